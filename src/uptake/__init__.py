@@ -1,0 +1,1 @@
+"""Uptake tracks which RL post-training methods reach the open-source training frameworks."""

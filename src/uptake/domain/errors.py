@@ -1,0 +1,13 @@
+"""Failures whose message is fit to show to a user as it is."""
+
+
+class UptakeError(Exception):
+    """The base of every expected failure."""
+
+
+class InputError(UptakeError):
+    """A file or argument from the user cannot be used."""
+
+
+class SourceError(UptakeError):
+    """arXiv, git or GitHub failed. It never means that there was nothing to find."""

@@ -1,0 +1,174 @@
+"""What an analysis concludes. All of it can be recomputed from facts and the catalog."""
+
+import datetime as dt
+from dataclasses import dataclass
+from enum import StrEnum
+
+from uptake.domain.vocabulary import Origin, Status, Subject, Tier
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    """One name meaning different things in different frameworks, with links to the code."""
+
+    note: str
+    links: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Method:
+    """What a user switches on. Its source is a paper, or else the page at `url`."""
+
+    slug: str
+    name: str
+    origin: Origin
+    subject: Subject
+    published: dt.date | None = None
+    arxiv_id: str | None = None
+    url: str | None = None
+    expansion: str | None = None
+    summary: str | None = None
+    aliases: tuple[str, ...] = ()
+    part_of: str | None = None
+    failures: tuple[str, ...] = ()
+    differences: tuple[Difference, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """`key` is whole, or `trainer`, or `entrypoint`; `text` is the line to copy.
+
+    `default` is what the framework uses when the key is not given, where that is known.
+    """
+
+    key: str
+    value: str
+    text: str
+    default: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Evidence:
+    """A place in a repository, and in a sentence what it shows."""
+
+    repository: str
+    commit: str
+    path: str
+    line: int | None
+    reason: str
+
+
+class Change(StrEnum):
+    LANDED = "landed"
+    MOVED = "moved"
+    REMOVED = "removed"
+    RETURNED = "returned"
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """A commit that changed whether or where a method can be run."""
+
+    change: Change
+    repository: str
+    commit: str
+    date: dt.date
+    pull_request: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Implementation:
+    """A method in a framework. `repository`, `commit`, `date` and `pull_request` are the landing.
+
+    `by_author` is None where the paper's authors are not known.
+    """
+
+    method: str
+    framework: str
+    status: Status
+    tier: Tier
+    origin: Origin
+    repository: str
+    commit: str
+    date: dt.date
+    date_is_upper_bound: bool = False
+    pull_request: int | None = None
+    first_release: str | None = None
+    by_author: bool | None = None
+    settings: tuple[Setting, ...] = ()
+    evidence: tuple[Evidence, ...] = ()
+    events: tuple[Event, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Example:
+    """The framework's own example for a method, and the values that it sets beside the switch."""
+
+    path: str
+    commit: str
+    companions: tuple[Setting, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class ReleaseState:
+    """A method in the tree of one release. A release that never had it has no state.
+
+    The status is `available`, `removed`, or `absent` where an option is declared but no code
+    reads it. Such keys are in `ignored_keys`, whatever the status.
+    """
+
+    method: str
+    framework: str
+    release: str
+    status: Status
+    tier: Tier | None = None
+    settings: tuple[Setting, ...] = ()
+    ignored_keys: tuple[str, ...] = ()
+    example: Example | None = None
+    evidence: Evidence | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A framework cites a paper, which by itself implements nothing."""
+
+    arxiv_id: str
+    framework: str
+    date: dt.date
+    present: bool
+    evidence: Evidence
+
+
+class Doubt(StrEnum):
+    UNKNOWN_OPTION = "unknown_option"
+    AMBIGUOUS_NAME = "ambiguous_name"
+
+
+@dataclass(frozen=True, slots=True)
+class ReviewItem:
+    """An option that the matcher would not decide, and the catalog lines that would settle it."""
+
+    doubt: Doubt
+    framework: str
+    option: str
+    date: dt.date
+    evidence: Evidence
+    candidates: tuple[str, ...]
+    catalog_lines: str
+
+
+@dataclass(frozen=True, slots=True)
+class Correction:
+    """An overruled finding. Where `status` is `absent`, the implementation was withdrawn."""
+
+    method: str
+    framework: str
+    reason: str
+    link: str
+    status: Status | None = None
+    tier: Tier | None = None
+    date: dt.date | None = None
+    commit: str | None = None
+    pull_request: int | None = None
+    first_release: str | None = None
+    settings: tuple[Setting, ...] | None = None

@@ -1,0 +1,40 @@
+"""Frameworks and links into their repositories."""
+
+from dataclasses import dataclass
+from urllib.parse import quote
+
+
+@dataclass(frozen=True, slots=True)
+class Framework:
+    """One or more repositories under one name. Releases are the tags of the first."""
+
+    name: str
+    short_name: str
+    title: str
+    recipe_repositories: tuple[str, ...] = ()
+    former_names: tuple[str, ...] = ()
+    release_tags: str | None = None
+    company: str | None = None
+    in_audit: bool = False
+
+    @property
+    def repositories(self) -> tuple[str, ...]:
+        return (self.name, *self.recipe_repositories)
+
+    def is_called(self, name: str) -> bool:
+        known = (self.name, self.short_name, *self.former_names)
+        return name.strip().casefold() in {each.casefold() for each in known}
+
+
+def commit_url(repository: str, commit: str) -> str:
+    return f"https://github.com/{repository}/commit/{commit}"
+
+
+def thread_url(repository: str, number: int) -> str:
+    """GitHub sends `/issues/N` on to the pull request where N is one."""
+    return f"https://github.com/{repository}/issues/{number}"
+
+
+def permalink(repository: str, commit: str, path: str, line: int | None = None) -> str:
+    anchor = f"#L{line}" if line else ""
+    return f"https://github.com/{repository}/blob/{commit}/{quote(path)}{anchor}"

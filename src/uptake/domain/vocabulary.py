@@ -1,0 +1,71 @@
+"""The closed sets of words that pages, API and exports share."""
+
+import re
+import unicodedata
+from enum import StrEnum
+
+
+class Status(StrEnum):
+    """Where a method stands in a framework."""
+
+    AVAILABLE = "available"
+    UNRELEASED = "unreleased"
+    REMOVED = "removed"
+    PROPOSED = "proposed"
+    DECLINED = "declined"
+    ABSENT = "absent"
+    UNKNOWN = "unknown"
+
+
+class Tier(StrEnum):
+    """How central an implementation is, most central first."""
+
+    DEFAULT = "default"
+    CORE = "core"
+    EXPERIMENTAL = "experimental"
+    RECIPE = "recipe"
+
+    @property
+    def rank(self) -> int:
+        return _TIER_RANKS[self]
+
+
+_TIER_RANKS = {tier: rank for rank, tier in enumerate(Tier)}
+
+
+class Origin(StrEnum):
+    """The layer that a finding rests on."""
+
+    DISCOVERY = "discovery"
+    CATALOG = "catalog"
+    CORRECTION = "correction"
+
+
+class Subject(StrEnum):
+    """What a method is for. Only `RL` counts in the cohort figures."""
+
+    RL = "rl"
+    PREFERENCE = "preference"
+    DISTILLATION = "distillation"
+
+
+class PaperKind(StrEnum):
+    """A paper's main contribution."""
+
+    GENERAL_METHOD = "general_method"
+    EMBEDDED_METHOD = "embedded_method"
+    APPLICATION = "application"
+    ANALYSIS = "analysis"
+    SYSTEMS = "systems"
+    PREFERENCE = "preference"
+    DISTILLATION = "distillation"
+    OTHER = "other"
+
+
+_NOT_IN_A_KEY = re.compile(r"[\W_]+")
+
+
+def name_key(name: str) -> str:
+    """One key for the spellings of a name: `Dr. GRPO`, `dr_grpo` and `DrGRPO` give `drgrpo`."""
+    folded = unicodedata.normalize("NFKC", name).casefold()
+    return _NOT_IN_A_KEY.sub("", folded.replace("++", "plusplus").replace("+", "plus"))

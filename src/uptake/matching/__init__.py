@@ -1,0 +1,1 @@
+"""Link methods to the code that implements them."""

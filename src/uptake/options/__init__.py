@@ -1,0 +1,1 @@
+"""Find options in code and configs."""

@@ -1,0 +1,1 @@
+"""Steps that join sources, judgements and the store, one transaction each."""

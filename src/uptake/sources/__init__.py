@@ -1,0 +1,1 @@
+"""Talk to arXiv, git and GitHub; yield typed records."""

@@ -1,0 +1,52 @@
+"""Writes that every table needs."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import asdict
+from itertools import islice
+from typing import Any, TypeVar
+
+from pydantic_core import to_jsonable_python
+from sqlalchemy import Connection, delete, insert, inspect
+from sqlalchemy.dialects import postgresql, sqlite
+
+from uptake.store.tables.base import Base
+
+T = TypeVar("T")
+Row = Mapping[str, Any]
+
+
+def batches(items: Iterable[T], size: int = 2000) -> Iterator[list[T]]:
+    iterator = iter(items)
+    while batch := list(islice(iterator, size)):
+        yield batch
+
+
+def as_row(record: Any) -> dict[str, Any]:
+    """A dataclass as column values, with its nested parts ready for JSON columns."""
+    return {
+        name: to_jsonable_python(value) if isinstance(value, tuple | dict) else value
+        for name, value in asdict(record).items()
+    }
+
+
+def insert_all(connection: Connection, model: type[Base], rows: Iterable[Row]) -> None:
+    for batch in batches(rows):
+        connection.execute(insert(model), batch)
+
+
+def replace_all(connection: Connection, model: type[Base], rows: Iterable[Row]) -> None:
+    connection.execute(delete(model))
+    insert_all(connection, model, rows)
+
+
+def upsert(
+    connection: Connection, model: type[Base], rows: Iterable[Row], key: Sequence[str] = ()
+) -> None:
+    """Insert rows, or update the given columns where `key` (by default the primary one) exists."""
+    key = key or [column.name for column in inspect(model).primary_key]
+    dialect = postgresql if connection.dialect.name == "postgresql" else sqlite
+    for batch in batches(rows):
+        statement = dialect.insert(model)
+        changed = {name: statement.excluded[name] for name in batch[0] if name not in key}
+        statement = statement.on_conflict_do_update(index_elements=key, set_=changed)
+        connection.execute(statement, batch)

@@ -1,0 +1,32 @@
+"""Record how far each source has been read, and how its last sync ended."""
+
+import datetime as dt
+from typing import Any
+
+from sqlalchemy import Connection, select
+
+from uptake.store.rows import upsert
+from uptake.store.tables.sources import SourceStateRow
+
+
+def load_cursor(connection: Connection, source: str, scope: str = "") -> dict[str, Any]:
+    query = select(SourceStateRow.cursor).filter_by(source=source, scope=scope)
+    return connection.scalar(query) or {}
+
+
+def save_cursor(
+    connection: Connection, source: str, cursor: dict[str, Any], scope: str = ""
+) -> None:
+    _save(connection, source, scope, cursor=cursor)
+
+
+def record_success(connection: Connection, source: str, scope: str = "") -> None:
+    _save(connection, source, scope, succeeded_at=dt.datetime.now(dt.UTC), error=None)
+
+
+def record_failure(connection: Connection, source: str, error: str, scope: str = "") -> None:
+    _save(connection, source, scope, failed_at=dt.datetime.now(dt.UTC), error=error)
+
+
+def _save(connection: Connection, source: str, scope: str, **values: Any) -> None:
+    upsert(connection, SourceStateRow, [{"source": source, "scope": scope, **values}])
