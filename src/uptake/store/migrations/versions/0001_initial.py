@@ -1,0 +1,205 @@
+"""Create the tables of facts, findings and the ledger."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+
+def upgrade() -> None:
+    op.create_table(
+        "analysis",
+        sa.Column("finished_at", sa.DateTime(), nullable=False),
+        sa.Column("with_catalog", sa.Boolean(), nullable=False),
+        sa.Column("with_corrections", sa.Boolean(), nullable=False),
+        sa.Column("fingerprint", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("finished_at", name=op.f("pk_analysis")),
+    )
+    op.create_table(
+        "corrections",
+        sa.Column("method", sa.Text(), nullable=False),
+        sa.Column("framework", sa.Text(), nullable=False),
+        sa.Column("reason", sa.Text(), nullable=False),
+        sa.Column("link", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("method", "framework", name=op.f("pk_corrections")),
+    )
+    op.create_table(
+        "framework_choices",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("tracked", sa.Boolean(), nullable=False),
+        sa.Column("decided_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name=op.f("pk_framework_choices")),
+    )
+    op.create_table(
+        "frameworks",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("short_name", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("recipe_repositories", sa.JSON(), nullable=False),
+        sa.Column("former_names", sa.JSON(), nullable=False),
+        sa.Column("company", sa.Text(), nullable=True),
+        sa.Column("in_audit", sa.Boolean(), nullable=False),
+        sa.Column("as_of", sa.Date(), nullable=True),
+        sa.Column("head", sa.Text(), nullable=True),
+        sa.Column("unread_files", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name=op.f("pk_frameworks")),
+    )
+    op.create_table(
+        "implementations",
+        sa.Column("method", sa.Text(), nullable=False),
+        sa.Column("framework", sa.Text(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("tier", sa.Text(), nullable=False),
+        sa.Column("origin", sa.Text(), nullable=False),
+        sa.Column("repository", sa.Text(), nullable=False),
+        sa.Column("commit", sa.Text(), nullable=False),
+        sa.Column("date", sa.Date(), nullable=False),
+        sa.Column("date_is_upper_bound", sa.Boolean(), nullable=False),
+        sa.Column("pull_request", sa.Integer(), nullable=True),
+        sa.Column("first_release", sa.Text(), nullable=True),
+        sa.Column("by_author", sa.Boolean(), nullable=True),
+        sa.Column("settings", sa.JSON(), nullable=False),
+        sa.Column("evidence", sa.JSON(), nullable=False),
+        sa.Column("events", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("method", "framework", name=op.f("pk_implementations")),
+    )
+    op.create_index(
+        op.f("ix_implementations_framework"), "implementations", ["framework"], unique=False
+    )
+    op.create_table(
+        "imported_labels",
+        sa.Column("arxiv_id", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("component", sa.Text(), nullable=True),
+        sa.Column("model_report", sa.Boolean(), nullable=True),
+        sa.PrimaryKeyConstraint("arxiv_id", name=op.f("pk_imported_labels")),
+    )
+    op.create_table(
+        "mentions",
+        sa.Column("arxiv_id", sa.Text(), nullable=False),
+        sa.Column("framework", sa.Text(), nullable=False),
+        sa.Column("date", sa.Date(), nullable=False),
+        sa.Column("present", sa.Boolean(), nullable=False),
+        sa.Column("evidence", sa.JSON(none_as_null=True), nullable=False),
+        sa.PrimaryKeyConstraint("arxiv_id", "framework", name=op.f("pk_mentions")),
+    )
+    op.create_index(op.f("ix_mentions_framework"), "mentions", ["framework"], unique=False)
+    op.create_table(
+        "method_keys",
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("method", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("key", "method", name=op.f("pk_method_keys")),
+    )
+    op.create_table(
+        "methods",
+        sa.Column("slug", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("origin", sa.Text(), nullable=False),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("published", sa.Date(), nullable=True),
+        sa.Column("arxiv_id", sa.Text(), nullable=True),
+        sa.Column("url", sa.Text(), nullable=True),
+        sa.Column("expansion", sa.Text(), nullable=True),
+        sa.Column("summary", sa.Text(), nullable=True),
+        sa.Column("aliases", sa.JSON(), nullable=False),
+        sa.Column("part_of", sa.Text(), nullable=True),
+        sa.Column("failures", sa.JSON(), nullable=False),
+        sa.Column("differences", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("slug", name=op.f("pk_methods")),
+    )
+    op.create_index(op.f("ix_methods_arxiv_id"), "methods", ["arxiv_id"], unique=False)
+    op.create_table(
+        "paper_findings",
+        sa.Column("arxiv_id", sa.Text(), nullable=False),
+        sa.Column("reader_version", sa.Integer(), nullable=False),
+        sa.Column("in_pool", sa.Boolean(), nullable=False),
+        sa.Column("out_of_pool_reason", sa.Text(), nullable=True),
+        sa.Column("subject", sa.Text(), nullable=True),
+        sa.Column("kind", sa.Text(), nullable=True),
+        sa.Column("component", sa.Text(), nullable=True),
+        sa.Column("model_report", sa.Boolean(), nullable=True),
+        sa.Column("label_is_imported", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("arxiv_id", name=op.f("pk_paper_findings")),
+    )
+    op.create_index(op.f("ix_paper_findings_in_pool"), "paper_findings", ["in_pool"], unique=False)
+    op.create_table(
+        "paper_names",
+        sa.Column("arxiv_id", sa.Text(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("expansion", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("arxiv_id", "position", name=op.f("pk_paper_names")),
+    )
+    op.create_index(op.f("ix_paper_names_key"), "paper_names", ["key"], unique=False)
+    op.create_table(
+        "papers",
+        sa.Column("id", sa.Integer(), nullable=False),
+        sa.Column("arxiv_id", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("abstract", sa.Text(), nullable=False),
+        sa.Column("submitted", sa.Date(), nullable=False),
+        sa.Column("authors", sa.Text(), nullable=False),
+        sa.Column("categories", sa.Text(), nullable=False),
+        sa.Column("comments", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_papers")),
+        sa.UniqueConstraint("arxiv_id", name=op.f("uq_papers_arxiv_id")),
+    )
+    op.create_index(op.f("ix_papers_submitted"), "papers", ["submitted"], unique=False)
+    op.create_table(
+        "release_states",
+        sa.Column("method", sa.Text(), nullable=False),
+        sa.Column("framework", sa.Text(), nullable=False),
+        sa.Column("release", sa.Text(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("tier", sa.Text(), nullable=True),
+        sa.Column("settings", sa.JSON(), nullable=False),
+        sa.Column("ignored_keys", sa.JSON(), nullable=False),
+        sa.Column("example", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("evidence", sa.JSON(none_as_null=True), nullable=True),
+        sa.PrimaryKeyConstraint("method", "framework", "release", name=op.f("pk_release_states")),
+    )
+    op.create_index(
+        op.f("ix_release_states_framework"), "release_states", ["framework"], unique=False
+    )
+    op.create_table(
+        "releases",
+        sa.Column("framework", sa.Text(), nullable=False),
+        sa.Column("tag", sa.Text(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("version", sa.Text(), nullable=False),
+        sa.Column("commit", sa.Text(), nullable=False),
+        sa.Column("date", sa.Date(), nullable=False),
+        sa.PrimaryKeyConstraint("framework", "tag", name=op.f("pk_releases")),
+    )
+    op.create_table(
+        "review_items",
+        sa.Column("framework", sa.Text(), nullable=False),
+        sa.Column("option", sa.Text(), nullable=False),
+        sa.Column("doubt", sa.Text(), nullable=False),
+        sa.Column("date", sa.Date(), nullable=False),
+        sa.Column("evidence", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("candidates", sa.JSON(), nullable=False),
+        sa.Column("catalog_lines", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("framework", "option", name=op.f("pk_review_items")),
+    )
+    op.create_table(
+        "slugs",
+        sa.Column("slug", sa.Text(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("redirects_to", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("slug", name=op.f("pk_slugs")),
+    )
+    op.create_table(
+        "source_states",
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("scope", sa.Text(), nullable=False),
+        sa.Column("succeeded_at", sa.DateTime(), nullable=True),
+        sa.Column("failed_at", sa.DateTime(), nullable=True),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("cursor", sa.JSON(none_as_null=True), nullable=True),
+        sa.PrimaryKeyConstraint("source", "scope", name=op.f("pk_source_states")),
+    )
