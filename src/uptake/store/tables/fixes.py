@@ -1,0 +1,25 @@
+"""Commits that fixed a method after it landed."""
+
+import datetime as dt
+from typing import Any
+
+from sqlalchemy.orm import Mapped, mapped_column
+
+from uptake.store.tables.base import Finding
+
+
+class FixRow(Finding):
+    """`missing_from` lists the releases that have the method and the bug, but not this fix."""
+
+    __tablename__ = "fixes"
+
+    method: Mapped[str] = mapped_column(primary_key=True)
+    framework: Mapped[str] = mapped_column(primary_key=True, index=True)
+    commit: Mapped[str] = mapped_column(primary_key=True)
+    repository: Mapped[str]
+    date: Mapped[dt.date]
+    title: Mapped[str]
+    pull_request: Mapped[int | None]
+    path: Mapped[str]
+    first_release: Mapped[str | None]
+    missing_from: Mapped[list[Any]]
