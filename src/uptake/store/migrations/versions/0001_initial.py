@@ -25,6 +25,21 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("method", "framework", name=op.f("pk_corrections")),
     )
     op.create_table(
+        "fixes",
+        sa.Column("method", sa.Text(), nullable=False),
+        sa.Column("framework", sa.Text(), nullable=False),
+        sa.Column("commit", sa.Text(), nullable=False),
+        sa.Column("repository", sa.Text(), nullable=False),
+        sa.Column("date", sa.Date(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("pull_request", sa.Integer(), nullable=True),
+        sa.Column("path", sa.Text(), nullable=False),
+        sa.Column("first_release", sa.Text(), nullable=True),
+        sa.Column("missing_from", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("method", "framework", "commit", name=op.f("pk_fixes")),
+    )
+    op.create_index(op.f("ix_fixes_framework"), "fixes", ["framework"], unique=False)
+    op.create_table(
         "framework_choices",
         sa.Column("name", sa.Text(), nullable=False),
         sa.Column("tracked", sa.Boolean(), nullable=False),
