@@ -1,0 +1,115 @@
+"""Read a CSV file as people save it: any usual separator, a title above the header, empty rows."""
+
+import csv
+import io
+import re
+from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from uptake.domain.errors import InputError
+
+MAX_BYTES = 50_000_000
+_SEPARATORS = ",;\t|"
+_LINES_SEARCHED_FOR_HEADER = 50
+_TRUTH = dict.fromkeys(("true", "t", "yes", "y", "1", "1.0", "x"), True) | dict.fromkeys(
+    ("false", "f", "no", "n", "0", "0.0"), False
+)
+_NO_VALUE = {"", "-", "na", "n/a", "#n/a", "nan", "null", "\\n"}
+
+
+@dataclass(frozen=True, slots=True)
+class CsvRow:
+    """`cells` has every column asked for, trimmed; one that the row or file lacks is empty."""
+
+    line: int
+    cells: Mapping[str, str]
+
+    def word(self, column: str) -> str | None:
+        """The cell as a `snake_case` word, or None where it is empty or says `N/A`."""
+        cell = self.cells[column]
+        return None if cell.lower() in _NO_VALUE else as_word(cell)
+
+    def flag(self, column: str) -> bool | None:
+        """The cell as true, false or not given. Anything else raises ValueError."""
+        cell = self.cells[column].lower()
+        if cell in _NO_VALUE:
+            return None
+        if cell not in _TRUTH:
+            raise ValueError(f"{column} is {self.cells[column]!r}; write true or false")
+        return _TRUTH[cell]
+
+
+def as_word(text: str) -> str:
+    """`General method` and `general-method` give `general_method`."""
+    return re.sub(r"[\W_]+", "_", text.casefold()).strip("_")
+
+
+def read_rows(
+    path: Path, required: Collection[str], optional: Collection[str] = ()
+) -> list[CsvRow]:
+    """The rows under the first line that names every `required` column, in any order or spelling.
+
+    Raises InputError where the file cannot be read or has no such header.
+    """
+    text = _read_text(path)
+    try:
+        separator, header_line, header = _find_header(text, required, path)
+        columns = _positions(header, [*required, *optional], path)
+        return [
+            CsvRow(line, {name: _cell(cells, index) for name, index in columns.items()})
+            for line, cells in _records(text, separator)
+            if line > header_line and any(cells) and cells != header
+        ]
+    except csv.Error as error:
+        raise InputError(f"{path} is not valid CSV: {error}") from error
+
+
+def _read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)
+        if len(content) > MAX_BYTES:
+            raise InputError(f"{path} is over the limit of {MAX_BYTES // 1_000_000} MB")
+        return content.decode("utf-8-sig").replace("\0", "")
+    except OSError as error:
+        raise InputError(f"Cannot read {path}: {error.strerror}") from error
+    except UnicodeDecodeError as error:
+        raise InputError(f"{path} is not UTF-8 text; save it as CSV UTF-8") from error
+
+
+def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    line = 1
+    for cells in reader:
+        yield line, [cell.strip() for cell in cells]
+        line = reader.line_num + 1
+
+
+def _find_header(text: str, required: Collection[str], path: Path) -> tuple[str, int, list[str]]:
+    wanted = {_column_key(name) for name in required}
+    for separator in _SEPARATORS:
+        for line, cells in islice(_records(text, separator), _LINES_SEARCHED_FOR_HEADER):
+            if wanted <= {_column_key(cell) for cell in cells}:
+                return separator, line, cells
+    raise InputError(f"{path} has no header row with the columns {', '.join(required)}")
+
+
+def _positions(header: list[str], names: list[str], path: Path) -> dict[str, int | None]:
+    keys = [_column_key(cell) for cell in header]
+    positions: dict[str, int | None] = {}
+    for name in names:
+        key = _column_key(name)
+        if keys.count(key) > 1:
+            raise InputError(f"{path} has two columns named {name}; remove one")
+        positions[name] = keys.index(key) if key in keys else None
+    return positions
+
+
+def _column_key(name: str) -> str:
+    return as_word(name).replace("_", "")
+
+
+def _cell(cells: list[str], index: int | None) -> str:
+    return cells[index] if index is not None and index < len(cells) else ""
