@@ -1,12 +1,71 @@
+import os
+
+import hypothesis
 import pytest
 
+from tests.support.postgres import PostgresCluster, find_programs
+from tests.support.requirements import missing
 from uptake.pipeline.instance import Instance
 from uptake.settings import Settings
 from uptake.store.database import open_database
 
+hypothesis.settings.register_profile(
+    "quick",
+    derandomize=True,
+    database=None,
+    max_examples=50,
+    deadline=None,
+    suppress_health_check=[hypothesis.HealthCheck.too_slow],
+)
+hypothesis.settings.load_profile("quick")
 
-@pytest.fixture(params=["sqlite"])
-def database_url(tmp_path):
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_environment(tmp_path_factory):
+    """No test, nor a program that it starts, sees the developer's settings, token or data."""
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.upper().startswith("UPTAKE_") and name != "UPTAKE_TEST_REQUIRE":
+                patch.delenv(name)
+        patch.delenv("GITHUB_TOKEN", raising=False)
+        patch.setenv("UPTAKE_HOME", str(tmp_path_factory.mktemp("default-home")))
+        yield
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """The cluster that all tests share."""
+    programs = find_programs() or missing("PostgreSQL")
+    with PostgresCluster(programs) as cluster:
+        yield cluster
+
+
+@pytest.fixture(scope="session")
+def _migrated_template(postgres):
+    name = postgres.create_database()
+    open_database(postgres.url(name)).dispose()
+    return name
+
+
+@pytest.fixture
+def new_postgres_url(postgres, _migrated_template):
+    """Call it for the URL of a fresh PostgreSQL database."""
+    names = []
+
+    def create(migrated=True):
+        names.append(postgres.create_database(_migrated_template if migrated else "template0"))
+        return postgres.url(names[-1])
+
+    yield create
+    postgres.start()  # The test may have stopped it.
+    for name in names:
+        postgres.drop_database(name)
+
+
+@pytest.fixture(params=["sqlite", "postgresql"])
+def database_url(request, tmp_path):
+    if request.param == "postgresql":
+        return request.getfixturevalue("new_postgres_url")()
     return f"sqlite:///{tmp_path / 'uptake.db'}"
 
 

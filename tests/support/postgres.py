@@ -1,0 +1,136 @@
+"""A throwaway PostgreSQL cluster on loopback."""
+
+import itertools
+import os
+import secrets
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import psycopg
+
+SERVER_SETTINGS = {
+    "listen_addresses": "127.0.0.1",
+    "unix_socket_directories": "",
+    "fsync": "off",
+    "full_page_writes": "off",
+    "shared_buffers": "64MB",
+}
+
+
+def find_programs():
+    """The folder that holds the server's programs, or None. Debian keeps it off the PATH."""
+    if initdb := shutil.which("initdb"):
+        return Path(initdb).resolve().parent
+    installed = Path("/usr/lib/postgresql").glob("*/bin/initdb")
+    newest = max(installed, key=lambda path: float(path.parts[-3]), default=None)
+    return newest and newest.parent
+
+
+class PostgresCluster:
+    """Use it in a `with` block, which leaves no process and no file behind."""
+
+    def __init__(self, programs):
+        self._programs = programs
+        self._password = secrets.token_hex(12)
+        self._numbers = itertools.count(1)
+        self._server = None
+        # PostgreSQL refuses to run as root.
+        self._user = "nobody" if os.geteuid() == 0 else None
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            self.port = probe.getsockname()[1]
+
+    def __enter__(self):
+        self._folder = Path(tempfile.mkdtemp(prefix="uptake-postgres-"))
+        try:
+            self._initialise()
+            self.start()
+        except BaseException:
+            self.__exit__()
+            raise
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+        shutil.rmtree(self._folder)
+
+    def url(self, database):
+        return f"postgresql://uptake:{self._password}@127.0.0.1:{self.port}/{database}"
+
+    def create_database(self, template="template0"):
+        """The name of a new database, a copy of `template`."""
+        name = f"uptake_{next(self._numbers)}"
+        self._execute(f"CREATE DATABASE {name} TEMPLATE {template}")
+        return name
+
+    def drop_database(self, name):
+        self._execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+    def start(self):
+        """Start the server unless it runs, and wait until it answers."""
+        if self._server:
+            return
+        options = [f"--{name}={value}" for name, value in SERVER_SETTINGS.items()]
+        self._server = self._spawn("postgres", "-D", "data", "-p", str(self.port), *options)
+        deadline = time.monotonic() + 60
+        while self._server.poll() is None and time.monotonic() < deadline:
+            try:
+                self._execute("SELECT 1")
+                return
+            except psycopg.OperationalError:
+                time.sleep(0.05)
+        raise RuntimeError(f"PostgreSQL did not start:\n{self._log()}")
+
+    def stop(self):
+        """Shut down at once, cutting off every client."""
+        if self._server:
+            self._server.send_signal(signal.SIGINT)
+            self._server.wait()
+            self._server = None
+
+    def restart(self):
+        """Come back on the same port with the same data."""
+        self.stop()
+        self.start()
+
+    def _initialise(self):
+        (self._folder / "password").write_text(self._password)
+        if self._user:
+            for path in (self._folder, self._folder / "password"):
+                shutil.chown(path, self._user)
+        locale = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
+        initdb = self._spawn(
+            "initdb",
+            "--pgdata=data",
+            "--username=uptake",
+            "--pwfile=password",
+            "--auth=md5",
+            "--encoding=UTF8",
+            f"--locale={locale}",
+            "--no-sync",
+        )
+        if initdb.wait():
+            raise RuntimeError(f"initdb failed:\n{self._log()}")
+
+    def _spawn(self, program, *arguments):
+        with (self._folder / "log").open("a") as log:
+            return subprocess.Popen(
+                [self._programs / program, *arguments],
+                cwd=self._folder,
+                user=self._user,
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+            )
+
+    def _execute(self, statement):
+        with psycopg.connect(self.url("postgres"), autocommit=True) as connection:
+            connection.execute(statement)
+
+    def _log(self):
+        return (self._folder / "log").read_text()
