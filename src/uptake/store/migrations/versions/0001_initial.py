@@ -25,6 +25,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("method", "framework", name=op.f("pk_corrections")),
     )
     op.create_table(
+        "failed_look_ups",
+        sa.Column("arxiv_id", sa.Text(), nullable=False),
+        sa.Column("asked_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("arxiv_id", name=op.f("pk_failed_look_ups")),
+    )
+    op.create_table(
         "fixes",
         sa.Column("method", sa.Text(), nullable=False),
         sa.Column("framework", sa.Text(), nullable=False),
@@ -137,9 +143,17 @@ def upgrade() -> None:
         sa.Column("component", sa.Text(), nullable=True),
         sa.Column("model_report", sa.Boolean(), nullable=True),
         sa.Column("label_is_imported", sa.Boolean(), nullable=False),
+        sa.Column("confidence", sa.Double(), nullable=True),
+        sa.Column("checksum", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("arxiv_id", name=op.f("pk_paper_findings")),
     )
+    op.create_index(
+        op.f("ix_paper_findings_checksum"), "paper_findings", ["checksum"], unique=False
+    )
     op.create_index(op.f("ix_paper_findings_in_pool"), "paper_findings", ["in_pool"], unique=False)
+    op.create_index(
+        op.f("ix_paper_findings_reader_version"), "paper_findings", ["reader_version"], unique=False
+    )
     op.create_table(
         "paper_names",
         sa.Column("arxiv_id", sa.Text(), nullable=False),
@@ -191,6 +205,12 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("framework", "tag", name=op.f("pk_releases")),
     )
     op.create_table(
+        "request_turns",
+        sa.Column("service", sa.Text(), nullable=False),
+        sa.Column("free_at", sa.Double(), nullable=False),
+        sa.PrimaryKeyConstraint("service", name=op.f("pk_request_turns")),
+    )
+    op.create_table(
         "review_items",
         sa.Column("framework", sa.Text(), nullable=False),
         sa.Column("option", sa.Text(), nullable=False),
@@ -200,6 +220,12 @@ def upgrade() -> None:
         sa.Column("candidates", sa.JSON(), nullable=False),
         sa.Column("catalog_lines", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("framework", "option", name=op.f("pk_review_items")),
+    )
+    op.create_table(
+        "set_aside_blocks",
+        sa.Column("id_prefix", sa.Text(), nullable=False),
+        sa.Column("records", sa.LargeBinary(), nullable=False),
+        sa.PrimaryKeyConstraint("id_prefix", name=op.f("pk_set_aside_blocks")),
     )
     op.create_table(
         "slugs",
