@@ -2,6 +2,7 @@
 
 import datetime as dt
 
+from sqlalchemy import BigInteger, Double
 from sqlalchemy.orm import Mapped, mapped_column
 
 from uptake.store.tables.base import Fact, Finding
@@ -21,6 +22,33 @@ class PaperRow(Fact):
     comments: Mapped[str | None]
 
 
+class SetAsideBlockRow(Fact):
+    """Off-topic records with up to 100 consecutive ids, compressed, in case one is cited later."""
+
+    __tablename__ = "set_aside_blocks"
+
+    id_prefix: Mapped[str] = mapped_column(primary_key=True)
+    records: Mapped[bytes]
+
+
+class FailedLookUpRow(Fact):
+    """An id that arXiv did not know when it was last asked."""
+
+    __tablename__ = "failed_look_ups"
+
+    arxiv_id: Mapped[str] = mapped_column(primary_key=True)
+    asked_at: Mapped[dt.datetime]
+
+
+class RequestTurnRow(Fact):
+    """When any process may next ask a service, in seconds since 1970 by the database's clock."""
+
+    __tablename__ = "request_turns"
+
+    service: Mapped[str] = mapped_column(primary_key=True)
+    free_at: Mapped[float] = mapped_column(Double)
+
+
 class ImportedLabelRow(Fact):
     __tablename__ = "imported_labels"
 
@@ -36,7 +64,7 @@ class PaperFindingRow(Finding):
     __tablename__ = "paper_findings"
 
     arxiv_id: Mapped[str] = mapped_column(primary_key=True)
-    reader_version: Mapped[int]
+    reader_version: Mapped[int] = mapped_column(index=True)
     in_pool: Mapped[bool] = mapped_column(index=True)
     out_of_pool_reason: Mapped[str | None]
     subject: Mapped[str | None]
@@ -44,6 +72,10 @@ class PaperFindingRow(Finding):
     component: Mapped[str | None]
     model_report: Mapped[bool | None]
     label_is_imported: Mapped[bool]
+    # The classifier's probability for `kind`; null where the label is imported.
+    confidence: Mapped[float | None]
+    # Of the paper and all that was read from it. The sum tells whether any finding changed.
+    checksum: Mapped[int] = mapped_column(BigInteger, index=True, default=0)
 
 
 class PaperNameRow(Finding):

@@ -1,0 +1,1 @@
+"""Find papers and methods in text."""

@@ -1,0 +1,1 @@
+"""Judgements on a paper from its title and abstract: scope, kind and subject."""

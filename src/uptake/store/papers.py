@@ -1,0 +1,122 @@
+"""Store papers and imported labels, and load what the matcher knows of them."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+from typing import Any
+
+from sqlalchemy import Connection, func, or_, select, update
+
+from uptake.domain.papers import CoinedName, Paper, PaperProfile
+from uptake.domain.vocabulary import PaperKind, Subject
+from uptake.store.rows import Row, batches, upsert
+from uptake.store.tables.papers import ImportedLabelRow, PaperFindingRow, PaperNameRow, PaperRow
+
+_NO_READER = 0
+
+
+def stored_ids(connection: Connection, arxiv_ids: Iterable[str]) -> set[str]:
+    return {
+        arxiv_id
+        for batch in batches(arxiv_ids)
+        for arxiv_id in connection.scalars(
+            select(PaperRow.arxiv_id).where(PaperRow.arxiv_id.in_(batch))
+        )
+    }
+
+
+def load_papers(
+    connection: Connection, arxiv_ids: Iterable[str], *, lock: bool = False
+) -> dict[str, Paper]:
+    """The stored ones among `arxiv_ids`. `lock` keeps other writers off them until the commit."""
+    papers = {}
+    for batch in batches(arxiv_ids):
+        query = select(
+            PaperRow.arxiv_id, PaperRow.title, PaperRow.abstract, PaperRow.submitted,
+            PaperRow.authors, PaperRow.categories, PaperRow.comments,
+        ).where(PaperRow.arxiv_id.in_(batch))  # fmt: skip
+        if lock:
+            query = query.order_by(PaperRow.arxiv_id).with_for_update()
+        for arxiv_id, title, abstract, day, authors, listed, comments in connection.execute(query):
+            categories = tuple(listed.split())
+            papers[arxiv_id] = Paper(arxiv_id, title, abstract, day, authors, categories, comments)
+    return papers
+
+
+def save_papers(connection: Connection, papers: Collection[Paper]) -> None:
+    """Insert or replace papers. What was read from them stands until they are read again."""
+    ordered = sorted(papers, key=lambda paper: paper.arxiv_id)
+    upsert(connection, PaperRow, map(_paper_row, ordered), key=["arxiv_id"])
+    _mark_unread(connection, [paper.arxiv_id for paper in ordered])
+
+
+def load_labels(connection: Connection, arxiv_ids: Iterable[str]) -> dict[str, dict[str, Any]]:
+    return {
+        row["arxiv_id"]: dict(row)
+        for batch in batches(arxiv_ids)
+        for row in connection.execute(
+            select(ImportedLabelRow.__table__).where(ImportedLabelRow.arxiv_id.in_(batch))
+        ).mappings()
+    }
+
+
+def save_labels(connection: Connection, rows: Collection[Row]) -> None:
+    arxiv_ids = sorted(row["arxiv_id"] for row in rows)
+    # Waits for a reader that is at work on these papers, whose result would hide the new labels.
+    load_papers(connection, arxiv_ids, lock=True)
+    upsert(connection, ImportedLabelRow, rows)
+    _mark_unread(connection, arxiv_ids)
+
+
+def load_profiles(connection: Connection, wanted: Collection[str]) -> list[PaperProfile]:
+    """Every paper that has a subject, coins a name or is wanted, in order of id."""
+    names: dict[str, list[CoinedName]] = defaultdict(list)
+    coined = select(PaperNameRow.arxiv_id, PaperNameRow.name, PaperNameRow.expansion)
+    for arxiv_id, name, expansion in connection.execute(
+        coined.order_by(PaperNameRow.arxiv_id, PaperNameRow.position)
+    ).all():
+        names[arxiv_id].append(CoinedName(name, expansion))
+
+    finding = PaperFindingRow
+    query = select(
+        PaperRow.arxiv_id, PaperRow.title, PaperRow.submitted, PaperRow.authors,
+        finding.in_pool, finding.subject, finding.kind,
+    ).outerjoin(finding, finding.arxiv_id == PaperRow.arxiv_id)  # fmt: skip
+    notable = or_(finding.subject.is_not(None), finding.arxiv_id.in_(select(PaperNameRow.arxiv_id)))
+    rows = {row[0]: row for row in connection.execute(query.where(notable)).all()}
+    for batch in batches(set(wanted) - rows.keys()):
+        rows |= {r[0]: r for r in connection.execute(query.where(PaperRow.arxiv_id.in_(batch)))}
+    return [
+        PaperProfile(
+            arxiv_id, title, submitted, authors, bool(in_pool),
+            Subject(subject) if subject else None,
+            PaperKind(kind) if kind else None,
+            tuple(names.get(arxiv_id, ())),
+        )
+        for arxiv_id, title, submitted, authors, in_pool, subject, kind in map(rows.__getitem__, sorted(rows))
+    ]  # fmt: skip
+
+
+def papers_revision(connection: Connection) -> str:
+    """Changes whenever a paper's finding does, and is equal for equal findings."""
+    count, total = connection.execute(
+        select(func.count(), func.sum(PaperFindingRow.checksum))
+    ).one()
+    return f"{count}-{total or 0}"
+
+
+def _paper_row(paper: Paper) -> Row:
+    return {
+        "arxiv_id": paper.arxiv_id,
+        "title": paper.title,
+        "abstract": paper.abstract,
+        "submitted": paper.submitted,
+        "authors": paper.authors,
+        "categories": " ".join(paper.categories),
+        "comments": paper.comments,
+    }
+
+
+def _mark_unread(connection: Connection, arxiv_ids: Iterable[str]) -> None:
+    for batch in batches(arxiv_ids):
+        stale = update(PaperFindingRow).where(PaperFindingRow.arxiv_id.in_(batch))
+        connection.execute(stale.values(reader_version=_NO_READER))
