@@ -31,6 +31,15 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("arxiv_id", name=op.f("pk_failed_look_ups")),
     )
     op.create_table(
+        "failures",
+        sa.Column("slug", sa.Text(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("summary", sa.Text(), nullable=False),
+        sa.Column("symptoms", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("slug", name=op.f("pk_failures")),
+    )
+    op.create_table(
         "fixes",
         sa.Column("method", sa.Text(), nullable=False),
         sa.Column("framework", sa.Text(), nullable=False),
@@ -108,6 +117,14 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_mentions_framework"), "mentions", ["framework"], unique=False)
     op.create_table(
+        "method_failures",
+        sa.Column("failure", sa.Text(), nullable=False),
+        sa.Column("method", sa.Text(), nullable=False),
+        sa.Column("basis", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("failure", "method", name=op.f("pk_method_failures")),
+    )
+    op.create_index(op.f("ix_method_failures_method"), "method_failures", ["method"], unique=False)
+    op.create_table(
         "method_keys",
         sa.Column("key", sa.Text(), nullable=False),
         sa.Column("method", sa.Text(), nullable=False),
@@ -132,6 +149,21 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("slug", name=op.f("pk_methods")),
     )
     op.create_index(op.f("ix_methods_arxiv_id"), "methods", ["arxiv_id"], unique=False)
+    op.create_table(
+        "paper_failure_readings",
+        sa.Column("arxiv_id", sa.Text(), nullable=False),
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("arxiv_id", name=op.f("pk_paper_failure_readings")),
+    )
+    op.create_table(
+        "paper_failures",
+        sa.Column("failure", sa.Text(), nullable=False),
+        sa.Column("arxiv_id", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("failure", "arxiv_id", name=op.f("pk_paper_failures")),
+    )
+    op.create_index(
+        op.f("ix_paper_failures_arxiv_id"), "paper_failures", ["arxiv_id"], unique=False
+    )
     op.create_table(
         "paper_findings",
         sa.Column("arxiv_id", sa.Text(), nullable=False),
@@ -243,4 +275,96 @@ def upgrade() -> None:
         sa.Column("error", sa.Text(), nullable=True),
         sa.Column("cursor", sa.JSON(none_as_null=True), nullable=True),
         sa.PrimaryKeyConstraint("source", "scope", name=op.f("pk_source_states")),
+    )
+    op.create_table(
+        "thread_comments",
+        sa.Column("repository", sa.Text(), nullable=False),
+        sa.Column("channel", sa.Text(), nullable=False),
+        sa.Column("id", sa.BigInteger(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("updated_at", sa.DateTime(), nullable=False),
+        sa.Column("author", sa.Text(), nullable=True),
+        sa.Column("by_bot", sa.Boolean(), nullable=False),
+        sa.Column("association", sa.Text(), nullable=False),
+        sa.Column("listed_at", sa.DateTime(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("repository", "channel", "id", name=op.f("pk_thread_comments")),
+    )
+    op.create_index(
+        op.f("ix_thread_comments_repository_number"),
+        "thread_comments",
+        ["repository", "number"],
+        unique=False,
+    )
+    op.create_table(
+        "thread_failures",
+        sa.Column("failure", sa.Text(), nullable=False),
+        sa.Column("repository", sa.Text(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("failure", "repository", "number", name=op.f("pk_thread_failures")),
+    )
+    op.create_table(
+        "thread_findings",
+        sa.Column("repository", sa.Text(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("framework", sa.Text(), nullable=False),
+        sa.Column("is_pull", sa.Boolean(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("outcome", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("updated_at", sa.DateTime(), nullable=False),
+        sa.Column("closed_at", sa.DateTime(), nullable=True),
+        sa.Column("decided_at", sa.DateTime(), nullable=True),
+        sa.Column("deciding_url", sa.Text(), nullable=True),
+        sa.Column("maintainer_answered", sa.Boolean(), nullable=False),
+        sa.Column("methods", sa.JSON(), nullable=False),
+        sa.Column("mentions", sa.JSON(), nullable=False),
+        sa.Column("arxiv_ids", sa.JSON(), nullable=False),
+        sa.Column("failures", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("repository", "number", name=op.f("pk_thread_findings")),
+    )
+    op.create_index(
+        op.f("ix_thread_findings_framework_kind"),
+        "thread_findings",
+        ["framework", "kind"],
+        unique=False,
+    )
+    op.create_table(
+        "thread_methods",
+        sa.Column("method", sa.Text(), nullable=False),
+        sa.Column("proposed", sa.Boolean(), nullable=False),
+        sa.Column("repository", sa.Text(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint(
+            "method", "proposed", "repository", "number", name=op.f("pk_thread_methods")
+        ),
+    )
+    op.create_table(
+        "thread_revisions",
+        sa.Column("repository", sa.Text(), nullable=False),
+        sa.Column("revision", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("repository", name=op.f("pk_thread_revisions")),
+    )
+    op.create_table(
+        "threads",
+        sa.Column("repository", sa.Text(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("is_pull", sa.Boolean(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.DateTime(), nullable=False),
+        sa.Column("updated_at", sa.DateTime(), nullable=False),
+        sa.Column("author", sa.Text(), nullable=True),
+        sa.Column("by_bot", sa.Boolean(), nullable=False),
+        sa.Column("is_open", sa.Boolean(), nullable=False),
+        sa.Column("state_reason", sa.Text(), nullable=True),
+        sa.Column("labels", sa.JSON(), nullable=False),
+        sa.Column("closed_at", sa.DateTime(), nullable=True),
+        sa.Column("closed_by", sa.Text(), nullable=True),
+        sa.Column("merged_at", sa.DateTime(), nullable=True),
+        sa.Column("listed_at", sa.DateTime(), nullable=False),
+        sa.Column("reviews_read_for", sa.DateTime(), nullable=True),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("repository", "number", name=op.f("pk_threads")),
     )
