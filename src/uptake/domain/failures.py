@@ -1,0 +1,47 @@
+"""The ways in which an RL run goes wrong."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+from urllib.parse import urlencode
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    """`symptoms` are for people to read; the rest is for finding the failure in text.
+
+    `terms` name it outright, as a paper would. `complaints` are a user's words for it, and so is
+    each of `signs`: a quantity and the way it moves, both keys of the catalog's vocabulary.
+    """
+
+    slug: str
+    title: str
+    summary: str
+    symptoms: tuple[str, ...]
+    terms: tuple[str, ...]
+    complaints: tuple[str, ...] = ()
+    signs: tuple[tuple[str, str], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class FailureCatalog:
+    """The failures, and the words for each quantity and movement in their signs."""
+
+    failures: tuple[Failure, ...]
+    quantities: Mapping[str, tuple[str, ...]]
+    movements: Mapping[str, tuple[str, ...]]
+
+
+class ClaimBasis(StrEnum):
+    """Who says that a method addresses a failure."""
+
+    CATALOG = "catalog"
+    ABSTRACT = "abstract"
+
+
+def report_url(repository: str, failure_title: str) -> str:
+    """A new issue in `repository`, prefilled with what maintainers ask of such a report."""
+    prompts = ("What I see, and from which step", "Version or commit", "Model and method", "Config")
+    body = "".join(f"### {prompt}\n\n\n" for prompt in (*prompts, "What I have tried"))
+    query = urlencode({"title": f"{failure_title} during RL training", "body": body})
+    return f"https://github.com/{repository}/issues/new?{query}"
