@@ -1,0 +1,30 @@
+"""Which tags are stable releases, and in which order."""
+
+import re
+from collections.abc import Iterable
+
+from packaging.version import Version
+
+from uptake.domain.code import Release
+
+_STABLE = re.compile(
+    r"(?:(.*?)[-_/@])??[vV]?(\d{1,9}(?:\.\d{1,9}){1,3}(?:\.?post\d{1,9})?)", re.ASCII
+)
+
+
+def stable_version(tag: str) -> str | None:
+    """`0.2.0` for `v0.2.0` or `trainer-v0.2.0`; None for a dev tag or a release candidate."""
+    found = _STABLE.fullmatch(tag)
+    return found[2] if found else None
+
+
+def in_version_order(releases: Iterable[Release]) -> list[Release]:
+    """By version within a tag prefix. A later prefix starts its numbers again, so it comes later."""
+    parsed = [(each, found) for each in releases if (found := _STABLE.fullmatch(each.tag))]
+    began = {found[1]: each.date for each, found in sorted(parsed, key=_date, reverse=True)}
+    parsed.sort(key=lambda pair: (began[pair[1][1]], Version(pair[1][2]), pair[0].tag))
+    return [each for each, _ in parsed]
+
+
+def _date(pair: tuple[Release, object]) -> int:
+    return pair[0].date.toordinal()

@@ -1,0 +1,169 @@
+"""Options that show in what Python code does: registries, comparisons and reads of a config."""
+
+import re
+from collections.abc import Iterator
+
+from uptake.domain.code import Option, OptionKind
+from uptake.options.declarations import Found
+from uptake.options.notes import comments_above, comments_in, noted
+from uptake.options.words import is_algorithmic, is_infrastructure, words
+
+_NAME = r"[A-Za-z][\w+.*-]{0,39}"
+_QUOTED = re.compile(rf"""["']({_NAME})["']""")
+_COMPARISON = re.compile(
+    rf""" (==|!=|in) (["']{_NAME}["']|[\[({{]\s*["'][^\])}}]{{0,600}}[\])}}])"""
+)
+_STEP = r"""\.(?!get\()\w+|\[["']\w+["']\]|\.get\(\s*["']\w+["'](?:, [^()\n]{0,40})?\)?"""
+_COMPARED = re.compile(rf"(?<![\w.])(\w+(?:{_STEP})*)(?:\.lower\(\))?(?: not)?$")
+_READ = re.compile(rf"""(?:cfg|config|args)((?:{_STEP})+|, ["']\w+["'])(\()?""")
+_STEP_NAME = re.compile(r"""\.get\(\s*["'](\w+)[^)]*|(?:\.|["'])(\w+)""")
+_MATCH = re.compile(r"^ *match ([\w.]+):$|^ *case (.+):", re.MULTILINE)
+_REGISTERED = re.compile(
+    rf"""([\w.]*register\w*)\(\s*(?:name=)?(?:["']({_NAME})["']|[A-Z]\w+\.(\w+))"""
+)
+_TABLE = re.compile(r"(\w+)(?:: [^=\n]+)? = \{\n((?:[^{}\n]*\n){1,80}?)\s*\}")
+_TABLE_ENTRY = re.compile(rf"""^\s*["']({_NAME})["']: \[?["']?[A-Za-z_][\w.]*["']?[,\]]""", re.M)
+_TABLE_ITEM = re.compile(rf"""^(\w+)\[["']({_NAME})["']\] = [A-Za-z_][\w.]*$""", re.MULTILINE)
+_TABLE_WORDS = {"registry", "map", "mapping", "fns", "funcs", "functions", "classes", "cls"}
+_PLURAL_TABLES = {"losses", "algorithms", "estimators", "trainers", "orms", "algos"}
+_DEFINITION = re.compile(r"^( *)(?:async )?(def|class) (\w+)", re.MULTILINE)
+_DOCSTRING = re.compile(r':\n\s*r?"""(.*?)(?:"""|\n\s*(?:Args|Parameters)\b)', re.DOTALL)
+_ALGORITHM_FUNCTION = re.compile(r"loss|advantage|reward|penalt|punish|filter|_function$")
+_NOT_SETTINGS = {"__name__", "role", "k", "key", "c", "x", "v", "s", "split", "tag", "status"}
+_BRANCH_LINES = 12
+
+
+class _Code:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.lines = text.split("\n")
+
+    def row(self, offset: int) -> int:
+        return self.text.count("\n", 0, offset)
+
+    def body(self, row: int) -> list[str]:
+        """The first lines of the block that line `row` opens."""
+        depth = _indent(self.lines[row])
+        following = [line for line in self.lines[row + 1 : row + 1 + _BRANCH_LINES] if line.strip()]
+        ends = [index for index, line in enumerate(following) if _indent(line) <= depth]
+        return following[: ends[0]] if ends else following
+
+    def branch_note(self, row: int) -> str:
+        if not self.lines[row].lstrip().startswith(("if ", "elif ", "case ")):
+            return ""
+        inside = comments_in("\n".join(self.body(row)))
+        return f"{comments_above(self.lines, row)} {inside}".strip()
+
+    def only_refuses(self, row: int) -> bool:
+        body = [line.lstrip() for line in self.body(row) if not line.lstrip().startswith("#")]
+        return bool(body) and body[0].startswith("raise ")
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def behaviour_options(piece: bytes) -> Iterator[Found]:
+    code = _Code(piece.decode(errors="replace"))
+    yield from _definitions(code)
+    yield from _comparisons(code)
+    yield from _reads(code)
+    if " = {\n" in code.text or "] = " in code.text:
+        yield from _tables(code)
+    if " case " in code.text:
+        yield from _cases(code)
+
+
+def _definitions(code: _Code) -> Iterator[Found]:
+    definition = _DEFINITION.search(code.text)
+    is_function = definition is not None and not definition[1] and definition[2] == "def"
+    registered = list(_REGISTERED.finditer(code.text)) if "register" in code.text else []
+    name = definition[3] if definition else ""
+    offered = is_function and not name.startswith("_") and _ALGORITHM_FUNCTION.search(name)
+    if not registered and not offered:
+        return
+    docstring = _DOCSTRING.search(code.text)
+    note = docstring[1] if docstring else ""
+    if definition and offered:
+        yield code.row(definition.start()), noted(Option(OptionKind.FUNCTION, value=name), note)
+    for found in registered:
+        registry = found[1].removeprefix("self.").removeprefix("cls.")
+        if registry.endswith(("register_buffer", "register_parameter")):
+            continue
+        decorates = code.text[found.start() - 1] == "@"
+        value = found[2] or found[3].lower()
+        entry = Option(OptionKind.ENTRY, registry, value, name if decorates else "")
+        beside = f"{note} {comments_in(code.text)}" if decorates else ""
+        yield code.row(found.start()), noted(entry, beside)
+
+
+def _comparisons(code: _Code) -> Iterator[Found]:
+    for found in _COMPARISON.finditer(code.text):
+        line_start = code.text.rfind("\n", 0, found.start()) + 1
+        before = code.text[max(line_start, found.start() - 160) : found.start()]
+        compared = _COMPARED.search(before)
+        if not compared or "#" in before or re.search(r"\bfor [\w, ]+$", before):
+            continue
+        row = code.row(found.start())
+        negated = found[1] == "!=" or before.endswith(" not")
+        if negated or not code.only_refuses(row):
+            yield from _branches(code, row, compared[1], _QUOTED.findall(found[2]))
+
+
+def _cases(code: _Code) -> Iterator[Found]:
+    subject = ""
+    for found in _MATCH.finditer(code.text):
+        subject = found[1] or subject
+        if found[2] and subject:
+            yield from _branches(code, code.row(found.start()), subject, _QUOTED.findall(found[2]))
+
+
+def _branches(code: _Code, row: int, expression: str, values: list[str]) -> Iterator[Found]:
+    steps = _steps(f".{expression}")
+    holders = [i for i, step in enumerate(steps[:-1]) if step.endswith(("config", "cfg", "args"))]
+    key = ".".join(steps[holders[0] + 1 :] if holders else steps).removeprefix("self.")
+    if key in _NOT_SETTINGS or is_infrastructure(key):
+        return
+    note = code.branch_note(row) if len(values) == 1 else ""
+    for value in values:
+        yield row, noted(Option(OptionKind.BRANCH, key, value), note)
+
+
+def _reads(code: _Code) -> Iterator[Found]:
+    seen = set()
+    for found in _READ.finditer(code.text):
+        if found[1] in seen:
+            continue
+        seen.add(found[1])
+        steps = _steps(found[1])
+        key = ".".join(steps[:-1] if found[2] else steps)
+        if key and "_" in key and not is_infrastructure(key):
+            row = code.row(found.start())
+            if not code.only_refuses(row):
+                yield row, noted(Option(OptionKind.READ, key), code.branch_note(row))
+
+
+def _steps(expression: str) -> list[str]:
+    return [got or plain for got, plain in _STEP_NAME.findall(expression)]
+
+
+def _tables(code: _Code) -> Iterator[Found]:
+    for found in _TABLE_ITEM.finditer(code.text):
+        if _is_registry(found[1]):
+            yield code.row(found.start()), Option(OptionKind.ENTRY, found[1], found[2])
+    for opening in re.finditer(r" = \{\n", code.text):
+        line_start = code.text.rfind("\n", 0, opening.start()) + 1
+        table = _TABLE.search(code.text, line_start, opening.end() + 6000)
+        if table and table.start() < opening.start() and _is_registry(table[1]):
+            for entry in _TABLE_ENTRY.finditer(table[2]):
+                row = code.row(table.start(2) + entry.start(1))
+                option = Option(OptionKind.ENTRY, table[1], entry[1])
+                yield row, noted(option, comments_above(code.lines, row))
+
+
+def _is_registry(name: str) -> bool:
+    found = set(words(name))
+    named = is_algorithmic(name) or "trainer" in found
+    return bool(found & _TABLE_WORDS and named) or words(name)[-1:] in [
+        (w,) for w in _PLURAL_TABLES
+    ]

@@ -1,0 +1,19 @@
+"""What every config parser returns."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+MAX_DEPTH = 32
+
+
+class Entry(NamedTuple):
+    """A flag keeps its dashes, and nested keys are joined by dots. `line` is 0 if not known."""
+
+    key: str
+    value: str
+    line: int
+
+
+@dataclass
+class ParsedConfig:
+    entries: list[Entry] = field(default_factory=list)

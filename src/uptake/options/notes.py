@@ -1,0 +1,69 @@
+"""The prose beside an option: help texts, comments and docstrings."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import pairwise
+
+from uptake.domain.arxiv_ids import cited_ids
+from uptake.domain.code import Option, OptionKind
+
+MAX_NOTE_CHARACTERS = 900
+_QUOTED = re.compile(r"""["'`]([A-Za-z][\w+-]{1,39})["'`]""")
+_BULLET = re.compile(r"""- [`"']+[\w+-]+[`"']""")
+_HAS_ID = re.compile(r"\.\d{4}(?<=\d{4}\.\d{4})")
+_COMMENT = re.compile(r"#[ \t]+(.*)")
+
+
+def noted(option: Option, text: str) -> Option:
+    if not text:
+        return option
+    text = " ".join(text.replace("\0", "").split())
+    cited = tuple(cited_ids(text)) if _HAS_ID.search(text) else ()
+    return option._replace(note=text[:MAX_NOTE_CHARACTERS], cited=cited)
+
+
+def comments_in(code: str) -> str:
+    return " ".join(_COMMENT.findall(code))
+
+
+def comments_above(lines: Sequence[str], index: int) -> str:
+    """The comment block that ends just above line `index`, and the comment on that line."""
+    start = index
+    while start > 0 and lines[start - 1].lstrip().startswith("#"):
+        start -= 1
+    return comments_in("\n".join(lines[start : index + 1]))
+
+
+def with_values(key: Option, choices: Iterable[str], note: str) -> Iterator[Option]:
+    """A declared key and its values, each with the part of the note that is about it."""
+    declared = list(dict.fromkeys(choices))
+    takes_text = not re.search(r"bool|float|int\b", key.type) or "str" in key.type
+    quoted = dict.fromkeys(_QUOTED.findall(note)) if takes_text else {}
+    documented = [value for value in quoted if value not in declared]
+    passages = _passages(note, [*declared, *documented])
+    whole = noted(key, note)
+    # Where several values are described, the citations are theirs, not the key's.
+    yield whole._replace(cited=()) if len(passages) > 1 else whole
+    for value in declared:
+        yield noted(key._replace(value=value), passages.get(value, ""))
+    for value in documented:
+        described = key._replace(kind=OptionKind.DOCUMENTED, value=value)
+        yield noted(described, passages.get(value, ""))
+
+
+def _passages(note: str, values: list[str]) -> dict[str, str]:
+    if not note or not values:
+        return {}
+    bullets = [(found.start(), found[0].strip("-`\"' ")) for found in _BULLET.finditer(note)]
+    starts = bullets if len(bullets) > 1 else _mentions(note, values)
+    passages: dict[str, str] = {}
+    for (start, value), (end, _) in pairwise([*starts, (len(note), "")]):
+        if end - start > len(passages.get(value, "")):
+            passages[value] = note[start:end]
+    return passages
+
+
+def _mentions(note: str, values: list[str]) -> list[tuple[int, str]]:
+    wanted = set(values)
+    found = re.finditer(r"[\w+-]+", note)
+    return [(each.start(), each[0]) for each in found if each[0] in wanted]

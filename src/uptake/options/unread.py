@@ -1,0 +1,65 @@
+"""Keys that a tree declares and no core code reads."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from uptake.domain.code import Option, OptionKind, Span
+from uptake.domain.vocabulary import Tier
+from uptake.options.declarations import Found
+from uptake.options.paths import tier_of
+from uptake.options.words import is_infrastructure, leaf
+
+# Only keys of several words: a word like `beta` is always read somewhere.
+_ACCESSED = re.compile(rb"""[."']([a-z][a-z0-9]*+_\w++)""")
+_PARAMETER = re.compile(rb"\n        ([a-z][a-z0-9]*+_\w++)[:=,]")
+_ANOTHER_LIBRARY = re.compile(r"\b\w*[A-Z]{3}Config\b")
+_DECLARED = (OptionKind.FLAG, OptionKind.FIELD)
+
+
+class KeyReaders:
+    """Which files of a tree read which names. It errs on the side of "read"."""
+
+    def __init__(self) -> None:
+        self._accessed: dict[str, frozenset[bytes]] = {}
+        self._parameters: dict[str, frozenset[bytes]] = {}
+
+    def see(self, path: str, source: bytes) -> None:
+        self._accessed[path] = frozenset(_ACCESSED.findall(source))
+        self._parameters[path] = frozenset(_PARAMETER.findall(source))
+
+    def unread(self, spans: Iterable[Span]) -> Iterator[Found]:
+        core = [span for span in spans if tier_of(span.path) is not Tier.RECIPE]
+        forwards = _extends_another_library([span.option for span in core])
+        read_in_core = set[bytes]().union(
+            *(names for path, names in self._accessed.items() if tier_of(path) is not Tier.RECIPE)
+        )
+        doubted: dict[str, bool] = {}
+        for span in core:
+            option = span.option
+            if option.kind not in _DECLARED or option.value or is_infrastructure(option.key):
+                continue
+            name = attribute_of(option)
+            if "_" in name and name.islower() and name.encode() not in read_in_core:
+                is_field = option.kind is OptionKind.FIELD
+                # A whole config object may be unpacked into another file's parameters.
+                passed_on = is_field and (forwards or self._is_parameter(name, span.path))
+                doubted[name] = doubted.get(name, True) and not passed_on
+        for name in sorted(name for name, is_unread in doubted.items() if is_unread):
+            readers = (path for path, names in self._accessed.items() if name.encode() in names)
+            yield 0, Option(OptionKind.UNREAD, name, min(readers, default=""))
+
+    def _is_parameter(self, name: str, declared_in: str) -> bool:
+        wanted = name.encode()
+        return any(wanted in names for at, names in self._parameters.items() if at != declared_in)
+
+
+def attribute_of(option: Option) -> str:
+    """The name under which code reads a key."""
+    return leaf(option.owner if option.kind is OptionKind.FLAG and option.owner else option.key)
+
+
+def _extends_another_library(options: list[Option]) -> bool:
+    """A wrapper around another trainer library hands fields on without reading them."""
+    classes = [option for option in options if option.kind is OptionKind.CLASS]
+    bases = {base for option in classes for base in _ANOTHER_LIBRARY.findall(option.type)}
+    return bool(bases - {option.value for option in classes})

@@ -1,0 +1,126 @@
+"""Read a repository's history, head and releases into facts. No database: it runs in a worker."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from uptake.domain.code import Commit, OptionKind, Release, Track
+from uptake.domain.versions import stable_version
+from uptake.options.declarations import Found
+from uptake.options.examples import read_examples
+from uptake.options.paths import Role, role_of
+from uptake.options.reader import OptionReader, is_read_in_history, skipped
+from uptake.options.spans import SpanTracker
+from uptake.options.unread import KeyReaders
+from uptake.sources.git import Git
+from uptake.sources.git_objects import (
+    FileChange,
+    Tag,
+    read_blobs,
+    read_commits,
+    read_tags,
+    read_tree,
+)
+
+# Findings about a whole tree are filed under this path.
+_WHOLE_TREE = ""
+
+
+def read_history(git: Git, shas: Sequence[str], first_position: int, track: Track) -> list[Commit]:
+    """Adds the commits `shas` to `track`, which holds the spans that were open before them."""
+    commits = read_commits(git, shas, first_position)
+    changes = [
+        (commit.position, change)
+        for commit, changed in commits
+        for change in changed
+        if is_read_in_history(change.path)
+    ]
+    tracker, reader = SpanTracker(track), OptionReader()
+    contents = _contents(git, [change for _, change in changes])
+    for (position, change), content in zip(changes, contents, strict=True):
+        tracker.see(position, change.path, _options(reader, tracker, change.path, content))
+    return [commit for commit, _ in commits]
+
+
+def read_head(git: Git, head: str, history: Track) -> Track:
+    trees = _TreeReader(git, Track(), {})
+    trees.read(0, read_tree(git, head).files, with_options=False)
+    trees.note_unread_keys(0, history)
+    return trees.tracker.track
+
+
+def stable_tags(git: Git, pattern: str | None) -> list[Tag]:
+    return [
+        tag
+        for tag in read_tags(git)
+        if stable_version(tag.name) and (pattern is None or re.match(pattern, tag.name))
+    ]
+
+
+def read_releases(
+    git: Git, tags: Sequence[Tag], last: Release | None, track: Track
+) -> list[Release]:
+    """Adds the trees of `tags` to `track`, which holds the spans that were open at `last`."""
+    trees = _TreeReader(git, track, read_tree(git, last.commit).files if last else {})
+    releases = []
+    for position, tag in enumerate(tags, last.position + 1 if last else 0):
+        tree = read_tree(git, tag.commit)
+        trees.read(position, tree.files, with_options=True)
+        trees.note_unread_keys(position, track)
+        releases.append(Release(position, tag.name, tag.commit, tag.date, tree.pins))
+    return releases
+
+
+class _TreeReader:
+    """Reads whole trees, each as its difference from the one before."""
+
+    def __init__(self, git: Git, track: Track, tracked_files: dict[str, str]) -> None:
+        self.tracker = SpanTracker(track)
+        self._git = git
+        self._options = OptionReader()
+        self._readers = KeyReaders()
+        # With no blob, so that each is read once more to learn which keys it reads.
+        self._files = dict.fromkeys(tracked_files, "")
+
+    def read(self, position: int, files: dict[str, str], with_options: bool) -> None:
+        changes = [
+            FileChange(path, files.get(path))
+            for path in sorted(files.keys() | self._files.keys())
+            if role_of(path) and files.get(path) != self._files.get(path)
+        ]
+        self._files = files
+        for change, content in zip(changes, _contents(self._git, changes), strict=True):
+            path, text = change.path, content if isinstance(content, bytes) else b""
+            if role_of(path) is Role.SOURCE:
+                self._readers.see(path, text)
+            else:
+                self.tracker.see_configs(position, path, read_examples(path, text))
+            if with_options and is_read_in_history(path) and role_of(path) is not Role.DOC:
+                found = _options(self._options, self.tracker, path, content)
+                ways_in = [each for each in found if each[1].kind is not OptionKind.CITATION]
+                self.tracker.see(position, path, ways_in)
+
+    def note_unread_keys(self, position: int, declared: Track) -> None:
+        present = [span for span in declared.spans if span.end is None]
+        self.tracker.see(position, _WHOLE_TREE, self._readers.unread(present))
+
+
+def _contents(git: Git, changes: Sequence[FileChange]) -> Iterator[bytes | str | None]:
+    """For each change the file's content, or why it cannot be had, or None where it is gone."""
+    blobs = read_blobs(git, [change.blob for change in changes if change.blob])
+    for change in changes:
+        yield next(blobs) if change.blob else None
+    # Running it to its end checks git's exit status.
+    next(blobs, None)
+
+
+def _options(
+    reader: OptionReader, tracker: SpanTracker, path: str, content: bytes | str | None
+) -> list[Found]:
+    if content is None:
+        reader.forget(path)
+        return []
+    if isinstance(content, bytes):
+        return reader.read(path, content)
+    # A file that we cannot read has not lost its options.
+    kept = [(span.line - 1, span.option) for span in tracker.open_spans(path)]
+    return [*kept, skipped(content)]

@@ -1,0 +1,144 @@
+"""Commits, trees, tags and blobs as typed records."""
+
+import datetime as dt
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from uptake.domain.code import Commit
+from uptake.domain.errors import SourceError
+from uptake.sources.git import Git
+
+MAX_FILE_BYTES = 1_000_000
+MAX_MESSAGE_CHARACTERS = 4000
+_PULL_REQUEST = re.compile(r"\(#(\d{1,9})\)\s*$|^Merge pull request #(\d{1,9})")
+_SUBMODULE = "160000"
+
+
+@dataclass(frozen=True, slots=True)
+class FileChange:
+    """`blob` is None where the file is gone, or is no longer a regular file."""
+
+    path: str
+    blob: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Tag:
+    name: str
+    commit: str
+    date: dt.date
+
+
+@dataclass(frozen=True, slots=True)
+class Tree:
+    files: dict[str, str]
+    pins: tuple[str, ...]
+
+
+def head_commit(git: Git) -> str:
+    return git.run("rev-parse", "--verify", "HEAD^{commit}").strip()
+
+
+def first_parents(git: Git, head: str) -> list[str]:
+    """Oldest first."""
+    return git.run("rev-list", "--first-parent", "--reverse", head, "--").split()
+
+
+def read_commits(
+    git: Git, shas: Sequence[str], first_position: int
+) -> list[tuple[Commit, list[FileChange]]]:
+    """Each commit with what it changes against its first parent. No blob is opened."""
+    if not shas:
+        return []
+    # With -z a message or path cannot hold the separator, so neither can forge a record.
+    fields = iter(
+        git.run(
+            *("log", "--no-walk=unsorted", "--stdin", "--diff-merges=first-parent", "--root"),
+            *("--raw", "-z", "--no-abbrev", "--no-renames", "--no-color", "--no-mailmap"),
+            *("--no-notes", "--encoding=UTF-8", "--format=%H%x00%ct%x00%an%x00%B"),
+            stdin="\n".join(shas).encode(),
+        ).split("\0")
+    )
+    records: list[tuple[list[str], list[tuple[str, str]]]] = []
+    for text in fields:
+        if text.lstrip().startswith(":"):
+            records[-1][1].append((text, next(fields)))
+        elif text.strip():
+            records.append(([text.strip(), next(fields), next(fields), next(fields)], []))
+    return [
+        (_commit(position, header, changes), [_change(*change) for change in changes])
+        for position, (header, changes) in enumerate(records, first_position)
+    ]
+
+
+def _commit(position: int, header: list[str], changes: list[tuple[str, str]]) -> Commit:
+    sha, timestamp, author, message = header
+    number = _PULL_REQUEST.search(message.partition("\n")[0])
+    statuses = [raw[-1] for raw, path in changes if path.endswith(".py")]
+    return Commit(
+        position=position,
+        sha=sha,
+        time=_utc(timestamp),
+        author=author,
+        message=message.strip()[:MAX_MESSAGE_CHARACTERS],
+        pull_request=int(number[1] or number[2]) if number else None,
+        new_sources=statuses.count("A") - statuses.count("D"),
+        changed_files=len(changes),
+    )
+
+
+def _change(raw: str, path: str) -> FileChange:
+    _, mode, _, blob, _ = raw.split()
+    return FileChange(path, blob if mode.startswith("100") else None)
+
+
+def _utc(timestamp: str) -> dt.datetime:
+    try:
+        return dt.datetime.fromtimestamp(int(timestamp), dt.UTC)
+    except (ValueError, OverflowError, OSError) as error:
+        raise SourceError(f"a commit has the impossible time {timestamp!r}") from error
+
+
+def read_tree(git: Git, commit: str) -> Tree:
+    files, pins = {}, []
+    for entry in git.run("ls-tree", "-r", "-z", commit).split("\0")[:-1]:
+        header, _, path = entry.partition("\t")
+        mode, _, sha = header.split()
+        if mode == _SUBMODULE:
+            pins.append(sha)
+        elif mode.startswith("100"):
+            files[path] = sha
+    return Tree(files, tuple(pins))
+
+
+def read_tags(git: Git) -> list[Tag]:
+    """Tags of commits, oldest first. An annotated tag has its own date."""
+    listing = git.run(
+        "for-each-ref",
+        "--sort=creatordate",
+        "--format=%(refname:strip=2) %(creatordate:unix) %(objecttype) %(objectname) "
+        "%(*objecttype) %(*objectname)",
+        "refs/tags",
+    )
+    rows = [line.split() for line in listing.split("\n") if line]
+    return [
+        Tag(row[0], row[-1], _utc(row[1]).date())
+        for row in rows
+        if row[-2] == "commit" and row[1].isdigit()
+    ]
+
+
+def read_blobs(git: Git, shas: Sequence[str]) -> Iterator[bytes | str]:
+    """Each blob in order, or in its place the reason why it cannot be had."""
+    with git.stream("cat-file", "--batch", "--buffer", stdin="\n".join(shas).encode()) as output:
+        while header := output.readline().split():
+            if header[-1] == b"missing":
+                yield "its content is missing from the git directory"
+            elif (size := int(header[-1])) > MAX_FILE_BYTES:
+                for offset in range(0, size + 1, MAX_FILE_BYTES):
+                    output.read(min(MAX_FILE_BYTES, size + 1 - offset))
+                yield f"it is larger than {MAX_FILE_BYTES:,} bytes"
+            else:
+                yield output.read(size)
+                output.read(1)

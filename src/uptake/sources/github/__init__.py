@@ -1,0 +1,1 @@
+"""Read issues, pull requests and their comments from GitHub's REST API."""

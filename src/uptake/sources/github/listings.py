@@ -1,0 +1,161 @@
+"""Walk a repository's lists from the least recently updated item, so that a walk can resume."""
+
+import datetime as dt
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum
+from typing import Any
+
+from uptake.domain.threads import Channel, Comment, Thread
+from uptake.sources.github.client import GitHubClient, RefusedError, Reply
+from uptake.sources.github.records import as_comment, as_thread, expecting_githubs_shape
+
+PAGE_SIZE = 100
+# An item can reach a list some minutes after its `updated_at`.
+_OVERLAP = dt.timedelta(minutes=5)
+_SECOND = dt.timedelta(seconds=1)
+_MOST_LINKS_IN_A_ROW = 10
+
+
+class Listing(Enum):
+    """Threads come first: once the comments are read too, every thread seen is complete."""
+
+    THREADS = "issues"
+    COMMENTS = "issues/comments"
+    REVIEW_COMMENTS = "pulls/comments"
+
+    @property
+    def channel(self) -> Channel | None:
+        channels = {Listing.COMMENTS: Channel.CONVERSATION, Listing.REVIEW_COMMENTS: Channel.INLINE}
+        return channels.get(self)
+
+
+@dataclass(frozen=True, slots=True)
+class Position:
+    """Where a walk goes on: at `next_url` if there is one, else at `since`."""
+
+    since: str | None = None
+    next_url: str | None = None
+    etag: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    records: Sequence[Thread | Comment]
+    following: Position
+
+
+class RemoteRepository:
+    """Records carry the name that we asked by, whatever the repository is called today."""
+
+    def __init__(self, client: GitHubClient, name: str) -> None:
+        self._client = client
+        self._name = name
+        with expecting_githubs_shape():
+            found = client.get(f"/repos/{name}").content
+            self.id = int(found["id"])
+            self._path = f"/repos/{found['full_name']}"
+
+    def walk(self, listing: Listing, position: Position) -> Iterator[Page]:
+        """Each page from `position` to the end of the list."""
+        size, links_in_a_row = PAGE_SIZE, 0
+        seen: set[Thread | Comment] = set()
+        while True:
+            reply, size = self._fetch(listing, position, size)
+            if reply.content is None:
+                return
+            with expecting_githubs_shape():
+                records = [self._record(listing, item) for item in reply.content]
+            seen.update(records)
+            if seen:
+                newest = max(record.updated_at for record in seen)
+                seen = {record for record in seen if record.updated_at >= newest - _OVERLAP}
+            if not reply.next_url:
+                yield Page(records, _next_poll(position, reply, seen, size))
+                return
+            position = _next_page(position, reply, records, links_in_a_row)
+            links_in_a_row = links_in_a_row + 1 if position.next_url else 0
+            yield Page(records, position)
+
+    def reviews(self, number: int) -> list[Comment]:
+        """The submitted reviews of one pull request; none where it has been deleted."""
+        url: str | None = f"{self._path}/pulls/{number}/reviews?per_page={PAGE_SIZE}"
+        found: list[Comment] = []
+        while url:
+            try:
+                reply = self._client.get(url)
+            except RefusedError as error:
+                if error.status in {404, 410}:
+                    break
+                raise
+            with expecting_githubs_shape():
+                found += [
+                    as_comment(self._name, Channel.REVIEW, {"pull_request_url": str(number)} | item)
+                    for item in reply.content
+                    if item.get("submitted_at")
+                ]
+            url = reply.next_url
+        return found
+
+    def _fetch(self, listing: Listing, position: Position, size: int) -> tuple[Reply, int]:
+        query: dict[str, Any] = {"sort": "updated", "direction": "asc"}
+        if listing is Listing.THREADS:
+            query["state"] = "all"
+        if position.since:
+            query["since"] = position.since
+        link = position.next_url
+        while True:
+            try:
+                if link:
+                    return self._client.get(link), size
+                path = f"{self._path}/{listing.value}"
+                return self._client.get(path, query | {"per_page": size}, position.etag), size
+            except RefusedError as error:
+                if error.status == 502 and size > 10:
+                    size //= 2
+                elif not (link and error.status in {404, 422}):
+                    raise
+                link = None
+
+    def _record(self, listing: Listing, item: dict[str, Any]) -> Thread | Comment:
+        if listing.channel:
+            return as_comment(self._name, listing.channel, item)
+        return as_thread(self._name, item)
+
+
+def _next_page(
+    position: Position, reply: Reply, records: Sequence[Thread | Comment], links_in_a_row: int
+) -> Position:
+    """Start again from the last time seen, because an edit shifts numbered pages and skips an item.
+
+    Where many items share that time, starting again would read them twice, so follow the link.
+    """
+    if not records:
+        return Position(position.since, reply.next_url)
+    restart = records[-1].updated_at - _SECOND
+    since = max(_timestamp(restart), position.since or "")
+    repeated = sum(record.updated_at >= restart for record in records)
+    overdue = links_in_a_row >= _MOST_LINKS_IN_A_ROW and repeated < len(records)
+    if since != position.since and (repeated <= len(records) / 4 or overdue):
+        return Position(since)
+    return Position(since, reply.next_url)
+
+
+def _next_poll(
+    position: Position, reply: Reply, recent: set[Thread | Comment], size: int
+) -> Position:
+    """Overlap the last minutes, unless they are long past and would fill every poll's page."""
+    following = Position(position.since)
+    if recent:
+        newest = max(record.updated_at for record in recent)
+        crowded = len(recent) >= size and reply.sent_at > newest + _OVERLAP
+        following = Position(_timestamp(newest + _SECOND if crowded else newest - _OVERLAP))
+    # An ETag vouches for one page of one URL: items added after a full page would not change it.
+    same_page = following.since == position.since and not position.next_url
+    if same_page and size == PAGE_SIZE and len(reply.content) < size:
+        return replace(following, etag=reply.etag)
+    return following
+
+
+def _timestamp(moment: dt.datetime) -> str:
+    return f"{moment:%Y-%m-%dT%H:%M:%SZ}"
