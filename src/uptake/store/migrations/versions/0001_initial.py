@@ -25,12 +25,6 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("method", "framework", name=op.f("pk_corrections")),
     )
     op.create_table(
-        "failed_look_ups",
-        sa.Column("arxiv_id", sa.Text(), nullable=False),
-        sa.Column("asked_at", sa.DateTime(), nullable=False),
-        sa.PrimaryKeyConstraint("arxiv_id", name=op.f("pk_failed_look_ups")),
-    )
-    op.create_table(
         "failures",
         sa.Column("slug", sa.Text(), nullable=False),
         sa.Column("position", sa.Integer(), nullable=False),
