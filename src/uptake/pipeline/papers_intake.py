@@ -1,14 +1,14 @@
 """Sort arriving records into those that are stored and those that are set aside."""
 
-from collections.abc import Iterable, Set
+from collections.abc import Collection, Iterable, Set
 from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
 from uptake.domain.papers import Paper
 from uptake.papers.scope import abridged, is_on_topic
-from uptake.store.papers import load_papers, save_papers
-from uptake.store.set_aside import set_aside
+from uptake.store.papers import load_papers, save_papers, stored_ids
+from uptake.store.set_aside import load_set_aside, set_aside
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,3 +31,9 @@ def take_in(connection: Connection, papers: Iterable[Paper], wanted: Set[str]) -
     save_papers(connection, changed)
     set_aside(connection, passed_over)
     return Intake(len(kept), len(changed))
+
+
+def recall_set_aside(connection: Connection, wanted: Collection[str]) -> None:
+    """Store the `wanted` papers that an earlier import or harvest passed over."""
+    missing = set(wanted) - stored_ids(connection, wanted)
+    save_papers(connection, load_set_aside(connection, missing))

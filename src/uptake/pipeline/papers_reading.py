@@ -11,10 +11,10 @@ from uptake.domain.vocabulary import PaperKind, name_key
 from uptake.papers.labels import Label
 from uptake.papers.reader import Reading, read_paper, reader_version
 from uptake.pipeline.instance import Instance
+from uptake.pipeline.papers_intake import recall_set_aside
 from uptake.store.paper_findings import save_findings, unread_ids
-from uptake.store.papers import load_labels, load_papers, save_papers, stored_ids
+from uptake.store.papers import load_labels, load_papers
 from uptake.store.rows import Row, batches
-from uptake.store.set_aside import load_set_aside
 
 
 def read_papers(instance: Instance, wanted: Collection[str]) -> None:
@@ -29,11 +29,6 @@ def read_papers(instance: Instance, wanted: Collection[str]) -> None:
             _read_batch(connection, arxiv_ids, version)
         done += len(arxiv_ids)
         instance.progress.update("Reading papers", done, len(unread))
-
-
-def recall_set_aside(connection: Connection, wanted: Collection[str]) -> None:
-    missing = set(wanted) - stored_ids(connection, wanted)
-    save_papers(connection, load_set_aside(connection, missing))
 
 
 def _read_batch(connection: Connection, arxiv_ids: list[str], version: int) -> None:

@@ -31,15 +31,6 @@ class SetAsideBlockRow(Fact):
     records: Mapped[bytes]
 
 
-class FailedLookUpRow(Fact):
-    """An id that arXiv did not know when it was last asked."""
-
-    __tablename__ = "failed_look_ups"
-
-    arxiv_id: Mapped[str] = mapped_column(primary_key=True)
-    asked_at: Mapped[dt.datetime]
-
-
 class RequestTurnRow(Fact):
     """When any process may next ask a service, in seconds since 1970 by the database's clock."""
 

@@ -1,0 +1,70 @@
+"""Fetch papers from arXiv: all that changed, and those that something refers to."""
+
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager, suppress
+
+from uptake.domain.arxiv_ids import parse_id
+from uptake.domain.errors import SourceError
+from uptake.pipeline.instance import Instance
+from uptake.pipeline.pacing import SharedTurns
+from uptake.pipeline.papers_harvest import SOURCE, harvest
+from uptake.pipeline.papers_intake import recall_set_aside, take_in
+from uptake.sources.arxiv.client import ArxivClient, Refused, manners_for
+from uptake.sources.arxiv.look_up import BATCH_SIZE, look_up
+from uptake.store.papers import load_papers
+from uptake.store.rows import batches
+from uptake.store.source_states import record_failure, record_success
+
+
+def sync_papers(instance: Instance, wanted: Collection[str]) -> None:
+    """Harvest, then look up the `wanted` papers that are still missing. Raises SourceError."""
+    with _arxiv(instance) as client:
+        try:
+            harvest(instance, client, frozenset(wanted))
+        except Refused:
+            raise
+        except SourceError:
+            # The query API is another host, and may be well while the harvest is not.
+            with suppress(SourceError):
+                _look_up_missing(instance, client, wanted)
+            raise
+        _look_up_missing(instance, client, wanted)
+    with instance.engine.begin() as connection:
+        record_success(connection, SOURCE)
+
+
+def look_up_papers(instance: Instance, wanted: Collection[str]) -> None:
+    """Fetch the `wanted` papers that are missing. It never counts as a harvest."""
+    with closing(_connect(instance)) as client:
+        _look_up_missing(instance, client, wanted)
+
+
+def _connect(instance: Instance) -> ArxivClient:
+    base_url = instance.settings.arxiv_url
+    turns = SharedTurns(instance.engine, "arXiv")
+    return ArxivClient(base_url, turns, manners_for(base_url), instance.progress)
+
+
+@contextmanager
+def _arxiv(instance: Instance) -> Iterator[ArxivClient]:
+    try:
+        with closing(_connect(instance)) as client:
+            yield client
+    except SourceError as error:
+        with instance.engine.begin() as connection:
+            record_failure(connection, SOURCE, str(error))
+        raise
+
+
+def _look_up_missing(instance: Instance, client: ArxivClient, wanted: Collection[str]) -> None:
+    valid = {arxiv_id for arxiv_id in wanted if parse_id(arxiv_id) == arxiv_id}
+    with instance.engine.begin() as connection:
+        recall_set_aside(connection, valid)
+        whole = {p.arxiv_id for p in load_papers(connection, valid).values() if p.abstract}
+    missing, done = sorted(valid - whole), 0
+    for arxiv_ids in batches(missing, BATCH_SIZE):
+        papers = look_up(client, arxiv_ids)
+        with instance.engine.begin() as connection:
+            take_in(connection, papers, valid)
+        done += len(arxiv_ids)
+        instance.progress.update("Looking up papers", done, len(missing))

@@ -1,0 +1,1 @@
+"""Talk to arXiv: the OAI-PMH harvest and look-ups by id."""

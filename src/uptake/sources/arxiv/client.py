@@ -1,0 +1,153 @@
+"""Ask arXiv politely, and never take a throttled or broken reply for an answer."""
+
+import datetime as dt
+import ipaddress
+import time
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from email.utils import parsedate_to_datetime
+from importlib.metadata import version
+from typing import Protocol, TypeVar
+from urllib.parse import urlsplit
+
+import httpx
+
+from uptake.domain.errors import SourceError
+from uptake.domain.progress import SILENT, Progress
+
+T = TypeVar("T")
+MAX_REPLY_BYTES = 64_000_000
+_THROTTLED = {406, 408, 429}
+_RETRIES_WHEN_UNREACHABLE = 1
+
+
+@dataclass(frozen=True, slots=True)
+class Manners:
+    """Seconds between requests, before each retry, and that one reply may take."""
+
+    delay: float = 3.0
+    retry_waits: tuple[float, ...] = (5.0, 15.0, 45.0, 120.0)
+    timeout: float = 90.0
+
+
+def manners_for(base_url: str | None) -> Manners:
+    """arXiv's terms, unless `base_url` is a server on this machine."""
+    host = urlsplit(base_url or "").hostname or ""
+    try:
+        is_local = host == "localhost" or ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        is_local = False
+    return Manners(0.0, (0.05, 0.1, 0.2, 0.4), 20.0) if is_local else Manners()
+
+
+class Turns(Protocol):
+    """Lets one request out at a time, whichever process makes it."""
+
+    def take(self, at_most: float) -> None:
+        """Wait for the turn, and hold it for `at_most` seconds."""
+
+    def give_back(self, pause: float) -> None:
+        """Let the next request go out after `pause` seconds."""
+
+
+class BadReply(Exception):
+    """A reply that asking again may mend."""
+
+    def __init__(self, reason: str, retry_after: float = 0.0) -> None:
+        super().__init__(reason)
+        self.retry_after = retry_after
+
+
+class Unreachable(BadReply):
+    """No connection: more often our own network than a passing fault of arXiv's."""
+
+
+class Refused(SourceError):
+    """A client error, which asking again will not mend."""
+
+    def __init__(self, status: int) -> None:
+        super().__init__(f"arXiv refused the request with HTTP {status}")
+        self.status = status
+
+
+class ArxivClient:
+    """One connection. `base_url` replaces all of arXiv's hosts."""
+
+    def __init__(
+        self, base_url: str | None, turns: Turns, manners: Manners, progress: Progress = SILENT
+    ) -> None:
+        base = (base_url or "").rstrip("/")
+        self.oai_url = f"{base or 'https://oaipmh.arxiv.org'}/oai"
+        self.api_url = f"{base or 'https://export.arxiv.org'}/api/query"
+        self._turns, self._manners, self._progress = turns, manners, progress
+        self._http = httpx.Client(
+            headers={"User-Agent": f"Uptake/{version('uptake')} (tracker of RL methods)"},
+            timeout=manners.timeout,
+            follow_redirects=True,
+        )
+
+    def close(self) -> None:
+        self._http.close()
+
+    def get(self, url: str, query: Mapping[str, str], parse: Callable[[bytes], T]) -> T:
+        """The parsed reply. `parse` raises BadReply to have it asked for again."""
+        waits, delay = self._manners.retry_waits, self._manners.delay
+        attempt = 0
+        while True:
+            pause = delay
+            # The deadline is checked between reads, each of which may take a whole timeout.
+            self._turns.take(at_most=2 * self._manners.timeout)
+            try:
+                return parse(self._download(url, query))
+            except BadReply as fault:
+                retries = (
+                    _RETRIES_WHEN_UNREACHABLE if isinstance(fault, Unreachable) else len(waits)
+                )
+                pause = max(delay, fault.retry_after, *waits[attempt:retries][:1])
+                if attempt >= retries:
+                    raise SourceError(f"arXiv failed {attempt + 1} times: {fault}") from fault
+                self._progress.note(f"arXiv: {fault}. Asking again in {pause:.0f} s.")
+            finally:
+                self._turns.give_back(pause)
+            attempt += 1
+
+    def _download(self, url: str, query: Mapping[str, str]) -> bytes:
+        deadline = time.monotonic() + self._manners.timeout
+        body = bytearray()
+        try:
+            with self._http.stream("GET", url, params=query or None) as response:
+                _check_status(response)
+                for chunk in response.iter_bytes():
+                    body += chunk
+                    if len(body) > MAX_REPLY_BYTES:
+                        raise SourceError(f"arXiv sent over {MAX_REPLY_BYTES // 1_000_000} MB")
+                    if time.monotonic() > deadline:
+                        raise httpx.ReadTimeout("too slow")
+        except (httpx.UnsupportedProtocol, httpx.InvalidURL) as error:
+            raise SourceError(f"UPTAKE_ARXIV_URL is not a usable address: {error}") from error
+        except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+            raise Unreachable(f"cannot connect to {urlsplit(url).hostname} ({error})") from error
+        except httpx.TimeoutException as error:
+            raise BadReply(f"no whole reply within {self._manners.timeout:g} s") from error
+        except httpx.HTTPError as error:
+            raise BadReply(f"the connection broke ({error})") from error
+        if body[:100].strip().startswith(b"Rate exceeded"):
+            raise BadReply('throttled ("Rate exceeded.")')
+        return bytes(body)
+
+
+def _check_status(response: httpx.Response) -> None:
+    status = response.status_code
+    if status in _THROTTLED or response.is_server_error:
+        raise BadReply(f"HTTP {status}", _seconds(response.headers.get("Retry-After", "")))
+    if status != httpx.codes.OK:
+        raise Refused(status)
+
+
+def _seconds(retry_after: str) -> float:
+    if retry_after.isdecimal():
+        return float(retry_after)
+    try:
+        return (parsedate_to_datetime(retry_after) - dt.datetime.now(dt.UTC)).total_seconds()
+    except (TypeError, ValueError):
+        return 0.0

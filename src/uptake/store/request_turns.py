@@ -1,0 +1,35 @@
+"""When a service may next be asked, by the one clock that all machines share: the database's."""
+
+from sqlalchemy import ColumnElement, Connection, Double, cast, extract, func, or_, select, update
+from sqlalchemy.dialects import postgresql, sqlite
+
+from uptake.store.tables.papers import RequestTurnRow
+
+MAX_HOLD_SECONDS = 6 * 3600.0
+_JULIAN_DAY_OF_1970 = 2440587.5
+
+
+def try_take_turn(connection: Connection, service: str, hold: float) -> float:
+    """Take the turn for `hold` seconds and return 0, or return how long it is still held."""
+    is_postgresql = connection.dialect.name == "postgresql"
+    first = (postgresql if is_postgresql else sqlite).insert(RequestTurnRow)
+    connection.execute(first.values(service=service, free_at=0.0).on_conflict_do_nothing())
+    remaining = RequestTurnRow.free_at - _now(connection)
+    # Nobody holds a turn for longer than the maximum, so the clock must have been set back.
+    is_free = or_(remaining <= 0, remaining > MAX_HOLD_SECONDS + 1)
+    take = update(RequestTurnRow).filter_by(service=service).where(is_free)
+    if connection.execute(take.values(free_at=_now(connection) + hold)).rowcount:
+        return 0.0
+    held_for = connection.scalar(select(remaining).where(RequestTurnRow.service == service))
+    return max(held_for or 0.0, 0.001)
+
+
+def free_turn(connection: Connection, service: str, after: float) -> None:
+    free_at = _now(connection) + min(after, MAX_HOLD_SECONDS)
+    connection.execute(update(RequestTurnRow).filter_by(service=service).values(free_at=free_at))
+
+
+def _now(connection: Connection) -> ColumnElement[float]:
+    if connection.dialect.name == "postgresql":
+        return cast(extract("epoch", func.clock_timestamp()), Double)
+    return (func.julianday("now", type_=Double) - _JULIAN_DAY_OF_1970) * 86400.0

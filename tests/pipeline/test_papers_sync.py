@@ -1,0 +1,206 @@
+import datetime as dt
+from dataclasses import replace
+
+import pytest
+from sqlalchemy import select
+
+from tests.support.fake_arxiv import (
+    RATE_EXCEEDED,
+    TRUNCATED,
+    WEB_PAGE,
+    FakeArxiv,
+    Reply,
+    error_feed,
+    feed,
+)
+from tests.support.papers import make_paper
+from uptake.domain.errors import SourceError
+from uptake.pipeline.papers import look_up_papers, read_papers, sync_papers
+from uptake.store.papers import load_papers
+from uptake.store.tables.papers import PaperRow
+from uptake.store.tables.sources import SourceStateRow
+
+DAY = dt.timedelta(days=1)
+PAPERS = [
+    make_paper(f"250{month}.00001", submitted=dt.date(2025, month, 3)) for month in range(1, 6)
+]
+OLD = make_paper("1707.06347", abstract="Robots.", submitted=dt.date(2017, 7, 20))
+DOWN = [Reply(503, "")] * 5
+
+
+@pytest.fixture
+def arxiv():
+    with FakeArxiv(page_size=2) as fake:
+        for paper in [*PAPERS, OLD]:
+            fake.add(paper)
+        yield fake
+
+
+@pytest.fixture
+def instance(instance, arxiv):
+    return arxiv.attach(instance)
+
+
+def stored(instance):
+    with instance.engine.connect() as connection:
+        papers = load_papers(connection, connection.scalars(select(PaperRow.arxiv_id)).all())
+    return [papers[arxiv_id] for arxiv_id in sorted(papers)]
+
+
+def state(instance):
+    with instance.engine.connect() as connection:
+        return connection.execute(select(SourceStateRow.__table__)).one_or_none()
+
+
+def test_harvests_every_page_and_looks_up_the_rest(instance):
+    sync_papers(instance, {OLD.arxiv_id})
+    assert stored(instance) == [OLD, *PAPERS]
+    assert state(instance).succeeded_at and state(instance).error is None
+
+
+def test_a_second_sync_asks_only_for_what_is_new(instance, arxiv):
+    sync_papers(instance, {OLD.arxiv_id})
+    arxiv.requests.clear()
+    sync_papers(instance, {OLD.arxiv_id})
+    assert [request.query["from"] for request in arxiv.requests] == [str(arxiv.today - DAY)]
+    assert stored(instance) == [OLD, *PAPERS]
+
+
+def test_finds_a_paper_announced_weeks_late_and_dates_it_by_version_1(instance, arxiv):
+    sync_papers(instance, ())
+    late = make_paper("2605.00009", submitted=arxiv.today - 40 * DAY)
+    arxiv.today += 3 * DAY
+    arxiv.add(late, modified=arxiv.today)
+    sync_papers(instance, ())
+    assert stored(instance)[-1] == late
+
+
+def test_a_withdrawn_paper_stays_with_its_comment(instance, arxiv):
+    sync_papers(instance, ())
+    withdrawn = replace(PAPERS[0], abstract="Gone.", comments="Withdrawn by the authors")
+    arxiv.add(withdrawn, modified=arxiv.today)
+    sync_papers(instance, ())
+    assert stored(instance)[0] == withdrawn
+
+
+def test_an_off_topic_paper_resolves_later_with_no_request(instance, arxiv):
+    other = make_paper("2506.00002", abstract="A faster optimiser.")
+    arxiv.add(other)
+    sync_papers(instance, ())
+    assert stored(instance) == PAPERS
+    arxiv.requests.clear()
+    read_papers(instance, {other.arxiv_id})
+    assert stored(instance)[-1] == other and not arxiv.requests
+
+
+def test_a_look_up_completes_an_abridged_record(instance, arxiv):
+    far = make_paper("2506.00002", abstract="A file system.", categories=("cs.OS",))
+    arxiv.add(far)
+    sync_papers(instance, ())
+    read_papers(instance, {far.arxiv_id})
+    assert stored(instance)[-1].abstract == ""
+    look_up_papers(instance, {far.arxiv_id})
+    assert stored(instance)[-1] == far
+
+
+def test_resumes_where_it_stopped_and_then_catches_up(instance, arxiv):
+    arxiv.faults += [None, *DOWN]
+    with pytest.raises(SourceError, match="HTTP 503"):
+        sync_papers(instance, ())
+    assert stored(instance) == PAPERS[:2]
+    assert "HTTP 503" in state(instance).error and state(instance).succeeded_at is None
+
+    arxiv.add(newer := make_paper("2607.00001", submitted=arxiv.today))
+    arxiv.requests.clear()
+    sync_papers(instance, ())
+    assert "resumptionToken" in arxiv.requests[0].query
+    assert stored(instance) == [*PAPERS, newer] and state(instance).error is None
+
+
+def test_after_an_expired_token_short_listings_keep_their_progress(instance, arxiv):
+    for faults in ([None, *DOWN], [None] * 4 + DOWN):
+        arxiv.faults += faults
+        with pytest.raises(SourceError):
+            sync_papers(instance, ())
+        arxiv.today += DAY
+    arxiv.requests.clear()
+    sync_papers(instance, ())
+    assert arxiv.requests[0].query["from"] > "2025-03"
+    assert stored(instance) == PAPERS
+
+
+def test_tokens_that_never_work_are_an_error(instance, arxiv):
+    for number in range(3):
+        arxiv.add(make_paper(f"2501.0001{number}", submitted=dt.date(2025, 1, 9)))
+    arxiv.faults += [None, Reply(body=arxiv.oai_error("badResumptionToken"))] * 4
+    with pytest.raises(SourceError, match="badResumptionToken"):
+        sync_papers(instance, ())
+
+
+def test_survives_passing_faults_on_every_page(instance, arxiv):
+    empty_page = Reply(body=arxiv.oai_reply("<ListRecords/>"))
+    arxiv.faults += [RATE_EXCEEDED, WEB_PAGE, None, TRUNCATED, empty_page, None]
+    arxiv.faults += [
+        Reply(429, ""),
+        Reply(406, ""),
+        None,
+        Reply(body=feed(total=1)),
+        Reply(body=feed()),
+    ]
+    sync_papers(instance, {OLD.arxiv_id})
+    assert stored(instance) == [OLD, *PAPERS]
+
+
+def test_lasting_throttling_is_an_error_and_moves_no_watermark(instance, arxiv):
+    arxiv.faults += [RATE_EXCEEDED] * 5
+    with pytest.raises(SourceError, match="Rate exceeded"):
+        sync_papers(instance, {OLD.arxiv_id})
+    assert stored(instance) == [OLD] and not state(instance).cursor
+
+
+def test_an_error_inside_a_200_is_an_error(instance, arxiv):
+    arxiv.faults += [Reply(body=arxiv.oai_error("badArgument"))]
+    with pytest.raises(SourceError, match="badArgument"):
+        sync_papers(instance, ())
+
+
+def test_stops_at_once_on_403(instance, arxiv):
+    arxiv.faults += [Reply(403, "")]
+    with pytest.raises(SourceError, match="403"):
+        sync_papers(instance, {OLD.arxiv_id})
+    assert len(arxiv.requests) == 1
+
+
+def test_a_long_retry_after_holds_off_the_next_sync_too(instance, arxiv):
+    arxiv.faults += [Reply(429, "", {"Retry-After": "3600"})]
+    for _ in range(2):
+        with pytest.raises(SourceError, match="wait 60 more minutes"):
+            sync_papers(instance, ())
+    assert len(arxiv.requests) == 1
+
+
+def test_a_bad_record_does_not_block_its_page(instance, arxiv):
+    arxiv.add(replace(PAPERS[0], title=" "))
+    arxiv.add(replace(PAPERS[1], title="A\x00\x0b Paper"))
+    sync_papers(instance, ())
+    assert stored(instance) == PAPERS[1:]
+
+
+def test_looks_up_in_batches_around_unknown_and_malformed_ids(instance, arxiv):
+    known = [replace(OLD, arxiv_id=f"1801.{number:05}") for number in range(650)]
+    known.append(replace(OLD, arxiv_id="quant-ph/0201082"))
+    for paper in known:
+        arxiv.add(paper)
+    arxiv.disliked_ids.add("made-up/0101001")
+    strays = {"2401.99999", "made-up/0101001", "not an id"}
+    look_up_papers(instance, strays | {paper.arxiv_id for paper in known})
+    assert stored(instance) == known
+    assert max(len(request.query["id_list"].split(",")) for request in arxiv.requests) == 100
+    assert state(instance) is None
+
+
+def test_an_error_feed_is_never_stored_as_a_paper(instance, arxiv):
+    arxiv.faults += [Reply(body=error_feed("internal failure"))] * 5
+    with pytest.raises(SourceError, match="internal failure"):
+        look_up_papers(instance, {OLD.arxiv_id})
+    assert stored(instance) == []
