@@ -1,0 +1,215 @@
+"""Find the methods and papers that running text refers to."""
+
+import datetime as dt
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+
+import ahocorasick
+
+from uptake.domain.arxiv_ids import cited_ids
+from uptake.domain.findings import Method
+from uptake.domain.papers import PaperProfile
+from uptake.domain.vocabulary import name_key
+from uptake.names.lexicon import Case, Clue, Lexicon, Referent, Spelling
+from uptake.names.spelling import fold, shape, words
+
+# Authors speak of a method a little before its paper appears.
+_AHEAD_OF_PAPER = dt.timedelta(days=45)
+_BARE_ID = re.compile(r"(?<![\w.])\d{4}\.\d{4,5}(?!\.?\d)", re.ASCII)
+_SPELLED_OUT = re.compile(
+    r"((?:[A-Z][\w-]*\s){2,6})\(([A-Z]{3,6})\)|\b([A-Z]{3,6})\s?\(((?:[A-Z][\w-]*\s?){2,6})\)"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Reference:
+    """`method` is None for a paper that has none. `text` is the words or the id that were found."""
+
+    method: str | None
+    arxiv_id: str | None
+    clue: Clue
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Ambiguity:
+    """A name that several share, where nothing in the text decides."""
+
+    text: str
+    candidates: tuple[Reference, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Found:
+    """Each method or paper once: those given by id, then the rest in the order of the text.
+
+    `unresolved` holds the cited ids that the finder does not know.
+    """
+
+    references: tuple[Reference, ...]
+    ambiguous: tuple[Ambiguity, ...]
+    unresolved: tuple[str, ...]
+
+
+class Finder:
+    """Slow to build and quick to ask, so keep one."""
+
+    def __init__(self, methods: Iterable[Method], papers: Iterable[PaperProfile]) -> None:
+        lexicon = Lexicon(methods, papers)
+        self._papers = lexicon.papers
+        self._automaton = ahocorasick.Automaton()
+        for key, spellings in lexicon.spellings.items():
+            self._automaton.add_word(key, (len(key), spellings))
+        self._automaton.make_automaton()
+
+    def find(self, text: str, written: dt.date | None = None) -> Found:
+        """With the date of the text, a name cannot mean a paper that came out long after it."""
+        ids = cited_ids(text) + [each for each in _BARE_ID.findall(text) if each in self._papers]
+        hits = self._hits(shape(text))
+        sure = set(ids) | {
+            spelling.referent.arxiv_id
+            for spellings in hits.values()
+            if len({_identity(each.referent) for each in spellings}) == 1
+            for spelling in spellings
+            if spelling.clue != Clue.NAME and spelling.referent.arxiv_id
+        }
+        spelled_out = _spelled_out(text) if hits else {}
+        named, ambiguous = [], {}
+        for words_found, spellings in hits.items():
+            chosen = _choose(spellings, sure, written, spelled_out.get(words_found))
+            references = [_reference(each.referent, each.clue, words_found) for each in chosen]
+            if len({_identity(each.referent) for each in chosen}) > 1:
+                ambiguous[name_key(words_found)] = Ambiguity(words_found, tuple(references))
+            else:
+                named += references
+        cited = [
+            _reference(referent, Clue.ID, arxiv_id)
+            for arxiv_id in ids
+            for referent in self._papers.get(arxiv_id, ())
+        ]
+        unresolved = tuple(each for each in ids if each not in self._papers)
+        return Found(_once_each(cited, named), tuple(ambiguous.values()), unresolved)
+
+    def _hits(self, shaped: str) -> dict[str, list[Spelling]]:
+        """The words found and what they may mean. Where two overlap, the first and longest wins."""
+        spans: dict[tuple[int, int], list[Spelling]] = defaultdict(list)
+        for start, end, spelling in self._matches(shaped):
+            spans[start, end].append(spelling)
+        hits: dict[str, list[Spelling]] = {}
+        taken = 0
+        for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
+            if start >= taken:
+                hits.setdefault(shaped[start:end], spans[start, end])
+                taken = end
+        return hits
+
+    def _matches(self, shaped: str) -> Iterator[tuple[int, int, Spelling]]:
+        if not len(self._automaton):
+            return
+        folded = fold(shaped)
+        for last, (length, spellings) in self._automaton.iter(folded):
+            start = last - length + 2
+            for spelling in spellings:
+                end = start + len(spelling.written)
+                if spelling.clue == Clue.TITLE:
+                    if not folded.startswith(fold(spelling.written) + " ", start):
+                        continue
+                elif "," in shaped[start:end] and "," not in spelling.written:
+                    continue
+                if _case_fits(spelling, shaped, start, end):
+                    yield start, end, spelling
+
+
+def _case_fits(spelling: Spelling, shaped: str, start: int, end: int) -> bool:
+    found = shaped[start:end]
+    if spelling.clue == Clue.NAME and _is_part_of_a_name(shaped, start, end):
+        return False
+    match spelling.case:
+        case Case.ANY:
+            return True
+        case Case.CAPITALISED:
+            return found[:1] == spelling.written[:1] and not found.islower()
+        case Case.EXACT_OR_UPPER:
+            return found in {spelling.written, spelling.written.upper()}
+        case Case.EXACT_MID_SENTENCE if start == 1 or shaped[start - 1] != " ":
+            return False
+    return found == spelling.written
+
+
+def _is_part_of_a_name(shaped: str, start: int, end: int) -> bool:
+    """`Flow-GRPO` and `DAPO-Math` are other things, while `GRPO-based` speaks of GRPO."""
+    if shaped[start - 1] == "-" and not words(shaped[max(start - 30, 0) : start - 1])[-1].islower():
+        return True
+    return shaped[end] == "-" and not shaped[end + 1].islower()
+
+
+def _choose(
+    spellings: Sequence[Spelling], sure: set[str], written: dt.date | None, spelled_out: str | None
+) -> list[Spelling]:
+    """Narrow what some words may mean: by citation, expansion, date and then the catalog."""
+    with_methods = {each.referent.arxiv_id for each in spellings if each.referent.method}
+    by_referent = {
+        (each.referent.method, each.referent.arxiv_id): each
+        for each in spellings
+        if each.referent.method or each.referent.arxiv_id not in with_methods
+    }
+    left = list(by_referent.values())
+    if backed := [each for each in left if each.referent.arxiv_id in sure]:
+        left = backed
+    else:
+        if spelled_out:
+            left = [each for each in left if _may_stand_for(each.referent, spelled_out, len(left))]
+        if written:
+            left = [each for each in left if _existed(each.referent, written)] or [
+                each for each in left if each.referent.in_catalog
+            ]
+    return [each for each in left if each.referent.in_catalog] or left
+
+
+def _existed(referent: Referent, day: dt.date) -> bool:
+    return referent.published is None or referent.published <= day + _AHEAD_OF_PAPER
+
+
+def _may_stand_for(referent: Referent, spelled_out: str, candidates: int) -> bool:
+    if not referent.expansion:
+        return candidates == 1 or referent.in_catalog
+    # Most expansions share these words, which would make any two look alike.
+    ours, theirs = (
+        re.sub("policy|optimi[sz]ation", "", name_key(each))
+        for each in (referent.expansion, spelled_out)
+    )
+    return SequenceMatcher(None, ours, theirs).ratio() >= 0.65
+
+
+def _spelled_out(text: str) -> dict[str, str]:
+    """The acronyms that the text itself explains, as in `Triple Preference Optimization (TPO)`."""
+    explained = {}
+    for before, acronym_after, acronym_before, after in _SPELLED_OUT.findall(text):
+        acronym = acronym_after or acronym_before
+        parts = re.findall(r"[A-Z][a-z]+", before or after)[-len(acronym) :]
+        if "".join(part[0] for part in parts) == acronym:
+            explained[acronym] = " ".join(parts)
+    return explained
+
+
+def _identity(referent: Referent) -> str | None:
+    return referent.arxiv_id or referent.method
+
+
+def _reference(referent: Referent, clue: Clue, text: str) -> Reference:
+    return Reference(referent.method, referent.arxiv_id, clue, text)
+
+
+def _once_each(cited: Sequence[Reference], named: Sequence[Reference]) -> tuple[Reference, ...]:
+    """Of a paper's several methods, an id or a title stands for those that the text names."""
+    by_name = [each for each in named if each.method and each.clue != Clue.TITLE]
+    methods, papers = {each.method for each in by_name}, {each.arxiv_id for each in by_name}
+    kept: dict[str | None, Reference] = {}
+    for each in (*cited, *named):
+        if each.method in methods or each.arxiv_id not in papers:
+            kept.setdefault(each.method or each.arxiv_id, each)
+    with_methods = {each.arxiv_id for each in kept.values() if each.method}
+    return tuple(each for each in kept.values() if each.method or each.arxiv_id not in with_methods)

@@ -1,0 +1,213 @@
+"""Join the judgements on one thread into a finding."""
+
+import datetime as dt
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from uptake.domain.arxiv_ids import cited_ids
+from uptake.domain.findings import Implementation, Method
+from uptake.domain.frameworks import Framework
+from uptake.domain.papers import PaperProfile
+from uptake.domain.threads import Comment, Thread, ThreadFinding, ThreadKind
+from uptake.domain.vocabulary import name_key
+from uptake.names.finder import Finder, Found, Reference
+from uptake.names.lexicon import Clue
+from uptake.names.spelling import is_no_word
+from uptake.threads import proposals, reports
+from uptake.threads.outcomes import decide
+from uptake.threads.people import Maintainers, is_automated
+from uptake.threads.prose import prose
+from uptake.threads.titles import Title, parse_title
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """What a thread's title and opening post say."""
+
+    thread: Thread
+    framework: str
+    title: Title
+    body: str
+    kind: ThreadKind
+    methods: tuple[str, ...]
+    mentions: tuple[str, ...]
+    arxiv_ids: tuple[str, ...]
+
+
+def may_be_a_proposal(pull: Thread) -> bool:
+    """A generous guess that needs no catalog, for choosing whose reviews to fetch."""
+    title = parse_title(pull.title)
+    if title.upkeep or pull.by_bot:
+        return False
+    return proposals.may_name_a_method(title.wish) or bool(cited_ids(prose(pull.body)))
+
+
+class ThreadJudge:
+    """`read` picks the threads of interest, so that only their comments need loading."""
+
+    def __init__(
+        self,
+        methods: Sequence[Method],
+        profiles: Sequence[PaperProfile],
+        implementations: Sequence[Implementation],
+    ) -> None:
+        self._finder = Finder(methods, profiles)
+        self._methods = {each.slug: each for each in methods}
+        self._landed = {(each.framework, each.method): each.date for each in implementations}
+        self._landed_by: dict[tuple[str, int], list[str]] = {}
+        for each in implementations:
+            if each.pull_request and not each.date_is_upper_bound:
+                key = (each.repository, each.pull_request)
+                self._landed_by.setdefault(key, []).append(each.method)
+
+    def read(self, framework: Framework, thread: Thread) -> Reading | None:
+        title, body = parse_title(thread.title), prose(thread.body)
+        day = thread.created_at.date()
+        text = f"{thread.title}.\n{body}"
+        found = self._finder.find(text, day)
+        named = self._methods_among(found, framework, thread.title)
+        lacked = [each for each in named if not self._had(framework, each.method, day)]
+        ids = cited_ids(text) + [
+            each.arxiv_id
+            for each in found.references
+            if each.clue in {Clue.ID, Clue.TITLE} and each.arxiv_id
+        ]
+        known_papers = {each.arxiv_id for each in named} - {each.arxiv_id for each in lacked}
+
+        def named_in(words: str) -> list[Reference]:
+            # The whole post has decided what a shared acronym means.
+            here = self._finder.find(words, day)
+            options = [*here.references, *(c for each in here.ambiguous for c in each.candidates)]
+            spelled = {each.method: each for each in options}
+            key = name_key(words)
+            return [
+                spelled.get(each.method, each)
+                for each in named
+                if each.method in spelled or self._is_spelled_in(each, key)
+            ]
+
+        def names_in(words: str) -> proposals.Names:
+            new = {each.method for each in lacked}
+            here = named_in(words)
+            return proposals.Names(
+                lacked=tuple(self._words(each) for each in here if each.method in new),
+                had=tuple(self._words(each) for each in here if each.method not in new),
+            )
+
+        landed = self._landed_by.get((thread.repository, thread.number)) if thread.is_pull else None
+        slugs = _slugs(named)
+        kind, methods = ThreadKind.OTHER, slugs
+        if landed or proposals.is_proposal(
+            thread, title, body, bool(set(ids) - known_papers), names_in
+        ):
+            kind = ThreadKind.PROPOSAL
+            methods = tuple(landed or self._proposed(title, named_in(title.wish), lacked))
+            ids += filter(None, (self._methods[slug].arxiv_id for slug in methods))
+        linked = kind == ThreadKind.PROPOSAL and (methods or ids)
+        if not linked and reports.is_failure_report(thread, title, body):
+            kind, methods = ThreadKind.FAILURE_REPORT, slugs
+        if kind == ThreadKind.OTHER and not (
+            slugs or ids or reports.may_be_told_later(thread, title)
+        ):
+            return None
+        mentions = tuple(slug for slug in slugs if slug not in methods)
+        arxiv_ids = tuple(dict.fromkeys(ids))
+        return Reading(thread, framework.name, title, body, kind, methods, mentions, arxiv_ids)
+
+    def conclude(
+        self,
+        reading: Reading,
+        comments: Sequence[Comment],
+        maintainers: Maintainers,
+        *,
+        merged_in_git: bool,
+        all_comments_read: bool,
+    ) -> ThreadFinding:
+        thread, kind = reading.thread, reading.kind
+        failures: list[str] = []
+        told_later = kind == ThreadKind.OTHER and reports.may_be_told_later(thread, reading.title)
+        if kind == ThreadKind.FAILURE_REPORT or told_later:
+            own = (each for each in comments if each.author == thread.author)
+            follow_ups = (prose(each.body) for each in own if not is_automated(each))
+            failures = reports.reported_failures(thread.title, reading.body, follow_ups)
+            kind = ThreadKind.FAILURE_REPORT if failures else kind
+        verdict = decide(
+            thread,
+            comments,
+            maintainers,
+            merged_in_git=merged_in_git,
+            all_comments_read=all_comments_read,
+        )
+        comment = verdict.comment
+        return ThreadFinding(
+            repository=thread.repository,
+            number=thread.number,
+            framework=reading.framework,
+            is_pull=thread.is_pull,
+            title=thread.title,
+            kind=kind,
+            outcome=verdict.outcome,
+            created_at=thread.created_at,
+            updated_at=thread.updated_at,
+            closed_at=thread.closed_at,
+            decided_at=comment.created_at if comment else thread.merged_at or thread.closed_at,
+            deciding_url=comment.url if comment else None,
+            maintainer_answered=verdict.maintainer_answered,
+            methods=reading.methods,
+            mentions=reading.mentions,
+            arxiv_ids=reading.arxiv_ids,
+            failures=tuple(failures),
+        )
+
+    def _methods_among(self, found: Found, framework: Framework, title: str) -> list[Reference]:
+        """A name that may be an ordinary word or abbreviation needs something to speak for it."""
+        references = list(found.references)
+        for ambiguity in found.ambiguous:
+            methods = [each for each in ambiguity.candidates if each.method]
+            # In a training framework's thread, a method is likelier than a benchmark or a model.
+            if len(methods) == 1 and is_no_word(ambiguity.text):
+                references += methods
+        return [
+            each
+            for each in references
+            if each.method
+            and (
+                each.clue != Clue.NAME
+                or (framework.name, each.method) in self._landed
+                or is_no_word(each.text)
+                or not each.text.isalnum()
+                or each.text in title
+            )
+        ]
+
+    def _proposed(
+        self, title: Title, wished: Sequence[Reference], lacked: Sequence[Reference]
+    ) -> tuple[str, ...]:
+        """The title's methods, else the cited ones. The others are baselines and hosts."""
+        new = [each for each in lacked if not proposals.is_staple(self._name(each))]
+        slugs = _slugs(wished)
+        if chosen := [slug for slug in slugs if slug in _slugs(new)]:
+            return tuple(chosen)
+        cited = [each for each in new if each.clue in {Clue.ID, Clue.TITLE}]
+        # Where the title asks for a method that we do not know, a name in the body is a baseline.
+        unknown = proposals.has_unknown_name(title.wish)
+        return slugs or _slugs(cited[:1] if unknown else cited or new[:3])
+
+    def _had(self, framework: Framework, method: str | None, day: dt.date) -> bool:
+        return self._landed.get((framework.name, method or ""), day) < day
+
+    def _name(self, reference: Reference) -> str:
+        return self._methods[reference.method or ""].name
+
+    def _words(self, reference: Reference) -> str:
+        return self._name(reference) if reference.clue == Clue.ID else reference.text
+
+    def _is_spelled_in(self, reference: Reference, key: str) -> bool:
+        """Once a post cites a method, its name counts in any case and inside a class name."""
+        name = name_key(self._name(reference))
+        cited = reference.clue != Clue.NAME and not proposals.is_staple(name)
+        return cited and len(name) > 2 and key.startswith(name)
+
+
+def _slugs(references: Sequence[Reference]) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(each.method for each in references if each.method))

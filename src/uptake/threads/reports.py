@@ -1,0 +1,90 @@
+"""Tell a report of a run that learns badly from a crash, a question or a feature request."""
+
+import re
+from collections.abc import Iterable
+
+from uptake.domain.threads import Thread
+from uptake.names.failures import named_failures, symptoms
+from uptake.threads.titles import Title
+
+_FLAGS = re.IGNORECASE | re.VERBOSE | re.ASCII
+_PROGRAM_FAULT = re.compile(
+    r"""\boom\b | out\ of\ memory | [a-z]error\b | exception | traceback | segmentation | segfault
+    | \bhang(?:s|ing)?\b | \bfreez | deadlock | time\ ?out | \bnccl | install | \bimport
+    | 报错 | 显存 | 内存 | 卡住 | 卡死 | 安装""",
+    _FLAGS,
+)
+_ABOUT_THE_CODE = re.compile(
+    r"""monitor | logging | \bmetrics?\ (?:for|to) | measurement | calculat | \bcomput | \bdocs?\b
+    | documentation | roadmap | 计算""",
+    _FLAGS,
+)
+_VAGUE_TROUBLE = re.compile(
+    r"""crash | \bfail | abnormal | strange | weird | unexpected | problem | issue | doubt | \bhelp
+    | \bwhy\b | \bbug\b | result | curve | reward | loss | entropy | length | \bkl\b | training
+    | 问题 | 异常 | 崩 | 失败 | 为什么 | 训练 | 效果""",
+    _FLAGS,
+)
+_EXPERIENCE = re.compile(r"\b(?:my|our|i|we)\b|我", _FLAGS)
+_OTHER_TRAINING = re.compile(
+    r"sft|pre-?train|fine-?tun|embedding|rerank|\binfer\b|deploy|quanti[sz]|\bawq|微调|预训练|量化|部署|推理",
+    _FLAGS,
+)
+_RL = re.compile(
+    r"[a-z]po\b|[a-z]po_?trainer|\brl|reward|rollout|reinforce|actor|奖励|强化", _FLAGS
+)
+
+
+def is_failure_report(thread: Thread, title: Title, body: str) -> bool:
+    """The title decides where it can. A body counts only under a title that leaves room for it."""
+    if thread.is_pull:
+        return False
+    in_title = symptoms(thread.title)
+    if _ABOUT_THE_CODE.search(thread.title) and (title.asks or not in_title):
+        return False
+    if in_title:
+        sure = any(each.certain for each in in_title)
+        reported = sure or not (_PROGRAM_FAULT.search(thread.title) or title.asks)
+    elif _PROGRAM_FAULT.search(thread.title):
+        return False
+    else:
+        reported = _body_reports_one(thread, title, body)
+    return reported and _is_about_rl(thread)
+
+
+def reported_failures(title: str, body: str, follow_ups: Iterable[str]) -> list[str]:
+    """Those of the opening post; where it names none, those of the opener's later comments."""
+    found = named_failures(title)
+    in_body = symptoms(body)
+    found += [each.failure for each in in_body if each.certain]
+    found = found or [each.failure for each in in_body]
+    found = found or [slug for text in follow_ups for slug in named_failures(text)]
+    return list(dict.fromkeys(found))
+
+
+def may_be_told_later(thread: Thread, title: Title) -> bool:
+    """A title such as "Training crashes after 200 steps" can mean either kind of crash."""
+    unclear = re.search(r"(?i)train.*(?:crash|fail|abnormal)|训练.*(?:崩|失败|异常)", thread.title)
+    other_kind = thread.is_pull or title.asks or _PROGRAM_FAULT.search(thread.title)
+    return bool(unclear) and not other_kind and "Traceback" not in thread.body
+
+
+def _body_reports_one(thread: Thread, title: Title, body: str) -> bool:
+    opening = body[:1200]
+    for line in re.split(r"\n|(?<=[.?!。]) ", opening) if title.asks else [opening]:
+        found = symptoms(line)
+        if title.asks:
+            # A request that explains a failure in general is no report of one.
+            if any(each.certain for each in found) and re.search(r"(?i)\b(?:my|our)\b|我", line):
+                return True
+        elif any(each.certain for each in found):
+            return bool(_VAGUE_TROUBLE.search(thread.title) or _EXPERIENCE.search(line))
+        elif len({each.failure for each in found}) > 1:
+            return bool(_VAGUE_TROUBLE.search(thread.title))
+    return False
+
+
+def _is_about_rl(thread: Thread) -> bool:
+    """Some frameworks also fine-tune and serve. The command in a code block tells which."""
+    text = f"{thread.title} {' '.join(thread.labels)} {thread.body[:6000]}"
+    return not _OTHER_TRAINING.search(text) or bool(_RL.search(text))

@@ -1,0 +1,266 @@
+"""GitHub's REST API on loopback, with the habits that break a careless client."""
+
+import base64
+import datetime as dt
+import hashlib
+import itertools
+import json
+import re
+import threading
+import time
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import parse_qsl, urlencode, urlsplit
+
+EPOCH = dt.datetime(2025, 1, 1, tzinfo=dt.UTC)
+_ROUTE = re.compile(r"/(?:repos/([^/]+/[^/]+)|repositories/(\d+))(?:/(.+))?")
+
+
+def stamp(when):
+    """A day such as "2025-03-01", a datetime, or seconds after `EPOCH`, as GitHub writes it."""
+    if isinstance(when, int):
+        when = EPOCH + dt.timedelta(seconds=when)
+    if isinstance(when, str):
+        when = dt.datetime.fromisoformat(when)
+    return f"{when:%Y-%m-%dT%H:%M:%SZ}"
+
+
+def user(login):
+    """None is a deleted account, which GitHub also gives as "ghost"."""
+    return login and {"login": login, "type": "Bot" if login.endswith("[bot]") else "User"}
+
+
+@dataclass
+class Request:
+    path: str
+    query: dict
+    headers: dict
+    status: int = 0
+
+
+@dataclass
+class FakeRepository:
+    id: int
+    name: str
+    former_names: list = field(default_factory=list)
+    issues: dict = field(default_factory=dict)
+    comments: list = field(default_factory=list)
+    inline_comments: list = field(default_factory=list)
+    reviews: list = field(default_factory=list)
+    gone: dict = field(default_factory=dict)
+    # Comment ids passed 2**31 in 2024.
+    ids: itertools.count = field(default_factory=lambda: itertools.count(3_000_000_000))
+
+    def thread(self, number, title, body=None, *, author="opener", at=0, pull=False, labels=()):
+        self.issues[number] = {
+            "id": next(self.ids),
+            "number": number,
+            "title": title,
+            "body": body,
+            "user": user(author),
+            "labels": [{"name": name} for name in labels],
+            "state": "open",
+            "state_reason": None,
+            "comments": 0,
+            "created_at": stamp(at),
+            "updated_at": stamp(at),
+            "closed_at": None,
+            "closed_by": None,
+            "author_association": "NONE",
+        } | ({"pull_request": {"merged_at": None}, "draft": False} if pull else {})
+        return self.issues[number]
+
+    def close(self, number, *, at, by=None, reason=None, merged=False):
+        issue = self._touch(number, at)
+        issue.update(state="closed", closed_at=stamp(at), closed_by=user(by), state_reason=reason)
+        if merged:
+            issue["pull_request"]["merged_at"] = stamp(at)
+
+    def comment(self, number, body, *, at, author="other", association="NONE", inline=False):
+        comment = self._reply(number, body, at, author, association, on_code=inline)
+        comment |= {"created_at": stamp(at), "updated_at": stamp(at)}
+        (self.inline_comments if inline else self.comments).append(comment)
+        self.issues[number]["comments"] += not inline
+        return comment
+
+    def review(self, number, body, *, at, author="other", association="NONE"):
+        review = self._reply(number, body, at, author, association, on_code=True)
+        self.reviews.append(review | {"submitted_at": stamp(at), "state": "COMMENTED"})
+        return review
+
+    def delete(self, number, status=410):
+        """Deleted (410), unreadable (404) or transferred (301): no list shows it again."""
+        del self.issues[number]
+        self.gone[number] = status
+        self.comments[:] = [c for c in self.comments if not c["issue_url"].endswith(f"/{number}")]
+
+    def rename(self, name):
+        self.former_names.append(self.name)
+        self.name = name
+
+    def _reply(self, number, body, at, author, association, on_code):
+        self._touch(number, at)
+        key, kind = ("pull_request_url", "pulls") if on_code else ("issue_url", "issues")
+        return {
+            "id": next(self.ids),
+            key: f"/repos/{self.name}/{kind}/{number}",
+            "body": body,
+            "user": user(author),
+            "author_association": association,
+        }
+
+    def _touch(self, number, at):
+        issue = self.issues[number]
+        issue["updated_at"] = max(issue["updated_at"], stamp(at))
+        return issue
+
+
+class FakeGitHub:
+    """Use as a context manager, and point `UPTAKE_GITHUB_URL` at `url`.
+
+    `remaining` overrides the hourly quota. `faults` maps a request's index to the reply that it
+    gets instead, and `before` maps one to a function that runs first, such as an edit.
+    """
+
+    def __init__(self, token="fake-token"):
+        self.token = token
+        self.repositories = []
+        self.requests = []
+        self.faults = {}
+        self.before = {}
+        self.remaining = None
+        self.reset_in = 3600
+        self.limit_status = 403
+        self.largest_comment_page = 100
+        self.comment_cap = 30_000
+        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
+        self._server.github = self
+        self.url = f"http://127.0.0.1:{self._server.server_port}"
+
+    def __enter__(self):
+        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
+        return self
+
+    def __exit__(self, *_):
+        self._server.shutdown()
+        self._server.server_close()
+
+    def repository(self, name):
+        if not any(each.name == name for each in self.repositories):
+            self.repositories.append(FakeRepository(1000 + len(self.repositories), name))
+        return next(each for each in self.repositories if each.name == name)
+
+    def secondary_limit(self, index, status=403, retry_after=None):
+        headers = {} if retry_after is None else {"Retry-After": retry_after}
+        self.faults[index] = (
+            status,
+            headers,
+            {"message": "You have exceeded a secondary rate limit"},
+        )
+
+    def answer(self, request):
+        index = len(self.requests)
+        self.requests.append(request)
+        self.before.pop(index, lambda: None)()
+        credentials = request.headers.get("authorization")
+        if credentials and credentials.split()[-1] != self.token:
+            return 401, {}, {"message": "Bad credentials"}
+        limit = 5000 if credentials else 60
+        if self.remaining is None:
+            self.remaining = limit
+        if index in self.faults:
+            status, headers, body = self.faults.pop(index)
+        elif self.remaining == 0:
+            status, headers, body = self.limit_status, {}, {"message": "API rate limit exceeded"}
+        else:
+            status, headers, body = self._route(request)
+            headers["ETag"] = f'W/"{hashlib.sha256(json.dumps(body).encode()).hexdigest()}"'
+            if status == 200 and request.headers.get("if-none-match") == headers["ETag"]:
+                status, body = 304, None
+            self.remaining -= not (status == 304 and credentials)
+        quota = {"limit": limit, "remaining": self.remaining, "used": limit - self.remaining}
+        quota |= {"reset": int(time.time()) + self.reset_in, "resource": "core"}
+        return status, headers | {f"x-ratelimit-{key}": quota[key] for key in quota}, body
+
+    def _route(self, request):
+        route = _ROUTE.fullmatch(request.path)
+        name, number, rest = route.groups("") if route else ("", "", "")
+        for each in self.repositories:
+            if name.lower() == each.name.lower() or number == str(each.id):
+                return self._resource(each, rest, request.query)
+        for each in self.repositories:
+            if name in each.former_names:
+                moved = f"{self.url}/repositories/{each.id}/{rest}".rstrip("/")
+                query = f"?{urlencode(request.query)}" if request.query else ""
+                return 301, {"Location": moved + query}, {"message": "Moved Permanently"}
+        return 404, {}, {"message": "Not Found"}
+
+    def _resource(self, repository, rest, query):
+        if not rest:
+            url = f"{self.url}/repos/{repository.name}"
+            return 200, {}, {"id": repository.id, "full_name": repository.name, "url": url}
+        if rest == "issues":
+            state = query.get("state", "open")
+            items = [each for each in repository.issues.values() if state in {"all", each["state"]}]
+            return self._page(repository, rest, items, {"direction": "desc"} | query)
+        if rest in {"issues/comments", "pulls/comments"}:
+            if int(query.get("per_page", 30)) > self.largest_comment_page:
+                return 502, {}, {"message": "Server Error"}
+            items = repository.comments if rest[0] == "i" else repository.inline_comments
+            return self._page(repository, rest, items, query)
+        if one := re.fullmatch(r"(?:issues|pulls)/(\d+)(/reviews)?", rest):
+            number = int(one[1])
+            if number not in repository.issues:
+                status = repository.gone.get(number, 404)
+                moved = {"Location": f"{self.url}/repositories/1/issues/1"} if status == 301 else {}
+                return status, moved, {"message": "Gone"}
+            if not one[2]:
+                return 200, {}, repository.issues[number]
+            items = [r for r in repository.reviews if r["pull_request_url"].endswith(f"/{number}")]
+            return self._page(repository, rest, items, query)
+        return 404, {}, {"message": "Not Found"}
+
+    def _page(self, repository, rest, items, query):
+        """`/issues` pages by cursor; the other lists by number, which an edit shifts."""
+
+        def order(item):
+            return [item.get(f"{query.get('sort', 'created')}_at", ""), item["id"]]
+
+        descending = query.get("direction") == "desc"
+        items = [each for each in items if each.get("updated_at", "") >= query.get("since", "")]
+        items.sort(key=order, reverse=descending)
+        size, number = min(int(query.get("per_page", 30)), 100), int(query.get("page", 1))
+        if "after" in query:
+            after = json.loads(base64.urlsafe_b64decode(query["after"]))
+            items = [e for e in items if (order(e) < after if descending else order(e) > after)]
+        elif number * size > (1000 if rest == "issues" else self.comment_cap):
+            return 422, {}, {"message": "Pagination is limited for this resource."}
+        else:
+            items = items[(number - 1) * size :]
+        if len(items) <= size:
+            return 200, {}, items
+        following = query | {"page": number + 1}
+        if rest == "issues":
+            last = json.dumps(order(items[size - 1]))
+            following["after"] = base64.urlsafe_b64encode(last.encode()).decode()
+        link = f"{self.url}/repositories/{repository.id}/{rest}?{urlencode(following)}"
+        return 200, {"Link": f'<{link}>; rel="next"'}, items[:size]
+
+
+class _Handler(BaseHTTPRequestHandler):
+    def do_GET(self):
+        url = urlsplit(self.path)
+        sent = {name.lower(): value for name, value in self.headers.items()}
+        request = Request(url.path, dict(parse_qsl(url.query)), sent)
+        request.status, headers, body = self.server.github.answer(request)
+        if not isinstance(body, bytes):
+            body = b"" if body is None else json.dumps(body).encode()
+        self.send_response(request.status)
+        self.send_header("Content-Type", "application/json; charset=utf-8")
+        for name, value in (headers | {"Content-Length": len(body)}).items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *_):
+        pass
