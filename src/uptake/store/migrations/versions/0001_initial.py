@@ -17,6 +17,33 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("finished_at", name=op.f("pk_analysis")),
     )
     op.create_table(
+        "commits",
+        sa.Column("repository", sa.Text(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("sha", sa.Text(), nullable=False),
+        sa.Column("time", sa.DateTime(), nullable=False),
+        sa.Column("author", sa.Text(), nullable=False),
+        sa.Column("message", sa.Text(), nullable=False),
+        sa.Column("pull_request", sa.Integer(), nullable=True),
+        sa.Column("new_sources", sa.Integer(), nullable=False),
+        sa.Column("changed_files", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("repository", "position", name=op.f("pk_commits")),
+    )
+    op.create_table(
+        "config_spans",
+        sa.Column("repository", sa.Text(), nullable=False),
+        sa.Column("track", sa.Text(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("path", sa.Text(), nullable=False),
+        sa.Column("line", sa.Integer(), nullable=False),
+        sa.Column("syntax", sa.Text(), nullable=False),
+        sa.Column("settings", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("cited", sa.JSON(), nullable=False),
+        sa.Column("first", sa.Integer(), nullable=False),
+        sa.Column("end", sa.Integer(), nullable=True),
+        sa.PrimaryKeyConstraint("repository", "track", "number", name=op.f("pk_config_spans")),
+    )
+    op.create_table(
         "corrections",
         sa.Column("method", sa.Text(), nullable=False),
         sa.Column("framework", sa.Text(), nullable=False),
@@ -144,6 +171,27 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_methods_arxiv_id"), "methods", ["arxiv_id"], unique=False)
     op.create_table(
+        "option_spans",
+        sa.Column("repository", sa.Text(), nullable=False),
+        sa.Column("track", sa.Text(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("path", sa.Text(), nullable=False),
+        sa.Column("first", sa.Integer(), nullable=False),
+        sa.Column("first_line", sa.Integer(), nullable=False),
+        sa.Column("line", sa.Integer(), nullable=False),
+        sa.Column("end", sa.Integer(), nullable=True),
+        sa.Column("cited_since", sa.JSON(none_as_null=True), nullable=True),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("value", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("default", sa.Text(), nullable=True),
+        sa.Column("type", sa.Text(), nullable=False),
+        sa.Column("note", sa.Text(), nullable=False),
+        sa.Column("cited", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("repository", "track", "number", name=op.f("pk_option_spans")),
+    )
+    op.create_table(
         "paper_failure_readings",
         sa.Column("arxiv_id", sa.Text(), nullable=False),
         sa.Column("digest", sa.Text(), nullable=False),
@@ -231,6 +279,14 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("framework", "tag", name=op.f("pk_releases")),
     )
     op.create_table(
+        "repositories",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("extractor_version", sa.Integer(), nullable=False),
+        sa.Column("as_of", sa.Date(), nullable=False),
+        sa.Column("content", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name=op.f("pk_repositories")),
+    )
+    op.create_table(
         "request_turns",
         sa.Column("service", sa.Text(), nullable=False),
         sa.Column("free_at", sa.Double(), nullable=False),
@@ -269,6 +325,16 @@ def upgrade() -> None:
         sa.Column("error", sa.Text(), nullable=True),
         sa.Column("cursor", sa.JSON(none_as_null=True), nullable=True),
         sa.PrimaryKeyConstraint("source", "scope", name=op.f("pk_source_states")),
+    )
+    op.create_table(
+        "tags",
+        sa.Column("repository", sa.Text(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("tag", sa.Text(), nullable=False),
+        sa.Column("commit", sa.Text(), nullable=False),
+        sa.Column("date", sa.Date(), nullable=False),
+        sa.Column("pins", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("repository", "position", name=op.f("pk_tags")),
     )
     op.create_table(
         "thread_comments",
