@@ -20,6 +20,7 @@ from uptake.store.database import open_database
 from uptake.store.dump_format import Batch, read_dump, write_dump
 from uptake.store.migrate import upgrade
 from uptake.store.revisions import latest_revision
+from uptake.store.search import paper_ids
 from uptake.store.tables import full_metadata
 from uptake.store.tables.base import UtcDateTime
 from uptake.store.tables.findings import AnalysisRow
@@ -98,6 +99,17 @@ def test_new_rows_get_keys_after_the_restored_ones(instance, file):
     paper = {c.name: sample(c, 3) for c in PaperRow.__table__.columns if c.name != "id"}
     with instance.engine.begin() as connection:
         assert connection.scalar(insert(PaperRow).values(paper).returning(PaperRow.id)) == 15
+
+
+def test_search_finds_the_restored_rows_and_no_others(instance, file):
+    fill(instance)
+    dump(instance, file)
+    with instance.engine.begin() as connection:
+        connection.execute(update(PaperRow).values(title="Zebras"))
+    restore(instance, file, replace=True)
+    with instance.engine.connect() as connection:
+        assert paper_ids(connection, "GRPO", title_only=True) == [14, 7]
+        assert paper_ids(connection, "Zebras", title_only=True) == []
 
 
 def test_data_is_replaced_only_when_asked(instance, file):
