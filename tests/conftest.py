@@ -1,10 +1,11 @@
 import os
+import shutil
 
 import hypothesis
 import pytest
 
 from tests.support.postgres import PostgresCluster, find_programs
-from tests.support.requirements import missing
+from tests.support.requirements import REQUIRED, missing
 from uptake.pipeline.instance import Instance
 from uptake.settings import Settings
 from uptake.store.database import open_database
@@ -18,6 +19,11 @@ hypothesis.settings.register_profile(
     suppress_health_check=[hypothesis.HealthCheck.too_slow],
 )
 hypothesis.settings.load_profile("quick")
+
+
+def pytest_sessionstart():
+    if "chromium" in REQUIRED and not shutil.which("chromium"):
+        pytest.exit("Chromium is not installed, and UPTAKE_TEST_REQUIRE asks for it", returncode=1)
 
 
 @pytest.fixture(scope="session", autouse=True)
