@@ -186,9 +186,10 @@ def test_an_interrupted_dump_keeps_the_earlier_one(instance, tmp_path):
 
     (tmp_path / "backups").mkdir()
     file = tmp_path / "backups" / "uptake.dump"
+    fill(instance)
     dump(instance, file)
     earlier = file.read_bytes()
-    fill(instance)
+    rename_sources(instance)
     with pytest.raises(KeyboardInterrupt):
         dump(replace(instance, progress=Interrupt()), file)
     assert [path.read_bytes() for path in file.parent.iterdir()] == [earlier]

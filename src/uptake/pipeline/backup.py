@@ -6,7 +6,7 @@ from pathlib import Path
 
 from uptake.domain.errors import InputError
 from uptake.pipeline.instance import Instance
-from uptake.store.database import explain_failure
+from uptake.store.database import describe, explain_failure
 from uptake.store.dump import dump_tables, restore_tables
 from uptake.store.dump_format import read_dump
 
@@ -26,6 +26,9 @@ def dump(instance: Instance, path: Path) -> int:
                 rows = dump_tables(connection, file, instance.progress)
                 file.flush()
                 os.fsync(file.fileno())
+            if not rows:
+                # The sign of a wrong setting, which must not cost the last good dump.
+                raise InputError(f"Nothing to dump: {describe(instance.engine.url)} is empty.")
             partial.replace(target)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}") from None
