@@ -32,7 +32,8 @@ def parse_failures(text: str) -> FailureCatalog:
             for quantity, listed in entry.get("signs", {}).items()
             for movement in listed
         )
-        for quantity, movement in signs:
+        together = tuple(entry.get("together", {}).items())
+        for quantity, movement in signs + together:
             if quantity not in quantities or movement not in movements:
                 raise InputError(f"Failure {slug}: unknown sign `{quantity} {movement}`.")
         failures.append(
@@ -44,6 +45,7 @@ def parse_failures(text: str) -> FailureCatalog:
                 terms=_phrases(entry["terms"]),
                 complaints=_phrases(entry.get("complaints", ())),
                 signs=signs,
+                together=together,
             )
         )
     return FailureCatalog(tuple(failures), quantities, movements)

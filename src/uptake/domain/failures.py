@@ -8,10 +8,11 @@ from urllib.parse import urlencode
 
 @dataclass(frozen=True, slots=True)
 class Failure:
-    """`symptoms` are for people to read; the rest is for finding the failure in text.
+    """`symptoms` are shown to people; the fields after it are only for finding it in text.
 
     `terms` name it outright, as a paper would. `complaints` are a user's words for it, and so is
     each of `signs`: a quantity and the way it moves, both keys of the catalog's vocabulary.
+    The signs in `together` mean it only where a text has them all.
     """
 
     slug: str
@@ -21,6 +22,7 @@ class Failure:
     terms: tuple[str, ...]
     complaints: tuple[str, ...] = ()
     signs: tuple[tuple[str, str], ...] = ()
+    together: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -17,7 +17,7 @@ _PUNCTUATION = str.maketrans("。！？，；、\n", ".!?,;,.")
 _WIDEST_GAP_WORDS = 7
 _SENTENCE_END = re.compile(r"[.;?!]")
 _NEGATION = re.compile(
-    r" (?:not|no|never|cannot|without|barely|hardly|nor|stop\w*|fail\w* to|[不没无未]) (?!断|停)"
+    r" (?:not|no|never|cannot|without|barely|hardly|nor|stop\w*|fail\w* to|[不没无未]) (?!断|停|时)"
 )
 _EMPHASIS = re.compile(
     r"sudden|sharp|abrupt|rapid|quick|dramatic|drastic|keep|kept|continu|stead|more and more|until"
@@ -25,9 +25,13 @@ _EMPHASIS = re.compile(
 )
 _LEADS_TO_QUANTITY = re.compile(r" (?:(?:in|of|的) )?(?:the )?(?:[a-z]+ )?")
 _JOINS = re.compile(r" (?:[,和与及跟] )?(?:(?:and|or) )?(?:its |the )?")
+_AVOIDS = re.compile(
+    r" (?:avoid|prevent|mitigat|alleviat|address|against|避 免|防 止|缓 解)[^.,]*$"
+)
+_MODIFIER = re.compile(r" (?:(?:rollout|actor|train|training|policy|mean|average|raw|initial) )?")
 _ASIDE = re.compile(r" (?:during|in|of|with|after|在) (?:\w+ )?$")
 # Healthy runs move in these ways too, and so do settings.
-_MILD = frozenset({"rises", "falls", "high", "low", "shorter", "abnormal", "zero", "differs"})
+_MILD = frozenset({"rises", "falls", "low", "longer", "shorter", "abnormal", "zero", "differs"})
 _STANDS_BEFORE = frozenset({"high", "low", "zero", "nan", "unstable", "abnormal"})
 
 
@@ -63,12 +67,18 @@ def failure_terms(text: str) -> list[str]:
 def symptoms(text: str) -> list[Symptom]:
     folded = _fold(text)
     found = [
-        Symptom(word.key, certain=True)
+        Symptom(word.key, certain=not _AVOIDS.search(folded, max(word.start - 40, 0), word.start))
         for word in _words(folded, ("term", "complaint"))
         if not folded.endswith((" no", " without", " 没 有"), 0, word.start)
     ]
     signs = _signs()
-    for quantity, movement, certain in _moves(folded):
+    moves = list(_moves(folded))
+    seen = {(quantity, movement) for quantity, movement, _ in moves}
+    for failure in load_failures().failures if moves else ():
+        if failure.together and seen.issuperset(failure.together):
+            found.append(Symptom(failure.slug, certain=True))
+            moves = [move for move in moves if move[:2] not in failure.together]
+    for quantity, movement, certain in moves:
         found += [Symptom(slug, certain) for slug in signs.get((quantity, movement), ())]
     return found
 
@@ -96,6 +106,7 @@ def _moves(folded: str) -> Iterator[tuple[str, str, bool]]:
 def _following(folded: str, found: Sequence[_Word], index: int) -> list[_Word]:
     """The quantities after a movement: "spikes in grad norm and entropy", "high KL"."""
     word, after = found[index], found[index + 1 : index + 5]
+    after = after[1:] if after[1:] and after[0].key == "run" else after
     if not after or after[0].role != "quantity" or after[0].key == "run":
         return []
     gap = folded[word.end : after[0].start + 1]
@@ -104,8 +115,8 @@ def _following(folded: str, found: Sequence[_Word], index: int) -> list[_Word]:
         fits = not adjoins and bool(_LEADS_TO_QUANTITY.fullmatch(gap))
     else:
         chinese = not folded[word.end - 1].isascii()
-        fits = gap == " " and word.key in _STANDS_BEFORE and not chinese
-        fits = fits or (chinese and gap in {" ", " 回 复 ", " 输 出 "} and word.key == "falls")
+        fits = bool(_MODIFIER.fullmatch(gap)) and word.key in _STANDS_BEFORE and not chinese
+        fits = fits or (chinese and gap == " " and word.key == "falls")
     return _joined(folded, after) if fits else []
 
 
@@ -176,7 +187,7 @@ def _automaton(roles: tuple[str, ...]) -> ahocorasick.Automaton:
     catalog = load_failures()
     phrases = {
         "term": {each.slug: each.terms for each in catalog.failures},
-        "complaint": {each.slug: each.complaints for each in catalog.failures},
+        "complaint": {each.slug: each.complaints + each.symptoms for each in catalog.failures},
         "quantity": catalog.quantities,
         "movement": catalog.movements,
     }

@@ -1,6 +1,7 @@
 """Join the judgements on one thread into a finding."""
 
 import datetime as dt
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -9,7 +10,7 @@ from uptake.domain.findings import Implementation, Method
 from uptake.domain.frameworks import Framework
 from uptake.domain.papers import PaperProfile
 from uptake.domain.threads import Comment, Thread, ThreadFinding, ThreadKind
-from uptake.domain.vocabulary import name_key
+from uptake.domain.vocabulary import Origin, name_key
 from uptake.names.finder import Finder, Found, Reference
 from uptake.names.lexicon import Clue
 from uptake.names.spelling import is_no_word
@@ -18,6 +19,11 @@ from uptake.threads.outcomes import decide
 from uptake.threads.people import Maintainers, is_automated
 from uptake.threads.prose import prose
 from uptake.threads.titles import Title, parse_title
+
+# Catalog names that engineers use for other things.
+_ALSO_EVERYDAY = frozenset({"AOT", "ECHO", "GPG", "LOOP", "R2", "REAL", "SSD"})
+# `ORPOTrainer` names ORPO.
+_CLASS_SUFFIX = re.compile(r"(?<=[A-Za-z]{3})(?:Trainer|Config)\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,9 +67,10 @@ class ThreadJudge:
                 self._landed_by.setdefault(key, []).append(each.method)
 
     def read(self, framework: Framework, thread: Thread) -> Reading | None:
-        title, body = parse_title(thread.title), prose(thread.body)
+        heading = _CLASS_SUFFIX.sub(r" \g<0>", thread.title)
+        title, body = parse_title(heading), prose(thread.body)
         day = thread.created_at.date()
-        text = f"{thread.title}.\n{body}"
+        text = f"{heading}.\n{body}"
         found = self._finder.find(text, day)
         named = self._methods_among(found, framework, thread.title)
         lacked = [each for each in named if not self._had(framework, each.method, day)]
@@ -95,13 +102,16 @@ class ThreadJudge:
             )
 
         landed = self._landed_by.get((thread.repository, thread.number)) if thread.is_pull else None
+        request = proposals.find_request(
+            thread, title, body, bool(set(ids) - known_papers), names_in
+        )
         slugs = _slugs(named)
         kind, methods = ThreadKind.OTHER, slugs
-        if landed or proposals.is_proposal(
-            thread, title, body, bool(set(ids) - known_papers), names_in
-        ):
+        if landed or request:
             kind = ThreadKind.PROPOSAL
-            methods = tuple(landed or self._proposed(title, named_in(title.wish), lacked))
+            in_title = request == proposals.Request.THE_TITLES_METHOD
+            wished = named_in(title.wish) if in_title else []
+            methods = tuple(landed or self._proposed(title, wished, lacked))
             ids += filter(None, (self._methods[slug].arxiv_id for slug in methods))
         linked = kind == ThreadKind.PROPOSAL and (methods or ids)
         if not linked and reports.is_failure_report(thread, title, body):
@@ -167,18 +177,20 @@ class ThreadJudge:
             # In a training framework's thread, a method is likelier than a benchmark or a model.
             if len(methods) == 1 and is_no_word(ambiguity.text):
                 references += methods
-        return [
-            each
-            for each in references
-            if each.method
-            and (
-                each.clue != Clue.NAME
-                or (framework.name, each.method) in self._landed
-                or is_no_word(each.text)
-                or not each.text.isalnum()
-                or each.text in title
-            )
-        ]
+        return [each for each in references if self._is_credible(each, framework, title)]
+
+    def _is_credible(self, reference: Reference, framework: Framework, title: str) -> bool:
+        if reference.method is None:
+            return False
+        if reference.clue != Clue.NAME or (framework.name, reference.method) in self._landed:
+            return True
+        name = reference.text
+        if self._methods[reference.method].origin != Origin.DISCOVERY:
+            return name not in _ALSO_EVERYDAY or name in title
+        # Models, chips and tools also share their names with some paper's method.
+        return proposals.has_unknown_name(name) or (
+            name in title and proposals.speaks_of_method(title)
+        )
 
     def _proposed(
         self, title: Title, wished: Sequence[Reference], lacked: Sequence[Reference]
@@ -191,7 +203,7 @@ class ThreadJudge:
         cited = [each for each in new if each.clue in {Clue.ID, Clue.TITLE}]
         # Where the title asks for a method that we do not know, a name in the body is a baseline.
         unknown = proposals.has_unknown_name(title.wish)
-        return slugs or _slugs(cited[:1] if unknown else cited or new[:3])
+        return _slugs(cited[:1]) if unknown and not slugs else slugs or _slugs(cited or new[:3])
 
     def _had(self, framework: Framework, method: str | None, day: dt.date) -> bool:
         return self._landed.get((framework.name, method or ""), day) < day

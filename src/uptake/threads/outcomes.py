@@ -20,6 +20,7 @@ _STALE = re.compile(
     | 定时清理 | 长(?:时间|期)(?:未|没有|无) | 不活跃""",
     _FLAGS,
 )
+_CLOSING = re.compile(r"\bclos(?:e|ed|ing)\b | marked | stale\ because | 关闭", _FLAGS)
 _SETTLED = re.compile(
     r"""duplicate | supersed | (?:in\ favou?r\ of|replaced\ by|continu\w+\ in)\ (?:pr\ )?\#
     | (?:already|now|been|was|is)\ (?:been\ )?(?:merged|supported|implemented|added|landed)\b
@@ -113,7 +114,7 @@ def _why_closed(
             # A warning that someone answered, or then closed over, did not close the thread.
             last = not people or people[-1].created_at <= comment.created_at
             acted = not by_a_person or thread.closed_by == comment.author
-            if last and acted and _STALE.search(comment.body):
+            if last and acted and _closes_as_stale(comment.body):
                 return Outcome.STALE_CLOSED, comment
             continue
         if comment not in people[-_LAST_WORDS:]:
@@ -121,16 +122,20 @@ def _why_closed(
         text = prose(comment.body).replace("’", "'")
         if comment in deciders and (reason := _refusal(text)):
             return reason, comment
+        if comment is people[-1] and _closes_as_stale(text) and not _SETTLED.search(text):
+            return Outcome.STALE_CLOSED, comment
         if _by_opener(thread, comment) and _WITHDRAWN.search(text):
             withdrawal = withdrawal or comment
         elif _SETTLED.search(text):
             return Outcome.CLOSED_OTHER, comment
-        elif comment is people[-1] and _STALE.search(text) and re.search("(?i)clos|关闭", text):
-            return Outcome.STALE_CLOSED, comment
     by_the_opener = not by_a_person or thread.closed_by == thread.author
     if withdrawal and by_the_opener and not _SETTLED.search(withdrawal.body):
         return Outcome.WITHDRAWN, withdrawal
     return _without_a_reason(thread, people, by_a_person), withdrawal
+
+
+def _closes_as_stale(text: str) -> bool:
+    return bool(_STALE.search(text) and _CLOSING.search(text))
 
 
 def _refusal(text: str) -> Outcome | None:

@@ -1,8 +1,9 @@
 """Tell a request for a method from a question, a bug report or a passing citation."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from enum import Enum, auto
 
 from uptake.domain.threads import Thread
 from uptake.threads.titles import Title, has_content
@@ -12,8 +13,8 @@ _FLAGS = re.IGNORECASE | re.VERBOSE | re.ASCII
 _STAPLE = re.compile(r"\b(?:ppo|grpo|dpo|reinforce(?!\+)|rlhf|rlvr)(?:_?trainer)?\b", _FLAGS)
 # A method is often proposed before we have its paper, or has none.
 _SHAPED_LIKE_A_METHOD = re.compile(
-    r"""\b(?!(?i:repo|typo|tempo|expo|topo|hypo|nemo-rl|prime-rl|skyrl|verl|easyr1)\b)
-    (?: (?i:[a-z0-9][\w-]{0,12}po)(?:Trainer)? | [A-Z][\w-]{2,}RL | (?i:[a-z]{4,}\+\+) )
+    r"""\b(?!(?i:repo|typo|tempo|expo|topo|hypo|nemo-?rl|prime-?rl|async-?rl|skyrl|verl|easyr1)\b)
+    (?: (?i:[a-z0-9][\w-]{0,12}po)(?:Trainer)? | [A-Z][A-Za-z]{2,}-?RL | (?i:[a-z]{5,}\+\+) )
     (?![\w+])""",
     re.VERBOSE | re.ASCII,
 )
@@ -28,11 +29,13 @@ _ALGORITHMIC = re.compile(
     _FLAGS,
 )
 _PART_OF_TRAINING = re.compile(
-    r"\b(?:loss(?:es)?|trainer|objective|estimator|advantages?|recipe|baseline|reward|rl)\b", _FLAGS
+    r"""\b(?:loss(?:es)?|trainer|objective|estimator|advantages?|recipe|baseline|algorithms?|algo)\b
+    | 算法""",
+    _FLAGS,
 )
 _PLUMBING = re.compile(
     r"""\b(?:q?lora|peft|vllm|sglang|megatron|fsdp2?|deepspeed|liger|ray|npu|ascend|rocm|amd|tpu
-      |gpus?|fp8|bf16|docker|ci|tests?|docs?|documentation|tutorial|guide|notes?|examples?|scripts?
+      |gpus?|xpu|fp8|bf16|docker|ci|tests?|docs?|documentation|tutorial|guide|notes?|examples?|scripts?
       |configs?|notebook|data(?:sets?)?|benchmarks?|eval\w*|metrics?|logging|monitor\w*|hooks?
       |wandb|checkpoint\w*|resum\w+|kernels?|optimizer|parallel\w*|packing|padding|offload\w*
       |multi-?\ ?(?:node|turn|modal|gpu)|vlms?|vision|video|audio|tools?|models?|moes?|backend
@@ -64,46 +67,86 @@ class Names:
     had: tuple[str, ...] = ()
 
 
-def is_proposal(
+class Request(Enum):
+    """What a proposal asks for."""
+
+    THE_TITLES_METHOD = auto()
+    # "Add a replay buffer to GRPO" names its host, and the post may name the method.
+    SOMETHING_ELSE = auto()
+
+
+def find_request(
     thread: Thread, title: Title, body: str, cites_paper: bool, names_in: Callable[[str], Names]
-) -> bool:
+) -> Request | None:
     """`cites_paper` says that the post cites a paper whose method the framework may lack."""
     if title.upkeep:
-        return False
-    requested = title.asks or _is_labelled_a_request(thread) or bool(_REQUEST.search(body[:600]))
+        return None
+    asked_in_body = _REQUEST.search(body[:600])
+    requested = title.asks or bool(asked_in_body) or _is_labelled_a_request(thread)
     if not (requested or thread.is_pull or cites_paper):
-        return False
+        return None
     names = names_in(title.wish)
-    rest = title.wish
-    for name in (*names.lacked, *names.had):
-        rest = re.sub(r"[\W_]+".join(map(re.escape, re.split(r"[\W_]+", name))), " ", rest)
-    new = any(not _STAPLE.fullmatch(name) for name in names.lacked) or has_unknown_name(rest)
-    old = bool(names.had or _STAPLE.search(title.wish))
+    rest = _without(title.wish, (*names.lacked, *names.had))
+    is_new = _names_a_new_method(names, rest)
+    is_old = bool(names.had or _STAPLE.search(title.wish))
     rest = _STAPLE.sub(" ", _SHAPED_LIKE_A_METHOD.sub(" ", rest))
-    bare = not has_content(_PART_OF_TRAINING.sub("", _ALGORITHMIC.sub("", rest)).replace("+", ""))
-    plumbing = bool(_PLUMBING.search(rest))
+    if is_new:
+        wanted = _offers_it(thread, title, rest, requested, cites_paper)
+        return Request.THE_TITLES_METHOD if wanted else None
+    if not requested or _PLUMBING.search(rest):
+        return None
+    if is_old and not has_content(_PART_OF_TRAINING.sub("", rest)):
+        return Request.THE_TITLES_METHOD if _asks_for_a_staple(thread, title, names) else None
+    if _is_about_an_algorithm(title, rest, cites_paper):
+        return Request.SOMETHING_ELSE
+    if cites_paper and _is_about_rl(f"{thread.title} {body}") and (title.asks or not is_old):
+        return Request.SOMETHING_ELSE
+    if asked_in_body and not (thread.is_pull or _PLUMBING.search(title.context)):
+        passage = body[max(asked_in_body.start() - 80, 0) : asked_in_body.end() + 80]
+        names = names_in(passage)
+        if _names_a_new_method(names, _without(passage, names.had)):
+            return Request.SOMETHING_ELSE
+    return None
 
-    if new:
-        if not requested:
-            # A title that is only a name, or a paper's title, offers it.
-            return bare or (cites_paper and bool(re.match(r"\s*[:：(]", rest)))
-        if _HOW_TO.search(thread.title) and not title.asks:
-            return False
-        if plumbing:
-            return cites_paper and bool(_PART_OF_TRAINING.search(rest) or _ALGORITHMIC.search(rest))
-        return title.asks or bare or cites_paper or not title.context
-    if not requested or plumbing:
+
+def _offers_it(thread: Thread, title: Title, rest: str, requested: bool, cites_paper: bool) -> bool:
+    """Whether a new method in the title is its point. `rest` is what stands beside the name."""
+    alone = not has_content(_PART_OF_TRAINING.sub("", _ALGORITHMIC.sub("", rest)))
+    if not requested:
+        # A title that is only a name, or a paper's title, offers it.
+        introduces = thread.is_pull or bool(re.match(r"\s*[:：(]", rest))
+        return alone or (cites_paper and introduces and not _PLUMBING.search(rest.split(":")[0]))
+    if _HOW_TO.search(thread.title) and not title.asks:
         return False
-    if old and bare and not _ALGORITHMIC.search(rest.replace("算法", "").replace("algorithm", "")):
-        return _asks_for_a_staple(thread, title, names)
-    if _ALGORITHMIC.search(rest) or _ALGORITHMIC.search(title.context):
-        in_context = not _ALGORITHMIC.search(rest)
-        return not in_context or bool(cites_paper or _PART_OF_TRAINING.search(rest))
-    return cites_paper and not old and _is_about_rl(f"{thread.title} {body}")
+    # Tests and docs that come with the method do not count against it.
+    if _PLUMBING.search(re.split(r"[,(+:]|\band\b", rest)[0]):
+        return speaks_of_method(rest) and (cites_paper or "recipe" not in rest.lower())
+    return title.asks or alone or cites_paper or not title.context
+
+
+def _is_about_an_algorithm(title: Title, rest: str, cites_paper: bool) -> bool:
+    if _ALGORITHMIC.search(rest):
+        return cites_paper or not _PLUMBING.search(title.context)
+    return bool(_ALGORITHMIC.search(title.context) and _PART_OF_TRAINING.search(rest))
+
+
+def _names_a_new_method(names: Names, rest: str) -> bool:
+    return any(not is_staple(name) for name in names.lacked) or has_unknown_name(rest)
+
+
+def _without(text: str, names: Iterable[str]) -> str:
+    for name in names:
+        parts = map(re.escape, re.findall(r"[^\W_]+\+*", name))
+        text = re.sub(r"[\W_]*".join(parts), " ", text, flags=re.IGNORECASE)
+    return text
 
 
 def may_name_a_method(text: str) -> bool:
     return bool(_SHAPED_LIKE_A_METHOD.search(text) or _ALGORITHMIC.search(text))
+
+
+def speaks_of_method(text: str) -> bool:
+    return bool(_PART_OF_TRAINING.search(text) or _ALGORITHMIC.search(text))
 
 
 def is_staple(name: str) -> bool:
@@ -114,9 +157,8 @@ def _asks_for_a_staple(thread: Thread, title: Title, names: Names) -> bool:
     """ "Support GRPO" asks for the method, while "Support GRPO on NPU" asks for something else."""
     if thread.is_pull and names.had:
         return False
-    return (title.asks or not names.had) and not (
-        _PLUMBING.search(title.context) or _HOW_TO.search(thread.title)
-    )
+    narrowed = _PLUMBING.search(title.context) or len(title.context.split()) > 1
+    return (title.asks or not names.had) and not (narrowed or _HOW_TO.search(thread.title))
 
 
 def has_unknown_name(text: str) -> bool:

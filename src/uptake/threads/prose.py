@@ -8,7 +8,9 @@ _LONGEST_LINE = 2000
 
 _BLOCK_EDGE = re.compile(r"(<!--|-->|<details\b[^<>]*>|</details>|```+|~~~+)")
 _CLOSES = {"<!": "-->", "<d": "</details>", "``": "```", "~~": "~~~"}
-_APPENDED_BY_A_BOT = re.compile(r"Summary by (?:CodeRabbit|Sourcery|cubic)|<!-- CURSOR_SUMMARY")
+_APPENDED_BY_A_BOT = re.compile(
+    r"(?:#+ )?Summary by (?:CodeRabbit|Sourcery|cubic)|<!-- CURSOR_SUMMARY"
+)
 _HEADING = re.compile(r"#{1,6} +(.*)|\*\*([^*]{1,80})\*\*:?$")
 _TEMPLATE_SECTION = re.compile(
     r"checklist|before submitting|who can review|system info|environment|hardware and system"

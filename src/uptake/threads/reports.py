@@ -25,7 +25,11 @@ _VAGUE_TROUBLE = re.compile(
     | 问题 | 异常 | 崩 | 失败 | 为什么 | 训练 | 效果""",
     _FLAGS,
 )
+_ALARM = re.compile(r"abnormal|strange|weird|unexpected|\bnormal\b|异常|奇怪|正常|崩", _FLAGS)
+_MOE = re.compile(r"\bmoe\b|mixture.of.experts", _FLAGS)
+_INSTABILITIES = frozenset({"reward_collapse", "gradient_instability", "train_inference_mismatch"})
 _EXPERIENCE = re.compile(r"\b(?:my|our|i|we)\b|我", _FLAGS)
+_OWN_RUN = re.compile(r"\b(?:my|our)\b|\b(?:i|we)\ (?:see|saw|observ|notic|get|got)|我", _FLAGS)
 _OTHER_TRAINING = re.compile(
     r"sft|pre-?train|fine-?tun|embedding|rerank|\binfer\b|deploy|quanti[sz]|\bawq|微调|预训练|量化|部署|推理",
     _FLAGS,
@@ -59,6 +63,8 @@ def reported_failures(title: str, body: str, follow_ups: Iterable[str]) -> list[
     found += [each.failure for each in in_body if each.certain]
     found = found or [each.failure for each in in_body]
     found = found or [slug for text in follow_ups for slug in named_failures(text)]
+    if _MOE.search(title) and not _INSTABILITIES.isdisjoint(found):
+        found.append("moe_instability")
     return list(dict.fromkeys(found))
 
 
@@ -71,17 +77,14 @@ def may_be_told_later(thread: Thread, title: Title) -> bool:
 
 def _body_reports_one(thread: Thread, title: Title, body: str) -> bool:
     opening = body[:1200]
-    for line in re.split(r"\n|(?<=[.?!。]) ", opening) if title.asks else [opening]:
-        found = symptoms(line)
-        if title.asks:
-            # A request that explains a failure in general is no report of one.
-            if any(each.certain for each in found) and re.search(r"(?i)\b(?:my|our)\b|我", line):
-                return True
-        elif any(each.certain for each in found):
-            return bool(_VAGUE_TROUBLE.search(thread.title) or _EXPERIENCE.search(line))
-        elif len({each.failure for each in found}) > 1:
-            return bool(_VAGUE_TROUBLE.search(thread.title))
-    return False
+    if title.asks:
+        # A request that explains a failure in general is no report of one.
+        opening = "\n".join(filter(_OWN_RUN.search, re.split(r"\n|(?<=[.?!]) |(?<=。)", opening)))
+    found = symptoms(opening)
+    if any(each.certain for each in found):
+        return bool(_VAGUE_TROUBLE.search(thread.title) or _EXPERIENCE.search(opening))
+    several = len({each.failure for each in found}) > 1
+    return bool(found and (_VAGUE_TROUBLE if several else _ALARM).search(thread.title))
 
 
 def _is_about_rl(thread: Thread) -> bool:

@@ -7,20 +7,21 @@ _FLAGS = re.IGNORECASE | re.VERBOSE | re.ASCII
 _TAG = re.compile(r"[\[【]([^\[\]【】]{1,50})[\]】]")
 _COMMIT_TYPE = re.compile(
     r"""^\W*(feat(?:ure)?(?:\ request)?|fix(?:es)?|bug(?:fix)?|docs?|chore|refactor|tests?|ci|perf
-    |build|style|revert|cp|rfc|proposal|request|question|query|wip|draft)
+    |build|style|revert|cp|exp|rfc|proposal|request|question|query|wip|draft)
     (?:\([^()]*\))?!?\s*[:：/]""",
     _FLAGS,
 )
 _UPKEEP_TAG = re.compile(
-    r"fix|bug|^docs?$|documentation|chore|refactor|^tests?$|^ci$|perf|build|style|revert|^cp$",
+    r"fix|bug|^docs?$|documentation|chore|refactor|^tests?$|^ci$|perf|build|style|revert|^(?:cp|exp)$",
     re.IGNORECASE,
 )
 _ASKING_TAG = re.compile(r"feat|rfc|proposal|request|enhancement|^new\b|需求|功能", re.IGNORECASE)
 _UPKEEP = re.compile(
     r"""^\W*(?:fix|hotfix|remov|delet|drop\b|deprecat|revert|refactor|renam|mov(?:e|ing)\b|migrat
       |updat|upgrad|bump|clean|improv|optimi[sz]e\b|simplif|correct\b|document|make\b|use\b|align
-      |log\b|test|speed|reduc|avoid|prevent|handl|switch\b|chang|replac|promot|graduat|unif|why\b)
-    | readme | awesome | \btypos?\b | \bbugs?\b | error\b | \bfail(?:s|ed|ure)?\b | \bwrong\b
+      |log\b|test|speed|reduc|avoid|prevent|handl|switch\b|chang|replac|promot|graduat|unif|vectori|disabl|why\b)
+    | \.(?:mdx?|rst)\b | \bto\ (?:\w+\ )?(?:docs|documentation|tutorials?)\b
+    | readme | awesome | ablation | \btypos?\b | \bbugs?\b | error\b | \bfail(?:s|ed|ure)?\b | \bwrong\b
     | incorrect | \bbroken\b | \bcrash | \boom\b | reproduc | (?:not|n't)\ work | paper\ index
     | (?:question|doubt|confusion)s?\ (?:about|on|regarding)\ (?:the\ )?(?:\S+\ )?implementation
     | implementation\ (?:of\ \S+\ )?(?:differs|is|seems|details?|question)
@@ -31,19 +32,20 @@ _ASKS = re.compile(
     r"""\b(?:add(?:s|ed|ing|ition)?|support(?:s|ed|ing)?|implement(?:s|ed|ing|ations?)?|impl
       |integrat(?:e|es|ing|ion)|introduc(?:e|es|ing)|incorporat(?:e|ing)|includ(?:e|ing)
       |contribut(?:e|ing|ion)|propos(?:e|al|ing)|request|merge|enable|plan(?:s|ned)?|roadmap
+      |(?:new|novel)(?=\ (?:\w+\ )?(?:algorithm|method|trainer|loss|recipe))
       |port(?:ing)?|bring(?:ing)?|open[- ]?sourc(?:e|ed|ing))\b
     | 支持|引入|加入|添加|新增|增加|实现|集成|合入|接入|开源""",
     _FLAGS,
 )
 _CONTEXT = re.compile(
-    r"""\s(?:to|in|into|for|with|on|as|of|from|by|using|via|under|during|when|like|which|that
+    r"""\s(?:\(?w/|to|in|into|for|with|on|as|of|from|by|using|via|under|during|when|like|which|that
       |based\ on|instead|over|vs\.?)\s""",
     _FLAGS,
 )
 _FILLER = re.compile(
-    r"""\b(?:a|an|the|this|it|new|novel|initial|basic|optional|native|experimental|official|more
+    r"""\b(?:a|an|the|this|it|new|novel|init|initial|first-class|full|basic|optional|native|experimental|official|more
       |other|any|and|or|be|is|are|will|when|you|we|there|have|do|does|can|please|now|yet|option
-      |descriptions?|feature|future|codes?|rl|training|recipes?|methods?|paper)\b
+      |descriptions?|feature|future|codes?|verl|trl|openrlhf|slime|areal|rl|training|recipes?|methods?|paper)\b
     | 是否|可以|能否|请问|考虑|计划|希望|什么时候|一下|未来|后续|训练|方法|[会有吗么呢的了对]""",
     _FLAGS,
 )
@@ -64,7 +66,7 @@ class Title:
 
 def parse_title(title: str) -> Title:
     tags = [tag.strip() for found in _TAG.findall(title) for tag in found.split(",")]
-    text = _TAG.sub(" ", title).strip()
+    text = re.sub("[{}]", "", _TAG.sub(" ", title)).strip()
     kind = _COMMIT_TYPE.match(text)
     if kind:
         tags, text = [kind[1]], text[kind.end() :]
@@ -87,6 +89,8 @@ def has_content(text: str) -> bool:
 
 
 def _names_its_object_first(text: str, ask: re.Match[str]) -> bool:
-    """As in "GSPO support in the trainer", where the verb is a noun."""
+    """As in "LoRA support for PPO" and "Will R3 be supported? Others have it"."""
+    if ask[0].lower().endswith("ed") and re.match(r"\s*[?？]", text[ask.end() :]):
+        return True
     noun = ask[0].lower() in {"support", "implementation", "integration"}
-    return noun and bool(re.match(r" (?:in|to|into|on|with|using|\()", text[ask.end() :]))
+    return noun and bool(re.match(r" (?:for|in|to|into|on|with|using|\()", text[ask.end() :]))

@@ -1,0 +1,133 @@
+import datetime as dt
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from uptake.domain.findings import Implementation, Method
+from uptake.domain.frameworks import Framework
+from uptake.domain.threads import Thread
+from uptake.domain.vocabulary import Origin, Status, Subject, Tier
+from uptake.threads.judge import ThreadJudge
+from uptake.threads.people import Maintainers
+from uptake.threads.prose import prose
+
+NOW = dt.datetime(2026, 1, 1, tzinfo=dt.UTC)
+FRAMEWORK = Framework("acme/rl", "rl", "RL")
+PAPER = "https://arxiv.org/abs/2511.00001"
+
+
+def landed(slug, date, pull):
+    where = ("acme/rl", Status.AVAILABLE, Tier.CORE, Origin.CATALOG, "acme/rl", "abc")
+    return Implementation(slug, *where, date, pull_request=pull)
+
+
+JUDGE = ThreadJudge(
+    [
+        Method("grpo", "GRPO", Origin.CATALOG, Subject.RL),
+        Method("gspo", "GSPO", Origin.CATALOG, Subject.RL),
+        Method("cispo", "CISPO", Origin.CATALOG, Subject.RL),
+        Method("sapo", "SAPO", Origin.CATALOG, Subject.RL, arxiv_id="2511.00001"),
+        Method("spark", "Spark", Origin.DISCOVERY, Subject.RL),
+    ],
+    [],
+    [landed("gspo", dt.date(2025, 8, 1), 5), landed("cispo", dt.date(2026, 1, 9), 77)],
+)
+
+
+def judge(title, body="", pull=False, number=1):
+    reading = JUDGE.read(FRAMEWORK, Thread("acme/rl", number, pull, title, body, NOW, NOW))
+    facts = {"merged_in_git": False, "all_comments_read": True}
+    return reading and JUDGE.conclude(reading, [], Maintainers({}), **facts)
+
+
+@pytest.mark.parametrize(
+    ("title", "body", "pull", "methods"),
+    [
+        ("[algo] feat: add SAPO to GRPOTrainer", "It beats GSPO.", True, ["sapo"]),
+        ("[algo] {feat}: {SAPO}", "", True, ["sapo"]),
+        ("feat: SAPO (w/ CI fixes)", "", True, ["sapo"]),
+        ("Add SAPOTrainer, tests and docs", "", True, ["sapo"]),
+        ("什么时候支持sapo？", "", False, ["sapo"]),
+        ("Will SAPO be supported? Others have it", "", False, ["sapo"]),
+        ("SAPO: a softer gate", PAPER, False, ["sapo"]),
+        ("A softer gate", f"Could you add the advantage gate of {PAPER}?", False, ["sapo"]),
+        ("A new RL algorithm", "Our SAPO avoids reward hacking.", False, ["sapo"]),
+        ("Support GRPO", "", False, ["grpo"]),
+        ("Add ZZPO", "It beats SAPO.", True, []),
+        ("Add an adaptive clipping rule to GRPO", "", True, []),
+    ],
+)
+def test_proposals_and_what_they_propose(title, body, pull, methods):
+    finding = judge(title, body, pull)
+    assert (finding.kind, list(finding.methods)) == ("proposal", methods)
+
+
+@pytest.mark.parametrize(
+    ("title", "body", "pull"),
+    [
+        ("fix: SAPO temperature", PAPER, True),
+        ("Add SAPO to the awesome list", PAPER, True),
+        ("Add GSPO support for Megatron", "", True),
+        ("LoRA support for GRPO", "", False),
+        ("GRPO是否支持多模态", "", False),
+        ("How to run SAPO?", "", False),
+        ("Why is SAPO's gate asymmetric?", PAPER, False),
+        ("Add support for DGX Spark", "", True),
+        ("Add the SOAP optimizer", "https://arxiv.org/abs/2409.00001", False),
+        ("GRPO runs out of memory", "Then my reward drops to zero.", False),
+        ("Add hooks to monitor reward hacking in GRPO", "", False),
+        ("Fix NaN loss in GRPO", "", True),
+        ("SFT loss is NaN", "", False),
+        ("Question on GRPO", "```\nloss is nan\n```", False),
+    ],
+)
+def test_neither_proposals_nor_reports(title, body, pull):
+    finding = judge(title, body, pull)
+    assert finding is None or finding.kind == "other"
+
+
+@pytest.mark.parametrize(
+    ("title", "body", "failures"),
+    [
+        ("[Bug] KL explodes at step 200", "", ("kl_blowup",)),
+        ("训练问题", "回复越来越短", ("length_collapse",)),
+        ("Add a length penalty", "Our runs show spikes in response length.", ("length_explosion",)),
+        ("MoE training collapse", "", ("moe_instability", "reward_collapse")),
+    ],
+)
+def test_failure_reports(title, body, failures):
+    finding = judge(title, body)
+    assert (finding.kind, finding.failures) == ("failure_report", failures)
+
+
+def test_the_pull_request_that_landed_a_method_proposed_it():
+    assert judge("Rework the losses", pull=True, number=77).methods == ("cispo",)
+
+
+def test_prose_drops_templates_logs_and_code():
+    post = """### System Info
+GRPO 0.7
+### What does this PR do?
+> Add a concise overview
+<!-- Example: PPO -->
+My reward is flat. ![plot](https://example.org/DAPO.png)
+```
+loss: nan
+```
+swift rlhf \\
+  --rlhf_type grpo
+algorithm.adv_estimator=gspo
+{'loss': nan}
+[2025-05-16 20:49:53] [INFO] PPO
+- [x] I searched for SAPO
+See https://example.org/CISPO and https://arxiv.org/abs/2511.00001
+## Summary by CodeRabbit
+Adds RLOO"""
+    assert " ".join(prose(post).split()) == f"My reward is flat. See and {PAPER}"
+
+
+@given(st.text(), st.text(), st.booleans())
+def test_any_post_can_be_judged(title, body, pull):
+    finding = judge(f"{title} ; CISPO", body, pull)
+    assert "cispo" in finding.methods + finding.mentions
