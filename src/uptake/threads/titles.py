@@ -19,7 +19,8 @@ _ASKING_TAG = re.compile(r"feat|rfc|proposal|request|enhancement|^new\b|需求|�
 _UPKEEP = re.compile(
     r"""^\W*(?:fix|hotfix|remov|delet|drop\b|deprecat|revert|refactor|renam|mov(?:e|ing)\b|migrat
       |updat|upgrad|bump|clean|improv|optimi[sz]e\b|simplif|correct\b|document|make\b|use\b|align
-      |log\b|test|speed|reduc|avoid|prevent|handl|switch\b|chang|replac|promot|graduat|unif|vectori|disabl|why\b)
+      |log\b|test|speed|reduc|avoid|prevent|handl|switch\b|chang|replac|promot|graduat
+      |unif|vectori|disabl|why\b)
     | \.(?:mdx?|rst)\b | \bto\ (?:\w+\ )?(?:docs|documentation|tutorials?)\b
     | readme | awesome | ablation | \btypos?\b | \bbugs?\b | error\b | \bfail(?:s|ed|ure)?\b | \bwrong\b
     | incorrect | \bbroken\b | \bcrash | \boom\b | reproduc | (?:not|n't)\ work | paper\ index
