@@ -1,0 +1,47 @@
+"""The command line: parse, call, render.
+
+A command imports what it needs when it runs, so that `uptake check` starts quickly.
+"""
+
+import sys
+
+import typer
+
+from uptake.cli import check, compare, export, frameworks, imports, maintenance, serve, sync
+from uptake.cli.output import warn
+from uptake.domain.errors import InputError, UptakeError
+
+COMMANDS = [
+    check.commands,
+    compare.commands,
+    serve.commands,
+    sync.commands,
+    export.commands,
+    imports.commands,
+    frameworks.commands,
+    maintenance.commands,
+]
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        name="uptake",
+        help="Can I use this RL method, in my framework, at my version?",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    for commands in COMMANDS:
+        app.add_typer(commands)
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        build_app()(arguments, prog_name="uptake")
+    except UptakeError as error:
+        for line in f"Error: {error}".split("\n"):
+            warn(line)
+        sys.exit(2 if isinstance(error, InputError) else 1)

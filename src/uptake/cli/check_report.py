@@ -1,0 +1,135 @@
+"""The answer of `uptake check`, for a person to read."""
+
+from collections.abc import Iterator, Sequence
+
+from uptake.cli.output import say, say_table, warn
+from uptake.domain.vocabulary import Status, Tier, name_key
+from uptake.queries.check import Check, Match, Named
+from uptake.queries.support import Support
+
+MAX_OTHERS = 8
+
+
+def report(answer: Check) -> None:
+    if not answer.matches:
+        warn(f"No method or stored paper matches “{answer.query}”.")
+        if answer.suggestions:
+            warn(f"Did you mean {', '.join(each.method or '' for each in answer.suggestions)}?")
+    elif answer.outcome == "ambiguous":
+        say(f"“{answer.query}” is ambiguous. Ask again with one of these:", bold=True)
+        say_table([_key(each), _standing(each), _about(each)] for each in answer.matches)
+    else:
+        for index, match in enumerate(answer.matches):
+            if index:
+                say()
+            report_match(match)
+        _report_others(answer.others)
+
+
+def report_match(match: Match) -> None:
+    source = f" (arXiv {match.arxiv_id})" if match.arxiv_id else ""
+    description = f": {match.description}" if match.description else ""
+    say(f"{match.name}{description}{source}", bold=True)
+    if match.out_of_scope:
+        say(f"  Out of scope, so its status is unknown. {match.out_of_scope}")
+        return
+    if len(match.frameworks) == 1:
+        say_table(_particulars(match.frameworks[0]))
+    else:
+        say_table(row for support in match.frameworks for row in _rows(support))
+    for part in match.parts:
+        say()
+        say(f"Part: {part.name} ({part.method})", bold=True)
+        if len(part.frameworks) == 1:
+            say_table(_rows(part.frameworks[0]))
+        else:
+            say_table(_by_status(part.frameworks))
+    for difference in match.differences:
+        say()
+        say(f"Note: {difference.note}")
+        say_table([link] for link in difference.links)
+
+
+def _rows(support: Support) -> Iterator[list[str]]:
+    yield [_where(support), support.status, _as_of(support), _sentence(support)]
+    if support.settings:
+        yield ["", "", "", support.settings[0].text]
+
+
+def _particulars(support: Support) -> Iterator[list[str]]:
+    yield [support.status, f"{_where(support)}, {_as_of(support)}. {_sentence(support)}"]
+    for setting in support.settings:
+        default = "" if setting.default is None else f"  (default: {setting.default})"
+        yield ["Setting", setting.text + default]
+    if support.status == Status.AVAILABLE:
+        yield from (
+            ["Ignored", f"{key} is declared but never read"] for key in support.ignored_keys
+        )
+    if support.example:
+        yield ["Example", support.example.url]
+        yield from (["", each.text] for each in support.example.companions)
+    for change in support.setting_changes:
+        yield ["Changed", f"{change.release or 'unreleased'}: {change.sentence.replace('`', '')}"]
+    for fix in support.fixes:
+        where = f"{fix.commit[:9]}, {fix.first_release or 'in no release'}"
+        yield ["Lacks fix" if support.release else "Fix", f"{fix.title} ({where})"]
+    if support.fixes:
+        lowest = support.lowest_release_with_all_fixes or "none yet"
+        yield ["", f"Lowest release with all known fixes: {lowest}. Detected, not reviewed."]
+    if support.correction:
+        yield ["Corrected", f"{support.correction.reason} {support.correction.link}"]
+    yield from (["Evidence", each.url] for each in support.evidence[:1])
+
+
+def _sentence(support: Support) -> str:
+    sentences = [support.note]
+    if support.history:
+        landing = support.history[0]
+        bound = "on or before " if landing.date_is_upper_bound else ""
+        sentences.append(f"Landed {bound}{landing.date}.")
+    if support.tier not in (None, Tier.CORE):
+        sentences.append(f"Tier: {support.tier}.")
+    if support.correction:
+        sentences.append("Corrected.")
+    return " ".join(sentences)
+
+
+def _by_status(supports: Sequence[Support]) -> Iterator[list[str]]:
+    for status in Status:
+        if names := [each.short_name for each in supports if each.status == status]:
+            yield [status, ", ".join(names)]
+
+
+def _report_others(others: Sequence[Named]) -> None:
+    if others:
+        say()
+        say("Other methods of this name:")
+        say_table([_key(each), _about(each)] for each in others[:MAX_OTHERS])
+    if len(others) > MAX_OTHERS:
+        say(f"  and {len(others) - MAX_OTHERS} more, which --json lists")
+
+
+def _standing(match: Match) -> str:
+    if match.out_of_scope:
+        return "out of scope"
+    if len(match.frameworks) == 1:
+        return match.frameworks[0].status
+    return f"available in {sum(each.status == Status.AVAILABLE for each in match.frameworks)}"
+
+
+def _key(named: Named) -> str:
+    """What to ask for. A plain slug would be the shared name again."""
+    plain = name_key(named.method or named.name) == name_key(named.name)
+    return (named.arxiv_id if plain else None) or named.method or ""
+
+
+def _about(named: Named) -> str:
+    return named.description or named.name
+
+
+def _where(support: Support) -> str:
+    return f"{support.title} {support.release or ''}".strip()
+
+
+def _as_of(support: Support) -> str:
+    return f"as of {support.as_of}" if support.as_of else "not read"

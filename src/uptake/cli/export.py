@@ -1,0 +1,27 @@
+"""`uptake export`."""
+
+import sys
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+commands = typer.Typer()
+
+
+class Format(StrEnum):
+    JSONL = "jsonl"
+    CSV = "csv"
+
+
+@commands.command()
+def export(
+    table: Annotated[str, typer.Argument(help="implementations or papers.")],
+    format: Annotated[Format, typer.Option(case_sensitive=False)] = Format.JSONL,
+) -> None:
+    """Print a whole table of what this instance found."""
+    from uptake.cli.opening import reading
+    from uptake.queries.exports import write_export
+
+    with reading() as snapshot:
+        write_export(snapshot, table.lower(), sys.stdout, as_csv=format == Format.CSV)

@@ -1,0 +1,49 @@
+"""`uptake framework`."""
+
+from typing import Annotated
+
+import typer
+
+from uptake.cli.output import say, say_table
+
+commands = typer.Typer(name="framework", help="Choose which are tracked.", no_args_is_help=True)
+
+
+@commands.command()
+def add(name: Annotated[str, typer.Argument(metavar="OWNER/NAME")]) -> None:
+    """Track another framework."""
+    from uptake.cli.opening import working
+    from uptake.pipeline.frameworks import add_framework
+
+    with working() as instance:
+        add_framework(instance, name)
+    say(f"Tracking {name}. `uptake sync code` reads its history.")
+
+
+@commands.command("list")
+def list_tracked() -> None:
+    """List the tracked frameworks."""
+    from uptake.cli.opening import reading, working
+    from uptake.pipeline.frameworks import tracked_frameworks
+    from uptake.queries.targets import frameworks
+
+    with working() as instance:
+        tracked = tracked_frameworks(instance)
+    with reading() as snapshot:
+        dates = {
+            each.name: f"as of {each.as_of}" for each in frameworks(snapshot).values() if each.as_of
+        }
+    say_table(
+        ([each.short_name, each.name, dates.get(each.name, "not read")] for each in tracked), ""
+    )
+
+
+@commands.command()
+def remove(name: Annotated[str, typer.Argument(metavar="F")]) -> None:
+    """Stop tracking a framework."""
+    from uptake.cli.opening import working
+    from uptake.pipeline.frameworks import remove_framework
+
+    with working() as instance:
+        remove_framework(instance, name)
+    say(f"No longer tracking {name}.")

@@ -1,0 +1,31 @@
+"""`uptake serve`."""
+
+from contextlib import ExitStack
+from typing import Annotated
+
+import typer
+
+commands = typer.Typer()
+
+
+@commands.command()
+def serve(
+    host: Annotated[str, typer.Option(help="The address to listen on.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535)] = 8000,
+    no_sync: Annotated[bool, typer.Option("--no-sync", help="Fetch nothing.")] = False,
+) -> None:
+    """Serve the site and the API, and keep syncing."""
+    import uvicorn
+
+    from uptake.cli.opening import working
+    from uptake.web.app import create_app
+
+    with working() as instance:
+        app = create_app(instance.engine)
+    with ExitStack() as running:
+        running.callback(instance.engine.dispose)
+        if not no_sync:
+            from uptake.pipeline.scheduler import background_sync
+
+            running.enter_context(background_sync(instance.settings))
+        uvicorn.run(app, host=host, port=port, access_log=False, server_header=False)

@@ -1,0 +1,67 @@
+"""`uptake sync` and `uptake analyze`."""
+
+from typing import Annotated
+
+import typer
+
+from uptake.cli.output import say, warn
+from uptake.domain.errors import InputError
+
+commands = typer.Typer()
+
+
+@commands.command()
+def sync(
+    source: Annotated[
+        str | None, typer.Argument(help="One source, such as papers or code. Default: all.")
+    ] = None,
+    framework: Annotated[str | None, typer.Option(metavar="F", help="Only this one.")] = None,
+) -> None:
+    """Fetch what is new, then analyse.
+
+    If one source fails the others finish, and the exit status is 1.
+    """
+    from uptake.cli.opening import working
+    from uptake.pipeline import sync as syncing
+
+    source = source and source.lower()
+    if source and source not in syncing.SOURCES:
+        raise InputError(f"There is no source {source}. Choose: {', '.join(syncing.SOURCES)}.")
+    with working() as instance:
+        failures = syncing.sync(instance, source, framework)
+    _summarize()
+    for failure in failures:
+        warn(f"Failed: {failure}")
+    raise typer.Exit(1 if failures else 0)
+
+
+@commands.command()
+def analyze(
+    no_corrections: Annotated[
+        bool, typer.Option("--no-corrections", help="Leave out the corrections.")
+    ] = False,
+    no_catalog: Annotated[
+        bool, typer.Option("--no-catalog", help="Leave out the method catalog too.")
+    ] = False,
+) -> None:
+    """Recompute the findings, with no network."""
+    from uptake.cli.opening import working
+    from uptake.pipeline import analysis
+
+    with working() as instance:
+        corrections = not (no_corrections or no_catalog)
+        analysis.analyze(instance, catalog=not no_catalog, corrections=corrections)
+    _summarize()
+
+
+def _summarize() -> None:
+    from uptake.cli.opening import reading
+    from uptake.queries.freshness import instance_status
+
+    with reading() as snapshot:
+        found = instance_status(snapshot)
+    read = sum(each.as_of is not None for each in found.frameworks)
+    say(
+        f"Papers: {found.papers:,}. Methods: {found.methods:,}, of which implemented: "
+        f"{found.implemented_methods:,}. Frameworks read: {read} of {len(found.frameworks)}."
+    )

@@ -1,0 +1,1 @@
+"""The one read layer, so that page, API and command line cannot disagree."""

@@ -1,0 +1,50 @@
+"""What the records of every subject share."""
+
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+from sqlalchemy import Select, select
+
+from uptake.domain.frameworks import permalink, thread_url
+from uptake.store.tables.base import Base
+
+
+class Record(BaseModel):
+    # A command pays only for the schemas that it uses.
+    model_config = ConfigDict(defer_build=True, json_schema_serialization_defaults_required=True)
+
+
+def build_schemas(model: type[Record] = Record) -> None:
+    """A server calls this first, because two threads must not build one schema at once."""
+    for each in model.__subclasses__():
+        each.model_rebuild()
+        build_schemas(each)
+
+
+class Place(Record):
+    """A place in a repository, and in a sentence what it shows."""
+
+    repository: str
+    commit: str
+    path: str
+    line: int | None
+    reason: str
+    url: str
+
+    @classmethod
+    def of(cls, evidence: dict[str, Any]) -> "Place":
+        where = (evidence[name] for name in ("repository", "commit", "path", "line"))
+        return cls(**evidence, url=permalink(*where))
+
+
+def rows_of(model: type[Base]) -> Select[Any]:
+    """Select a table's rows with Core, which is quicker than the ORM and configures no mapper."""
+    return select(model.__table__)
+
+
+def columns(model: type[Base]) -> Any:
+    return model.__table__.c
+
+
+def pull_request_url(repository: str, number: int | None) -> str | None:
+    return thread_url(repository, number) if number else None

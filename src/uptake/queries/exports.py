@@ -1,0 +1,49 @@
+"""Whole tables as JSON Lines or CSV, for `uptake export` and the API's dumps."""
+
+import csv
+import json
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TextIO
+
+from uptake.queries.base import Record
+from uptake.queries.errors import NotFoundError
+from uptake.queries.implementations import ListedImplementation, every_implementation
+from uptake.queries.paper_detail import ListedPaper, list_papers
+from uptake.queries.plain_text import spreadsheet_cell
+from uptake.queries.snapshot import Snapshot
+
+PAPERS_PER_QUERY = 2000
+
+
+def _every_paper(snapshot: Snapshot) -> Iterator[ListedPaper]:
+    cursor = None
+    while True:
+        page = list_papers(snapshot, limit=PAPERS_PER_QUERY, cursor=cursor)
+        yield from page.items
+        if not (cursor := page.next_cursor):
+            return
+
+
+EXPORTS: dict[str, tuple[type[Record], Callable[[Snapshot], Iterable[Record]]]] = {
+    "implementations": (ListedImplementation, every_implementation),
+    "papers": (ListedPaper, _every_paper),
+}
+
+
+def write_export(snapshot: Snapshot, name: str, out: TextIO, *, as_csv: bool) -> None:
+    if name not in EXPORTS:
+        raise NotFoundError(f"There is no export {name}. Choose: {', '.join(EXPORTS)}.", EXPORTS)
+    model, load = EXPORTS[name]
+    rows = (record.model_dump(mode="json") for record in load(snapshot))
+    if as_csv:
+        writer = csv.writer(out, lineterminator="\n")
+        writer.writerow(model.model_fields)
+        writer.writerows([_cell(value) for value in row.values()] for row in rows)
+    else:
+        out.writelines(f"{json.dumps(row)}\n" for row in rows)
+
+
+def _cell(value: Any) -> str:
+    if value is None:
+        return ""
+    return spreadsheet_cell(value) if isinstance(value, str) else json.dumps(value)

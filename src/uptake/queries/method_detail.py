@@ -1,0 +1,78 @@
+"""Everything on a method's page."""
+
+from collections.abc import Sequence
+
+from pydantic import Field
+from sqlalchemy import bindparam, select
+
+from uptake.domain.vocabulary import Status, name_key
+from uptake.queries import mentions, methods
+from uptake.queries.base import columns
+from uptake.queries.check import Named, Part, method_matches
+from uptake.queries.errors import MethodMovedError, NotFoundError
+from uptake.queries.mentions import Citation
+from uptake.queries.methods import MethodSummary
+from uptake.queries.snapshot import Snapshot
+from uptake.queries.spelling import spelled_like
+from uptake.queries.support import Support
+from uptake.queries.targets import Target
+from uptake.store.tables.findings import MethodKeyRow
+
+_key = columns(MethodKeyRow)
+_NAMESAKES = select(_key.method).where(_key.key == bindparam("key"), _key.kind != "option")
+
+
+class MethodDetail(MethodSummary):
+    verdict: str = Field(description="Where it stands, in a sentence.")
+    frameworks: list[Support]
+    parts: list[Part]
+    whole: Named | None = Field(description="The method that this one is a part of.")
+    namesakes: list[Named]
+    mentions: list[Citation]
+
+
+def method_detail(snapshot: Snapshot, slug: str, targets: Sequence[Target]) -> MethodDetail:
+    known = methods.every_method(snapshot)
+    if slug not in known:
+        if (current := methods.current_slug(snapshot, slug.lower())) in known:
+            raise MethodMovedError(slug, current)
+        near = [each.slug for each in spelled_like(snapshot, slug)]
+        raise NotFoundError(f"No method has the slug {slug}.", near)
+    method = known[slug]
+    [match] = method_matches(snapshot, [method], targets)
+    namesakes = set(snapshot.connection.scalars(_NAMESAKES, {"key": name_key(method.name)}))
+    return MethodDetail(
+        **vars(method),
+        verdict=summarize(match.frameworks),
+        frameworks=match.frameworks,
+        parts=match.parts,
+        whole=Named.of(known[method.part_of]) if method.part_of in known else None,
+        namesakes=[Named.of(known[each]) for each in sorted(namesakes - {slug}) if each in known],
+        mentions=mentions.of_paper(snapshot, method.arxiv_id),
+    )
+
+
+def summarize(supports: Sequence[Support]) -> str:
+    """One sentence for all frameworks, which keeps the unknown ones apart from the rest."""
+    if len(supports) == 1:
+        [only] = supports
+        where = f"{only.title} {only.release or ''}".strip()
+        return f"{only.status.capitalize()} in {where}."
+    statuses = [each.status for each in supports]
+    total, unknown = len(statuses), statuses.count(Status.UNKNOWN)
+    if unknown == total:
+        return "We cannot tell yet for any framework."
+    if available := statuses.count(Status.AVAILABLE):
+        opening = f"Available in {available} of {total} frameworks"
+    elif Status.UNRELEASED in statuses:
+        opening = "In no release yet"
+    elif unknown:
+        opening = f"In none of the {total - unknown} frameworks that we can speak for"
+    else:
+        opening = f"In none of the {total} frameworks"
+    rest = [
+        f"{status} in {statuses.count(status)}"
+        for status in Status
+        if status in statuses and status not in (Status.AVAILABLE, Status.ABSENT)
+    ]
+    return "; ".join([opening, *rest]) + "."

@@ -1,0 +1,18 @@
+"""Keep text from strangers from acting on a terminal or a spreadsheet."""
+
+import re
+
+# Controls, line separators, lone surrogates, and the marks that reorder text.
+_ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
+
+
+def inert(text: str) -> str:
+    """One line that a terminal only prints."""
+    return _ACTIVE.sub(" ", text)
+
+
+def spreadsheet_cell(text: str) -> str:
+    """A leading apostrophe keeps a spreadsheet from reading a formula."""
+    text = inert(text)
+    return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text

@@ -1,0 +1,137 @@
+"""A method's status in a framework. "We have not looked" never reads as "no"."""
+
+import datetime as dt
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from sqlalchemy import select
+
+from uptake.domain.vocabulary import Origin, Status
+from uptake.queries.base import Record, columns, rows_of
+from uptake.queries.methods import MethodSummary
+from uptake.queries.snapshot import Snapshot
+from uptake.queries.targets import Release, Target, releases
+from uptake.store.tables.findings import CorrectionRow, ReviewItemRow
+
+IN_THE_CODE = (Status.AVAILABLE, Status.UNRELEASED)
+Verdict = tuple[Status, str]
+
+
+class CorrectionMark(Record):
+    """The catalog overruled what the matcher found."""
+
+    reason: str
+    link: str
+
+
+@dataclass(slots=True)
+class Found:
+    """The rows of one method in one framework; `states` is keyed by release."""
+
+    implementation: Any = None
+    states: dict[str, Any] = field(default_factory=dict)
+    fixes: list[Any] = field(default_factory=list)
+
+
+def verdict(snapshot: Snapshot, method: MethodSummary, target: Target, found: Found) -> Verdict:
+    """The status, and a sentence that says why."""
+    if target.release:
+        return _at_release(snapshot, method, target, target.release, found)
+    link = found.implementation
+    if link is None:
+        return status_without_code(snapshot, method, target)
+    if link.status == Status.REMOVED:
+        dates = [event["date"] for event in link.events if event["change"] == "removed"]
+        note = f"Removed on {max(dates)}." if dates else "Removed from the default branch."
+        last = usable_releases(snapshot, target, found)[-1:]
+        return Status.REMOVED, note + (f" Last in {last[0]}." if last else "")
+    if link.status == Status.UNRELEASED:
+        return Status.UNRELEASED, "On the default branch, in no release yet."
+    if link.first_release:
+        return Status.AVAILABLE, f"Since {link.first_release}."
+    return Status.AVAILABLE, f"On the default branch of {link.repository}."
+
+
+def status_without_code(snapshot: Snapshot, method: MethodSummary, target: Target) -> Verdict:
+    """The one rule for a method that has no implementation in a framework."""
+    framework, release = target.framework, target.release
+    if correction(snapshot, method.slug, framework.name):
+        return Status.ABSENT, "A correction withdrew the match."
+    if framework.as_of is None:
+        return Status.UNKNOWN, "Its code has not been read yet."
+    # A newer copy could not change what a release holds.
+    if not release and method.published and framework.as_of < method.published:
+        return Status.UNKNOWN, f"Our copy is older than the method ({method.published})."
+    analysis = snapshot.analysis
+    if analysis and not analysis.with_catalog and method.origin != Origin.DISCOVERY:
+        return Status.UNKNOWN, "The last analysis left out the catalog, which this method needs."
+    doubt = snapshot.remember(_load_doubts).get((framework.name, method.arxiv_id))
+    if doubt and not (release and release.date < doubt[1]):
+        return Status.UNKNOWN, f"The option {doubt[0]} may be this method, and awaits review."
+    return Status.ABSENT, "We looked and found no implementation."
+
+
+def correction(snapshot: Snapshot, method: str, framework: str) -> CorrectionMark | None:
+    return snapshot.remember(_load_corrections).get((method, framework))
+
+
+def usable_releases(snapshot: Snapshot, target: Target, found: Found) -> list[str]:
+    """The tags of the releases that can run the method, oldest first."""
+    return [
+        each.tag
+        for each in releases(snapshot, target.framework.name)
+        if each.tag in found.states and found.states[each.tag].status == Status.AVAILABLE
+    ]
+
+
+def _at_release(
+    snapshot: Snapshot, method: MethodSummary, target: Target, release: Release, found: Found
+) -> Verdict:
+    link, state = found.implementation, found.states.get(release.tag)
+    if link is None and not found.states:
+        return status_without_code(snapshot, method, target)
+    tags = [each.tag for each in releases(snapshot, target.framework.name)]
+    later = tags[tags.index(release.tag) + 1 :]
+    usable = usable_releases(snapshot, target, found)
+    if state and state.status == Status.AVAILABLE:
+        return Status.AVAILABLE, f"Since {usable[0]}."
+    if not found.states and link.first_release in tags:
+        if link.first_release in later:
+            return Status.ABSENT, f"First in {link.first_release}."
+        return Status.UNKNOWN, f"First in {link.first_release}, but no release was read for it."
+
+    notes = []
+    if state and state.status == Status.ABSENT:
+        keys = ", ".join(state.ignored_keys) or "Its option"
+        notes.append(f"{keys} is declared, but no code reads it.")
+    before = [tag for tag in usable if tag not in later]
+    after = usable[len(before) :]
+    if before:
+        notes.append(f"Last in {before[-1]}.")
+    if after:
+        notes.append(f"{'Back' if before else 'First'} in {after[0]}.")
+    elif link and link.status in IN_THE_CODE:
+        notes.append(f"On the default branch of {_home(link)}.")
+    return Status(state.status if state else Status.ABSENT), " ".join(notes) or "In no release."
+
+
+def _home(link: Any) -> str:
+    return str(link.events[-1]["repository"] if link.events else link.repository)
+
+
+def _load_doubts(snapshot: Snapshot) -> Mapping[tuple[str, str | None], tuple[str, dt.date]]:
+    item = columns(ReviewItemRow)
+    query = select(item.framework, item.option, item.date, item.candidates)
+    return {
+        (row.framework, arxiv_id): (row.option, row.date)
+        for row in snapshot.connection.execute(query.order_by(item.date.desc(), item.option))
+        for arxiv_id in row.candidates
+    }
+
+
+def _load_corrections(snapshot: Snapshot) -> dict[tuple[str, str], CorrectionMark]:
+    return {
+        (row.method, row.framework): CorrectionMark(reason=row.reason, link=row.link)
+        for row in snapshot.connection.execute(rows_of(CorrectionRow))
+    }

@@ -1,0 +1,213 @@
+"""All that is known of one method in one framework."""
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import Sequence
+from typing import Any
+
+from pydantic import Field
+from sqlalchemy import bindparam
+
+from uptake.domain.findings import Change, Setting
+from uptake.domain.frameworks import commit_url, permalink
+from uptake.domain.vocabulary import Origin, Status, Tier
+from uptake.queries.base import Place, Record, columns, pull_request_url, rows_of
+from uptake.queries.fixes import Fix, lowest_release_with
+from uptake.queries.methods import MethodSummary
+from uptake.queries.snapshot import Snapshot
+from uptake.queries.status import (
+    IN_THE_CODE,
+    CorrectionMark,
+    Found,
+    correction,
+    usable_releases,
+    verdict,
+)
+from uptake.queries.targets import Target, releases
+from uptake.queries.versions import SettingChange, VersionSpan, setting_changes, version_spans
+from uptake.store.tables.findings import ImplementationRow, ReleaseStateRow
+from uptake.store.tables.fixes import FixRow
+
+_LINKS, _STATES, _FIXES = (
+    rows_of(model).where(columns(model).method.in_(bindparam("slugs")))
+    for model in (ImplementationRow, ReleaseStateRow, FixRow)
+)
+
+
+class Commit(Record):
+    """A commit that changed whether or where a method can be run."""
+
+    change: Change
+    commit: str
+    url: str
+    date: dt.date
+    date_is_upper_bound: bool = False
+    pull_request: int | None
+    pull_request_url: str | None
+
+
+class OwnExample(Record):
+    """The framework's own example, and the values that it sets beside the switch."""
+
+    release: str
+    path: str
+    url: str
+    companions: list[Setting]
+
+
+class Proposal(Record):
+    number: int
+    outcome: str
+
+
+class Support(Record):
+    """With a `release`, status, settings and evidence are its own, and `fixes` those it lacks."""
+
+    framework: str
+    short_name: str
+    title: str
+    release: str | None
+    status: Status
+    note: str = Field(description="Why the status is what it is, in a sentence.")
+    as_of: dt.date | None
+    first_release: str | None = None
+    tier: Tier | None = None
+    settings: list[Setting] = Field(default_factory=list)
+    ignored_keys: list[str] = Field(default_factory=list)
+    example: OwnExample | None = None
+    fixes: list[Fix] = Field(default_factory=list)
+    lowest_release_with_all_fixes: str | None = None
+    lowest_release_with_released_fixes: str | None = None
+    proposals: list[Proposal] = Field(default_factory=list)
+    versions: list[VersionSpan] = Field(default_factory=list)
+    setting_changes: list[SettingChange] = Field(default_factory=list)
+    origin: Origin | None = None
+    correction: CorrectionMark | None = None
+    by_author: bool | None = None
+    history: list[Commit] = Field(
+        default_factory=list, description="The landing, then later changes."
+    )
+    evidence: list[Place] = Field(default_factory=list)
+
+    @classmethod
+    def bare(cls, target: Target, status: Status, note: str, **details: Any) -> "Support":
+        framework = target.framework
+        return cls(
+            framework=framework.name,
+            short_name=framework.short_name,
+            title=framework.title,
+            as_of=framework.as_of,
+            release=target.release.tag if target.release else None,
+            status=status,
+            note=note,
+            **details,
+        )
+
+
+def supports(
+    snapshot: Snapshot, methods: Sequence[MethodSummary], targets: Sequence[Target]
+) -> dict[str, list[Support]]:
+    """For each method's slug, one entry per target, in three queries at most."""
+    found = _load(snapshot, [method.slug for method in methods])
+    return {
+        method.slug: [
+            _support(snapshot, method, target, found[method.slug, target.framework.name])
+            for target in targets
+        ]
+        for method in methods
+    }
+
+
+def _load(snapshot: Snapshot, slugs: list[str]) -> dict[tuple[str, str], Found]:
+    found: dict[tuple[str, str], Found] = defaultdict(Found)
+    if not slugs:
+        return found
+    execute, values = snapshot.connection.execute, {"slugs": slugs}
+    for row in execute(_LINKS, values).all():
+        found[row.method, row.framework].implementation = row
+    for row in execute(_STATES, values).all():
+        found[row.method, row.framework].states[row.release] = row
+    if found:
+        for row in sorted(execute(_FIXES, values).all(), key=lambda fix: (fix.date, fix.commit)):
+            found[row.method, row.framework].fixes.append(row)
+    return found
+
+
+def _support(snapshot: Snapshot, method: MethodSummary, target: Target, found: Found) -> Support:
+    status, note = verdict(snapshot, method, target, found)
+    details: dict[str, Any] = {
+        "correction": correction(snapshot, method.slug, target.framework.name)
+    }
+    if link := found.implementation:
+        details |= {
+            "first_release": link.first_release,
+            "origin": link.origin,
+            "by_author": link.by_author,
+            "history": _history(link),
+        }
+    if link or found.states:
+        details |= _across_releases(snapshot, target, found)
+        details |= _in_release(target, found) if target.release else _on_branch(found)
+    return Support.bare(target, status, note, **details)
+
+
+def _across_releases(snapshot: Snapshot, target: Target, found: Found) -> dict[str, Any]:
+    known = releases(snapshot, target.framework.name)
+    usable = usable_releases(snapshot, target, found)
+    released = [fix for fix in found.fixes if fix.first_release]
+    latest = found.states[usable[-1]] if usable and usable[-1] == known[-1].tag else None
+    return {
+        "versions": version_spans(known, found, target.release),
+        "setting_changes": setting_changes(known, found),
+        "lowest_release_with_all_fixes": lowest_release_with(found.fixes, usable),
+        "lowest_release_with_released_fixes": lowest_release_with(released, usable),
+        "example": _example(target, latest),
+    }
+
+
+def _on_branch(found: Found) -> dict[str, Any]:
+    link = found.implementation
+    if link is None:
+        return {"example": None}
+    return {
+        "tier": link.tier,
+        "settings": link.settings if link.status in IN_THE_CODE else [],
+        "evidence": [Place.of(each) for each in link.evidence],
+        "fixes": [Fix.of(row) for row in found.fixes],
+    }
+
+
+def _in_release(target: Target, found: Found) -> dict[str, Any]:
+    tag = target.release.tag if target.release else ""
+    state = found.states.get(tag)
+    if state is None:
+        return {"example": None}
+    usable = state.status == Status.AVAILABLE
+    return {
+        "tier": state.tier,
+        "settings": state.settings if usable else [],
+        "ignored_keys": state.ignored_keys,
+        "example": _example(target, state) if usable else None,
+        "evidence": [Place.of(state.evidence)] if state.evidence else [],
+        "fixes": [Fix.of(row) for row in found.fixes if tag in row.missing_from],
+    }
+
+
+def _example(target: Target, state: Any) -> OwnExample | None:
+    if not state or not state.example:
+        return None
+    url = permalink(target.framework.name, state.example["commit"], state.example["path"])
+    return OwnExample(**state.example, release=state.release, url=url)
+
+
+def _history(link: Any) -> list[Commit]:
+    landing = {**link._mapping, "change": Change.LANDED}
+    later = [event for event in link.events if event["change"] != Change.LANDED]
+    return [
+        Commit(
+            **event,
+            url=commit_url(event["repository"], event["commit"]),
+            pull_request_url=pull_request_url(event["repository"], event["pull_request"]),
+        )
+        for event in (landing, *later)
+    ]

@@ -1,0 +1,1 @@
+"""The site and its JSON API: parse, call a query, render."""

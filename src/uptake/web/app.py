@@ -1,0 +1,48 @@
+"""Put the site together."""
+
+from importlib.metadata import version
+from pathlib import Path
+
+from fastapi import FastAPI
+from sqlalchemy import Engine
+from starlette.middleware.cors import CORSMiddleware
+from starlette.middleware.gzip import GZipMiddleware
+from starlette.staticfiles import StaticFiles
+
+from uptake.queries.base import build_schemas
+from uptake.queries.snapshot import Reader
+from uptake.web import problems
+from uptake.web.middleware import Conventions
+from uptake.web.registry import FOOTER, NAVIGATION, ROUTERS
+from uptake.web.rendering import template_environment
+
+
+def create_app(engine: Engine) -> FastAPI:
+    build_schemas()
+    app = FastAPI(
+        title="Uptake",
+        summary="Which RL post-training methods reach the open-source training frameworks.",
+        version=version("uptake"),
+        # FastAPI's own documentation pages load their scripts from a CDN.
+        docs_url=None,
+        redoc_url=None,
+        responses=problems.DOCUMENTED,
+        generate_unique_id_function=lambda route: route.name,
+    )
+    app.state.reader = Reader(engine)
+    app.state.templates = template_environment(navigation=NAVIGATION, footer=FOOTER)
+    app.state.fixed_paths = [path for _, path in (*NAVIGATION, *FOOTER)]
+    for router in ROUTERS:
+        app.include_router(router)
+    app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
+    problems.install(app)
+    app.add_middleware(Conventions)
+    app.add_middleware(GZipMiddleware, compresslevel=3)
+    app.add_middleware(
+        CORSMiddleware,
+        allow_origins=["*"],
+        allow_methods=["GET", "HEAD"],
+        allow_headers=["If-None-Match"],
+        expose_headers=["ETag"],
+    )
+    return app

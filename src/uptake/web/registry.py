@@ -1,0 +1,41 @@
+"""Where a subject's routers and its link in the navigation are listed."""
+
+from uptake.web import (
+    api_docs,
+    check,
+    compare,
+    exports,
+    frameworks,
+    methods,
+    papers,
+    review,
+    search,
+    sitemap,
+    status,
+)
+
+ROUTERS = [
+    check.router,
+    search.router,
+    methods.router,
+    papers.router,
+    frameworks.router,
+    compare.router,
+    exports.router,
+    review.router,
+    status.router,
+    api_docs.router,
+    sitemap.router,
+]
+
+# (label, path). The sitemap lists them too.
+NAVIGATION = [
+    ("Methods", "/"),
+    ("Frameworks", "/frameworks"),
+    ("Compare", "/compare"),
+    ("API", "/docs"),
+]
+FOOTER = [
+    ("Review queue", "/review"),
+    ("Status", "/status"),
+]

@@ -1,0 +1,111 @@
+"""What every handler uses: a snapshot of the findings, and a template to put it in."""
+
+import datetime as dt
+import re
+from contextlib import AbstractContextManager
+from typing import Any
+from urllib.parse import quote, urlencode
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+from uptake.domain.arxiv_ids import abstract_url
+from uptake.domain.frameworks import commit_url
+from uptake.queries.freshness import staleness
+from uptake.queries.snapshot import Reader, Snapshot
+
+
+def reading(request: Request) -> AbstractContextManager[Snapshot]:
+    """Open it in the handler: a connection held by `Depends` starves the pool under load."""
+    reader: Reader = request.app.state.reader
+    return reader.open()
+
+
+def render(
+    request: Request,
+    template: str,
+    snapshot: Snapshot | None = None,
+    /,
+    *,
+    status_code: int = 200,
+    **context: Any,
+) -> HTMLResponse:
+    """With a snapshot, the page also warns if the data is stale."""
+    path = quote(request.scope["path"])
+    html = request.app.state.templates.get_template(template).render(
+        path=path,
+        parameters=dict(request.query_params),
+        site=site_url(request),
+        age=staleness(snapshot) if snapshot else None,
+        analysis=snapshot.analysis if snapshot else None,
+        **context,
+    )
+    return HTMLResponse(html, status_code)
+
+
+def site_url(request: Request) -> str:
+    return str(request.base_url).rstrip("/")
+
+
+def link(path: str, parameters: dict[str, Any] | None = None, /, **changes: Any) -> str:
+    """`path` with a query string, from which empty values are left out."""
+    values = {name: value for name, value in {**(parameters or {}), **changes}.items() if value}
+    return f"{path}?{urlencode(values, safe='@/')}" if values else path
+
+
+def template_environment(**shared: Any) -> Environment:
+    environment = Environment(
+        loader=PackageLoader("uptake.web"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals.update(shared, link=link, abstract_url=abstract_url, commit_url=commit_url)
+    environment.filters.update(
+        ago=_ago,
+        code_spans=_code_spans,
+        number="{:,}".format,
+        repository_of=_repository_of,
+        short_release=_short_release,
+        web_url=_web_url,
+        words=_words,
+    )
+    return environment
+
+
+def _web_url(url: str) -> str:
+    """Escaping does not stop a `javascript:` link."""
+    return url if url.lower().startswith(("https://", "http://")) else "#"
+
+
+def _repository_of(url: str) -> str:
+    found = re.match(r"https://github\.com/([^/]+/[^/]+)", url)
+    return found[1] if found else url
+
+
+def _short_release(tag: str) -> str:
+    """`skyrl_train-v0.2.0` does not fit in a grid's cell; its number does."""
+    found = re.search(r"\d+\.\d.*", tag)
+    return found[0] if found else tag
+
+
+def _words(slug: str) -> str:
+    return slug.replace("_", " ").replace("-", " ")
+
+
+def _code_spans(text: str) -> Markup:
+    parts = text.split("`")
+    return Markup().join(
+        Markup("<code>{}</code>").format(part) if index % 2 else escape(part)
+        for index, part in enumerate(parts)
+    )
+
+
+def _ago(moment: dt.date) -> str:
+    day = moment.date() if isinstance(moment, dt.datetime) else moment
+    days = (dt.datetime.now(dt.UTC).date() - day).days
+    return "today" if days <= 0 else "yesterday" if days == 1 else f"{days:,} days ago"

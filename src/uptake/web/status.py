@@ -1,0 +1,30 @@
+"""How fresh this instance is, and whether it is up."""
+
+from fastapi import APIRouter, Request, Response
+from fastapi.responses import JSONResponse
+
+from uptake.queries.freshness import InstanceStatus, instance_status
+from uptake.web.parameters import API, example
+from uptake.web.rendering import reading, render
+
+router = APIRouter()
+
+
+@router.get("/status", include_in_schema=False)
+def status_page(request: Request) -> Response:
+    with reading(request) as snapshot:
+        return render(request, "status.html", snapshot, instance=instance_status(snapshot))
+
+
+@router.get(f"{API}/status", openapi_extra=example("/status"))
+def get_status(request: Request) -> InstanceStatus:
+    """The age of the data, and each source's last sync and error."""
+    with reading(request) as snapshot:
+        return instance_status(snapshot)
+
+
+@router.get("/healthz", include_in_schema=False)
+def health(request: Request) -> Response:
+    """Opening a snapshot asks the database. Stale data is no reason to restart the server."""
+    with reading(request):
+        return JSONResponse({"status": "ok"})

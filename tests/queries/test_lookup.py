@@ -1,0 +1,86 @@
+from sqlalchemy import update
+
+from tests.support import sample_findings as sample
+from uptake.store.tables.findings import ImplementationRow, MethodRow
+
+SPELLINGS = {
+    "gspo": [
+        "GSPO",
+        " gspo ",
+        "`GSPO`",
+        "2507.18071",
+        "arXiv:2507.18071v2",
+        "https://arxiv.org/pdf/2507.18071v1.pdf",
+        "https://huggingface.co/papers/2507.18071",
+        "alphaxiv.org/abs/2507.18071",
+        "group sequence policy optimization",
+        "loss_mode=gspo",
+        "actor_rollout_ref.actor.policy_loss.loss_mode=gspo",
+        "+actor_rollout_ref.actor.policy_loss.loss_mode='gspo'",
+        'GRPOConfig(importance_sampling_level="sequence")',
+        "importance_sampling_level: sequence",
+        "--advantage-estimator gspo",
+        "sequence-po",
+    ],
+    "clip-higher": ["Clip Higher", "clip_ratio_high", "--epsilon-high 0.3", "a.clip_ratio_high=.3"],
+    "tis": ["TIS", "truncated importance sampling"],
+    "dapo": ["DAPO", "2503.14476", "A System in Four Parts"],
+    "gspo-2603.00003": ["gspo-2603.00003", "2603.00003"],
+}
+
+
+def slugs(matches):
+    return [each.method for each in matches]
+
+
+def test_every_usual_spelling_finds_its_method(ask):
+    for slug, queries in SPELLINGS.items():
+        assert {query: slugs(ask(query).matches) for query in queries} == {
+            query: [slug] for query in queries
+        }
+
+
+def test_nothing_is_guessed(ask):
+    for query in ["", "***", "driver", "policy", "loss_mode=unheard_of", "2501.99999", "gpso"]:
+        assert (query, ask(query).outcome) == (query, "not_found")
+    assert slugs(ask("gpso").suggestions)[0] == "gspo"
+
+
+def test_the_catalog_method_answers_for_a_shared_name(ask):
+    answer = ask("GSPO")
+    assert (answer.outcome, slugs(answer.others)) == ("available", ["gspo-2603.00003"])
+
+
+def test_a_shared_name_is_ambiguous_until_the_plain_slug_alone_is_implemented(ask, engine):
+    def implement(slug):
+        with engine.begin() as connection:
+            row = sample.as_row(sample.implementation(slug, sample.AREAL, None))
+            sample.insert_all(connection, ImplementationRow, [row])
+
+    assert (ask("twin").outcome, len(ask("twin").matches)) == ("ambiguous", 2)
+    implement("twin")
+    assert (ask("twin").outcome, slugs(ask("twin").matches)) == ("available", ["twin"])
+    implement("twin-2602.00002")
+    assert ask("twin").outcome == "ambiguous"
+
+
+def test_a_paper_whose_methods_disagree_gives_no_single_answer(ask, engine):
+    with engine.begin() as connection:
+        connection.execute(update(MethodRow).filter_by(slug="cispo").values(arxiv_id="2507.18071"))
+    assert ask("2507.18071", "verl").outcome == "available"
+    assert ask("2507.18071", "trl").outcome == "ambiguous"
+
+
+def test_a_paper_with_no_method_is_found_and_out_of_scope(ask):
+    for query in ["MPFlow", "2605.00005", "Pumping water with agents"]:
+        answer = ask(query)
+        [match] = answer.matches
+        assert (answer.outcome, match.method, match.arxiv_id) == ("unknown", None, "2605.00005")
+        assert "does not mention language models" in match.out_of_scope
+
+
+def test_a_whole_shows_which_parts_a_framework_has(ask):
+    [match] = ask("DAPO", "trl").matches
+    parts = {part.method: part.frameworks[0].status for part in match.parts}
+    assert parts == {"clip-higher": "available", "dynamic-sampling": "absent"}
+    assert "1 of its 2 parts" in match.frameworks[0].note

@@ -1,0 +1,76 @@
+from hypothesis import HealthCheck, example, given, settings
+from hypothesis import strategies as st
+from sqlalchemy import delete, update
+
+from tests.support import sample_findings as sample
+from uptake.queries.search import search, suggest
+from uptake.store import search as full_text
+from uptake.store.database import connect
+from uptake.store.migrate import upgrade
+from uptake.store.tables.findings import MethodRow
+from uptake.store.tables.papers import PaperRow
+
+
+def slugs(methods):
+    return [each.slug for each in methods]
+
+
+def test_an_exact_name_comes_first_with_its_namesakes(snapshot):
+    assert slugs(search(snapshot, "gspo").exact_methods) == ["gspo", "gspo-2603.00003"]
+
+
+def test_words_are_stemmed_and_titles_come_before_abstracts(sample_reader, engine):
+    with engine.begin() as connection:
+        sample.add_paper(connection, "2501.00010", "Clipped Weights, Revisited")
+    with sample_reader.open() as snapshot:
+        found = search(snapshot, "clipping weight")
+        assert [each.arxiv_id for each in found.papers] == ["2501.00010", "2506.13585"]
+        assert slugs(search(snapshot, "sampled").methods) == ["dynamic-sampling", "tis"]
+
+
+def test_typos_and_beginnings(snapshot):
+    assert slugs(search(snapshot, "cipso").spelled_like) == ["cispo"]
+    assert slugs(search(snapshot, "grop sequence policy optimisation").spelled_like) == ["gspo"]
+    assert [each.name for each in suggest(snapshot, "d")][0] in {
+        "Dual-clip PPO",
+        "Dynamic sampling",
+    }
+    assert [each.path for each in suggest(snapshot, "mpflow")] == ["/papers/2605.00005"]
+    assert suggest(snapshot, "") == []
+
+
+def test_the_index_follows_every_write(sample_reader, engine):
+    with engine.begin() as connection:
+        pumping = PaperRow.arxiv_id == "2605.00005"
+        connection.execute(update(PaperRow).where(pumping).values(title="Lifting Sand"))
+        assert full_text.paper_ids(connection, "pumping", title_only=False) == []
+        assert len(full_text.paper_ids(connection, "sand", title_only=True)) == 1
+        connection.execute(delete(PaperRow))
+        assert full_text.paper_ids(connection, "sand", title_only=False) == []
+
+        connection.execute(delete(MethodRow))
+        sample.add_methods(connection, [sample.method("new", "Dr.New", aliases=("Größer",))])
+        assert full_text.method_slugs(connection, "sampling") == []
+        assert full_text.method_slugs(connection, "dr new") == ["new"]
+        assert full_text.method_slugs(connection, "Größer") == ["new"]
+
+
+def test_the_migration_indexes_what_is_already_stored(tmp_path):
+    engine = connect(f"sqlite:///{tmp_path / 'old.db'}")
+    upgrade(engine, "0001")
+    sample.add_sample(engine)
+    upgrade(engine)
+    with engine.connect() as connection:
+        assert full_text.method_slugs(connection, "truncated") == ["tis"]
+        assert len(full_text.paper_ids(connection, "twins", title_only=True)) == 2
+    engine.dispose()
+
+
+@settings(suppress_health_check=[HealthCheck.function_scoped_fixture])
+@given(st.text(max_size=60))
+@example('" OR title:* NEAR(a b) -c ^d')
+@example("a & !b | c:* <-> '; DROP TABLE papers; --")
+@example("\0 \ud800 %_")
+def test_any_text_is_only_words(snapshot, query):
+    assert search(snapshot, query).query.isprintable()
+    assert len(suggest(snapshot, query)) <= 8

@@ -1,0 +1,18 @@
+import httpx
+import pytest
+
+from tests.support.live_site import live_site
+from tests.support.sample_findings import add_sample
+
+
+@pytest.fixture
+def visitor(engine):
+    """A client of the site, whose database is still empty."""
+    with live_site(engine) as address, httpx.Client(base_url=address) as client:
+        yield client
+
+
+@pytest.fixture
+def sample_site(engine, visitor):
+    add_sample(engine)
+    return visitor

@@ -1,0 +1,124 @@
+import html
+import re
+from xml.etree import ElementTree
+
+import httpx
+from sqlalchemy import event
+
+from tests.support.live_site import live_site
+from uptake.store.database import connect
+from uptake.store.source_states import record_failure
+
+SAYS = {
+    "/": ["Can I use this RL method?", "GSPO", "Some answers may be out of date"],
+    "/?failure=nothing": ["No method fits these filters"],
+    "/methods/gspo": [
+        "Available in 3 of 4 frameworks",
+        "loss_mode=gspo",
+        "Landed on or before 2025-07-30",
+        "Lowest release with all known fixes: v0.7.0",
+        "detected, not reviewed",
+        "clip_ratio_low=3e-4",
+    ],
+    "/methods/cispo": ["Corrected. It only names the loss.", "1 + value in verl"],
+    "/methods/cispo?framework=verl@0.6.1": ["Absent in verl v0.6.1.", "First in v0.7.0."],
+    "/methods/river": ["verl as of 2026-08-20", "older than the method", "Only mentioned"],
+    "/methods/dapo": ["Its 2 parts", "Clip-higher"],
+    "/methods/tis": ["algorithm.rollout_is=true became", "No release has all known fixes"],
+    "/methods/gspo?framework=verl@0.6.5": ["No such release", "verl@v0.6.1"],
+    "/papers/2605.00005": ["Out of scope", "does not mention language models"],
+    "/papers/2606.27369": ["General method", "83% confidence"],
+    "/frameworks/verl?version=0.6.1": ["3 methods in v0.6.1", "Not in v0.6.1"],
+    "/frameworks/fresh": ["has not been read yet"],
+    "/compare?from=verl@0.6.0&to=verl&to_version=0.7.0": ["2 gained, 1 lost"],
+    "/search?q=twin": ["Which one do you mean?", "Twins in Reward Space"],
+    "/search?q=2501.99999": ["is not stored here"],
+    "/review": ["Ambiguous name", "Twins in Policy Space", 'options = ["twin"]'],
+}
+# Once the first request has filled what is remembered per analysis.
+QUERIES = {
+    "/": 1,
+    "/?framework=verl@0.6.1": 1,
+    "/methods/gspo": 6,
+    "/methods/river": 5,
+    "/methods/dapo": 7,
+    "/papers/2507.18071": 8,
+    "/frameworks": 1,
+    "/frameworks/verl": 3,
+    "/compare?from=verl&to=trl": 1,
+    "/search?q=gspo": 7,
+    "/search?q=policy": 12,
+    "/review": 3,
+    "/status": 4,
+    "/healthz": 1,
+}
+
+
+def text_of(response):
+    return " ".join(html.unescape(re.sub(r"<[^>]+>", "", response.text)).split())
+
+
+def test_what_each_page_says(sample_site):
+    for path, phrases in SAYS.items():
+        text = text_of(sample_site.get(path))
+        assert [phrase for phrase in phrases if phrase not in text] == [], path
+
+
+def test_no_link_on_the_site_is_broken(sample_site):
+    waiting, seen = ["/"], {"/"}
+    while waiting:
+        path = waiting.pop()
+        response = sample_site.get(path)
+        assert response.status_code == 200, path
+        if "?" in path or "text/html" not in response.headers["content-type"]:
+            continue
+        links = {html.unescape(x) for x in re.findall(r'(?:href|src)="(/[^"#]*)', response.text)}
+        waiting += sorted(links - seen)
+        seen |= links
+    assert {"/methods/gspo", "/papers/2507.18071", "/review", "/api/v1/status"} <= seen
+
+
+def test_an_empty_instance_says_what_to_do(visitor):
+    for path in ["/", "/frameworks", "/compare", "/search?q=gspo", "/review", "/status"]:
+        response = visitor.get(path)
+        assert response.status_code == 200
+        assert "No framework has been read yet. Run uptake sync" in text_of(response)
+    assert visitor.get("/healthz").json() == {"status": "ok"}
+
+
+def test_status_shows_the_last_error(sample_site, engine):
+    with engine.begin() as connection:
+        record_failure(connection, "code", "git fetch timed out", "huggingface/trl")
+    assert "Failed today git fetch timed out" in text_of(sample_site.get("/status"))
+    assert sample_site.get("/api/v1/status").json()["stale"] is True
+
+
+def test_a_database_that_does_not_answer_is_a_503(tmp_path):
+    (tmp_path / "folder.db").mkdir()
+    with live_site(connect(f"sqlite:///{tmp_path / 'folder.db'}")) as address:
+        assert httpx.get(f"{address}/healthz").json()["status"] == 503
+        assert "Try again shortly" in httpx.get(address).text
+
+
+def test_sitemap_and_canonical_addresses(sample_site):
+    site = str(sample_site.base_url).rstrip("/")
+    listed = {url[0].text for url in ElementTree.fromstring(sample_site.get("/sitemap.xml").text)}
+    assert {f"{site}/methods/river", f"{site}/frameworks/trl", f"{site}/"} <= listed
+    for path, canonical in {
+        "/methods/gspo?framework=trl": "/methods/gspo",
+        "/frameworks/volcengine/verl": "/frameworks/verl",
+        "/papers/arXiv:2507.18071v2": "/papers/2507.18071",
+    }.items():
+        page = sample_site.get(path, follow_redirects=True).text
+        assert f'<link rel="canonical" href="{site}{canonical}">' in page
+
+
+def test_query_counts_are_pinned(sample_site, engine):
+    statements, counts = [], {}
+    event.listen(engine, "before_cursor_execute", lambda *call: statements.append(call[2]))
+    for path in QUERIES:
+        sample_site.get(path)
+        statements.clear()
+        sample_site.get(path)
+        counts[path] = len(statements)
+    assert counts == QUERIES
