@@ -1,9 +1,11 @@
 """What an analysis concludes. All of it can be recomputed from facts and the catalog."""
 
 import datetime as dt
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
 
+from uptake.domain.code import Release
+from uptake.domain.frameworks import Framework
 from uptake.domain.vocabulary import Origin, Status, Subject, Tier
 
 
@@ -159,16 +161,43 @@ class ReviewItem:
 
 @dataclass(frozen=True, slots=True)
 class Correction:
-    """An overruled finding. Where `status` is `absent`, the implementation was withdrawn."""
+    """A finding that the catalog overruled, and why."""
 
     method: str
     framework: str
     reason: str
     link: str
-    status: Status | None = None
-    tier: Tier | None = None
-    date: dt.date | None = None
-    commit: str | None = None
-    pull_request: int | None = None
-    first_release: str | None = None
-    settings: tuple[Setting, ...] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class SlugRecord:
+    """What a slug was given for: an arXiv id or a URL."""
+
+    source: str
+    redirects_to: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class FrameworkCopy:
+    """How far a framework's code has been read. `releases` are in version order."""
+
+    framework: Framework
+    as_of: dt.date | None = None
+    head: str | None = None
+    releases: tuple[Release, ...] = ()
+    unread_files: tuple[Evidence, ...] = ()
+
+
+@dataclass
+class Findings:
+    """`keys` has a method's slug, a `name_key` that leads to it, and the kind of that key."""
+
+    frameworks: list[FrameworkCopy] = field(default_factory=list)
+    methods: list[Method] = field(default_factory=list)
+    keys: dict[tuple[str, str], str] = field(default_factory=dict)
+    implementations: list[Implementation] = field(default_factory=list)
+    release_states: list[ReleaseState] = field(default_factory=list)
+    mentions: list[Mention] = field(default_factory=list)
+    review_items: list[ReviewItem] = field(default_factory=list)
+    corrections: list[Correction] = field(default_factory=list)
+    slugs: dict[str, SlugRecord] = field(default_factory=dict)

@@ -3,7 +3,7 @@
 import datetime as dt
 from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, delete, select
 
 from uptake.store.rows import upsert
 from uptake.store.tables.sources import SourceStateRow
@@ -26,6 +26,10 @@ def record_success(connection: Connection, source: str, scope: str = "") -> None
 
 def record_failure(connection: Connection, source: str, error: str, scope: str = "") -> None:
     _save(connection, source, scope, failed_at=dt.datetime.now(dt.UTC), error=error)
+
+
+def forget_source(connection: Connection, source: str, scope: str) -> None:
+    connection.execute(delete(SourceStateRow).filter_by(source=source, scope=scope))
 
 
 def _save(connection: Connection, source: str, scope: str, **values: Any) -> None:

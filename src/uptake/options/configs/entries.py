@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 MAX_DEPTH = 32
+# The key of the module that a script runs with `python -m`.
+MODULE_KEY = "entrypoint"
 
 
 class Entry(NamedTuple):

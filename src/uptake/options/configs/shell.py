@@ -6,7 +6,7 @@ A value that cannot be worked out without running something keeps its `$`.
 import math
 import re
 
-from uptake.options.configs.entries import Entry, ParsedConfig
+from uptake.options.configs.entries import MODULE_KEY, Entry, ParsedConfig
 
 MAX_VALUE_CHARACTERS = 4000
 _TOKEN = re.compile(
@@ -49,6 +49,8 @@ class _Script:
                 if assignment and at_start and assignment[1].isidentifier():
                     self._variables[assignment[1]] = assignment[2]
                     word = assignment[2]
+                elif previous == "-m" and "." in word:
+                    self.entries.append(Entry(MODULE_KEY, word, line))
                 else:
                     at_start = False
                     flag_is_open = self._argument(word, line, flag_is_open)

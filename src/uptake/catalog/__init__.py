@@ -1,0 +1,1 @@
+"""Curated knowledge as TOML, and its validation: frameworks, methods, failures, corrections."""

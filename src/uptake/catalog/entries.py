@@ -1,0 +1,111 @@
+"""The entries that a catalog file may have. Unknown fields are refused."""
+
+import datetime as dt
+import re
+from typing import Annotated, Self
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainValidator, model_validator
+
+from uptake.catalog.spellings import Spelling
+from uptake.domain.arxiv_ids import parse_id
+from uptake.domain.vocabulary import Status, Subject, Tier
+
+REPOSITORY_NAME = r"[A-Za-z0-9][A-Za-z0-9_-]{0,38}/[A-Za-z0-9_][A-Za-z0-9._-]{0,99}"
+
+
+def _arxiv_id(value: object) -> str:
+    if not isinstance(value, str) or not (arxiv_id := parse_id(value)):
+        raise ValueError('must be an arXiv id in quotes, such as "2507.18071"')
+    return arxiv_id
+
+
+def _regular_expression(pattern: str) -> str:
+    try:
+        re.compile(pattern)
+    except re.error as error:
+        raise ValueError(f"is not a regular expression: {error}") from error
+    return pattern
+
+
+Slug = Annotated[str, Field(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$", max_length=80)]
+Repository = Annotated[str, Field(pattern=f"^{REPOSITORY_NAME}$")]
+Link = Annotated[str, Field(pattern=r"^https?://\S+$")]
+Text = Annotated[str, Field(min_length=1, max_length=1000, pattern=r"^[^\x00]*$")]
+ArxivId = Annotated[str, PlainValidator(_arxiv_id)]
+Spellings = tuple[Annotated[Spelling, PlainValidator(lambda text: Spelling.parse(str(text)))], ...]
+
+
+class _Entry(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class DifferenceEntry(_Entry):
+    note: Text
+    links: tuple[Link, ...] = Field(min_length=1)
+
+
+class MethodEntry(_Entry):
+    name: Text
+    expansion: Text | None = None
+    aliases: tuple[Text, ...] = ()
+    arxiv_id: ArxivId | None = None
+    url: Link | None = None
+    published: dt.date | None = None
+    subject: Subject = Subject.RL
+    part_of: Slug | None = None
+    summary: Text | None = None
+    common_name: bool = False
+    options: Spellings = ()
+    related_options: Spellings = ()
+    failures: tuple[str, ...] = ()
+    former_slugs: tuple[Slug, ...] = ()
+    differences: tuple[DifferenceEntry, ...] = ()
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if (self.arxiv_id is None) == (self.url is None):
+            raise ValueError("needs either arxiv_id or url")
+        return self
+
+    @property
+    def source(self) -> str:
+        return self.arxiv_id or self.url or ""
+
+
+class FrameworkEntry(_Entry):
+    short_name: Annotated[str, Field(pattern=r"^[A-Za-z0-9][\w.-]*$")] | None = None
+    title: Text | None = None
+    recipe_repositories: tuple[Repository, ...] = ()
+    former_names: tuple[Repository, ...] = ()
+    release_tags: Annotated[str, AfterValidator(_regular_expression)] | None = None
+    company: Text | None = None
+    in_audit: bool = False
+
+
+class CorrectionEntry(_Entry):
+    method: str
+    framework: Repository
+    reason: Text
+    link: Link
+    status: Status | None = None
+    tier: Tier | None = None
+    date: dt.date | None = None
+    commit: Annotated[str, Field(pattern=r"^[0-9a-f]{7,64}$")] | None = None
+    pull_request: Annotated[int, Field(gt=0, lt=2**31)] | None = None
+    first_release: Text | None = None
+    settings: dict[Text, Text] | None = None
+
+    @model_validator(mode="after")
+    def _overrules_code(self) -> Self:
+        if self.status in (Status.PROPOSED, Status.DECLINED, Status.UNKNOWN):
+            raise ValueError("status must be available, unreleased, removed or absent")
+        return self
+
+
+class CatalogFile(_Entry):
+    """`not_methods` are options that /review should stop asking about."""
+
+    methods: dict[Slug, MethodEntry] = {}
+    frameworks: dict[Repository, FrameworkEntry] = {}
+    corrections: tuple[CorrectionEntry, ...] = ()
+    not_methods: Spellings = ()

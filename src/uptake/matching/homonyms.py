@@ -1,0 +1,138 @@
+"""Decide which paper a framework means by a name. On a toss-up, none."""
+
+import datetime as dt
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+
+from uptake.domain.vocabulary import Subject, name_key
+from uptake.matching.by_name import NameUse
+from uptake.matching.codebase import Codebase, Site, Way
+from uptake.matching.known import Candidate
+from uptake.matching.links import Rule
+
+# Code may precede its paper. Without a citation we believe it only of a catalog method.
+_LEAD = {True: dt.timedelta(days=150), False: dt.timedelta(days=7)}
+_PREFERENCE = re.compile(r"dpo|pref|chosen|rejected|kto|cpo|orpo|pair|rlhf|stage|spin|sppo", re.I)
+_SHORTEST_UNCITED_NAME = 4
+_SPELLED_OUT = re.compile(r"\b(?:[A-Z][a-z]+[ -]){2,6}(?:Optimi[sz]ation|Estimation)\b")
+
+
+class Support(IntEnum):
+    NONE = 0
+    CITED_SOMEWHERE = 1
+    SPELLED_OUT = 2
+    CITED_BESIDE = 3
+
+
+@dataclass(frozen=True)
+class Usage:
+    """All the options of one framework that carry one name."""
+
+    codebase: Codebase
+    key: str
+    uses: list[tuple[Site, NameUse]]
+
+    @property
+    def since(self) -> dt.date:
+        return min(site.added.date for site, _ in self.uses)
+
+    @property
+    def is_whole(self) -> bool:
+        return any(use.is_whole for _, use in self.uses)
+
+    def supported(self, candidates: Sequence[Candidate]) -> list[Candidate]:
+        """The candidates with the most support in this framework, if any has some."""
+        beside = self.cited_beside()
+        text = name_key(" ".join(self._notes()))
+        support = {each: self._support(each, beside, text) for each in candidates}
+        best = max(support.values(), default=Support.NONE)
+        if best is Support.CITED_SOMEWHERE and any(each.in_catalog for each in candidates):
+            # A reading list does not take a name from the method that is known by it.
+            return [each for each in candidates if support[each] and each.in_catalog]
+        return [each for each in candidates if best and support[each] == best]
+
+    def cited_beside(self) -> set[str]:
+        first = min((site for site, _ in self.uses), key=lambda site: site.added.time)
+        cited = set(self.codebase.cited_in_messages.get(first.added.sha, ()))
+        folders = set()
+        for site, _ in self.uses:
+            cited.update(site.span.cited_since)
+            folders.update(f for f in site.folders if self.key in name_key(f.rpartition("/")[2]))
+        if folders:
+            for arxiv_id, sites in self.codebase.citations.items():
+                if any(not folders.isdisjoint(site.folders) for site in sites):
+                    cited.add(arxiv_id)
+        return cited
+
+    def could_mean(self, candidate: Candidate, oldest_use: dt.date) -> bool:
+        """Whether date, expansion and neighbouring options allow an uncited candidate."""
+        since = self.since if candidate.in_catalog else oldest_use
+        if candidate.published and since + _LEAD[candidate.in_catalog] < candidate.published:
+            return False
+        if candidate.subject is Subject.PREFERENCE and not self._is_about_preferences():
+            return False
+        return not self._spells_out_another(candidate)
+
+    def _support(self, candidate: Candidate, beside: set[str], text: str) -> Support:
+        if candidate.arxiv_id in beside:
+            return Support.CITED_BESIDE
+        expansion = name_key(candidate.expansion or "")
+        if expansion and expansion != self.key and expansion in text:
+            return Support.SPELLED_OUT
+        is_cited = candidate.arxiv_id in self.codebase.cited
+        return Support.CITED_SOMEWHERE if is_cited else Support.NONE
+
+    def _notes(self) -> set[str]:
+        return {site.span.option.note for site, _ in self.uses}
+
+    def _is_about_preferences(self) -> bool:
+        return any(
+            _PREFERENCE.search(f"{site.span.path} {site.span.option.note}")
+            or any(_PREFERENCE.search(f"{f.keys[0]} {f.value}") for _, f in self._around(site))
+            for site, _ in self.uses
+        )
+
+    def _around(self, site: Site) -> list[Way]:
+        return self.codebase.neighbours(site)
+
+    def _spells_out_another(self, candidate: Candidate) -> bool:
+        phrases = [found for note in self._notes() for found in _SPELLED_OUT.findall(note)]
+        own = [each for each in phrases if _initials(each).endswith(self.key)]
+        expected = name_key(candidate.expansion or "")[:6]
+        return bool(own and expected) and not any(expected in name_key(each) for each in own)
+
+
+def _initials(phrase: str) -> str:
+    return "".join(word[0] for word in re.split("[ -]", phrase)).lower()
+
+
+def choose(
+    usage: Usage,
+    candidates: Sequence[Candidate],
+    established: Mapping[str, str],
+    oldest_use: dt.date,
+) -> list[Candidate]:
+    """One candidate is a decision, several a toss-up.
+
+    `established` has the meaning that citations gave a name in other frameworks, and
+    `oldest_use` is when any framework first had it.
+    """
+    candidates = [each for each in candidates if usage.is_whole or not each.is_common]
+    if supported := usage.supported(candidates):
+        return [each for each in supported if each.in_catalog] or supported
+    for known in (
+        [each for each in candidates if each.in_catalog],
+        [each for each in candidates if each.target == established.get(usage.key)],
+    ):
+        if possible := [each for each in known if usage.could_mean(each, usage.since)]:
+            return possible
+    return [each for each in candidates if usage.could_mean(each, oldest_use)]
+
+
+def needs_no_support(usage: Usage, candidate: Candidate) -> bool:
+    """Whether a name alone, which only one paper could mean, is enough to claim it."""
+    chooses_it = any(use.is_whole and use.rule is Rule.NAME for _, use in usage.uses)
+    distinctive = len(usage.key) >= _SHORTEST_UNCITED_NAME and not candidate.is_common
+    return chooses_it and distinctive

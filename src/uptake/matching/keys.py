@@ -1,0 +1,169 @@
+"""Work out the whole key of an option, as a user types it in that framework."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import Enum, auto
+
+from uptake.domain.code import Option, OptionKind, Syntax
+from uptake.matching.trees import Tree, Use
+from uptake.options.words import is_algorithmic, leaf, snake, words
+
+
+class Style(Enum):
+    FLAG = auto()  # --key value
+    SWITCH = auto()  # --key
+    OVERRIDE = auto()  # a.b=value
+    CALL = auto()  # SomeConfig(key=value)
+    YAML = auto()  # key: value
+    TOML = auto()  # a.b = "value"
+
+
+@dataclass(frozen=True, slots=True)
+class Key:
+    text: str
+    style: Style
+    default: str | None = None
+    owner: str = ""
+
+
+def whole_key(tree: Tree, option: Option) -> Key | None:
+    """None where the option is no key that a user can set, such as a local variable."""
+    if option.kind in (OptionKind.ENTRY, OptionKind.MEMBER):
+        return _key_of_registry(tree, option)
+    if option.key.startswith("--"):
+        style = Style.SWITCH if option.type == "switch" else Style.FLAG
+        return Key(option.key, style, option.default)
+    if option.owner:
+        return _key_of_field(tree, option)
+    return _key_of_chain(tree, option.key, option.value, option.default)
+
+
+def is_called_in_python(tree: Tree, owner: str) -> bool:
+    """A config class that is handed to a trainer of the same name, and nested in no other."""
+    trainer = owner.removesuffix("Config") + "Trainer"
+    if not owner.endswith("Config") or trainer not in tree.classes or owner in tree.typed_as:
+        return False
+    uses = [use for each in tree.fields_of.get(owner, ()) for use in tree.uses.get(each.key, ())]
+    in_python = sum(use.config is not None and use.config.syntax is Syntax.PYTHON for use in uses)
+    return in_python * 5 >= len(uses) and "Arguments" in " ".join(
+        c.type for c in tree.classes.values()
+    )
+
+
+def _key_of_field(tree: Tree, field: Option) -> Key:
+    if is_called_in_python(tree, field.owner):
+        return Key(field.key, Style.CALL, field.default, field.owner)
+    places = tree.places(field.owner)
+    uses = _agreeing(tree.uses.get(field.key, ()), [place + field.key for place in places])
+    if best := _commonest(uses, field.value):
+        return _as_used(best.key, uses, field.default)
+    # No example sets it, so it goes where examples put the other fields of its class.
+    beside = [
+        use._replace(key=_with_leaf(use.key, field.key))
+        for sibling in tree.fields_of.get(field.owner, ())
+        for use in _agreeing(tree.uses.get(sibling.key, ()), [p + sibling.key for p in places])
+    ]
+    if best := _commonest(beside, ""):
+        return _as_used(best.key, beside, field.default)
+    key = max(places, key=lambda place: place.count(".")) + field.key
+    return _as_used(key, [use for uses in tree.uses.values() for use in uses[:1]], field.default)
+
+
+def _key_of_chain(tree: Tree, chain: str, value: str, default: str | None) -> Key | None:
+    name = leaf(chain)
+    declared = tree.declared.get(name, [])
+    flags = [each for each in declared if each.kind is OptionKind.FLAG]
+    if flags := [each for each in flags if _ends_alike(each.key, chain)]:
+        return whole_key(tree, flags[0])
+    uses = _agreeing(tree.uses.get(name, ()), [chain])
+    owners = {each.owner for each in declared}
+    called = sorted(owner for owner in owners if is_called_in_python(tree, owner))
+    if called:
+        # Several trainers may share the key; the value says whose it is.
+        described = tree.of_kind[OptionKind.DOCUMENTED] + tree.of_kind[OptionKind.FIELD]
+        takers = {each.owner for each in described if each.key == name and each.value == value}
+        owner = min(called, key=lambda each: each not in takers)
+        return _key_of_field(tree, next(each for each in declared if each.owner == owner))
+    if best := _commonest(uses, value):
+        known = default or next((each.default for each in declared if len(owners) == 1), None)
+        return _as_used(best.key, uses, known)
+    if "_" in name and declared:
+        return whole_key(tree, declared[0]._replace(value=value))
+    return None
+
+
+def _key_of_registry(tree: Tree, entry: Option) -> Key | None:
+    """The key that takes this registry's values: by its annotation, else by the examples."""
+    if fields := tree.typed_as.get(entry.key):
+        return _key_of_field(tree, fields[0]._replace(value=entry.value))
+    values = {snake(each.value) for each in tree.of_kind[entry.kind] if each.key == entry.key}
+    registry_words = {word[:3] for word in words(entry.key)}
+    scores = {}
+    for name, uses in tree.uses.items():
+        if not is_algorithmic(name) and name not in ("type", "name", "mode"):
+            continue
+        taking = [use for use in uses if snake(use.value) in values]
+        if taking:
+            shared_words = len(registry_words & {word[:3] for word in words(name)})
+            taken = len({use.value for use in taking})
+            scores[name] = (taken + 2 * shared_words, taking)
+    if not scores:
+        return None
+    best = _commonest(max(scores.values(), key=lambda each: each[0])[1], entry.value)
+    return best and _key_of_chain(tree, best.key, entry.value, None)
+
+
+def _ends_alike(first: str, second: str) -> bool:
+    pairs = zip(reversed(first.split(".")), reversed(second.split(".")), strict=False)
+    return all(leaf(one) == leaf(other) for one, other in list(pairs)[:2])
+
+
+def _agreeing(uses: Iterable[Use], keys: list[str]) -> list[Use]:
+    """The uses that name the same container as one of `keys`."""
+    nested = {tuple(key.split(".")[-2:]) for key in keys if "." in key}
+    if not nested:
+        is_vague = "_" not in keys[0]
+        return [use for use in uses if not (is_vague and "." in use.key)]
+    return [use for use in uses if tuple(map(leaf, use.key.split(".")[-2:])) in nested]
+
+
+def _commonest(uses: list[Use], value: str) -> Use | None:
+    weights: dict[str, float] = defaultdict(float)
+    for use in uses:
+        weights[use.key] += use.weight * (10 if value and use.value == value else 1)
+    typed = {use.key for use in uses if use.weight > 1}
+    # A file that is merged into a larger config holds only the end of the key.
+    ends = {key for key in weights if any(other.endswith(f".{key}") for other in weights)}
+    fragments = {
+        key
+        for key in ends - typed
+        if weights[key] <= max(weights.values()) / 2 or _only_defaults(uses, key)
+    }
+    whole = [use for use in uses if use.key not in fragments]
+    return max(whole, key=lambda use: weights[use.key], default=None)
+
+
+def _only_defaults(uses: list[Use], key: str) -> bool:
+    return all(use.weight < 1 for use in uses if use.key == key)
+
+
+def _with_leaf(key: str, name: str) -> str:
+    prefix, dot, last = key.rpartition(".")
+    if dot:
+        return f"{prefix}.{name}"
+    if not key.startswith("--"):
+        return name
+    return f"--{name.replace('_', '-') if '-' in last[2:] else name}"
+
+
+def _as_used(key: str, uses: list[Use], default: str | None) -> Key:
+    if default is None:
+        default = next((use.value for use in uses if use.key == key and not use.config), None)
+    syntaxes = {use.config.syntax for use in uses if use.config and use.weight >= 1}
+    if key.startswith("--"):
+        return Key(key, Style.FLAG, default)
+    if syntaxes == {Syntax.TOML}:
+        return Key(key, Style.TOML, default)
+    is_yaml_only = syntaxes == {Syntax.YAML} and "." not in key
+    return Key(key, Style.YAML if is_yaml_only else Style.OVERRIDE, default)

@@ -1,0 +1,18 @@
+"""Papers that a framework cites without implementing them."""
+
+from collections.abc import Collection, Iterator
+
+from uptake.domain.findings import Mention
+from uptake.matching.codebase import Codebase
+
+
+def mentions(codebase: Codebase, implemented: Collection[str | None]) -> Iterator[Mention]:
+    for arxiv_id, sites in codebase.citations.items():
+        if arxiv_id in implemented:
+            continue
+        first = min(sites, key=lambda site: site.added.time)
+        shown = next((site for site in sites if site.span.end is None), sites[-1])
+        is_present = shown.span.end is None
+        reason = "Cites the paper" if is_present else "Cited the paper, and no longer does"
+        framework = codebase.framework.name
+        yield Mention(arxiv_id, framework, first.added.date, is_present, shown.evidence(reason))

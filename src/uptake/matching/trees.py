@@ -1,0 +1,120 @@
+"""One tree, at the head or at a release, indexed for working out settings."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from itertools import islice
+from typing import NamedTuple
+
+from uptake.domain.code import ConfigSpan, Option, OptionKind, Span, Syntax
+from uptake.matching.forms import owner_words
+from uptake.options.paths import Role, role_of
+from uptake.options.unread import attribute_of
+from uptake.options.words import leaf
+
+_MAX_NESTING = 5
+_MAX_PLACES = 40
+
+
+class Use(NamedTuple):
+    """A key as the framework itself writes it: in an example, or else in its defaults."""
+
+    key: str
+    value: str
+    config: ConfigSpan | None
+
+    @property
+    def weight(self) -> float:
+        if self.config is None or role_of(self.config.path) is Role.DOC:
+            return 0.3
+        return 2 if self.config.syntax is Syntax.SHELL else 1
+
+
+class Tree:
+    def __init__(self, commit: str, spans: Iterable[Span], configs: Iterable[ConfigSpan]) -> None:
+        self.commit = commit
+        self.configs = list(configs)
+        self.of_kind: dict[OptionKind, list[Option]] = defaultdict(list)
+        for span in spans:
+            self.of_kind[span.option.kind].append(span.option)
+        self.unread = {option.key: option.value for option in self.of_kind[OptionKind.UNREAD]}
+        self.classes = {option.value: option for option in self.of_kind[OptionKind.CLASS]}
+
+    def unread_key(self, option: Option) -> str | None:
+        """The name, of the option or its container, that no core code reads."""
+        if not self.unread or option.kind in (OptionKind.BRANCH, OptionKind.READ):
+            return None
+        names = [attribute_of(option), *option.key.split(".")]
+        if option.kind is OptionKind.FIELD:
+            names.append("_".join(owner_words(option.owner)))
+        return next((name for name in names if name in self.unread), None)
+
+    @cached_property
+    def uses(self) -> dict[str, list[Use]]:
+        """By the last part of the key."""
+        found = defaultdict(list)
+        for config in self.configs:
+            for key, value in config.settings.items():
+                found[leaf(key)].append(Use(key, value, config))
+        for option in self.of_kind[OptionKind.DEFAULT]:
+            if not option.value:
+                found[leaf(option.key)].append(Use(option.key, option.default or "", None))
+        return dict(found)
+
+    @cached_property
+    def declared(self) -> dict[str, list[Option]]:
+        """Flags and fields, by the name under which code reads them."""
+        found = defaultdict(list)
+        for option in self.of_kind[OptionKind.FLAG] + self.of_kind[OptionKind.FIELD]:
+            if not option.value:
+                found[attribute_of(option)].append(option)
+        return dict(found)
+
+    @cached_property
+    def fields_of(self) -> dict[str, list[Option]]:
+        found = defaultdict(list)
+        for option in self.of_kind[OptionKind.FIELD]:
+            if not option.value:
+                found[option.owner].append(option)
+        return dict(found)
+
+    @cached_property
+    def typed_as(self) -> dict[str, list[Option]]:
+        """The fields whose annotation names a class, directly or through an alias."""
+        aliases = {each.key: each.type for each in self.of_kind[OptionKind.TYPE_ALIAS]}
+        found = defaultdict(list)
+        for fields in self.fields_of.values():
+            for field in fields:
+                for name in _class_names(field.type):
+                    for each in {name, *_class_names(aliases.get(name, ""))}:
+                        found[each].append(field)
+        return dict(found)
+
+    @cached_property
+    def _subclasses(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for name, option in self.classes.items():
+            for base in _class_names(option.type):
+                found[base].append(name)
+        return dict(found)
+
+    def places(self, owner: str) -> list[str]:
+        """The dotted prefixes under which a config class is nested; `""` for a root."""
+        return list(islice(self._places(owner, (owner,)), _MAX_PLACES))
+
+    def _places(self, owner: str, seen: tuple[str, ...]) -> Iterator[str]:
+        holders = self.typed_as.get(owner) or [
+            field for sub in self._subclasses.get(owner, ()) for field in self.typed_as.get(sub, ())
+        ]
+        holders = [field for field in holders if field.owner not in seen]
+        if not holders or len(seen) > _MAX_NESTING:
+            yield ""
+            return
+        for field in holders:
+            for prefix in self._places(field.owner, (*seen, field.owner)):
+                yield f"{prefix}{field.key}."
+
+
+def _class_names(annotation: str) -> list[str]:
+    return re.findall(r"\b[A-Z]\w+", annotation)

@@ -1,0 +1,77 @@
+"""Recompute the findings from facts and the catalog, with no network."""
+
+import hashlib
+from importlib.metadata import version
+
+from sqlalchemy import Connection
+
+from uptake.catalog.loading import Catalog, load_catalog
+from uptake.matching.corrections import apply_corrections
+from uptake.matching.matcher import match
+from uptake.pipeline.failures import judge_failures
+from uptake.pipeline.instance import Instance
+from uptake.pipeline.papers import read_papers
+from uptake.pipeline.threads import judge_threads
+from uptake.pipeline.tracked import tracked_in
+from uptake.pipeline.wanted import wanted_in
+from uptake.store.code import load_facts, repository_states
+from uptake.store.findings import record_analysis, save_findings, stored_fingerprint
+from uptake.store.ledger import load_slugs
+from uptake.store.papers import load_profiles, papers_revision
+from uptake.store.threads import threads_revision
+
+_TASK = "Analysing"
+
+
+def analyze(
+    instance: Instance,
+    *,
+    catalog: bool = True,
+    corrections: bool = True,
+    only_if_changed: bool = False,
+) -> None:
+    """Readers see the old findings or the new. Leaving out the catalog leaves out corrections."""
+    corrections = corrections and catalog
+    loaded = load_catalog(instance.settings.operator_catalog)
+    with instance.engine.connect() as connection:
+        wanted = wanted_in(connection, loaded)
+    read_papers(instance, wanted)
+    with instance.engine.connect() as connection:
+        fingerprint = _fingerprint(connection, loaded, catalog, corrections)
+        if only_if_changed and fingerprint == stored_fingerprint(connection):
+            return
+        instance.progress.update(_TASK, 0, 3)
+        frameworks = tracked_in(connection, loaded)
+        names = [name for framework in frameworks for name in framework.repositories]
+        facts = {name: found for name in names if (found := load_facts(connection, name))}
+        ledger = load_slugs(connection)
+        profiles = load_profiles(connection, wanted | {each.source for each in ledger.values()})
+    instance.progress.update(_TASK, 1, 3)
+    findings = match(frameworks, facts, profiles, loaded, ledger, catalog)
+    if corrections:
+        apply_corrections(findings, loaded.corrections)
+    merged = {
+        name: {commit.pull_request for commit in each.commits if commit.pull_request}
+        for name, each in facts.items()
+    }
+    instance.progress.update(_TASK, 2, 3)
+    with instance.engine.begin() as connection:
+        save_findings(connection, findings)
+        methods = findings.methods
+        judge_failures(connection, methods)
+        judge_threads(connection, frameworks, methods, profiles, findings.implementations, merged)
+        record_analysis(connection, fingerprint, catalog, corrections)
+    instance.progress.update(_TASK, 3, 3)
+
+
+def _fingerprint(connection: Connection, catalog: Catalog, *layers: bool) -> str:
+    inputs = (
+        version("uptake"),
+        catalog.digest,
+        layers,
+        tracked_in(connection, catalog),
+        sorted(repository_states(connection).items()),
+        papers_revision(connection),
+        threads_revision(connection),
+    )
+    return hashlib.sha256(repr(inputs).encode()).hexdigest()

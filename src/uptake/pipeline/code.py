@@ -1,0 +1,147 @@
+"""Bring the facts about repositories up to date."""
+
+import datetime as dt
+import gc
+import hashlib
+import multiprocessing
+import os
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ProcessPoolExecutor, as_completed
+from dataclasses import dataclass
+from functools import partial
+
+from uptake.domain.code import RepositoryFacts, Track
+from uptake.domain.errors import SourceError
+from uptake.options.reader import EXTRACTOR_VERSION
+from uptake.pipeline.code_reading import read_head, read_history, read_releases, stable_tags
+from uptake.pipeline.instance import Instance
+from uptake.pipeline.processes import exit_with_parent
+from uptake.sources.git import Git
+from uptake.sources.git_copies import fresh_copy
+from uptake.sources.git_objects import Tag, first_parents, head_commit, read_commits
+from uptake.store import code as store
+from uptake.store.source_states import record_failure, record_success
+
+SOURCE = "code"
+NO_RELEASES = "(?!)"
+_MAX_PROCESSES = 4
+
+
+@dataclass(frozen=True)
+class _Target:
+    """A repository as it is now."""
+
+    name: str
+    git: Git
+    head: str
+    tags: list[Tag]
+    as_of: dt.date
+
+    @property
+    def content(self) -> str:
+        state = (EXTRACTOR_VERSION, self.head, self.tags)
+        return hashlib.sha256(repr(state).encode()).hexdigest()
+
+
+def sync_code(instance: Instance, repositories: Mapping[str, str | None]) -> list[str]:
+    """Reads what is new in each repository, given with the pattern of its release tags.
+
+    Returns the failures. A repository that fails keeps its facts, and the others finish.
+    """
+    failures, work = [], []
+
+    def fail(name: str, error: SourceError) -> None:
+        failures.append(f"{name}: {error}")
+        with instance.engine.begin() as connection:
+            record_failure(connection, SOURCE, str(error), name)
+
+    for done, (name, pattern) in enumerate(repositories.items(), 1):
+        try:
+            target = _fetch(instance, name, pattern)
+            if not _confirm_unchanged(instance, target):
+                work.append(target)
+        except SourceError as error:
+            fail(name, error)
+        instance.progress.update("Fetching repositories", done, len(repositories))
+    for done, (target, result) in enumerate(_read_all(instance, work), 1):
+        try:
+            facts = result()
+        except SourceError as error:
+            fail(target.name, error)
+        else:
+            with instance.engine.begin() as connection:
+                store.save_facts(connection, facts, EXTRACTOR_VERSION, target.content)
+                record_success(connection, SOURCE, target.name)
+        instance.progress.update("Reading histories", done, len(work))
+    return failures
+
+
+def _fetch(instance: Instance, name: str, pattern: str | None) -> _Target:
+    copy = fresh_copy(instance.settings.git_url, instance.settings.clones, name)
+    head = head_commit(copy.git)
+    today = dt.datetime.now(dt.UTC).date()
+    as_of = min(today, read_commits(copy.git, [head], 0)[0][0].date) if copy.in_place else today
+    return _Target(name, copy.git, head, stable_tags(copy.git, pattern), as_of)
+
+
+def _confirm_unchanged(instance: Instance, target: _Target) -> bool:
+    with instance.engine.begin() as connection:
+        state = store.repository_states(connection).get(target.name)
+        if state is None or state.content != target.content:
+            return False
+        store.set_as_of(connection, target.name, target.as_of)
+        record_success(connection, SOURCE, target.name)
+    return True
+
+
+def _read_all(
+    instance: Instance, work: list[_Target]
+) -> Iterator[tuple[_Target, Callable[[], RepositoryFacts]]]:
+    if work:
+        instance.progress.update("Reading histories", 0, len(work))
+    # Starting processes costs more than a repository or two.
+    if len(work) < 3:
+        yield from ((each, partial(_read, each, _known(instance, each))) for each in work)
+        return
+    processes = min(os.cpu_count() or 1, _MAX_PROCESSES)
+    context = multiprocessing.get_context("spawn")
+    pool = ProcessPoolExecutor(processes, context, initializer=_prepare_worker)
+    try:
+        jobs = {pool.submit(_read, each, _known(instance, each)): each for each in work}
+        for job in as_completed(jobs):
+            yield jobs.pop(job), job.result
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _prepare_worker() -> None:
+    # Reading makes millions of tuples and no cycles.
+    gc.disable()
+    exit_with_parent()
+
+
+def _known(instance: Instance, target: _Target) -> RepositoryFacts:
+    with instance.engine.connect() as connection:
+        state = store.repository_states(connection).get(target.name)
+        is_current = state is not None and state.extractor_version == EXTRACTOR_VERSION
+        facts = store.load_facts(connection, target.name) if is_current else None
+    return facts or RepositoryFacts(target.name, target.as_of)
+
+
+def _read(target: _Target, facts: RepositoryFacts) -> RepositoryFacts:
+    facts.as_of = target.as_of
+    shas = first_parents(target.git, target.head)
+    if [commit.sha for commit in facts.commits] != shas[: len(facts.commits)]:
+        # The branch was rewritten.
+        facts.commits, facts.history = [], Track()
+    if new := shas[len(facts.commits) :]:
+        facts.commits += read_history(target.git, new, len(facts.commits), facts.history)
+        facts.head = read_head(target.git, target.head, facts.history)
+    read = {(release.tag, release.commit) for release in facts.releases}
+    if not read <= {(tag.name, tag.commit) for tag in target.tags}:
+        # A tag was moved or deleted.
+        facts.releases, facts.released, read = [], Track(), set()
+    if tags := [tag for tag in target.tags if (tag.name, tag.commit) not in read]:
+        last = facts.releases[-1] if facts.releases else None
+        facts.releases += read_releases(target.git, tags, last, facts.released)
+    return facts

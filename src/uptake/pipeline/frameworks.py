@@ -1,0 +1,51 @@
+"""List, add and remove tracked frameworks."""
+
+import re
+
+from uptake.catalog.entries import REPOSITORY_NAME
+from uptake.catalog.loading import load_catalog
+from uptake.domain.errors import InputError
+from uptake.domain.frameworks import Framework
+from uptake.pipeline.analysis import analyze
+from uptake.pipeline.instance import Instance
+from uptake.pipeline.tracked import find_framework, tracked_in
+from uptake.store.code import delete_facts
+from uptake.store.ledger import choose_framework
+from uptake.store.source_states import forget_source
+
+_AS_TYPED = re.compile(rf"(?:(?:https?://|git@)?(?:www\.)?github\.com[/:])?({REPOSITORY_NAME})/?")
+
+
+def tracked_frameworks(instance: Instance) -> list[Framework]:
+    with instance.engine.connect() as connection:
+        return tracked_in(connection, load_catalog(instance.settings.operator_catalog))
+
+
+def add_framework(instance: Instance, name: str) -> Framework:
+    """`name` is `owner/name` or a GitHub address. Its code is read by the next sync."""
+    typed = _AS_TYPED.fullmatch(name.strip())
+    repository = typed[1].removesuffix(".git") if typed else name
+    known = load_catalog(instance.settings.operator_catalog).frameworks
+    for framework in known + tracked_frameworks(instance):
+        recipes = [each.casefold() for each in framework.recipe_repositories]
+        if framework.is_called(repository) or repository.casefold() in recipes:
+            repository = framework.name
+            break
+    else:
+        if not typed:
+            raise InputError(f"{name!r} is not a repository. Give it as OWNER/NAME.")
+    with instance.engine.begin() as connection:
+        choose_framework(connection, repository, tracked=True)
+    analyze(instance)
+    return find_framework(tracked_frameworks(instance), repository)
+
+
+def remove_framework(instance: Instance, name: str) -> Framework:
+    framework = find_framework(tracked_frameworks(instance), name)
+    with instance.engine.begin() as connection:
+        choose_framework(connection, framework.name, tracked=False)
+        for repository in framework.repositories:
+            delete_facts(connection, repository)
+            forget_source(connection, "code", repository)
+    analyze(instance)
+    return framework
