@@ -3,13 +3,12 @@
 import re
 import unicodedata
 
-_GREEK_NAMES = (
-    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho "
-    "sigma tau upsilon phi chi psi omega"
-).split()  # fmt: skip  # noqa: SIM905
+_GREEK_NAMES = """
+    alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi omicron pi rho sigma
+    tau upsilon phi chi psi omega"""
 _GREEK = {
     name: unicodedata.lookup(f"GREEK {case} LETTER {name.upper().replace('LAMBDA', 'LAMDA')}")
-    for lower in _GREEK_NAMES
+    for lower in _GREEK_NAMES.split()
     for name, case in ((lower, "SMALL"), (lower.title(), "CAPITAL"))
 }
 _SPELLED_OUT = str.maketrans({letter: name for name, letter in _GREEK.items()})

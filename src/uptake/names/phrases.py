@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import dropwhile, takewhile
 
 from uptake.names.acronyms import (
     expansion_ending,
@@ -10,24 +11,25 @@ from uptake.names.acronyms import (
     is_small_word,
 )
 
-WORD = r"(?:Dr\. ?)?[^\W_](?:[\w@&/#*+-]|\.(?=\w)|'(?=[a-z]))*"
+WORD = r"(?:Dr\. ?)?[^\W_](?:[\w@&/#*+]|-(?!-)|\.(?=\w)|'(?=[a-z]))*+"
 _WORDS = re.compile(rf"{WORD}(?: {WORD}){{0,13}}")
 _WORD = re.compile(WORD)
 _BRACKET = re.compile(r'"? ?\(([^()]{1,160})\)')
 _ABBREVIATED = re.compile(
-    r'^(?:i\.e\.,? |or |a\.k\.a\. |(?:short|stands) for |abbr\w*\.? (?:as )?|termed |called |named '
-    r'|dubbed )|,? for short$|[,;] (?:pronounced|read).*|"'
-)  # fmt: skip
+    r"^(?:i\.e\.,?|or|a\.k\.a\.|(?:short|stands) for|abbr\w*\.?(?: as)?"
+    r"|termed|called|named|dubbed) "
+    r'|,? for short$|[,;] (?:pronounced|read).*|"'
+)
 _GLOSS = re.compile(
-    r"(?:,|:| --?) ?(?:short for |(?:which )?stands for |an? |the )?(?:novel |new )?"
+    r"(?:,|:| --?) ?(?:short for |(?:which )?stands for |or |an? |the )?(?:novel |new )?"
+    r"(?:(?:framework|method|algorithm|approach) for (?:the )?(?=[A-Z]))?"
 )
-_ALIAS = re.compile(
-    rf',? (?:or|abbreviated(?: as)?|dubbed|termed|or simply) "?({WORD})|, ({WORD}),'
-)
-_JOINING_WORDS = frozenset(
-    {"of", "with", "via", "and", "from", "as", "in", "for", "through", "the"}
-)
-_MAX_NAME_LENGTH = 80
+_ALIAS = re.compile(rf',? (?:or simply|or|abbreviated(?: as)?|dubbed|termed) "?({WORD})|, ({WORD})')
+_CLAUSE_BREAK = re.compile(r'[,;:()"]|\. | --? |--')
+_SIZE = re.compile(r"\d[\d.]*[BMK]")
+_JOINING_WORDS = frozenset({"of", "with", "via", "and", "from", "as", "through"})
+_LEADING_WORDS = frozenset({"a", "an", "the", "and", "A", "An", "The", "with", "via", "by", "to"})
+_MAX_LENGTH = 120
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,8 +44,15 @@ def words_of(text: str) -> list[str]:
 
 
 def is_distinctive(word: str) -> bool:
-    """Whether a word cannot be plain English: `GSPO`, `vLLM`, `R3`, `λ-return`."""
-    return not word[0].isdigit() or sum(map(str.isupper, word)) > 1 if _has_mark(word) else False
+    """Whether a word cannot be plain English: `GSPO`, `vLLM`, `R3`, `λ-return`, but not `7B`."""
+    capitals = sum(map(str.isupper, word))
+    if word[0].isdigit():
+        return capitals > 1
+    return (
+        any(letter.isupper() for part in re.split("[- ]", word) for letter in part[1:])
+        or (capitals > 0 and any(map(str.isdigit, word)))
+        or any("α" <= letter.lower() <= "ω" or letter in "+*@" for letter in word)
+    )
 
 
 def read_phrase(text: str, start: int) -> Phrase | None:
@@ -57,7 +66,7 @@ def read_phrase(text: str, start: int) -> Phrase | None:
     if bracket and (phrase := _with_bracket(words, named, bracket)):
         return phrase
     name = " ".join(named)
-    if not named or len(name) > _MAX_NAME_LENGTH:
+    if not named or len(name) > _MAX_LENGTH:
         return None
     end = start + len(name)
     if len(named) > 1 and (alias := _ALIAS.match(text, end)):
@@ -73,36 +82,37 @@ def spelled_at(text: str, start: int, acronym: str) -> str | None:
     run = _WORDS.match(text, start)
     if run is None or not is_distinctive(acronym):
         return None
-    words = expansion_starting(words_of(run[0]), acronym)
-    return " ".join(words) if words and acronym not in words else None
+    words = list(takewhile(lambda word: word not in (*acronym.split(), "that"), words_of(run[0])))
+    return " ".join(expansion_starting(words, acronym)) or None
 
 
-def _has_mark(word: str) -> bool:
-    tails = [part[1:] for part in word.split("-")]
-    return (
-        any(letter.isupper() for tail in tails for letter in tail)
-        or (any(map(str.isdigit, word)) and any(map(str.isupper, word)))
-        or any("α" <= letter.lower() <= "ω" or letter in "+*@" for letter in word)
-    )
+def defined_by(text: str, bracket: re.Match[str]) -> Phrase | None:
+    """The acronym in the first group of `bracket`, with the words before it that it stands for."""
+    acronym = bracket[1]
+    if not is_distinctive(acronym):
+        return None
+    words = words_of(_CLAUSE_BREAK.split(text[max(0, bracket.start() - 200) : bracket.start()])[-1])
+    words = list(dropwhile(_LEADING_WORDS.__contains__, words))
+    if is_capitalised(words) and 1 < len(words) < 9:
+        return Phrase(acronym, " ".join(_own_words(words, acronym)), bracket.end())
+    spelled = expansion_ending(words, acronym)
+    return Phrase(acronym, " ".join(spelled), bracket.end()) if spelled else None
 
 
 def _leading_name(words: list[str]) -> list[str]:
     """The capitalised words at the start. A joining word counts only between plain ones."""
     name: list[str] = []
-    for index, word in enumerate(words):
-        following = words[index + 1] if index + 1 < len(words) else "a"
-        if _is_named(word) or (name and word[0].isdigit() and not is_small_word(name[-1])):
-            name.append(word)
-        elif (
+    for word, following in zip(words, [*words[1:], "a"], strict=True):
+        is_version = word[0].isdigit() and not _SIZE.fullmatch(word)
+        joins = (
             word in _JOINING_WORDS
-            and name
-            and not (len(name) == 1 and (is_distinctive(name[0]) or word in {"for", "and", "in"}))
             and following[0].isupper()
-            and (word not in {"for", "in"} and not is_distinctive(following))
-        ):
-            name.append(word)
-        else:
+            and not is_distinctive(following)
+            and not (len(name) == 1 and (is_distinctive(name[0]) or word == "and"))
+        )
+        if not _is_named(word) and not (name and (is_version or joins)):
             break
+        name.append(word)
     return name
 
 
@@ -113,21 +123,23 @@ def _is_named(word: str) -> bool:
 def _with_bracket(words: list[str], named: list[str], bracket: re.Match[str]) -> Phrase | None:
     inside = _ABBREVIATED.sub("", bracket[1]).strip()
     inner, outer = words_of(inside), " ".join(words)
-    if not inner or len(outer) > 160:
+    if not inner or len(outer) > _MAX_LENGTH:
         return None
     is_short = len(inner) <= 2 and " ".join(inner) == inside and len(inside) < len(outer)
-    if is_short and _is_named(inner[0]) and _is_named(inner[-1]):
-        spelled = expansion_ending(words, inside)
-        if spelled == words or (
-            is_capitalised(words) and len(words) > 1 and not _has_own(words, spelled)
-        ):
+    if is_short and all(map(_is_named, inner)):
+        is_title = is_capitalised(words) and len(words) > 1 and _own_words(words, inside) == words
+        if is_title or expansion_ending(words, inside) == words:
             return Phrase(inside, outer, bracket.end())
     elif named == words and len(named) <= 3 and len(inner) > 1:
-        if expansion_ending(inner, outer) or (is_capitalised(inner) and "," not in inside):
+        is_title = is_capitalised(inner) and all(word[0].isalpha() for word in inner)
+        if (is_title and "," not in inside) or expansion_ending(inner, outer):
             return Phrase(outer, inside, bracket.end())
     return None
 
 
-def _has_own(words: list[str], spelled: list[str]) -> bool:
+def _own_words(words: list[str], acronym: str) -> list[str]:
     """In `Foo for Large Language Models (LLMs)` the bracket belongs to the last words alone."""
-    return bool(spelled) and is_small_word(words[-len(spelled) - 1])
+    spelled = expansion_ending(words, acronym)
+    before = words[: -len(spelled)] if spelled else []
+    shares_initial = words[0][0].lower() == acronym[0].lower()
+    return spelled if before and is_small_word(before[-1]) and not shares_initial else words

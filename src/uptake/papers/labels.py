@@ -13,3 +13,11 @@ class Label:
     component: str | None = None
     model_report: bool | None = None
     confidence: float | None = None
+
+    @property
+    def lacks_component(self) -> bool:
+        return self.component is None and self.kind is PaperKind.GENERAL_METHOD
+
+    @property
+    def is_complete(self) -> bool:
+        return self.model_report is not None and not self.lacks_component

@@ -33,8 +33,8 @@ _RL = _Terms(
     "policy gradient", "reinforcement fine", "reinforcement post", "verifiable reward",
 )  # fmt: skip
 _LANGUAGE_MODELS = _Terms(
-    "language model", "^llm", "^mllm", "llms$", "llm$", "reasoning model", "^vlm", "^lvlm", "^lrms$",
-    "chain of thought",
+    "language model", "^llm", "^mllm", "llms$", "llm$", "reasoning model", "^vlm", "^lvlm",
+    "^lrms$", "chain of thought",
 )  # fmt: skip
 # Storing is generous, since a paper outside the pool can still be what a framework implements.
 _NEAR_EITHER = _Terms(

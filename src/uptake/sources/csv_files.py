@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections.abc import Collection, Iterator, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -11,6 +12,7 @@ from pathlib import Path
 from uptake.domain.errors import InputError
 
 MAX_BYTES = 50_000_000
+_END_MARK = "\0"
 _SEPARATORS = ",;\t|"
 _LINES_SEARCHED_FOR_HEADER = 50
 _TRUTH = dict.fromkeys(("true", "t", "yes", "y", "1", "1.0", "x"), True) | dict.fromkeys(
@@ -80,9 +82,15 @@ def _read_text(path: Path) -> str:
 
 
 def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=separator, skipinitialspace=True)
+    # A quotation that is never closed would swallow the rows after it, and this mark with them.
+    lines = io.StringIO(f"{text}\n{_END_MARK}", newline="")
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     line = 1
     for cells in reader:
+        if cells == [_END_MARK]:
+            return
+        if cells and cells[-1].endswith(_END_MARK):
+            raise csv.Error(f"line {line}: a quotation mark is never closed")
         yield line, [cell.strip() for cell in cells]
         line = reader.line_num + 1
 
@@ -90,9 +98,11 @@ def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
 def _find_header(text: str, required: Collection[str], path: Path) -> tuple[str, int, list[str]]:
     wanted = {_column_key(name) for name in required}
     for separator in _SEPARATORS:
-        for line, cells in islice(_records(text, separator), _LINES_SEARCHED_FOR_HEADER):
-            if wanted <= {_column_key(cell) for cell in cells}:
-                return separator, line, cells
+        # The wrong separator can make good quotation marks look broken.
+        with suppress(csv.Error):
+            for line, cells in islice(_records(text, separator), _LINES_SEARCHED_FOR_HEADER):
+                if wanted <= {_column_key(cell) for cell in cells}:
+                    return separator, line, cells
     raise InputError(f"{path} has no header row with the columns {', '.join(required)}")
 
 

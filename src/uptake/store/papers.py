@@ -1,7 +1,7 @@
 """Store papers and imported labels, and load what the matcher knows of them."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
 from sqlalchemy import Connection, func, or_, select, update
@@ -85,15 +85,7 @@ def load_profiles(connection: Connection, wanted: Collection[str]) -> list[Paper
     rows = {row[0]: row for row in connection.execute(query.where(notable)).all()}
     for batch in batches(set(wanted) - rows.keys()):
         rows |= {r[0]: r for r in connection.execute(query.where(PaperRow.arxiv_id.in_(batch)))}
-    return [
-        PaperProfile(
-            arxiv_id, title, submitted, authors, bool(in_pool),
-            Subject(subject) if subject else None,
-            PaperKind(kind) if kind else None,
-            tuple(names.get(arxiv_id, ())),
-        )
-        for arxiv_id, title, submitted, authors, in_pool, subject, kind in map(rows.__getitem__, sorted(rows))
-    ]  # fmt: skip
+    return [_profile(rows[arxiv_id], names.get(arxiv_id, ())) for arxiv_id in sorted(rows)]
 
 
 def papers_revision(connection: Connection) -> str:
@@ -102,6 +94,20 @@ def papers_revision(connection: Connection) -> str:
         select(func.count(), func.sum(PaperFindingRow.checksum))
     ).one()
     return f"{count}-{total or 0}"
+
+
+def _profile(row: Sequence[Any], names: Sequence[CoinedName]) -> PaperProfile:
+    arxiv_id, title, submitted, authors, in_pool, subject, kind = row
+    return PaperProfile(
+        arxiv_id=arxiv_id,
+        title=title,
+        submitted=submitted,
+        authors=authors,
+        in_pool=bool(in_pool),
+        subject=Subject(subject) if subject else None,
+        kind=PaperKind(kind) if kind else None,
+        names=tuple(names),
+    )
 
 
 def _paper_row(paper: Paper) -> Row:
