@@ -17,6 +17,22 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("finished_at", name=op.f("pk_analysis")),
     )
     op.create_table(
+        "audit_coverage",
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("scope", sa.Text(), nullable=False),
+        sa.Column("as_of", sa.Date(), nullable=True),
+        sa.PrimaryKeyConstraint("source", "scope", name=op.f("pk_audit_coverage")),
+    )
+    op.create_table(
+        "audit_papers",
+        sa.Column("arxiv_id", sa.Text(), nullable=False),
+        sa.Column("submitted", sa.Date(), nullable=False),
+        sa.Column("is_general", sa.Boolean(), nullable=False),
+        sa.Column("component", sa.Text(), nullable=True),
+        sa.Column("label_is_imported", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("arxiv_id", name=op.f("pk_audit_papers")),
+    )
+    op.create_table(
         "commits",
         sa.Column("repository", sa.Text(), nullable=False),
         sa.Column("position", sa.Integer(), nullable=False),
@@ -98,6 +114,14 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("name", name=op.f("pk_frameworks")),
     )
     op.create_table(
+        "full_texts",
+        sa.Column("arxiv_id", sa.Text(), nullable=False),
+        sa.Column("fetched_at", sa.DateTime(), nullable=False),
+        sa.Column("is_whole", sa.Boolean(), nullable=False),
+        sa.Column("content", sa.JSON(none_as_null=True), nullable=True),
+        sa.PrimaryKeyConstraint("arxiv_id", name=op.f("pk_full_texts")),
+    )
+    op.create_table(
         "implementations",
         sa.Column("method", sa.Text(), nullable=False),
         sa.Column("framework", sa.Text(), nullable=False),
@@ -126,6 +150,24 @@ def upgrade() -> None:
         sa.Column("component", sa.Text(), nullable=True),
         sa.Column("model_report", sa.Boolean(), nullable=True),
         sa.PrimaryKeyConstraint("arxiv_id", name=op.f("pk_imported_labels")),
+    )
+    op.create_table(
+        "imported_reports",
+        sa.Column("arxiv_id", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("statements", sa.JSON(), nullable=False),
+        sa.Column("credit", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("arxiv_id", name=op.f("pk_imported_reports")),
+    )
+    op.create_table(
+        "imported_traits",
+        sa.Column("arxiv_id", sa.Text(), nullable=False),
+        sa.Column("largest_policy_b", sa.Double(), nullable=True),
+        sa.Column("change_type", sa.Text(), nullable=True),
+        sa.Column("code_released", sa.Boolean(), nullable=True),
+        sa.Column("affiliations", sa.Text(), nullable=True),
+        sa.Column("credit", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("arxiv_id", name=op.f("pk_imported_traits")),
     )
     op.create_table(
         "mentions",
@@ -170,6 +212,15 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("slug", name=op.f("pk_methods")),
     )
     op.create_index(op.f("ix_methods_arxiv_id"), "methods", ["arxiv_id"], unique=False)
+    op.create_table(
+        "model_reports",
+        sa.Column("arxiv_id", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("basis", sa.Text(), nullable=False),
+        sa.Column("statements", sa.JSON(), nullable=False),
+        sa.Column("credit", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("arxiv_id", name=op.f("pk_model_reports")),
+    )
     op.create_table(
         "option_spans",
         sa.Column("repository", sa.Text(), nullable=False),
@@ -239,6 +290,20 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_paper_names_key"), "paper_names", ["key"], unique=False)
     op.create_table(
+        "paper_traits",
+        sa.Column("arxiv_id", sa.Text(), nullable=False),
+        sa.Column("largest_policy_b", sa.Double(), nullable=True),
+        sa.Column("size_basis", sa.Text(), nullable=True),
+        sa.Column("size_anchor", sa.Text(), nullable=True),
+        sa.Column("change_type", sa.Text(), nullable=True),
+        sa.Column("code_released", sa.Boolean(), nullable=True),
+        sa.Column("code_basis", sa.Text(), nullable=True),
+        sa.Column("companies", sa.JSON(), nullable=True),
+        sa.Column("sampled", sa.Boolean(), nullable=False),
+        sa.Column("credit", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("arxiv_id", name=op.f("pk_paper_traits")),
+    )
+    op.create_table(
         "papers",
         sa.Column("id", sa.Integer(), nullable=False),
         sa.Column("arxiv_id", sa.Text(), nullable=False),
@@ -252,6 +317,79 @@ def upgrade() -> None:
         sa.UniqueConstraint("arxiv_id", name=op.f("uq_papers_arxiv_id")),
     )
     op.create_index(op.f("ix_papers_submitted"), "papers", ["submitted"], unique=False)
+    op.create_table(
+        "pull_coverage",
+        sa.Column("repository", sa.Text(), nullable=False),
+        sa.Column("framework", sa.Text(), nullable=False),
+        sa.Column("as_of", sa.Date(), nullable=False),
+        sa.Column("heads", sa.Integer(), nullable=False),
+        sa.Column("read", sa.Integer(), nullable=False),
+        sa.Column("merged", sa.Integer(), nullable=False),
+        sa.Column("too_large", sa.Integer(), nullable=False),
+        sa.Column("unreadable", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("repository", name=op.f("pk_pull_coverage")),
+    )
+    op.create_table(
+        "pull_findings",
+        sa.Column("method", sa.Text(), nullable=False),
+        sa.Column("repository", sa.Text(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("framework", sa.Text(), nullable=False),
+        sa.Column("state", sa.Text(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("option", sa.Text(), nullable=False),
+        sa.Column("evidence", sa.JSON(none_as_null=True), nullable=False),
+        sa.Column("head", sa.Text(), nullable=False),
+        sa.Column("author", sa.Text(), nullable=False),
+        sa.Column("started", sa.Date(), nullable=False),
+        sa.Column("updated", sa.Date(), nullable=False),
+        sa.Column("commits", sa.Integer(), nullable=False),
+        sa.Column("files", sa.Integer(), nullable=False),
+        sa.Column("additions", sa.Integer(), nullable=True),
+        sa.Column("deletions", sa.Integer(), nullable=True),
+        sa.Column("mergeability", sa.Text(), nullable=False),
+        sa.Column("conflicts", sa.Integer(), nullable=True),
+        sa.Column("conflicting_paths", sa.JSON(), nullable=False),
+        sa.Column("tried_against", sa.Text(), nullable=True),
+        sa.Column("tried_as_of", sa.Date(), nullable=True),
+        sa.Column("merge_problem", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("method", "repository", "number", name=op.f("pk_pull_findings")),
+    )
+    op.create_index(
+        op.f("ix_pull_findings_framework_state"),
+        "pull_findings",
+        ["framework", "state"],
+        unique=False,
+    )
+    op.create_table(
+        "pull_heads",
+        sa.Column("repository", sa.Text(), nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("head", sa.Text(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("base", sa.Text(), nullable=True),
+        sa.Column("started", sa.Date(), nullable=True),
+        sa.Column("updated", sa.Date(), nullable=True),
+        sa.Column("author", sa.Text(), nullable=False),
+        sa.Column("commits", sa.Integer(), nullable=False),
+        sa.Column("files", sa.Integer(), nullable=False),
+        sa.Column("additions", sa.Integer(), nullable=True),
+        sa.Column("deletions", sa.Integer(), nullable=True),
+        sa.Column("papers", sa.Text(), nullable=False),
+        sa.Column("has_options", sa.Boolean(), nullable=False),
+        sa.Column("subjects", sa.JSON(), nullable=False),
+        sa.Column("cited", sa.JSON(), nullable=False),
+        sa.Column("options", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("repository", "number", name=op.f("pk_pull_heads")),
+    )
+    op.create_table(
+        "pull_repositories",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("reader_version", sa.Text(), nullable=False),
+        sa.Column("as_of", sa.Date(), nullable=True),
+        sa.Column("content", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name=op.f("pk_pull_repositories")),
+    )
     op.create_table(
         "release_states",
         sa.Column("method", sa.Text(), nullable=False),
@@ -427,4 +565,15 @@ def upgrade() -> None:
         sa.Column("reviews_read_for", sa.DateTime(), nullable=True),
         sa.Column("body", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("repository", "number", name=op.f("pk_threads")),
+    )
+    op.create_table(
+        "trial_merges",
+        sa.Column("repository", sa.Text(), nullable=False),
+        sa.Column("head", sa.Text(), nullable=False),
+        sa.Column("against", sa.Text(), nullable=False),
+        sa.Column("as_of", sa.Date(), nullable=False),
+        sa.Column("result", sa.Text(), nullable=False),
+        sa.Column("conflicts", sa.JSON(), nullable=False),
+        sa.Column("problem", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("repository", "head", name=op.f("pk_trial_merges")),
     )
