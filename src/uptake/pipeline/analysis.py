@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 from uptake.catalog.loading import Catalog, load_catalog
 from uptake.matching.corrections import apply_corrections
 from uptake.matching.matcher import match
+from uptake.pipeline.audit import audit_revision, judge_audit
 from uptake.pipeline.failures import judge_failures
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.papers import read_papers
@@ -60,6 +61,7 @@ def analyze(
         methods = findings.methods
         judge_failures(connection, methods)
         judge_threads(connection, frameworks, methods, profiles, findings.implementations, merged)
+        judge_audit(connection, frameworks, methods)
         record_analysis(connection, fingerprint, catalog, corrections)
     instance.progress.update(_TASK, 3, 3)
 
@@ -73,5 +75,6 @@ def _fingerprint(connection: Connection, catalog: Catalog, *layers: bool) -> str
         sorted(repository_states(connection).items()),
         papers_revision(connection),
         threads_revision(connection),
+        audit_revision(connection, tracked_in(connection, catalog)),
     )
     return hashlib.sha256(repr(inputs).encode()).hexdigest()

@@ -7,20 +7,29 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import RedirectResponse
 
 from uptake.domain.vocabulary import Status, Subject
+from uptake.queries.audit.cohorts import cohort_table
 from uptake.queries.errors import MethodMovedError
 from uptake.queries.matrix import MethodFilter, MethodPage, facets, list_methods
 from uptake.queries.method_detail import MethodDetail, method_detail
+from uptake.queries.snapshot import Snapshot
 from uptake.queries.targets import find_targets
-from uptake.web.parameters import API, FrameworkSpec, Version, example
+from uptake.web.page_cache import cached_page
+from uptake.web.parameters import API, FrameworkSpec, Limit, Version, example
 from uptake.web.pickers import picker
 from uptake.web.rendering import link, reading, render
 
 router = APIRouter()
 
 
+class HomeFilter(MethodFilter):
+    """Long enough for every implemented method, so that the browser's own search finds them."""
+
+    limit: Limit = 250
+
+
 @router.get("/", include_in_schema=False)
-def home_page(request: Request, wanted: Annotated[MethodFilter, Query()]) -> Response:
-    with reading(request) as snapshot:
+def home_page(request: Request, wanted: Annotated[HomeFilter, Query()]) -> Response:
+    def build(snapshot: Snapshot) -> Response:
         targets = find_targets(snapshot, wanted.framework, wanted.version)
         return render(
             request,
@@ -31,16 +40,19 @@ def home_page(request: Request, wanted: Annotated[MethodFilter, Query()]) -> Res
             targets=targets,
             picker=picker(snapshot, targets[0] if wanted.framework else None),
             facets=facets(snapshot),
+            cohorts=cohort_table(snapshot),
             statuses=Status,
             subjects=Subject,
         )
+
+    return cached_page(request, build)
 
 
 @router.get("/methods/{slug}", include_in_schema=False)
 def method_page(
     request: Request, slug: str, framework: FrameworkSpec = None, version: Version = None
 ) -> Response:
-    with reading(request) as snapshot:
+    def build(snapshot: Snapshot) -> Response:
         targets = find_targets(snapshot, framework, version)
         try:
             method = method_detail(snapshot, slug, targets)
@@ -48,6 +60,8 @@ def method_page(
             return _redirect(request, "/methods", moved)
         chosen = picker(snapshot, targets[0] if framework else None)
         return render(request, "method.html", snapshot, method=method, picker=chosen)
+
+    return cached_page(request, build)
 
 
 @router.get(f"{API}/methods", openapi_extra=example("/methods?framework=verl&status=available"))

@@ -2,6 +2,7 @@
 
 from uptake.web import (
     api_docs,
+    audit,
     check,
     compare,
     exports,
@@ -21,6 +22,7 @@ ROUTERS = [
     papers.router,
     frameworks.router,
     compare.router,
+    audit.router,
     exports.router,
     review.router,
     status.router,

@@ -1,0 +1,66 @@
+"""Papers by the quarter of version 1, and how long they wait for a framework."""
+
+import datetime as dt
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from uptake.audit.pool import Pool
+from uptake.audit.statistics import Step, kaplan_meier
+from uptake.domain.audit import PoolPaper, quarter_days, quarter_of
+
+
+@dataclass(frozen=True, slots=True)
+class Cohort:
+    quarter: str
+    papers: list[PoolPaper]
+    included: list[PoolPaper]
+    complete: bool
+
+
+def quarters(first: dt.date, last: dt.date) -> Iterator[str]:
+    day = first
+    while day <= last:
+        yield (quarter := quarter_of(day))
+        day = quarter_days(quarter)[1] + dt.timedelta(days=1)
+
+
+def cohorts(pool: Pool, window_days: int, horizon: dt.date | None) -> list[Cohort]:
+    """`horizon` is the date of the oldest framework copy, or None if one is unread."""
+    if not pool.general:
+        return []
+    found = []
+    for quarter in quarters(pool.general[0].submitted, pool.general[-1].submitted):
+        first_day, last_day = quarter_days(quarter)
+        part = pool.between(first_day, last_day)
+        if part.general:
+            # A short window can end before the quarter does, while more papers are to come.
+            closes = max(part.general[-1].submitted + dt.timedelta(days=window_days), last_day)
+            included = [paper for paper in part.included if paper.included_within(window_days)]
+            complete = horizon is not None and closes <= horizon
+            found.append(Cohort(quarter, part.general, included, complete))
+    return found
+
+
+@dataclass(frozen=True, slots=True)
+class Waits:
+    """Days from each paper to its first landing, or to the last day on which it had none."""
+
+    included: list[tuple[int, PoolPaper]]
+    waiting: list[tuple[int, PoolPaper]]
+
+    @property
+    def longest(self) -> int:
+        return max((days for days, _ in self.included + self.waiting), default=-1)
+
+    def curve(self) -> list[Step]:
+        return kaplan_meier((days for days, _ in self.included), (days for days, _ in self.waiting))
+
+
+def waits(pool: Pool, horizon: dt.date) -> Waits:
+    """All are followed to the same day: a landing seen after it would count for only some."""
+    seen = pool.between(None, horizon)
+    landed = {paper.arxiv_id: paper for paper in seen.included if paper.landings[0].date <= horizon}
+    return Waits(
+        [(paper.lag(paper.landings[0]), paper) for paper in landed.values()],
+        [((horizon - p.submitted).days, p) for p in seen.general if p.arxiv_id not in landed],
+    )

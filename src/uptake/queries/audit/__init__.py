@@ -1,0 +1,1 @@
+"""The audit's figures, for any dates and frameworks, from findings alone."""

@@ -1,0 +1,130 @@
+"""Which papers and frameworks a figure is about."""
+
+import datetime as dt
+from dataclasses import dataclass
+
+from pydantic import BaseModel, Field
+
+from uptake.audit import published
+from uptake.audit.pool import Pool
+from uptake.domain.errors import InputError
+from uptake.queries.base import Record
+from uptake.queries.snapshot import Snapshot
+from uptake.queries.targets import FrameworkSummary, find_target, frameworks
+from uptake.store import audit as store
+
+MAX_WINDOW_DAYS = 3650
+ALL, AUDITED = "all", "audit"
+
+
+class CohortFilter(BaseModel):
+    window_days: int = Field(
+        published.WINDOW_DAYS, ge=0, le=MAX_WINDOW_DAYS, description="Days from version 1."
+    )
+    frameworks: list[str] = Field(
+        [ALL], description="Names separated by commas; `audit` for the audit's seven, or `all`."
+    )
+    submitted_from: dt.date | None = Field(None, description="The day of version 1, inclusive.")
+    submitted_to: dt.date | None = Field(None, description="The day of version 1, inclusive.")
+
+
+class AuditFilter(CohortFilter):
+    frameworks: list[str] = Field(
+        [AUDITED], description="Names separated by commas; `audit` for the audit's seven, or `all`."
+    )
+
+
+class Scope(Record):
+    """What the figures were computed for."""
+
+    window_days: int
+    frameworks: list[str] = Field(description="Short names of those counted.")
+    unread: list[str] = Field(description="Asked for, but their code has not been read.")
+    as_of: dt.date | None = Field(description="The date of the oldest copy among `frameworks`.")
+    submitted_from: dt.date | None
+    submitted_to: dt.date | None
+    cautions: list[str]
+
+
+@dataclass(frozen=True)
+class Selection:
+    """`horizon` is the last day on which every framework is known, if there is such a day."""
+
+    scope: Scope
+    frameworks: list[FrameworkSummary]
+    pool: Pool
+    horizon: dt.date | None
+
+    @property
+    def lacks_papers(self) -> str | None:
+        if self.pool.general:
+            return None
+        if self.scope.submitted_from or self.scope.submitted_to:
+            return "No general-method paper is stored for these dates."
+        return "No general-method paper is stored yet. `uptake sync papers` fetches them."
+
+    @property
+    def lacks_code(self) -> str | None:
+        unread = "No code of these frameworks has been read yet. `uptake sync code` reads it."
+        return self.lacks_papers or (None if self.frameworks else unread)
+
+
+def select_scope(snapshot: Snapshot, wanted: CohortFilter) -> Selection:
+    first, last = wanted.submitted_from, wanted.submitted_to
+    if first and last and first > last:
+        raise InputError(f"The first day, {first}, is after the last, {last}.")
+    chosen, named = _choose(snapshot, wanted.frameworks)
+    read = [each for each in chosen if each.as_of]
+    unread = [each for each in chosen if not each.as_of]
+    as_of = min((each.as_of for each in read if each.as_of), default=None)
+    is_harvesting = coverage(snapshot).get(("papers", ""), True) is None
+    cautions = []
+    if read and unread:
+        cautions.append(f"Not counted, as their code has not been read: {titles(unread)}.")
+    if is_harvesting:
+        cautions.append("The first harvest of arXiv has not finished, so papers may be missing.")
+    scope = Scope(
+        window_days=wanted.window_days,
+        frameworks=[each.short_name for each in read],
+        unread=[each.short_name for each in unread],
+        as_of=as_of,
+        submitted_from=first,
+        submitted_to=last,
+        cautions=cautions,
+    )
+    pool = whole_pool(snapshot).between(first, last).in_frameworks({each.name for each in read})
+    has_gaps = is_harvesting or any(each.name in named for each in unread)
+    return Selection(scope, read, pool, None if has_gaps else as_of)
+
+
+def titles(chosen: list[FrameworkSummary]) -> str:
+    return ", ".join(each.title for each in chosen)
+
+
+def whole_pool(snapshot: Snapshot) -> Pool:
+    return snapshot.remember(_load_pool)
+
+
+def coverage(snapshot: Snapshot) -> store.Coverage:
+    return snapshot.remember(_load_coverage)
+
+
+def _choose(snapshot: Snapshot, specs: list[str]) -> tuple[list[FrameworkSummary], set[str]]:
+    """The frameworks in their usual order, and the names of those that were asked for by name."""
+    tracked = list(frameworks(snapshot).values())
+    words = {word.strip().casefold() for spec in specs for word in spec.split(",")} - {""}
+    if any("@" in word for word in words):
+        raise InputError("The audit follows default branches. Name frameworks without a version.")
+    named = {find_target(snapshot, word).framework.name for word in sorted(words - {ALL, AUDITED})}
+    has_audited = any(each.in_audit and each.as_of for each in tracked)
+    if not words or ALL in words or (words == {AUDITED} and not has_audited):
+        return tracked, named
+    return [f for f in tracked if f.name in named or (f.in_audit and AUDITED in words)], named
+
+
+def _load_pool(snapshot: Snapshot) -> Pool:
+    return Pool.of(store.load_pool(snapshot.connection), store.load_landings(snapshot.connection))
+
+
+def _load_coverage(snapshot: Snapshot) -> store.Coverage:
+    return store.load_coverage(snapshot.connection)
