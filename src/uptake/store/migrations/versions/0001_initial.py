@@ -318,6 +318,22 @@ def upgrade() -> None:
     )
     op.create_index(op.f("ix_papers_submitted"), "papers", ["submitted"], unique=False)
     op.create_table(
+        "patch_states",
+        sa.Column("repository", sa.Text(), nullable=False),
+        sa.Column("reader_version", sa.Integer(), nullable=False),
+        sa.Column("head", sa.Text(), nullable=False),
+        sa.Column("content", sa.Text(), nullable=False),
+        sa.Column("shipments", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("repository", name=op.f("pk_patch_states")),
+    )
+    op.create_table(
+        "patches",
+        sa.Column("repository", sa.Text(), nullable=False),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("edits", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("repository", "position", name=op.f("pk_patches")),
+    )
+    op.create_table(
         "pull_coverage",
         sa.Column("repository", sa.Text(), nullable=False),
         sa.Column("framework", sa.Text(), nullable=False),
