@@ -36,7 +36,7 @@ def test_filter_and_search_without_javascript(open_page):
     page.get_by_role("searchbox").fill("https://arxiv.org/pdf/2606.27369v1")
     page.get_by_role("searchbox").press("Enter")
     page.get_by_role("link", name="RiVER").click()
-    expect(page.locator("#verdict")).to_contain_text("In none of the 2 frameworks")
+    expect(page.locator("#verdict")).to_contain_text("Absent from 2 of 4 frameworks")
 
 
 def test_compare_from_a_frameworks_page(open_page):

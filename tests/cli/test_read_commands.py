@@ -84,7 +84,7 @@ def test_check_loads_nothing_heavy(uptake):
 def test_no_control_character_reaches_the_terminal(uptake, engine):
     with engine.begin() as connection:
         connection.execute(update(MethodRow).values(name="A\x1b]0;title\x07\x9b2J\u202eB"))
-    commands = ["check GSPO", "check GSPO --json", "check twin", "compare verl trl"]
+    commands = ["check GSPO", "check GSPO --json", "check DAPO", "compare verl trl"]
     commands += ["export implementations", "export implementations --format csv"]
     for command in commands:
         out = uptake(*command.split()).out

@@ -31,10 +31,7 @@ def test_words_are_stemmed_and_titles_come_before_abstracts(sample_reader, engin
 def test_typos_and_beginnings(snapshot):
     assert slugs(search(snapshot, "cipso").spelled_like) == ["cispo"]
     assert slugs(search(snapshot, "grop sequence policy optimisation").spelled_like) == ["gspo"]
-    assert [each.name for each in suggest(snapshot, "d")][0] in {
-        "Dual-clip PPO",
-        "Dynamic sampling",
-    }
+    assert [each.name for each in suggest(snapshot, "dyn")] == ["Dynamic sampling"]
     assert [each.path for each in suggest(snapshot, "mpflow")] == ["/papers/2605.00005"]
     assert suggest(snapshot, "") == []
 

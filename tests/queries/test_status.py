@@ -50,12 +50,22 @@ def test_releases_that_were_never_read_are_no_denial(support, engine):
     assert support("CISPO", "verl@0.6.1").status == "absent"
 
 
+def test_a_gap_in_the_releases_is_not_passed_over(support, engine):
+    with engine.begin() as connection:
+        connection.execute(delete(ReleaseStateRow).filter_by(method="gspo", release="v0.7.0"))
+        connection.execute(delete(ReleaseStateRow).filter_by(method="cispo", release="v0.8.0"))
+    assert support("GSPO", "verl@0.6.1").note == "Since v0.6.0."
+    assert support("GSPO", "verl@0.7.0").note == "Last in v0.6.1. Back in v0.7.1."
+    assert support("GSPO", "verl").note == "First in v0.6.0, but not in every release since."
+    assert "not in the latest release, v0.8.0" in support("CISPO", "verl").note
+
+
 def test_the_verdict_keeps_unknown_apart_from_absent(ask):
     def verdict(query):
         return summarize(ask(query).matches[0].frameworks)
 
     assert verdict("GSPO") == "Available in 3 of 4 frameworks; unknown in 1."
-    assert verdict("RiVER") == "In none of the 2 frameworks that we can speak for; unknown in 2."
+    assert verdict("RiVER") == "Absent from 2 of 4 frameworks; unknown in 2."
 
 
 def test_frameworks_and_versions_in_any_spelling(snapshot):

@@ -5,9 +5,9 @@ import pytest
 from tests.support import sample_findings as sample
 from uptake.queries.compare import compare
 from uptake.queries.framework_detail import framework_detail
+from uptake.queries.setting_changes import setting_changes
 from uptake.queries.status import Found
 from uptake.queries.targets import Release, find_target
-from uptake.queries.versions import setting_changes
 
 
 def slugs(lines):
@@ -47,23 +47,29 @@ def test_renames_and_defaults_carry_their_release(support):
 
 
 @pytest.mark.parametrize(
-    ("before", "after", "kinds"),
+    ("steps", "kinds"),
     [
-        ("mode=a", "mode=b", ["renamed"]),
-        ("high=0.2", "high=0.28", []),
-        ("on=true cap=2", "cap=2 on=true", []),
-        ("on=true", "on=true mode=token", ["added"]),
-        ("on=true vllm_is_cap=2", "on=true vllm_is_clip_max=2", ["renamed"]),
-        ("on=true clip_low=2", "on=true clip_high=2", ["added", "dropped"]),
+        ("mode=a > mode=b", ["renamed"]),
+        ("high=0.2 > high=0.28", []),
+        ("on=true cap=2 > cap=2 on=true", []),
+        ("on=true > on=true mode=token", ["added"]),
+        ("on=true vllm_is_cap=2 > on=true vllm_is_clip_max=2", ["renamed"]),
+        ("on=true clip_low=2 > on=true clip_high=2", ["added", "dropped"]),
+        ("on=true vllm_is_cap=2=3 > on=true vllm_is_clip_max=2=3 vllm_is_cap=2=None", ["renamed"]),
+        ("--loss-type=a > loss_type=a", []),
+        ("a.on=true > b.on=true > a.on=true", ["added", "dropped"]),
+        ("on=true > on=true entrypoint=main.py", []),
+        ("cap=2=null > cap=2=None", []),
+        ("cap=2=1 > cap=2=1.0 > cap=2=3", ["default_changed"]),
     ],
 )
-def test_what_counts_as_a_rename(before, after, kinds):
+def test_what_counts_as_a_rename(steps, kinds):
     def state(tag, typed):
         settings = [sample.as_row(sample.setting(*each.split("="))) for each in typed.split()]
         return SimpleNamespace(release=tag, status="available", settings=settings, ignored_keys=[])
 
-    releases = [Release(tag, tag, "", sample.day("2025-01-01")) for tag in "12"]
-    found = Found(states={"1": state("1", before), "2": state("2", after)})
+    found = Found(states={str(n): state(str(n), each) for n, each in enumerate(steps.split(">"))})
+    releases = [Release(tag, tag, "", sample.day("2025-01-01")) for tag in found.states]
     assert [each.kind for each in setting_changes(releases, found)] == kinds
 
 

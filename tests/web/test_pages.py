@@ -3,11 +3,13 @@ import re
 from xml.etree import ElementTree
 
 import httpx
-from sqlalchemy import event
+from sqlalchemy import event, update
 
 from tests.support.live_site import live_site
+from tests.support.sample_findings import finish_analysis
 from uptake.store.database import connect
 from uptake.store.source_states import record_failure
+from uptake.store.tables.findings import MethodRow
 
 SAYS = {
     "/": ["Can I use this RL method?", "GSPO", "Some answers may be out of date"],
@@ -23,7 +25,7 @@ SAYS = {
     "/methods/cispo": ["Corrected. It only names the loss.", "1 + value in verl"],
     "/methods/cispo?framework=verl@0.6.1": ["Absent in verl v0.6.1.", "First in v0.7.0."],
     "/methods/river": ["verl as of 2026-08-20", "older than the method", "Only mentioned"],
-    "/methods/dapo": ["Its 2 parts", "Clip-higher"],
+    "/methods/dapo": ["We found all 2 parts in none", "Clip-higher"],
     "/methods/tis": ["algorithm.rollout_is=true became", "No release has all known fixes"],
     "/methods/gspo?framework=verl@0.6.5": ["No such release", "verl@v0.6.1"],
     "/papers/2605.00005": ["Out of scope", "does not mention language models"],
@@ -46,8 +48,8 @@ QUERIES = {
     "/frameworks": 1,
     "/frameworks/verl": 3,
     "/compare?from=verl&to=trl": 1,
-    "/search?q=gspo": 7,
-    "/search?q=policy": 12,
+    "/search?q=gspo": 6,
+    "/search?q=policy": 13,
     "/review": 3,
     "/status": 4,
     "/healthz": 1,
@@ -113,12 +115,20 @@ def test_sitemap_and_canonical_addresses(sample_site):
         assert f'<link rel="canonical" href="{site}{canonical}">' in page
 
 
+def test_a_page_is_kept_only_until_the_next_analysis(sample_site, engine):
+    assert sample_site.get("/methods/river").text == sample_site.get("/methods/river").text
+    with engine.begin() as connection:
+        connection.execute(update(MethodRow).values(summary="Ranks its samples."))
+        finish_analysis(connection)
+    assert "Ranks its samples." in sample_site.get("/methods/river").text
+
+
 def test_query_counts_are_pinned(sample_site, engine):
     statements, counts = [], {}
     event.listen(engine, "before_cursor_execute", lambda *call: statements.append(call[2]))
     for path in QUERIES:
         sample_site.get(path)
         statements.clear()
-        sample_site.get(path)
+        sample_site.get(f"{path}{'&' if '?' in path else '?'}unseen=1")
         counts[path] = len(statements)
     assert counts == QUERIES

@@ -3,6 +3,9 @@
 A command imports what it needs when it runs, so that `uptake check` starts quickly.
 """
 
+import atexit
+import gc
+import os
 import sys
 
 import typer
@@ -11,6 +14,7 @@ from uptake.cli import check, compare, export, frameworks, imports, maintenance,
 from uptake.cli.output import warn
 from uptake.domain.errors import InputError, UptakeError
 
+YOUNG_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 COMMANDS = [
     check.commands,
     compare.commands,
@@ -39,6 +43,11 @@ def build_app() -> typer.Typer:
 
 
 def main(arguments: list[str] | None = None) -> None:
+    # Imports make objects that live to the end, and looking among them for garbage is slow.
+    gc.set_threshold(YOUNG_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
+    # Pydantic would read the metadata of every installed package in search of plugins.
+    os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     try:
         build_app()(arguments, prog_name="uptake")
     except UptakeError as error:

@@ -29,7 +29,7 @@ def report(answer: Check) -> None:
 def report_match(match: Match) -> None:
     source = f" (arXiv {match.arxiv_id})" if match.arxiv_id else ""
     description = f": {match.description}" if match.description else ""
-    say(f"{match.name}{description}{source}", bold=True)
+    say(f"{match.name}{description.rstrip('.')}{source}", bold=True)
     if match.out_of_scope:
         say(f"  Out of scope, so its status is unknown. {match.out_of_scope}")
         return
@@ -61,6 +61,8 @@ def _particulars(support: Support) -> Iterator[list[str]]:
     for setting in support.settings:
         default = "" if setting.default is None else f"  (default: {setting.default})"
         yield ["Setting", setting.text + default]
+    if support.released_setting:
+        yield ["", f"In {support.versions[-1].last}: {support.released_setting}"]
     if support.status == Status.AVAILABLE:
         yield from (
             ["Ignored", f"{key} is declared but never read"] for key in support.ignored_keys
@@ -69,7 +71,7 @@ def _particulars(support: Support) -> Iterator[list[str]]:
         yield ["Example", support.example.url]
         yield from (["", each.text] for each in support.example.companions)
     for change in support.setting_changes:
-        yield ["Changed", f"{change.release or 'unreleased'}: {change.sentence.replace('`', '')}"]
+        yield ["Changed", f"{change.release}: {change.sentence.replace('`', '')}"]
     for fix in support.fixes:
         where = f"{fix.commit[:9]}, {fix.first_release or 'in no release'}"
         yield ["Lacks fix" if support.release else "Fix", f"{fix.title} ({where})"]

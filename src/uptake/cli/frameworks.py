@@ -16,8 +16,8 @@ def add(name: Annotated[str, typer.Argument(metavar="OWNER/NAME")]) -> None:
     from uptake.pipeline.frameworks import add_framework
 
     with working() as instance:
-        add_framework(instance, name)
-    say(f"Tracking {name}. `uptake sync code` reads its history.")
+        added = add_framework(instance, name)
+    say(f"Tracking {added.name}. `uptake sync code --framework {added.short_name}` reads it.")
 
 
 @commands.command("list")
@@ -45,5 +45,5 @@ def remove(name: Annotated[str, typer.Argument(metavar="F")]) -> None:
     from uptake.pipeline.frameworks import remove_framework
 
     with working() as instance:
-        remove_framework(instance, name)
-    say(f"No longer tracking {name}.")
+        removed = remove_framework(instance, name)
+    say(f"No longer tracking {removed.name}.")

@@ -5,7 +5,6 @@ from typing import Annotated
 import typer
 
 from uptake.cli.output import say, warn
-from uptake.domain.errors import InputError
 
 commands = typer.Typer()
 
@@ -24,11 +23,8 @@ def sync(
     from uptake.cli.opening import working
     from uptake.pipeline import sync as syncing
 
-    source = source and source.lower()
-    if source and source not in syncing.SOURCES:
-        raise InputError(f"There is no source {source}. Choose: {', '.join(syncing.SOURCES)}.")
     with working() as instance:
-        failures = syncing.sync(instance, source, framework)
+        failures = syncing.sync(instance, source and source.lower(), framework)
     _summarize()
     for failure in failures:
         warn(f"Failed: {failure}")

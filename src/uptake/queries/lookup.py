@@ -146,11 +146,17 @@ def _load_selectors(snapshot: Snapshot) -> set[tuple[str, str, str]]:
 def _by_title(snapshot: Snapshot, query: str) -> Resolution:
     key = name_key(query)
     row_ids = search.paper_ids(snapshot.connection, query, title_only=True)
-    keys = {each: name_key(title) for each, title in papers.titles(snapshot, row_ids).items()}
+    # A few words can only be a whole title, which is then about as long as they are.
+    longest = None if len(query.split()) >= MIN_WORDS_OF_PARTIAL_TITLE else 2 * len(query)
+    keys = {
+        each: name_key(title)
+        for each, title in papers.titles(snapshot, row_ids).items()
+        if longest is None or len(title) <= longest
+    }
     if whole := [each for each, title in keys.items() if title == key]:
         return _of_papers(snapshot, whole)
     partial = [each for each, title in keys.items() if key in title]
-    if len(partial) == 1 and len(query.split()) >= MIN_WORDS_OF_PARTIAL_TITLE:
+    if len(partial) == 1 and longest is None:
         return _of_papers(snapshot, partial)
     return Resolution()
 

@@ -12,6 +12,7 @@ from uptake.queries.cells import Cell, cell, found_in, status_of
 from uptake.queries.methods import MethodSummary, every_method
 from uptake.queries.paging import Page, PageRequest, sort_and_cut
 from uptake.queries.snapshot import Snapshot
+from uptake.queries.status import corrections
 from uptake.queries.targets import find_targets
 
 Sort = Literal["adoption", "name", "published", "landed"]
@@ -46,6 +47,7 @@ class Facets:
     implemented: int
     failures: list[str]
     components: list[str]
+    any_corrected: bool
 
 
 def list_methods(snapshot: Snapshot, wanted: MethodFilter) -> MethodPage:
@@ -112,4 +114,5 @@ def _load_facets(snapshot: Snapshot) -> Facets:
         implemented=sum(each.implemented_in > 0 for each in known),
         failures=sorted({failure for each in known for failure in each.failures}),
         components=sorted({each.component for each in known if each.component}),
+        any_corrected=bool(corrections(snapshot)),
     )

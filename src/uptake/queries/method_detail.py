@@ -14,6 +14,7 @@ from uptake.queries.mentions import Citation
 from uptake.queries.methods import MethodSummary
 from uptake.queries.snapshot import Snapshot
 from uptake.queries.spelling import spelled_like
+from uptake.queries.status import IN_THE_CODE
 from uptake.queries.support import Support
 from uptake.queries.targets import Target
 from uptake.store.tables.findings import MethodKeyRow
@@ -43,13 +44,24 @@ def method_detail(snapshot: Snapshot, slug: str, targets: Sequence[Target]) -> M
     namesakes = set(snapshot.connection.scalars(_NAMESAKES, {"key": name_key(method.name)}))
     return MethodDetail(
         **vars(method),
-        verdict=summarize(match.frameworks),
+        verdict=summarize(match.frameworks) + _how_complete(match.parts),
         frameworks=match.frameworks,
         parts=match.parts,
         whole=Named.of(known[method.part_of]) if method.part_of in known else None,
         namesakes=[Named.of(known[each]) for each in sorted(namesakes - {slug}) if each in known],
         mentions=mentions.of_paper(snapshot, method.arxiv_id),
     )
+
+
+def _how_complete(parts: Sequence[Part]) -> str:
+    """A framework may offer a whole by name and still lack some of its parts."""
+    by_framework = zip(*(part.frameworks for part in parts), strict=True)
+    counts = [sum(each.status in IN_THE_CODE for each in column) for column in by_framework]
+    if not any(counts):
+        return ""
+    if len(counts) == 1:
+        return f" We found {counts[0]} of its {len(parts)} parts."
+    return f" We found all {len(parts)} parts in {counts.count(len(parts)) or 'none'}."
 
 
 def summarize(supports: Sequence[Support]) -> str:
@@ -66,10 +78,10 @@ def summarize(supports: Sequence[Support]) -> str:
         opening = f"Available in {available} of {total} frameworks"
     elif Status.UNRELEASED in statuses:
         opening = "In no release yet"
-    elif unknown:
-        opening = f"In none of the {total - unknown} frameworks that we can speak for"
+    elif (absent := statuses.count(Status.ABSENT)) < total:
+        opening = f"Absent from {absent} of {total} frameworks"
     else:
-        opening = f"In none of the {total} frameworks"
+        opening = f"None of the {total} frameworks has it"
     rest = [
         f"{status} in {statuses.count(status)}"
         for status in Status

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from pydantic import Field
 
 from uptake.domain.arxiv_ids import parse_id
-from uptake.domain.vocabulary import name_key
 from uptake.queries import methods, papers, spelling
 from uptake.queries.base import Record
 from uptake.queries.lookup import resolve, tidy
@@ -87,11 +86,11 @@ def _papers(
     snapshot: Snapshot, words: str, shown: set[str | None], limit: int
 ) -> list[PaperSummary]:
     """Titles with the phrase, titles with the words (the shortest first), then abstracts."""
-    connection, phrase = snapshot.connection, name_key(words)
+    connection, phrase = snapshot.connection, words.casefold()
     titles = papers.titles(snapshot, full_text.paper_ids(connection, words, title_only=True))
     ranked = sorted(
         titles.keys() - shown,
-        key=lambda each: (phrase not in name_key(titles[each]), len(titles[each]), each),
+        key=lambda each: (phrase not in titles[each].casefold(), len(titles[each]), each),
     )[:limit]
     if len(ranked) < limit:
         wanted = limit + len(shown)

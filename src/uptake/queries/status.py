@@ -49,7 +49,7 @@ def verdict(snapshot: Snapshot, method: MethodSummary, target: Target, found: Fo
     if link.status == Status.UNRELEASED:
         return Status.UNRELEASED, "On the default branch, in no release yet."
     if link.first_release:
-        return Status.AVAILABLE, f"Since {link.first_release}."
+        return Status.AVAILABLE, _since(snapshot, target, found, link.first_release)
     return Status.AVAILABLE, f"On the default branch of {link.repository}."
 
 
@@ -73,7 +73,11 @@ def status_without_code(snapshot: Snapshot, method: MethodSummary, target: Targe
 
 
 def correction(snapshot: Snapshot, method: str, framework: str) -> CorrectionMark | None:
-    return snapshot.remember(_load_corrections).get((method, framework))
+    return corrections(snapshot).get((method, framework))
+
+
+def corrections(snapshot: Snapshot) -> dict[tuple[str, str], CorrectionMark]:
+    return snapshot.remember(_load_corrections)
 
 
 def usable_releases(snapshot: Snapshot, target: Target, found: Found) -> list[str]:
@@ -95,7 +99,7 @@ def _at_release(
     later = tags[tags.index(release.tag) + 1 :]
     usable = usable_releases(snapshot, target, found)
     if state and state.status == Status.AVAILABLE:
-        return Status.AVAILABLE, f"Since {usable[0]}."
+        return Status.AVAILABLE, _since(snapshot, target, found, usable[0])
     if not found.states and link.first_release in tags:
         if link.first_release in later:
             return Status.ABSENT, f"First in {link.first_release}."
@@ -114,6 +118,18 @@ def _at_release(
     elif link and link.status in IN_THE_CODE:
         notes.append(f"On the default branch of {_home(link)}.")
     return Status(state.status if state else Status.ABSENT), " ".join(notes) or "In no release."
+
+
+def _since(snapshot: Snapshot, target: Target, found: Found, first: str) -> str:
+    """The word "since" promises every release in between, so a gap is owned up to."""
+    tags = [each.tag for each in releases(snapshot, target.framework.name)]
+    if not found.states or first not in tags:
+        return f"Since {first}."
+    end = tags.index(target.release.tag) + 1 if target.release else len(tags)
+    gaps = set(tags[tags.index(first) : end]).difference(usable_releases(snapshot, target, found))
+    if not target.release and tags[-1] in gaps:
+        return f"First in {first}, but not in the latest release, {tags[-1]}."
+    return f"First in {first}, but not in every release since." if gaps else f"Since {first}."
 
 
 def _home(link: Any) -> str:

@@ -14,6 +14,7 @@ from uptake.domain.vocabulary import Origin, Status, Tier
 from uptake.queries.base import Place, Record, columns, pull_request_url, rows_of
 from uptake.queries.fixes import Fix, lowest_release_with
 from uptake.queries.methods import MethodSummary
+from uptake.queries.setting_changes import SettingChange, setting_changes
 from uptake.queries.snapshot import Snapshot
 from uptake.queries.status import (
     IN_THE_CODE,
@@ -24,7 +25,7 @@ from uptake.queries.status import (
     verdict,
 )
 from uptake.queries.targets import Target, releases
-from uptake.queries.versions import SettingChange, VersionSpan, setting_changes, version_spans
+from uptake.queries.versions import VersionSpan, version_spans
 from uptake.store.tables.findings import ImplementationRow, ReleaseStateRow
 from uptake.store.tables.fixes import FixRow
 
@@ -88,6 +89,12 @@ class Support(Record):
         default_factory=list, description="The landing, then later changes."
     )
     evidence: list[Place] = Field(default_factory=list)
+
+    @property
+    def released_setting(self) -> str | None:
+        """The latest release's way to select it, where the default branch has another."""
+        latest = self.versions[-1].setting if self.versions and not self.release else None
+        return latest if self.settings and latest != self.settings[0].text else None
 
     @classmethod
     def bare(cls, target: Target, status: Status, note: str, **details: Any) -> "Support":

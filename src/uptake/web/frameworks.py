@@ -9,7 +9,9 @@ from uptake.queries.framework_detail import (
     list_frameworks,
 )
 from uptake.queries.paging import Page
+from uptake.queries.snapshot import Snapshot
 from uptake.queries.targets import find_target
+from uptake.web.page_cache import cached_page
 from uptake.web.parameters import API, Version, example
 from uptake.web.pickers import picker
 from uptake.web.rendering import reading, render
@@ -25,7 +27,7 @@ def frameworks_page(request: Request) -> Response:
 
 @router.get("/frameworks/{name:path}", include_in_schema=False)
 def framework_page(request: Request, name: str, version: Version = None) -> Response:
-    with reading(request) as snapshot:
+    def build(snapshot: Snapshot) -> Response:
         target = find_target(snapshot, name, version)
         return render(
             request,
@@ -34,6 +36,8 @@ def framework_page(request: Request, name: str, version: Version = None) -> Resp
             framework=framework_detail(snapshot, target),
             picker=picker(snapshot, target),
         )
+
+    return cached_page(request, build)
 
 
 @router.get(f"{API}/frameworks", openapi_extra=example("/frameworks"))

@@ -67,6 +67,7 @@ def template_environment(**shared: Any) -> Environment:
     environment.globals.update(shared, link=link, abstract_url=abstract_url, commit_url=commit_url)
     environment.filters.update(
         ago=_ago,
+        breakable=_breakable,
         code_spans=_code_spans,
         number="{:,}".format,
         repository_of=_repository_of,
@@ -103,6 +104,11 @@ def _code_spans(text: str) -> Markup:
         Markup("<code>{}</code>").format(part) if index % 2 else escape(part)
         for index, part in enumerate(parts)
     )
+
+
+def _breakable(setting: str) -> Markup:
+    """On a phone, a long setting wraps between its parts. What is copied stays whole."""
+    return Markup("<wbr>").join(re.split(r"(?<=[=(_])|(?<=[a-z]\.)", setting))
 
 
 def _ago(moment: dt.date) -> str:
