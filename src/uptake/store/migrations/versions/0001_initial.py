@@ -60,6 +60,18 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("repository", "track", "number", name=op.f("pk_config_spans")),
     )
     op.create_table(
+        "contribution_rules",
+        sa.Column("framework", sa.Text(), nullable=False),
+        sa.Column("commit", sa.Text(), nullable=False),
+        sa.Column("as_of", sa.Date(), nullable=False),
+        sa.Column("documents", sa.JSON(), nullable=False),
+        sa.Column("demands", sa.JSON(), nullable=False),
+        sa.Column("places", sa.JSON(), nullable=False),
+        sa.Column("precedents", sa.JSON(), nullable=False),
+        sa.Column("stale_periods", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("framework", name=op.f("pk_contribution_rules")),
+    )
+    op.create_table(
         "corrections",
         sa.Column("method", sa.Text(), nullable=False),
         sa.Column("framework", sa.Text(), nullable=False),
@@ -456,6 +468,14 @@ def upgrade() -> None:
         sa.Column("candidates", sa.JSON(), nullable=False),
         sa.Column("catalog_lines", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("framework", "option", name=op.f("pk_review_items")),
+    )
+    op.create_table(
+        "rule_files",
+        sa.Column("repository", sa.Text(), nullable=False),
+        sa.Column("reader_version", sa.Integer(), nullable=False),
+        sa.Column("commit", sa.Text(), nullable=False),
+        sa.Column("files", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("repository", name=op.f("pk_rule_files")),
     )
     op.create_table(
         "set_aside_blocks",
