@@ -129,7 +129,9 @@ def upgrade() -> None:
         "full_texts",
         sa.Column("arxiv_id", sa.Text(), nullable=False),
         sa.Column("fetched_at", sa.DateTime(), nullable=False),
-        sa.Column("is_whole", sa.Boolean(), nullable=False),
+        sa.Column("is_whole", sa.Boolean(), nullable=True),
+        sa.Column("reader_version", sa.Integer(), nullable=True),
+        sa.Column("reading", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("content", sa.JSON(none_as_null=True), nullable=True),
         sa.PrimaryKeyConstraint("arxiv_id", name=op.f("pk_full_texts")),
     )
