@@ -79,6 +79,10 @@ def _form(kind: OptionKind, key: str, value: str, owner: str) -> Form | None:
         and not found & _GRADER_WORDS
         and not is_infrastructure(own)
     )
+    is_discriminator = keys[0] in ("type", "name") and own.removesuffix(f"_{keys[0]}") == snake(
+        value
+    )
+    is_selector = is_selector or (is_discriminator and is_algorithmic(own))
     algorithmic = is_selector or is_algorithmic(own) or is_algorithmic(keys[-1])
     shape = Shape.CHOICE if value else Shape.KEY
     return Form(shape, keys, snake(value), algorithmic, is_selector, (own, snake(value)))

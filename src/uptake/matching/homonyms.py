@@ -10,7 +10,7 @@ from uptake.domain.vocabulary import Subject, name_key
 from uptake.matching.by_name import NameUse
 from uptake.matching.codebase import Codebase, Site, Way
 from uptake.matching.known import Candidate
-from uptake.matching.links import Rule
+from uptake.matching.links import Rank, Rule
 
 # Code may precede its paper. Without a citation we believe it only of a catalog method.
 _LEAD = {True: dt.timedelta(days=150), False: dt.timedelta(days=7)}
@@ -133,6 +133,9 @@ def choose(
 
 def needs_no_support(usage: Usage, candidate: Candidate) -> bool:
     """Whether a name alone, which only one paper could mean, is enough to claim it."""
-    chooses_it = any(use.is_whole and use.rule is Rule.NAME for _, use in usage.uses)
+    chooses_it = any(
+        use.rule is Rule.NAME and use.rank in (Rank.NAMED_VALUE, Rank.CLASS)
+        for _, use in usage.uses
+    )
     distinctive = len(usage.key) >= _SHORTEST_UNCITED_NAME and not candidate.is_common
     return chooses_it and distinctive

@@ -2,12 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from uptake.domain.code import Option, OptionKind, Syntax
 from uptake.matching.trees import Tree, Use
 from uptake.options.words import is_algorithmic, leaf, snake, words
+
+
+_SAME_VALUE_BONUS = 10
+_SHARE_OF_PYTHON_USES = 5
 
 
 class Style(Enum):
@@ -25,6 +29,8 @@ class Key:
     style: Style
     default: str | None = None
     owner: str = ""
+    # How much the framework's own examples use it.
+    weight: float = 1
 
 
 def whole_key(tree: Tree, option: Option) -> Key | None:
@@ -36,19 +42,23 @@ def whole_key(tree: Tree, option: Option) -> Key | None:
         return Key(option.key, style, option.default)
     if option.owner:
         return _key_of_field(tree, option)
-    return _key_of_chain(tree, option.key, option.value, option.default)
+    found = _key_of_chain(tree, option.key, option.value, option.default)
+    # A local variable stands for the key that takes the same values.
+    return found or (_key_of_registry(tree, option) if option.kind is OptionKind.BRANCH else None)
 
 
 def is_called_in_python(tree: Tree, owner: str) -> bool:
-    """A config class that is handed to a trainer of the same name, and nested in no other."""
+    """A config class of training arguments that is handed to a trainer of the same name."""
     trainer = owner.removesuffix("Config") + "Trainer"
-    if not owner.endswith("Config") or trainer not in tree.classes or owner in tree.typed_as:
+    if (
+        trainer not in tree.classes
+        or owner in tree.typed_as
+        or not tree.extends(owner, "Arguments")
+    ):
         return False
     uses = [use for each in tree.fields_of.get(owner, ()) for use in tree.uses.get(each.key, ())]
     in_python = sum(use.config is not None and use.config.syntax is Syntax.PYTHON for use in uses)
-    return in_python * 5 >= len(uses) and "Arguments" in " ".join(
-        c.type for c in tree.classes.values()
-    )
+    return in_python * _SHARE_OF_PYTHON_USES >= len(uses)
 
 
 def _key_of_field(tree: Tree, field: Option) -> Key:
@@ -65,9 +75,9 @@ def _key_of_field(tree: Tree, field: Option) -> Key:
         for use in _agreeing(tree.uses.get(sibling.key, ()), [p + sibling.key for p in places])
     ]
     if best := _commonest(beside, ""):
-        return _as_used(best.key, beside, field.default)
+        return replace(_as_used(best.key, beside, field.default), weight=0.1)
     key = max(places, key=lambda place: place.count(".")) + field.key
-    return _as_used(key, [use for uses in tree.uses.values() for use in uses[:1]], field.default)
+    return replace(_as_used(key, tree.sample_uses, field.default), weight=0)
 
 
 def _key_of_chain(tree: Tree, chain: str, value: str, default: str | None) -> Key | None:
@@ -99,18 +109,18 @@ def _key_of_registry(tree: Tree, entry: Option) -> Key | None:
         return _key_of_field(tree, fields[0]._replace(value=entry.value))
     values = {snake(each.value) for each in tree.of_kind[entry.kind] if each.key == entry.key}
     registry_words = {word[:3] for word in words(entry.key)}
-    scores = {}
-    for name, uses in tree.uses.items():
-        if not is_algorithmic(name) and name not in ("type", "name", "mode"):
-            continue
-        taking = [use for use in uses if snake(use.value) in values]
-        if taking:
-            shared_words = len(registry_words & {word[:3] for word in words(name)})
-            taken = len({use.value for use in taking})
-            scores[name] = (taken + 2 * shared_words, taking)
-    if not scores:
-        return None
-    best = _commonest(max(scores.values(), key=lambda each: each[0])[1], entry.value)
+    takers: dict[str, list[Use]] = defaultdict(list)
+    for value in values:
+        for use in tree.uses_of_value.get(value, ()):
+            name = leaf(use.key)
+            takers[name if "_" in name else ".".join(use.key.split(".")[-2:])].append(use)
+
+    def fit(name: str) -> tuple[int, str]:
+        shared_words = len(registry_words & {word[:3] for word in words(name)})
+        return len({use.value for use in takers[name]}) + 2 * shared_words, name
+
+    name = max(filter(is_algorithmic, takers), key=fit, default=None)
+    best = _commonest(takers[name], entry.value) if name and fit(name)[0] > 1 else None
     return best and _key_of_chain(tree, best.key, entry.value, None)
 
 
@@ -131,21 +141,18 @@ def _agreeing(uses: Iterable[Use], keys: list[str]) -> list[Use]:
 def _commonest(uses: list[Use], value: str) -> Use | None:
     weights: dict[str, float] = defaultdict(float)
     for use in uses:
-        weights[use.key] += use.weight * (10 if value and use.value == value else 1)
-    typed = {use.key for use in uses if use.weight > 1}
+        weights[use.key] += use.weight * (_SAME_VALUE_BONUS if value and use.value == value else 1)
+    in_examples = {use.key for use in uses if use.weight >= 1}
     # A file that is merged into a larger config holds only the end of the key.
-    ends = {key for key in weights if any(other.endswith(f".{key}") for other in weights)}
     fragments = {
         key
-        for key in ends - typed
-        if weights[key] <= max(weights.values()) / 2 or _only_defaults(uses, key)
+        for key in weights
+        for longer in weights
+        if longer.endswith(f".{key}")
+        and (key not in in_examples or weights[longer] >= weights[key])
     }
     whole = [use for use in uses if use.key not in fragments]
-    return max(whole, key=lambda use: weights[use.key], default=None)
-
-
-def _only_defaults(uses: list[Use], key: str) -> bool:
-    return all(use.weight < 1 for use in uses if use.key == key)
+    return max(whole, key=lambda use: (weights[use.key], use.key), default=None)
 
 
 def _with_leaf(key: str, name: str) -> str:
@@ -161,9 +168,11 @@ def _as_used(key: str, uses: list[Use], default: str | None) -> Key:
     if default is None:
         default = next((use.value for use in uses if use.key == key and not use.config), None)
     syntaxes = {use.config.syntax for use in uses if use.config and use.weight >= 1}
+    style = Style.OVERRIDE
     if key.startswith("--"):
-        return Key(key, Style.FLAG, default)
-    if syntaxes == {Syntax.TOML}:
-        return Key(key, Style.TOML, default)
-    is_yaml_only = syntaxes == {Syntax.YAML} and "." not in key
-    return Key(key, Style.YAML if is_yaml_only else Style.OVERRIDE, default)
+        style = Style.FLAG
+    elif syntaxes == {Syntax.TOML}:
+        style = Style.TOML
+    elif syntaxes == {Syntax.YAML} and "." not in key:
+        style = Style.YAML
+    return Key(key, style, default, weight=sum(use.weight for use in uses if use.key == key))

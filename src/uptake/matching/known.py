@@ -86,7 +86,7 @@ class Knowledge:
         facts = (slug, entry.arxiv_id, entry.expansion, self.published(slug), entry.subject, True)
         self._add(entry.name, Candidate(*facts, entry.common_name or " " in entry.name))
         for other in filter(None, (entry.expansion, *entry.aliases)):
-            self._add(other, Candidate(*facts, entry.common_name or " " in other))
+            self._add(other, Candidate(*facts, True))
 
     def _add_paper(self, paper: PaperProfile, subject: Subject) -> None:
         for coined in paper.names:

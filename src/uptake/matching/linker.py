@@ -112,7 +112,9 @@ class Linker:
             return None
         if not use.is_whole and (is_spelled or meaning.is_common):
             return None
-        return Link(meaning.target, use.rule, use.rank)
+        # `loss=ppo` is the clipped loss that most methods share; the catalog knows better keys.
+        is_vague = meaning.is_common and use.rank == Rank.NAMED_VALUE
+        return Link(meaning.target, use.rule, Rank.COMMON_NAME_AS_VALUE if is_vague else use.rank)
 
 
 def link_all(codebases: Sequence[Codebase], knowledge: Knowledge) -> list[Linker]:

@@ -22,6 +22,7 @@ class Rank:
     NAMED_VALUE = 0
     NAMED_SWITCH = 5
     SPELLING = 10
+    COMMON_NAME_AS_VALUE = 30
     INFERRED = 35
     NAME_IN_VALUE = 40
     NAME_IN_KEY = 50

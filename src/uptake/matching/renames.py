@@ -9,6 +9,7 @@ from uptake.matching.links import Link, Rank, Rule
 from uptake.options.words import words
 
 _ALIKE = 0.6
+_BOUNDS = {"high", "higher", "low", "max", "min", "upper", "lower"}
 _SHORTEST_TELLING_NOTE = 6
 
 
@@ -37,6 +38,10 @@ def former_names(
 
 def _likeness(new: Way, old: Way) -> float:
     if new[1].value != old[1].value:
+        return 0
+    was, now = (set(words(form.keys[0])) for _, form in (old, new))
+    if now & _BOUNDS and not was & _BOUNDS:
+        # One key was split into two, which is something new.
         return 0
     notes = [set(words(site.span.option.note)) for site, _ in (new, old)]
     if min(map(len, notes)) >= _SHORTEST_TELLING_NOTE:

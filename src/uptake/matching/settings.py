@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 from uptake.domain.code import ConfigSpan, OptionKind, Syntax
 from uptake.domain.findings import Example, Setting
-from uptake.domain.vocabulary import name_key
+from uptake.domain.vocabulary import Tier, name_key
 from uptake.matching.codebase import Site, Way
 from uptake.matching.forms import Form, Shape, is_switch
 from uptake.matching.keys import Key, Style, is_called_in_python, whole_key
@@ -16,12 +16,14 @@ from uptake.matching.links import Link, Rank
 from uptake.matching.trees import Tree
 from uptake.options.configs.entries import MODULE_KEY
 from uptake.options.paths import Role, role_of
-from uptake.options.words import leaf, words
+from uptake.options.words import leaf, snake, words
 
 MAX_SETTINGS = 4
 MAX_COMPANIONS = 8
 TRAINER_KEY = "trainer"
 ANY_VALUE = "<value>"
+# As a suggested value in the catalog: the import path of the method's function.
+_FUNCTION_PATH = "function"
 _UNSET = {"none", "null", "", "0", "0.0", "-1", "false"}
 _DEPRECATED = re.compile(r"deprecated", re.IGNORECASE)
 _COMPANION_WORDS = ("clip", "eps", "epsilon", "estimator", "loss", "tau", "beta", "kl", "replay")
@@ -30,58 +32,63 @@ _DECLARATIONS_FIRST = {OptionKind.FLAG: 0, OptionKind.FIELD: 0, OptionKind.DOCUM
 
 def settings_of(tree: Tree, linked: Sequence[tuple[Way, Link]]) -> list[tuple[Setting, Site]]:
     """The one that selects the method first."""
+    functions = [site for (site, form), _ in linked if form.shape is Shape.FUNCTION]
+    offers = []
+    for (site, form), link in linked:
+        if link.value == _FUNCTION_PATH:
+            link = link._replace(value=_dotted(functions[0]) if functions else ANY_VALUE)
+        setting, weight = _setting(tree, site, form, link)
+        if setting:
+            offers.append((_preference(tree, site, form, link, weight), setting, site, form))
     found: dict[tuple[str, str], tuple[Setting, Site]] = {}
-    tried = set()
-    for (site, form), link in sorted(linked, key=lambda each: _preference(tree, *each)):
-        if len(found) == MAX_SETTINGS:
-            break
-        if site.span.option in tried and form.shape is not Shape.ENTRYPOINT:
-            continue
-        tried.add(site.span.option)
-        setting = _setting(tree, site, form, link)
-        if setting is None or (found and setting.value == ANY_VALUE):
-            continue
-        # One value for a key, unless the values are variants of the method.
-        variant = form.value if form.shape is Shape.CHOICE and form.is_selector else ""
-        found.setdefault((leaf(setting.key), variant), (setting, site))
-    return list(found.values())
+    for _, setting, site, form in sorted(offers, key=lambda offer: offer[0]):
+        if not (found and setting.value == ANY_VALUE):
+            # One value for a key, unless the values are variants of the method.
+            variant = form.value if form.shape is Shape.CHOICE and form.is_selector else ""
+            found.setdefault((leaf(setting.key), variant), (setting, site))
+    return list(found.values())[:MAX_SETTINGS]
 
 
-def _preference(tree: Tree, way: Way, link: Link) -> tuple[object, ...]:
-    site, form = way
+def _preference(
+    tree: Tree, site: Site, form: Form, link: Link, weight: float
+) -> tuple[float | str, ...]:
     option, rank = site.span.option, link.rank
     if form.shape is Shape.CLASS:
         is_the_way_in = is_called_in_python(tree, option.value.removesuffix("Trainer") + "Config")
-        rank = Rank.NAMED_VALUE - 1 if is_the_way_in else max(rank, Rank.RELATED + 10)
+        rank = Rank.NAMED_VALUE - 1 if is_the_way_in else Rank.RELATED + 10
     elif form.shape is Shape.FUNCTION:
         rank = max(rank, Rank.RELATED + 5)
+    elif weight == 0:
+        rank += Rank.SPELLING
+    rank += Rank.NAME_IN_VALUE * (site.tier.rank > Tier.CORE.rank) + site.tier.rank
     is_deprecated = bool(_DEPRECATED.search(option.note))
     kind = _DECLARATIONS_FIRST.get(option.kind, 2)
-    return (
-        site.tier.rank,
-        is_deprecated,
-        rank,
-        kind,
-        len(site.span.path),
-        site.span.path,
-        site.span.line,
-    )
+    return is_deprecated, rank, -weight, kind, len(site.span.path), site.span.path, site.span.line
 
 
-def _setting(tree: Tree, site: Site, form: Form, link: Link) -> Setting | None:
+def _setting(tree: Tree, site: Site, form: Form, link: Link) -> tuple[Setting | None, float]:
+    """With how much the framework's examples use it."""
     option = site.span.option
     if form.shape is Shape.ENTRYPOINT:
-        return _entrypoint(tree, site.span.path)
+        return _entrypoint(tree, site.span.path), 1
     if form.shape is Shape.CLASS:
-        is_trainer = form.value.endswith(("trainer", "learner"))
-        return Setting(TRAINER_KEY, option.value, f"{option.value}(...)") if is_trainer else None
+        trainer = Setting(TRAINER_KEY, option.value, f"{option.value}(...)")
+        return trainer if form.value.endswith(("trainer", "learner")) else None, 1
     if form.shape is Shape.FUNCTION:
-        return _function(tree, site)
-    key = whole_key(tree, option)
-    if key is None or option.type.rstrip("]").endswith("Config"):
-        return None
+        return _function(tree, site), 1
+    is_container = not option.value and option.type.rstrip("]").endswith("Config")
+    if is_container or "@" in option.key or (key := whole_key(tree, option)) is None:
+        return None, 0
     value = option.value or link.value or _some_value(tree, site, key)
-    return Setting(key.text, value, as_typed(key, value), key.default)
+    return Setting(key.text, value, as_typed(key, value), key.default), key.weight
+
+
+def _dotted(function: Site) -> str:
+    return f"{_module(function.span.path)}.{function.span.option.value}"
+
+
+def _module(path: str) -> str:
+    return path.removeprefix("src/").removesuffix(".py").replace("/", ".")
 
 
 def _some_value(tree: Tree, site: Site, key: Key) -> str:
@@ -97,7 +104,7 @@ def _reads_as_a_switch(key: Key) -> bool:
 
 
 def _entrypoint(tree: Tree, path: str) -> Setting:
-    module = re.sub(r"^src\.", "", path.removesuffix(".py").replace("/", "."))
+    module = _module(path)
     for use in tree.uses.get(MODULE_KEY, ()):
         if f".{use.value}".endswith(f".{module}"):
             return Setting(MODULE_KEY, use.value, f"python -m {use.value}")
@@ -107,11 +114,9 @@ def _entrypoint(tree: Tree, path: str) -> Setting:
 def _function(tree: Tree, site: Site) -> Setting | None:
     """A function is a setting where some key takes functions."""
     name = site.span.option.value
-    for uses in tree.uses.values():
-        for use in uses:
-            if use.value.endswith(name) and f".{use.value}".endswith(f".{name}"):
-                style = Style.FLAG if use.key.startswith("--") else Style.OVERRIDE
-                return Setting(use.key, use.value, as_typed(Key(use.key, style), use.value))
+    for use in tree.uses_of_value.get(snake(name), ()):
+        style = Style.FLAG if use.key.startswith("--") else Style.OVERRIDE
+        return Setting(use.key, use.value, as_typed(Key(use.key, style), use.value))
     is_reward = re.search("reward|punish|penalt", f"{site.span.path} {name}")
     if is_reward and "reward_funcs" in tree.uses:
         return Setting("reward_funcs", name, f"reward_funcs=[{name}(...)]")

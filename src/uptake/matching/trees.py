@@ -11,7 +11,7 @@ from uptake.domain.code import ConfigSpan, Option, OptionKind, Span, Syntax
 from uptake.matching.forms import owner_words
 from uptake.options.paths import Role, role_of
 from uptake.options.unread import attribute_of
-from uptake.options.words import leaf
+from uptake.options.words import leaf, snake
 
 _MAX_NESTING = 5
 _MAX_PLACES = 40
@@ -58,9 +58,33 @@ class Tree:
             for key, value in config.settings.items():
                 found[leaf(key)].append(Use(key, value, config))
         for option in self.of_kind[OptionKind.DEFAULT]:
-            if not option.value:
+            # A key with an @ is Hydra's own, and no setting.
+            if not option.value and "@" not in option.key:
                 found[leaf(option.key)].append(Use(option.key, option.default or "", None))
         return dict(found)
+
+    @cached_property
+    def uses_of_value(self) -> dict[str, list[Use]]:
+        """By the value, or the last part of an import path."""
+        found = defaultdict(list)
+        for uses in self.uses.values():
+            for use in uses:
+                if use.value[:1].isalpha():
+                    found[snake(use.value.rpartition(".")[2])].append(use)
+        return dict(found)
+
+    @cached_property
+    def sample_uses(self) -> list[Use]:
+        return [uses[0] for uses in self.uses.values()]
+
+    def extends(self, name: str, ending: str) -> bool:
+        """Whether a class has an ancestor whose name ends so."""
+        pending, seen = [name], set()
+        while pending:
+            if (current := pending.pop()) not in seen and current in self.classes:
+                pending += _class_names(self.classes[current].type)
+            seen.add(current)
+        return any(each.endswith(ending) for each in seen - {name})
 
     @cached_property
     def declared(self) -> dict[str, list[Option]]:
@@ -117,4 +141,4 @@ class Tree:
 
 
 def _class_names(annotation: str) -> list[str]:
-    return re.findall(r"\b[A-Z]\w+", annotation)
+    return re.findall(r"\b_?[A-Z]\w+", annotation)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from uptake.domain.code import Option, OptionKind
 from uptake.options.declarations import Found
@@ -15,20 +16,21 @@ _COMPARISON = re.compile(
 )
 _STEP = r"""\.(?!get\()\w+|\[["']\w+["']\]|\.get\(\s*["']\w+["'](?:, [^()\n]{0,40})?\)?"""
 _COMPARED = re.compile(rf"(?<![\w.])(\w+(?:{_STEP})*)(?:\.lower\(\))?(?: not)?$")
-_READ = re.compile(rf"""(?:cfg|config|args)((?:{_STEP})+|, ["']\w+["'])(\()?""")
+# Each of cfg, config and args has a g, and a pattern that starts with a literal is quicker.
+_HOLDER = r"g(?:(?<=cfg)|(?<=config)|(?<=arg)s)"
+_READ = re.compile(rf"""{_HOLDER}((?:{_STEP})+|, ["']\w+["'])(\()?""")
 _STEP_NAME = re.compile(r"""\.get\(\s*["'](\w+)[^)]*|(?:\.|["'])(\w+)""")
 _MATCH = re.compile(r"^ *match ([\w.]+):$|^ *case (.+):", re.MULTILINE)
-_REGISTERED = re.compile(
-    rf"""([\w.]*register\w*)\(\s*(?:name=)?(?:["']({_NAME})["']|[A-Z]\w+\.(\w+))"""
-)
-_TABLE = re.compile(r"(\w+)(?:: [^=\n]+)? = \{\n((?:[^{}\n]*\n){1,80}?)\s*\}")
+_REGISTERED = re.compile(rf"""register\w*\(\s*(?:name=)?(?:["']({_NAME})["']|[A-Z]\w+\.(\w+))""")
+_RECEIVER = re.compile(r"(?<![\w.])[\w.]+$")
+_TABLE = re.compile(r" *(?:self\.)?(\w+)(?:: [^=\n]+)? = \{\n([^{}]*+)\}")
 _TABLE_ENTRY = re.compile(rf"""^\s*["']({_NAME})["']: \[?["']?[A-Za-z_][\w.]*["']?[,\]]""", re.M)
 _TABLE_ITEM = re.compile(rf"""^(\w+)\[["']({_NAME})["']\] = [A-Za-z_][\w.]*$""", re.MULTILINE)
 _TABLE_WORDS = {"registry", "map", "mapping", "fns", "funcs", "functions", "classes", "cls"}
 _PLURAL_TABLES = {"losses", "algorithms", "estimators", "trainers", "orms", "algos"}
 _DEFINITION = re.compile(r"^( *)(?:async )?(def|class) (\w+)", re.MULTILINE)
 _DOCSTRING = re.compile(r':\n\s*r?"""(.*?)(?:"""|\n\s*(?:Args|Parameters)\b)', re.DOTALL)
-_ALGORITHM_FUNCTION = re.compile(r"loss|advantage|reward|penalt|punish|filter|_function$")
+_ALGORITHM_FUNCTION = re.compile(r"loss|advantage|reward|penalt|punish|filter|score|_function$")
 _NOT_SETTINGS = {"__name__", "role", "k", "key", "c", "x", "v", "s", "split", "tag", "status"}
 _BRANCH_LINES = 12
 
@@ -37,26 +39,35 @@ class _Code:
     def __init__(self, text: str) -> None:
         self.text = text
         self.lines = text.split("\n")
+        self._offset = self._row = 0
 
     def row(self, offset: int) -> int:
-        return self.text.count("\n", 0, offset)
+        """Counts on from the last call, as matches come in order."""
+        if offset < self._offset:
+            self._offset = self._row = 0
+        self._row += self.text.count("\n", self._offset, offset)
+        self._offset = offset
+        return self._row
 
     def body(self, row: int) -> list[str]:
-        """The first lines of the block that line `row` opens."""
-        depth = _indent(self.lines[row])
-        following = [line for line in self.lines[row + 1 : row + 1 + _BRANCH_LINES] if line.strip()]
-        ends = [index for index, line in enumerate(following) if _indent(line) <= depth]
-        return following[: ends[0]] if ends else following
-
-    def branch_note(self, row: int) -> str:
+        """The first lines of the branch that line `row` opens, if it opens one."""
         if not self.lines[row].lstrip().startswith(("if ", "elif ", "case ")):
-            return ""
-        inside = comments_in("\n".join(self.body(row)))
-        return f"{comments_above(self.lines, row)} {inside}".strip()
+            return []
+        depth, body = _indent(self.lines[row]), []
+        for line in filter(None, self.lines[row + 1 : row + 1 + _BRANCH_LINES]):
+            if not line[: depth + 1].isspace():
+                break
+            body.append(line.lstrip())
+        return body
 
-    def only_refuses(self, row: int) -> bool:
-        body = [line.lstrip() for line in self.body(row) if not line.lstrip().startswith("#")]
-        return bool(body) and body[0].startswith("raise ")
+    def branch_note(self, row: int) -> str | None:
+        """The comments on a branch; None where all that the branch does is to refuse."""
+        if not (body := self.body(row)):
+            return ""
+        if next((line for line in body if not line.startswith("#")), "").startswith("raise "):
+            return None
+        inside = comments_in("\n".join(body))
+        return f"{comments_above(self.lines, row)} {inside}".strip()
 
 
 def _indent(line: str) -> int:
@@ -87,11 +98,13 @@ def _definitions(code: _Code) -> Iterator[Found]:
     if definition and offered:
         yield code.row(definition.start()), noted(Option(OptionKind.FUNCTION, value=name), note)
     for found in registered:
-        registry = found[1].removeprefix("self.").removeprefix("cls.")
+        line = code.text[code.text.rfind("\n", 0, found.start()) + 1 : found.start()]
+        receiver = _RECEIVER.search(line[-80:])
+        registry = (receiver[0] if receiver else "") + found[0].partition("(")[0]
         if registry.endswith(("register_buffer", "register_parameter")):
             continue
-        decorates = code.text[found.start() - 1] == "@"
-        value = found[2] or found[3].lower()
+        decorates = line.lstrip().startswith("@")
+        value = found[1] or found[2].lower()
         entry = Option(OptionKind.ENTRY, registry, value, name if decorates else "")
         beside = f"{note} {comments_in(code.text)}" if decorates else ""
         yield code.row(found.start()), noted(entry, beside)
@@ -106,7 +119,7 @@ def _comparisons(code: _Code) -> Iterator[Found]:
             continue
         row = code.row(found.start())
         negated = found[1] == "!=" or before.endswith(" not")
-        if negated or not code.only_refuses(row):
+        if negated or code.branch_note(row) is not None:
             yield from _branches(code, row, compared[1], _QUOTED.findall(found[2]))
 
 
@@ -124,7 +137,7 @@ def _branches(code: _Code, row: int, expression: str, values: list[str]) -> Iter
     key = ".".join(steps[holders[0] + 1 :] if holders else steps).removeprefix("self.")
     if key in _NOT_SETTINGS or is_infrastructure(key):
         return
-    note = code.branch_note(row) if len(values) == 1 else ""
+    note = (code.branch_note(row) or "") if len(values) == 1 else ""
     for value in values:
         yield row, noted(Option(OptionKind.BRANCH, key, value), note)
 
@@ -132,15 +145,19 @@ def _branches(code: _Code, row: int, expression: str, values: list[str]) -> Iter
 def _reads(code: _Code) -> Iterator[Found]:
     seen = set()
     for found in _READ.finditer(code.text):
-        if found[1] in seen:
-            continue
-        seen.add(found[1])
-        steps = _steps(found[1])
-        key = ".".join(steps[:-1] if found[2] else steps)
-        if key and "_" in key and not is_infrastructure(key):
+        option = _read_of(found[1], bool(found[2]))
+        if option and option not in seen:
             row = code.row(found.start())
-            if not code.only_refuses(row):
-                yield row, noted(Option(OptionKind.READ, key), code.branch_note(row))
+            if (note := code.branch_note(row)) is not None:
+                seen.add(option)
+                yield row, noted(option, note)
+
+
+@lru_cache(maxsize=1 << 15)
+def _read_of(expression: str, is_called: bool) -> Option | None:
+    steps = _steps(expression)
+    key = ".".join(steps[:-1] if is_called else steps)
+    return Option(OptionKind.READ, key) if "_" in key and not is_infrastructure(key) else None
 
 
 def _steps(expression: str) -> list[str]:
@@ -148,13 +165,13 @@ def _steps(expression: str) -> list[str]:
 
 
 def _tables(code: _Code) -> Iterator[Found]:
-    for found in _TABLE_ITEM.finditer(code.text):
+    for found in filter(None, [_TABLE_ITEM.match(code.text)]):
         if _is_registry(found[1]):
             yield code.row(found.start()), Option(OptionKind.ENTRY, found[1], found[2])
     for opening in re.finditer(r" = \{\n", code.text):
         line_start = code.text.rfind("\n", 0, opening.start()) + 1
-        table = _TABLE.search(code.text, line_start, opening.end() + 6000)
-        if table and table.start() < opening.start() and _is_registry(table[1]):
+        table = _TABLE.match(code.text, line_start, opening.end() + 6000)
+        if table and _is_registry(table[1]):
             for entry in _TABLE_ENTRY.finditer(table[2]):
                 row = code.row(table.start(2) + entry.start(1))
                 option = Option(OptionKind.ENTRY, table[1], entry[1])

@@ -1,6 +1,7 @@
 """Read one version of one file for its options. Nothing in it is ever run."""
 
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 
 from uptake.domain.code import Option, OptionKind, Syntax
 from uptake.domain.errors import InputError
@@ -44,32 +45,33 @@ class OptionReader:
     def read(self, path: str, content: bytes) -> list[Found]:
         """Options with their rows, counted from 0."""
         role = role_of(path)
+        if role is Role.DOC or (role is Role.CONFIG and not _holds_defaults(path)):
+            return list(citation_options(content))
         if b"\r" in content:
             content = content.replace(b"\r\n", b"\n")
+        version = _FileVersion(self._pieces.get(path, {}))
+        self._pieces[path] = version.cache
         if role is Role.SOURCE:
-            version = _SourceVersion(self._pieces.get(path, {}))
-            self._pieces[path] = version.cache
-            return version.options(content)
-        found = list(citation_options(content))
-        if role is Role.CONFIG and _holds_defaults(path):
-            found += _default_options(path, content)
-        return found
+            return version.source_options(content)
+        syntax = syntax_of(path)
+        blocks = pieces.yaml_blocks(content) if syntax is Syntax.YAML else [(0, content)]
+        return version.gather(blocks, partial(_default_options, syntax))
 
     def forget(self, path: str) -> None:
         self._pieces.pop(path, None)
 
 
-class _SourceVersion:
+class _FileVersion:
     def __init__(self, previous: _Cache) -> None:
         self._previous = previous
         self.cache: _Cache = {}
 
-    def options(self, source: bytes) -> list[Found]:
+    def source_options(self, source: bytes) -> list[Found]:
         statements = pieces.statements(source)
         wanted = (each for each in statements if not each[1].startswith(_IMPORTS))
-        return self._gather(wanted, self._statement)
+        return self.gather(wanted, self._statement)
 
-    def _gather(
+    def gather(
         self, parts: Iterable[tuple[int, bytes]], read: Callable[[bytes], Iterable[Found]]
     ) -> list[Found]:
         found: list[Found] = []
@@ -91,8 +93,8 @@ class _SourceVersion:
                 yield 0, Option(OptionKind.ENTRYPOINT)
             return
         outline, methods = pieces.class_parts(piece)
-        yield from self._gather([(0, outline)], _outline_options)
-        yield from self._gather(methods, _code_options)
+        yield from self.gather([(0, outline)], _outline_options)
+        yield from self.gather(methods, _code_options)
 
 
 def _outline_options(outline: bytes) -> Iterator[Found]:
@@ -109,12 +111,13 @@ def _code_options(piece: bytes) -> Iterator[Found]:
         yield from behaviour_options(piece)
 
 
-def _default_options(path: str, content: bytes) -> Iterator[Found]:
+def _default_options(syntax: Syntax, content: bytes) -> Iterator[Found]:
+    yield from citation_options(content)
     if not mentions_algorithm(content):
         return
     text = content.decode(errors="replace")
     try:
-        entries = parse_config(text, syntax_of(path)).entries
+        entries = parse_config(text, syntax).entries
     except InputError as error:
         yield skipped(str(error))
         return

@@ -29,21 +29,25 @@ def words(identifier: str) -> tuple[str, ...]:
     return tuple("plus" if word == "+" else word.lower() for word in _WORD.findall(identifier))
 
 
+@lru_cache(maxsize=1 << 16)
 def snake(identifier: str) -> str:
     return "_".join(words(identifier))
 
 
+@lru_cache(maxsize=1 << 16)
 def leaf(key: str) -> str:
     """The last part of a dotted key or flag, as code reads it."""
     return key.rpartition(".")[2].lstrip("-+").replace("-", "_")
 
 
+@lru_cache(maxsize=1 << 16)
 def is_infrastructure(key: str) -> bool:
     found = words(key)
     # Log-probabilities are not logging.
     return not INFRASTRUCTURE_WORDS.isdisjoint(found) and "prob" not in key
 
 
+@lru_cache(maxsize=1 << 16)
 def is_algorithmic(key: str) -> bool:
     return not ALGORITHM_WORDS.isdisjoint(words(key)) and not is_infrastructure(key)
 
