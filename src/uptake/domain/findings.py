@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from uptake.domain.code import Release
 from uptake.domain.frameworks import Framework
+from uptake.domain.pulls import PullFinding
 from uptake.domain.vocabulary import Origin, Status, Subject, Tier
 
 
@@ -198,6 +199,7 @@ class Findings:
     implementations: list[Implementation] = field(default_factory=list)
     release_states: list[ReleaseState] = field(default_factory=list)
     mentions: list[Mention] = field(default_factory=list)
+    pulls: list[PullFinding] = field(default_factory=list)
     review_items: list[ReviewItem] = field(default_factory=list)
     corrections: list[Correction] = field(default_factory=list)
     slugs: dict[str, SlugRecord] = field(default_factory=dict)

@@ -8,6 +8,7 @@ from uptake.domain.code import OptionKind, RepositoryFacts
 from uptake.domain.findings import Findings, FrameworkCopy, Setting, SlugRecord
 from uptake.domain.frameworks import Framework
 from uptake.domain.papers import PaperProfile
+from uptake.domain.pulls import PullHead
 from uptake.domain.versions import in_version_order
 from uptake.domain.vocabulary import name_key
 from uptake.matching.codebase import Codebase
@@ -16,6 +17,7 @@ from uptake.matching.known import Knowledge
 from uptake.matching.linker import Linker, link_all
 from uptake.matching.mentions import mentions
 from uptake.matching.methods import Slugs, method_of
+from uptake.matching.pulls.linking import pull_findings
 from uptake.matching.releases import release_states
 from uptake.matching.review import review_items
 from uptake.options.words import leaf
@@ -40,11 +42,13 @@ def match(
     catalog: Catalog,
     ledger: Mapping[str, SlugRecord],
     with_catalog: bool = True,
+    heads: Mapping[str, Sequence[PullHead]] | None = None,
 ) -> Findings:
     knowledge = Knowledge(papers, catalog.methods if with_catalog else {})
     findings = Findings()
     copies = {}
-    for linker in link_frameworks(frameworks, facts, knowledge):
+    linkers = link_frameworks(frameworks, facts, knowledge)
+    for linker in linkers:
         states = list(release_states(linker))
         found = list(implementations(linker, states))
         implemented = {knowledge.paper_of(each.method) for each in found}
@@ -54,6 +58,8 @@ def match(
         findings.review_items += review_items(linker, catalog.not_methods)
         copies[linker.codebase.framework] = _copy(linker.codebase)
     findings.frameworks = [copies.get(each) or FrameworkCopy(each) for each in frameworks]
+    branches = [linker.codebase for linker in linkers]
+    findings.pulls += pull_findings(branches, heads or {}, findings.implementations, knowledge)
     _name_methods(findings, knowledge, catalog, ledger)
     return findings
 
@@ -77,6 +83,7 @@ def _name_methods(
     """Turns targets into slugs, and lists the methods with the keys that lead to them."""
     linked = {each.method for each in findings.implementations}
     linked |= {each.method for each in findings.release_states}
+    linked |= {each.method for each in findings.pulls}
     # A method that once had a page keeps it.
     had_a_slug = {record.source for slug, record in ledger.items() if slug not in catalog.methods}
     discovered = [
@@ -95,6 +102,7 @@ def _name_methods(
     findings.release_states = [
         replace(e, method=slugs.of[e.method]) for e in findings.release_states
     ]
+    findings.pulls = [replace(e, method=slugs.of[e.method]) for e in findings.pulls]
     for method in findings.methods:
         findings.keys[method.slug, name_key(method.name)] = "name"
         for alias in filter(None, (method.expansion, *method.aliases)):

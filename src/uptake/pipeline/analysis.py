@@ -12,6 +12,7 @@ from uptake.pipeline.audit import audit_revision, judge_audit
 from uptake.pipeline.failures import judge_failures
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.papers import read_papers
+from uptake.pipeline.rules import judge_rules
 from uptake.pipeline.threads import judge_threads
 from uptake.pipeline.tracked import tracked_in
 from uptake.pipeline.wanted import wanted_in
@@ -19,6 +20,8 @@ from uptake.store.code import load_facts, repository_states
 from uptake.store.findings import record_analysis, save_findings, stored_fingerprint
 from uptake.store.ledger import load_slugs
 from uptake.store.papers import load_profiles, papers_revision
+from uptake.store.pulls import load_heads, pulls_revision, save_pull_findings
+from uptake.store.rules import rules_revision
 from uptake.store.threads import threads_revision
 
 _TASK = "Analysing"
@@ -45,10 +48,11 @@ def analyze(
         frameworks = tracked_in(connection, loaded)
         names = [name for framework in frameworks for name in framework.repositories]
         facts = {name: found for name in names if (found := load_facts(connection, name))}
+        heads = load_heads(connection, names)
         ledger = load_slugs(connection)
         profiles = load_profiles(connection, wanted | {each.source for each in ledger.values()})
     instance.progress.update(_TASK, 1, 3)
-    findings = match(frameworks, facts, profiles, loaded, ledger, catalog)
+    findings = match(frameworks, facts, profiles, loaded, ledger, catalog, heads)
     if corrections:
         apply_corrections(findings, loaded.corrections)
     merged = {
@@ -58,6 +62,8 @@ def analyze(
     instance.progress.update(_TASK, 2, 3)
     with instance.engine.begin() as connection:
         save_findings(connection, findings)
+        save_pull_findings(connection, findings, heads)
+        judge_rules(connection, findings)
         methods = findings.methods
         judge_failures(connection, methods)
         judge_threads(connection, frameworks, methods, profiles, findings.implementations, merged)
@@ -75,6 +81,8 @@ def _fingerprint(connection: Connection, catalog: Catalog, *layers: bool) -> str
         sorted(repository_states(connection).items()),
         papers_revision(connection),
         threads_revision(connection),
+        pulls_revision(connection),
+        rules_revision(connection),
         audit_revision(connection, tracked_in(connection, catalog)),
     )
     return hashlib.sha256(repr(inputs).encode()).hexdigest()

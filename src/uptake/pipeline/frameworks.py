@@ -11,6 +11,8 @@ from uptake.pipeline.instance import Instance
 from uptake.pipeline.tracked import find_framework, tracked_in
 from uptake.store.code import delete_facts
 from uptake.store.ledger import choose_framework
+from uptake.store.pulls import forget_pulls
+from uptake.store.rules import forget_rule_files
 from uptake.store.source_states import forget_source
 
 _AS_TYPED = re.compile(rf"(?:(?:https?://|git@)?(?:www\.)?github\.com[/:])?({REPOSITORY_NAME})/?")
@@ -47,5 +49,8 @@ def remove_framework(instance: Instance, name: str) -> Framework:
         for repository in framework.repositories:
             delete_facts(connection, repository)
             forget_source(connection, "code", repository)
+            forget_pulls(connection, repository)
+            forget_source(connection, "pulls", repository)
+            forget_rule_files(connection, repository)
     analyze(instance)
     return framework

@@ -10,6 +10,8 @@ from uptake.pipeline.code import NO_RELEASES, sync_code
 from uptake.pipeline.frameworks import tracked_frameworks
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.papers import sync_papers
+from uptake.pipeline.pulls import sync_pulls, with_unread_code
+from uptake.pipeline.rules import sync_rules
 from uptake.pipeline.threads import sync_threads
 from uptake.pipeline.tracked import find_framework
 from uptake.pipeline.wanted import wanted_papers
@@ -22,7 +24,13 @@ def _code(instance: Instance, frameworks: Sequence[Framework]) -> list[str]:
     for framework in frameworks:
         patterns[framework.name] = framework.release_tags
         patterns |= dict.fromkeys(framework.recipe_repositories, NO_RELEASES)
-    return sync_code(instance, patterns)
+    return sync_code(instance, patterns) + sync_rules(instance, frameworks)
+
+
+def _pulls(instance: Instance, frameworks: Sequence[Framework]) -> list[str]:
+    return _code(instance, with_unread_code(instance, frameworks)) + sync_pulls(
+        instance, frameworks
+    )
 
 
 def _papers(instance: Instance, _frameworks: Sequence[Framework]) -> list[str]:
@@ -41,7 +49,7 @@ def _threads(instance: Instance, frameworks: Sequence[Framework]) -> list[str]:
 
 
 # Code comes first: it says which further papers to look up.
-_STEPS: dict[str, Step] = {"code": _code, "papers": _papers, "threads": _threads}
+_STEPS: dict[str, Step] = {"code": _code, "papers": _papers, "pulls": _pulls, "threads": _threads}
 SOURCES = tuple(_STEPS)
 
 

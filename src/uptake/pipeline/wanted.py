@@ -7,6 +7,7 @@ from uptake.domain.arxiv_ids import cited_ids
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.tracked import tracked_in
 from uptake.store.code import cited_in_code, messages_with_links
+from uptake.store.pulls import cited_in_pulls
 
 
 def wanted_papers(instance: Instance) -> set[str]:
@@ -18,4 +19,5 @@ def wanted_papers(instance: Instance) -> set[str]:
 def wanted_in(connection: Connection, catalog: Catalog) -> set[str]:
     names = [name for each in tracked_in(connection, catalog) for name in each.repositories]
     in_messages = cited_ids("\n".join(messages_with_links(connection, names)))
-    return catalog.arxiv_ids | cited_in_code(connection, names) | set(in_messages)
+    in_git = cited_in_code(connection, names) | cited_in_pulls(connection, names)
+    return catalog.arxiv_ids | in_git | set(in_messages)

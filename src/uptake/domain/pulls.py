@@ -1,0 +1,93 @@
+"""Pull-request heads as git shows them, and the methods that they add."""
+
+import datetime as dt
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import NamedTuple
+
+from uptake.domain.code import Option
+
+
+class HeadStatus(StrEnum):
+    """Whether a head's changes were read, and if not, why."""
+
+    READ = "read"
+    MERGED = "merged"  # the default branch has its number or its commits
+    TOO_LARGE = "too_large"
+    UNREADABLE = "unreadable"  # it shares no history with the default branch, or lacks a source
+
+
+class AddedOption(NamedTuple):
+    path: str
+    line: int
+    option: Option
+
+
+@dataclass(frozen=True, slots=True)
+class PullHead:
+    """What `refs/pull/N/head` changes against `base`. None of it depends on papers or the catalog.
+
+    `base` is the newest commit that it shares with the default branch. `subjects` are those of
+    its own commits, oldest first, and `cited` the arXiv ids in their messages. The lines added
+    and deleted are None where they were not counted.
+    """
+
+    number: int
+    head: str
+    status: HeadStatus
+    base: str | None = None
+    started: dt.date | None = None
+    updated: dt.date | None = None
+    author: str = ""
+    commits: int = 0
+    files: int = 0
+    additions: int | None = None
+    deletions: int | None = None
+    subjects: tuple[str, ...] = ()
+    cited: tuple[str, ...] = ()
+    options: tuple[AddedOption, ...] = ()
+
+
+class Mergeability(StrEnum):
+    CLEAN = "clean"
+    CONFLICTS = "conflicts"
+    UNKNOWN = "unknown"
+
+
+@dataclass(frozen=True, slots=True)
+class TrialMerge:
+    """`head` merged into `against`, the default branch as of `as_of`.
+
+    `conflicts` has the paths in conflict, and `problem` says why the result is not known.
+    """
+
+    head: str
+    against: str
+    as_of: dt.date
+    result: Mergeability
+    conflicts: tuple[str, ...] = ()
+    problem: str | None = None
+
+
+class PullState(StrEnum):
+    """What git shows. Whether an unmerged pull request is open or closed, only GitHub knows."""
+
+    UNMERGED = "unmerged"
+    MERGED = "merged"  # the option that it adds has reached the default branch
+    SUPERSEDED = "superseded"  # the method has since landed under other options
+
+
+@dataclass(frozen=True, slots=True)
+class PullFinding:
+    """A head adds a method that its framework lacked when the head was started."""
+
+    method: str
+    framework: str
+    repository: str
+    number: int
+    state: PullState
+    title: str
+    option: str
+    path: str
+    line: int
+    reason: str

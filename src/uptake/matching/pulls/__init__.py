@@ -1,0 +1,1 @@
+"""Link pull-request heads to the methods that they add."""

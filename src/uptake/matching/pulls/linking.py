@@ -1,0 +1,92 @@
+"""Which heads add a method, as a function of facts, papers and the catalog."""
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from uptake.domain.findings import Change, Implementation
+from uptake.domain.pulls import PullFinding, PullHead, PullState
+from uptake.domain.vocabulary import Status
+from uptake.matching.codebase import Codebase
+from uptake.matching.evidence import describe, reason_for
+from uptake.matching.known import Knowledge
+from uptake.matching.linker import Linker, link_all
+from uptake.matching.presence import Linked
+from uptake.matching.pulls.codebases import as_codebase
+from uptake.matching.pulls.intent import Intent
+
+
+def pull_findings(
+    codebases: Sequence[Codebase],
+    heads: Mapping[str, Sequence[PullHead]],
+    implementations: Sequence[Implementation],
+    knowledge: Knowledge,
+) -> Iterator[PullFinding]:
+    """`codebases` are the default branches. `method` is the link's target."""
+    unmerged = [
+        (branch, facts.name, head)
+        for branch in codebases
+        for facts in branch.repositories
+        for merged in [{commit.pull_request for commit in facts.commits}]
+        for head in heads.get(facts.name, ())
+        if head.number not in merged
+    ]
+    # All at once: one head's citation says what the same name means in another.
+    linkers = link_all([as_codebase(b.framework, name, h) for b, name, h in unmerged], knowledge)
+    landed = {(each.framework, each.method): each for each in implementations}
+    for (branch, repository, head), linker in zip(unmerged, linkers, strict=True):
+        assert head.started
+        for target, ways in _new_ways(linker, branch, head.started).items():
+            implementation = landed.get((branch.framework.name, target))
+            intent = Intent(head, knowledge, target)
+            if _had(implementation, head.started) or not (linked := intent.meant(ways)):
+                continue
+            state = _state(branch, implementation, linked, head.started)
+            # A rebase or a stacked branch brings along other people's code, which then lands.
+            if state is not PullState.UNMERGED and not intent.naming_subjects:
+                continue
+            (site, _), link = min(linked, key=lambda each: (each[1].rank, each[0][0].tier.rank))
+            yield PullFinding(
+                method=target,
+                framework=branch.framework.name,
+                repository=repository,
+                number=head.number,
+                state=state,
+                title=intent.title,
+                option=describe(site.span),
+                path=site.span.path,
+                line=site.span.line,
+                reason=reason_for(site.span, link),
+            )
+
+
+def _new_ways(linker: Linker, branch: Codebase, started: dt.date) -> dict[str, list[Linked]]:
+    """A new trainer or recipe copies options that its framework has. It does not add them."""
+    found = defaultdict(list)
+    for (site, form), link in linker.linked():
+        if not any(
+            each.added.date < started and (each.removed is None or each.removed.date >= started)
+            for each in branch.by_identity.get(form.identity, ())
+        ):
+            found[link.target].append(((site, form), link))
+    return found
+
+
+def _had(implementation: Implementation | None, day: dt.date) -> bool:
+    if implementation is None or implementation.date >= day:
+        return False
+    before = [event for event in implementation.events if event.date < day]
+    return not before or before[-1].change is not Change.REMOVED
+
+
+def _state(
+    branch: Codebase, implementation: Implementation | None, linked: list[Linked], started: dt.date
+) -> PullState:
+    if implementation is None or all(event.date < started for event in implementation.events):
+        return PullState.UNMERGED
+    identities = {form.identity for (_, form), _ in linked}
+    if any(
+        site.added.date >= started for i in identities for site in branch.by_identity.get(i, ())
+    ):
+        return PullState.MERGED
+    return PullState.UNMERGED if implementation.status is Status.REMOVED else PullState.SUPERSEDED

@@ -1,0 +1,1 @@
+"""Find what a framework asks of contributors, in its own files."""
