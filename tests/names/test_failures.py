@@ -17,6 +17,7 @@ FAILURES = load_failures().failures
         ("熵坍塌", {"entropy_collapse"}),
         ("reward不上升", {"no_learning"}),
         ("the reward doesn't increase", {"no_learning"}),
+        ("Why don't rewards increase?", {"no_learning"}),
         ("spikes in grad_norm and entropy", {"gradient_instability", "entropy_explosion"}),
         ("grad norm or KL keeps shooting up", {"gradient_instability", "kl_blowup"}),
         ("the reward during training drops", {"reward_collapse"}),

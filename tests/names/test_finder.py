@@ -95,6 +95,10 @@ def test_only_a_cited_id_is_unresolved():
     assert FINDER.find("arXiv:2412.99999 at step 2412.12345").unresolved == ("2412.99999",)
 
 
+def test_a_megabyte_without_a_space_is_read():
+    assert FINDER.find("GRPO " + "A" * 1_000_000).references[0].method == "grpo"
+
+
 def test_a_finder_without_names_finds_nothing():
     assert Finder([], []).find("GRPO").references == ()
 

@@ -96,11 +96,13 @@ def _moves(folded: str) -> Iterator[tuple[str, str, bool]]:
         lead = nearest.end if nearest.start < word.start else word.start - 12
         before = re.split(r"[,.;]| but | and ", folded[max(lead, 0) : word.start + 1])[-1]
         movement: str | None = word.key
-        if _NEGATION.search(f" {before.strip()} "):
+        asked = folded.endswith((" not", " not the", " not my"), 0, nearest.start)
+        if asked or _NEGATION.search(f" {before.strip()} "):
             movement = "flat" if word.key == "rises" else None
         for subject in subjects if movement else ():
             emphatic = _EMPHASIS.search(folded, max(lead - 12, 0), word.end + 14)
-            yield subject.key, movement or "", movement not in _MILD or bool(emphatic)
+            harmless = movement in _MILD and subject.key != "logprob_gap"
+            yield subject.key, movement or "", bool(emphatic) or not harmless
 
 
 def _following(folded: str, found: Sequence[_Word], index: int) -> list[_Word]:

@@ -19,9 +19,7 @@ from uptake.names.spelling import fold, shape, words
 # Authors speak of a method a little before its paper appears.
 _AHEAD_OF_PAPER = dt.timedelta(days=45)
 _BARE_ID = re.compile(r"(?<![\w.])\d{4}\.\d{4,5}(?!\.?\d)", re.ASCII)
-_SPELLED_OUT = re.compile(
-    r"((?:[A-Z][\w-]*\s){2,6})\(([A-Z]{3,6})\)|\b([A-Z]{3,6})\s?\(((?:[A-Z][\w-]*\s?){2,6})\)"
-)
+_BRACKETED = re.compile(r"\(([A-Z][\w -]{2,80})\)")
 
 
 @dataclass(frozen=True, slots=True)
@@ -187,11 +185,12 @@ def _may_stand_for(referent: Referent, spelled_out: str, candidates: int) -> boo
 def _spelled_out(text: str) -> dict[str, str]:
     """The acronyms that the text itself explains, as in `Triple Preference Optimization (TPO)`."""
     explained = {}
-    for before, acronym_after, acronym_before, after in _SPELLED_OUT.findall(text):
-        acronym = acronym_after or acronym_before
-        parts = re.findall(r"[A-Z][a-z]+", before or after)[-len(acronym) :]
-        if "".join(part[0] for part in parts) == acronym:
-            explained[acronym] = " ".join(parts)
+    for found in _BRACKETED.finditer(text):
+        before = text[max(found.start() - 100, 0) : found.start()].rstrip()
+        for acronym, long in ((found[1], before), (before.rpartition(" ")[2], found[1])):
+            parts = re.split(r"[\s-]", long)[-len(acronym) :]
+            if len(acronym) > 2 and "".join(part[:1] for part in parts) == acronym:
+                explained[acronym] = " ".join(parts)
     return explained
 
 

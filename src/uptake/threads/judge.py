@@ -203,7 +203,7 @@ class ThreadJudge:
         cited = [each for each in new if each.clue in {Clue.ID, Clue.TITLE}]
         # Where the title asks for a method that we do not know, a name in the body is a baseline.
         unknown = proposals.has_unknown_name(title.wish)
-        return _slugs(cited[:1]) if unknown and not slugs else slugs or _slugs(cited or new[:3])
+        return _slugs(cited[:1]) if unknown and not slugs else slugs or _slugs(cited or new[:2])
 
     def _had(self, framework: Framework, method: str | None, day: dt.date) -> bool:
         return self._landed.get((framework.name, method or ""), day) < day

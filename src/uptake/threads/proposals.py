@@ -13,7 +13,8 @@ _FLAGS = re.IGNORECASE | re.VERBOSE | re.ASCII
 _STAPLE = re.compile(r"\b(?:ppo|grpo|dpo|reinforce(?!\+)|rlhf|rlvr)(?:_?trainer)?\b", _FLAGS)
 # A method is often proposed before we have its paper, or has none.
 _SHAPED_LIKE_A_METHOD = re.compile(
-    r"""\b(?!(?i:repo|typo|tempo|expo|topo|hypo|nemo-?rl|prime-?rl|async-?rl|skyrl|verl|easyr1)\b)
+    r"""\b(?!(?i:\w*repo|(?:ray|async|base|megatron|main_)(?:p|gr|d)po|
+      typo|tempo|expo|topo|hypo|nemo-?rl|prime-?rl|async-?rl|skyrl|verl|easyr1)\b)
     (?: (?i:[a-z0-9][\w-]{0,12}po)(?:Trainer)? | [A-Z][A-Za-z]{2,}-?RL | (?i:[a-z]{5,}\+\+) )
     (?![\w+])""",
     re.VERBOSE | re.ASCII,
@@ -155,7 +156,7 @@ def is_staple(name: str) -> bool:
 
 def _asks_for_a_staple(thread: Thread, title: Title, names: Names) -> bool:
     """ "Support GRPO" asks for the method, while "Support GRPO on NPU" asks for something else."""
-    if thread.is_pull and names.had:
+    if thread.is_pull and names.had and (title.context or _PLUMBING.search(thread.title)):
         return False
     narrowed = _PLUMBING.search(title.context) or len(title.context.split()) > 1
     return (title.asks or not names.had) and not (narrowed or _HOW_TO.search(thread.title))

@@ -22,7 +22,8 @@ _UPKEEP = re.compile(
       |log\b|test|speed|reduc|avoid|prevent|handl|switch\b|chang|replac|promot|graduat
       |unif|vectori|disabl|why\b)
     | \.(?:mdx?|rst)\b | \bto\ (?:\w+\ )?(?:docs|documentation|tutorials?)\b
-    | readme | awesome | ablation | \btypos?\b | \bbugs?\b | error\b | \bfail(?:s|ed|ure)?\b | \bwrong\b
+    | \bfix(?:es)?\s*$ | readme | awesome | ablation
+    | \btypos?\b | \bbugs?\b | error\b | \bfail(?:s|ed|ure)?\b | \bwrong\b
     | incorrect | \bbroken\b | \bcrash | \boom\b | reproduc | (?:not|n't)\ work | paper\ index
     | (?:question|doubt|confusion)s?\ (?:about|on|regarding)\ (?:the\ )?(?:\S+\ )?implementation
     | implementation\ (?:of\ \S+\ )?(?:differs|is|seems|details?|question)
