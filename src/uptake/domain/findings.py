@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 from uptake.domain.code import Release
+from uptake.domain.fixes import Fix
 from uptake.domain.frameworks import Framework
 from uptake.domain.pulls import PullFinding
 from uptake.domain.vocabulary import Origin, Status, Subject, Tier
@@ -198,6 +199,7 @@ class Findings:
     keys: dict[tuple[str, str], str] = field(default_factory=dict)
     implementations: list[Implementation] = field(default_factory=list)
     release_states: list[ReleaseState] = field(default_factory=list)
+    fixes: list[Fix] = field(default_factory=list)
     mentions: list[Mention] = field(default_factory=list)
     pulls: list[PullFinding] = field(default_factory=list)
     review_items: list[ReviewItem] = field(default_factory=list)

@@ -6,12 +6,14 @@ from dataclasses import replace
 from uptake.catalog.loading import Catalog
 from uptake.domain.code import OptionKind, RepositoryFacts
 from uptake.domain.findings import Findings, FrameworkCopy, Setting, SlugRecord
+from uptake.domain.fixes import PatchFacts
 from uptake.domain.frameworks import Framework
 from uptake.domain.papers import PaperProfile
 from uptake.domain.pulls import PullHead
 from uptake.domain.versions import in_version_order
 from uptake.domain.vocabulary import name_key
 from uptake.matching.codebase import Codebase
+from uptake.matching.fixes import find_fixes
 from uptake.matching.implementations import implementations
 from uptake.matching.known import Knowledge
 from uptake.matching.linker import Linker, link_all
@@ -43,6 +45,7 @@ def match(
     ledger: Mapping[str, SlugRecord],
     with_catalog: bool = True,
     heads: Mapping[str, Sequence[PullHead]] | None = None,
+    patches: Mapping[str, PatchFacts] | None = None,
 ) -> Findings:
     knowledge = Knowledge(papers, catalog.methods if with_catalog else {})
     findings = Findings()
@@ -54,6 +57,7 @@ def match(
         implemented = {knowledge.paper_of(each.method) for each in found}
         findings.implementations += found
         findings.release_states += states
+        findings.fixes += find_fixes(linker, patches or {}, found, states)
         findings.mentions += mentions(linker.codebase, implemented)
         findings.review_items += review_items(linker, catalog.not_methods)
         copies[linker.codebase.framework] = _copy(linker.codebase)
@@ -103,6 +107,7 @@ def _name_methods(
         replace(e, method=slugs.of[e.method]) for e in findings.release_states
     ]
     findings.pulls = [replace(e, method=slugs.of[e.method]) for e in findings.pulls]
+    findings.fixes = [replace(e, method=slugs.of[e.method]) for e in findings.fixes]
     for method in findings.methods:
         findings.keys[method.slug, name_key(method.name)] = "name"
         for alias in filter(None, (method.expansion, *method.aliases)):

@@ -10,6 +10,7 @@ from uptake.matching.corrections import apply_corrections
 from uptake.matching.matcher import match
 from uptake.pipeline.audit import audit_revision, judge_audit
 from uptake.pipeline.failures import judge_failures
+from uptake.pipeline.fixes import stored_patches
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.papers import read_papers
 from uptake.pipeline.rules import judge_rules
@@ -18,6 +19,7 @@ from uptake.pipeline.tracked import tracked_in
 from uptake.pipeline.wanted import wanted_in
 from uptake.store.code import load_facts, repository_states
 from uptake.store.findings import record_analysis, save_findings, stored_fingerprint
+from uptake.store.fixes import patch_contents, save_fixes
 from uptake.store.ledger import load_slugs
 from uptake.store.papers import load_profiles, papers_revision
 from uptake.store.pulls import load_heads, pulls_revision, save_pull_findings
@@ -49,10 +51,11 @@ def analyze(
         names = [name for framework in frameworks for name in framework.repositories]
         facts = {name: found for name in names if (found := load_facts(connection, name))}
         heads = load_heads(connection, names)
+        patches = stored_patches(connection, names)
         ledger = load_slugs(connection)
         profiles = load_profiles(connection, wanted | {each.source for each in ledger.values()})
     instance.progress.update(_TASK, 1, 3)
-    findings = match(frameworks, facts, profiles, loaded, ledger, catalog, heads)
+    findings = match(frameworks, facts, profiles, loaded, ledger, catalog, heads, patches)
     if corrections:
         apply_corrections(findings, loaded.corrections)
     merged = {
@@ -62,6 +65,7 @@ def analyze(
     instance.progress.update(_TASK, 2, 3)
     with instance.engine.begin() as connection:
         save_findings(connection, findings)
+        save_fixes(connection, findings.fixes)
         save_pull_findings(connection, findings, heads)
         judge_rules(connection, findings)
         methods = findings.methods
@@ -79,6 +83,7 @@ def _fingerprint(connection: Connection, catalog: Catalog, *layers: bool) -> str
         layers,
         tracked_in(connection, catalog),
         sorted(repository_states(connection).items()),
+        patch_contents(connection),
         papers_revision(connection),
         threads_revision(connection),
         pulls_revision(connection),

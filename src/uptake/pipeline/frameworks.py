@@ -10,6 +10,7 @@ from uptake.pipeline.analysis import analyze
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.tracked import find_framework, tracked_in
 from uptake.store.code import delete_facts
+from uptake.store.fixes import delete_patches
 from uptake.store.ledger import choose_framework
 from uptake.store.pulls import forget_pulls
 from uptake.store.rules import forget_rule_files
@@ -48,6 +49,7 @@ def remove_framework(instance: Instance, name: str) -> Framework:
         choose_framework(connection, framework.name, tracked=False)
         for repository in framework.repositories:
             delete_facts(connection, repository)
+            delete_patches(connection, repository)
             forget_source(connection, "code", repository)
             forget_pulls(connection, repository)
             forget_source(connection, "pulls", repository)

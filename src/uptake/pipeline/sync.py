@@ -7,6 +7,7 @@ from uptake.domain.errors import InputError, SourceError
 from uptake.domain.frameworks import Framework
 from uptake.pipeline.analysis import analyze
 from uptake.pipeline.code import NO_RELEASES, sync_code
+from uptake.pipeline.fixes import sync_patches
 from uptake.pipeline.frameworks import tracked_frameworks
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.papers import sync_papers
@@ -24,7 +25,8 @@ def _code(instance: Instance, frameworks: Sequence[Framework]) -> list[str]:
     for framework in frameworks:
         patterns[framework.name] = framework.release_tags
         patterns |= dict.fromkeys(framework.recipe_repositories, NO_RELEASES)
-    return sync_code(instance, patterns) + sync_rules(instance, frameworks)
+    failures = sync_code(instance, patterns) + sync_patches(instance, frameworks)
+    return failures + sync_rules(instance, frameworks)
 
 
 def _pulls(instance: Instance, frameworks: Sequence[Framework]) -> list[str]:

@@ -1,0 +1,98 @@
+"""How one method's code can be told from the rest of a repository."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from uptake.domain.code import OptionKind
+from uptake.domain.vocabulary import name_key
+from uptake.matching.codebase import Site
+from uptake.matching.forms import Form, Shape
+from uptake.matching.links import Link, Rule
+from uptake.options.words import words
+
+_LONGEST_NAME = 6
+_PREFIXES = {"use", "enable", "enabled", "apply", "do"}
+_SUFFIXES = {"enable", "enabled", "mode", "type", "threshold", "cfg", "config", "path", "len"}
+
+
+@lru_cache(maxsize=1 << 16)
+def phrases(text: str) -> frozenset[str]:
+    """Every run of a few words, as a `name_key`."""
+    found = words(text.replace("++", " plus plus "))
+    return frozenset(
+        "".join(found[start:end])
+        for start in range(len(found))
+        for end in range(start + 1, min(start + _LONGEST_NAME, len(found)) + 1)
+    )
+
+
+@dataclass
+class Marks:
+    """`conditions` are guards' alternatives that switch the method on, and `keys` its own settings.
+
+    `names` and `stems` are phrases: what it is called, and what its settings call it. `homes` are
+    the files of its trainers and the folders of its recipes.
+    """
+
+    names: set[str]
+    is_core: bool
+    sites: list[Site] = field(default_factory=list)
+    conditions: set[str] = field(default_factory=set)
+    keys: set[str] = field(default_factory=set)
+    stems: set[str] = field(default_factory=set)
+    registered: set[str] = field(default_factory=set)
+    functions: set[tuple[str, str]] = field(default_factory=set)
+    homes: set[str] = field(default_factory=set)
+    is_trainer: bool = False
+
+    @classmethod
+    def of(
+        cls, names: Iterable[str], is_core: bool, linked: Iterable[tuple[Site, Form, Link]]
+    ) -> "Marks":
+        marks = cls(
+            {"".join(words(name.replace("++", " plus plus "))) for name in names} - {""}, is_core
+        )
+        for site, form, link in linked:
+            marks.sites.append(site)
+            if link.rule is Rule.FOLDER:
+                folders = [f for f in site.folders if marks.names & phrases(f.rpartition("/")[2])]
+                marks.homes.update(f"{folder}/" for folder in folders[:1])
+            else:
+                marks._add(site, form, link)
+        return marks
+
+    def was_there_before(self, position: int) -> bool:
+        return any(site.span.covers(position - 1) for site in self.sites)
+
+    def _add(self, site: Site, form: Form, link: Link) -> None:
+        option = site.span.option
+        if option.kind is OptionKind.ENTRY:
+            self.registered.add(form.value)
+        elif form.shape is Shape.CHOICE:
+            self.conditions.update(f"{key}={form.value}" for key in (form.identity[0], *form.keys))
+            if not form.is_selector and name_key(form.value) in self.names:
+                self._add_stem(form.identity[0])
+        elif form.shape is Shape.KEY:
+            key = form.identity[0]
+            self.conditions.add(f"{key}=false" if link.value == "false" else key)
+            if link.value != "false":
+                self.keys.add(key)
+                self._add_stem(key)
+        elif form.shape is Shape.FUNCTION:
+            self.functions.add((site.span.path, option.value))
+        elif form.shape is Shape.CLASS and self.names & phrases(option.value):
+            if "trainer" in words(option.value):
+                self.homes.add(site.span.path)
+                self.is_trainer = True
+            else:
+                self.functions.add((site.span.path, option.value))
+
+    def _add_stem(self, key: str) -> None:
+        found = list(words(key))
+        while found and found[0] in _PREFIXES:
+            del found[0]
+        while found and found[-1] in _SUFFIXES:
+            del found[-1]
+        if len(found) > 1:
+            self.stems.add("".join(found))

@@ -1,0 +1,96 @@
+"""Bring the facts about patches up to date with the code that was last read."""
+
+import gc
+import hashlib
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+
+from sqlalchemy import Connection
+
+from uptake.domain.code import Release, RepositoryFacts
+from uptake.domain.errors import SourceError
+from uptake.domain.fixes import PatchFacts
+from uptake.domain.frameworks import Framework
+from uptake.options.patches import READER_VERSION
+from uptake.pipeline.fixes_reading import read_patches
+from uptake.pipeline.instance import Instance
+from uptake.sources.git import Git
+from uptake.sources.git_copies import fresh_copy
+from uptake.store import fixes as store
+from uptake.store.code import load_facts, repository_states
+from uptake.store.source_states import record_failure
+
+
+def sync_patches(instance: Instance, frameworks: Sequence[Framework]) -> list[str]:
+    """Follows `sync_code`, and fetches nothing. Returns the failures."""
+    work = _outdated(instance, frameworks)
+    failures = []
+    for done, (framework, name, content) in enumerate(work):
+        instance.progress.update("Reading fixes", done, len(work))
+        try:
+            _sync(instance, framework, name, content)
+        except SourceError as error:
+            failures.append(f"{name}: {error}")
+            with instance.engine.begin() as connection:
+                record_failure(connection, "code", str(error), name)
+        instance.progress.update("Reading fixes", done + 1, len(work))
+    return failures
+
+
+def stored_patches(connection: Connection, repositories: Iterable[str]) -> dict[str, PatchFacts]:
+    return {name: store.load_patches(connection, name, READER_VERSION) for name in repositories}
+
+
+def _outdated(
+    instance: Instance, frameworks: Sequence[Framework]
+) -> list[tuple[Framework, str, str]]:
+    with instance.engine.connect() as connection:
+        states, contents = repository_states(connection), store.patch_contents(connection)
+    work = []
+    for framework in (each for each in frameworks if each.name in states):
+        for name in filter(states.__contains__, framework.repositories):
+            # A recipe repository ships in the main one's releases.
+            inputs = (READER_VERSION, states[name].content, states[framework.name].content)
+            content = hashlib.sha256(repr(inputs).encode()).hexdigest()
+            if content != contents.get(name):
+                work.append((framework, name, content))
+    return work
+
+
+def _sync(instance: Instance, framework: Framework, name: str, content: str) -> None:
+    with instance.engine.connect() as connection:
+        code = load_facts(connection, name)
+        main = code if name == framework.name else load_facts(connection, framework.name)
+        known = store.load_patches(connection, name, READER_VERSION)
+    if code is None or main is None:
+        return
+    tagged = {release.tag: release.commit for release in code.releases}
+    releases = tagged if code is main else _pinned(main.releases, code)
+    with _without_collection():
+        facts = read_patches(_copy(instance, name), code, releases, known)
+    with instance.engine.begin() as connection:
+        store.save_patches(connection, name, facts, READER_VERSION, content)
+
+
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Syntax trees are millions of objects and no cycles."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
+
+
+def _pinned(releases: Sequence[Release], recipes: RepositoryFacts) -> dict[str, str]:
+    shas = {commit.sha for commit in recipes.commits}
+    return {release.tag: pin for release in releases for pin in release.pins if pin in shas}
+
+
+def _copy(instance: Instance, name: str) -> Git:
+    settings = instance.settings
+    if "://" in settings.git_url:
+        return Git(settings.clones / f"{name.replace('/', '+')}.git")
+    return fresh_copy(settings.git_url, settings.clones, name).git
