@@ -113,7 +113,9 @@ def test_a_bad_line_is_reported_by_number_and_the_rest_kept(instance, snapshot):
     progress = Recorded()
     report = import_papers(replace(instance, progress=progress), snapshot, ())
     assert (report.stored, [bad.number for bad in report.bad_lines]) == (2, [2])
-    assert progress.notes == ["Skipped papers.jsonl line 2: it is not JSON"]
+    assert [note.split(" (")[0] for note in progress.notes] == [
+        "Skipped papers.jsonl line 2: it is not JSON"
+    ]
 
 
 def test_a_file_of_another_format_is_refused(instance, snapshot):

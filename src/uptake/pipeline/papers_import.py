@@ -58,6 +58,8 @@ def good_records(
             break
     if report.bad_lines and report.bad_line_count == report.lines_read:
         raise InputError(f"{path} has no usable record ({report.bad_lines[0]})")
+    if not report.lines_read:
+        progress.note(f"{path.name} holds no records")
     for bad_line in report.bad_lines:
         progress.note(f"Skipped {path.name} {bad_line}")
     if unnamed := report.bad_line_count - len(report.bad_lines):

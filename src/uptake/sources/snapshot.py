@@ -61,7 +61,7 @@ def _read_line(number: int, line: bytes) -> Paper | BadLine:
     except UnicodeDecodeError:
         return BadLine(number, "it is not UTF-8")
     except (ValueError, RecursionError):
-        return BadLine(number, "it is not JSON")
+        return BadLine(number, "it is not JSON (each line must hold one whole record)")
     if not isinstance(record, dict):
         return BadLine(number, "it is not a JSON object")
     try:

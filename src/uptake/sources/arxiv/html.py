@@ -1,0 +1,103 @@
+"""Fetch a paper's HTML, and reduce it to its front matter and passages."""
+
+import re
+from dataclasses import replace
+from http import HTTPStatus
+
+from lxml import etree, html
+from lxml.html import HtmlElement
+
+from uptake.domain.audit import FullText, Passage
+from uptake.sources.arxiv.client import ArxivClient, BadReply, Manners, Refused, manners_for
+
+CRAWL_DELAY_SECONDS = 15.0
+MAX_FRONT_MATTER = 6000
+_UNREAD = "script|style|nav|button|annotation|annotation-xml"
+_UNREAD_CLASSES = ("ltx_bibliography", "ltx_note_mark", "ltx_tag_note", "ltx_listing", "ltx_ERROR")
+
+
+def crawl_manners(base_url: str | None) -> Manners:
+    """robots.txt asks for more time between pages than the API's terms do."""
+    manners = manners_for(base_url)
+    return replace(manners, delay=CRAWL_DELAY_SECONDS) if manners.delay else manners
+
+
+def fetch_full_text(client: ArxivClient, base_url: str | None, arxiv_id: str) -> FullText | None:
+    """None where arXiv has no HTML for the paper. Raises SourceError."""
+    url = f"{(base_url or 'https://arxiv.org').rstrip('/')}/html/{arxiv_id}"
+    try:
+        return client.get(url, {}, parse_page)
+    except Refused as refusal:
+        if refusal.status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
+            return None
+        raise
+
+
+def parse_page(content: bytes) -> FullText | None:
+    """None for a conversion with no text. Raises BadReply for a page that is no paper at all."""
+    try:
+        page = html.document_fromstring(content, html.HTMLParser(encoding="utf-8", huge_tree=True))
+    except etree.LxmlError as error:
+        raise BadReply("an empty page") from error
+    found = page.find_class("ltx_document") or page.find_class("ltx_page_main")
+    if not found:
+        raise BadReply("a page that is not a paper")
+    article = found[0]
+    _tidy(article)
+    passages = tuple(
+        Passage(_headings(element), _anchor(element), text)
+        for element in article.iter("p", "figcaption")
+        if (text := _text(element))
+    )
+    is_whole = b"</html>" in content[-2000:].lower()
+    return FullText(_front_matter(article), passages, is_whole) if passages else None
+
+
+def _tidy(article: HtmlElement) -> None:
+    unread = [*article.iter(*_UNREAD.split("|"))]
+    unread += [each for name in _UNREAD_CLASSES for each in article.find_class(name)]
+    for element in unread:
+        if element.getparent() is not None:
+            element.drop_tree()
+    for element in article.iter("br", "sup", "td", "div", "p"):
+        element.text, element.tail = f" {element.text or ''}", f" {element.tail or ''}"
+    for name in ("ltx_contact", "ltx_personname", "ltx_note", "ltx_cite"):
+        for element in article.find_class(name):
+            element.text, element.tail = f" {element.text or ''}", f" {element.tail or ''}"
+    for link in article.iter("a"):
+        # A link to code often shows only a word or a logo.
+        target = link.get("href", "")
+        if target.startswith("http") and "arxiv.org" not in target and "/" not in _text(link):
+            link.tail = f" {target} {link.tail or ''}"
+
+
+def _front_matter(article: HtmlElement) -> str:
+    """Templates put affiliations in the author block, in a note or in a paragraph of their own."""
+    parts = []
+    for child in article.iterchildren(etree.Element):
+        if child.tag == "section":
+            break
+        if not {"ltx_abstract", "ltx_title", "ltx_figure", "ltx_TOC"} & set(child.classes):
+            parts.append(_text(child))
+    parts += [_text(note) for note in article.find_class("ltx_role_footnotetext")[:3]]
+    return " | ".join(filter(None, dict.fromkeys(parts)))[:MAX_FRONT_MATTER]
+
+
+def _headings(element: HtmlElement) -> str:
+    """From the section's down to the paragraph's."""
+    titles = [
+        _text(title)
+        for holder in element.iterancestors("section", "div")
+        if holder.tag == "section" or "ltx_abstract" in holder.get("class", "")
+        for title in list(holder.iterchildren("h2", "h3", "h4", "h5", "h6"))[:1]
+    ]
+    return " / ".join(reversed(titles))
+
+
+def _anchor(element: HtmlElement) -> str:
+    ids = (each.get("id", "") for each in (element, *element.iterancestors()))
+    return next((each for each in ids if re.fullmatch(r"[\w.-]{1,80}", each, re.ASCII)), "")
+
+
+def _text(element: HtmlElement) -> str:
+    return " ".join(element.text_content().replace("\0", "").split())
