@@ -10,7 +10,18 @@ import sys
 
 import typer
 
-from uptake.cli import check, compare, export, frameworks, imports, maintenance, serve, sync
+from uptake.cli import (
+    check,
+    compare,
+    explain,
+    export,
+    frameworks,
+    imports,
+    maintenance,
+    scan,
+    serve,
+    sync,
+)
 from uptake.cli.output import warn
 from uptake.domain.errors import InputError, UptakeError
 
@@ -18,6 +29,8 @@ YOUNG_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 COMMANDS = [
     check.commands,
     compare.commands,
+    explain.commands,
+    scan.commands,
     serve.commands,
     sync.commands,
     export.commands,

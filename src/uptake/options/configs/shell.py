@@ -5,10 +5,13 @@ A value that cannot be worked out without running something keeps its `$`.
 
 import math
 import re
+from collections.abc import Iterable
 
+from uptake.domain.errors import InputError
 from uptake.options.configs.entries import MODULE_KEY, Entry, ParsedConfig
 
 MAX_VALUE_CHARACTERS = 4000
+MAX_EXPANDED_CHARACTERS = 2_000_000
 _TOKEN = re.compile(
     r"""\#[^\n]*|\\\n|[\n;()|&]
     | (?:[^\s'"$;()|&\\]++|"(?:[^"\\]++|\\.)*+"|'[^']*+'|\\[^\n]
@@ -19,31 +22,32 @@ _ASSIGNMENT = re.compile(r"([+~]{0,2}[A-Za-z_][\w./@]*)\+?=(.*)", re.DOTALL)
 _FLAG = re.compile(r"(--[A-Za-z][\w.-]*)(?:=(.*))?", re.DOTALL)
 _VARIABLE = re.compile(r"\$\{(\w+)(?::?[-=]([^{}]*))?\}|\$(\w+)")
 _ARITHMETIC = re.compile(r"\$\(\(([\w\s*+]+)\)\)")
-_STATEMENT_STARTS = {"export", "local", "readonly", "declare", "then", "else", "do"}
-_SEPARATORS = set("\n;|&")
+STATEMENT_STARTS = {"export", "local", "readonly", "declare", "then", "else", "do"}
+SEPARATORS = set("\n;|&")
 
 
 def parse_shell(text: str) -> ParsedConfig:
-    script = _Script()
+    script = Script()
     script.read(text, 1, is_argument_list=False)
     return ParsedConfig(script.entries)
 
 
-class _Script:
+class Script:
     def __init__(self) -> None:
         self.entries: list[Entry] = []
         self._variables: dict[str, str] = {}
+        self._expanded = 0
 
     def read(self, text: str, line: int, is_argument_list: bool) -> None:
         at_start, in_array, flag_is_open = not is_argument_list, False, False
         previous = ""
-        for token in _TOKEN.findall(text):
-            if token in _SEPARATORS:
+        for token in self._tokens(text, line):
+            if token in SEPARATORS:
                 at_start, flag_is_open = not (in_array or is_argument_list), False
             elif token in "()":
                 in_array, flag_is_open = token == "(" and previous.endswith("="), False
                 at_start = not in_array
-            elif not token.startswith(("#", "\\\n")) and token not in _STATEMENT_STARTS:
+            elif not token.startswith(("#", "\\\n")) and token not in STATEMENT_STARTS:
                 word = self._expand(token)
                 assignment = _ASSIGNMENT.fullmatch(word)
                 if assignment and at_start and assignment[1].isidentifier():
@@ -58,6 +62,9 @@ class _Script:
                     self.read(word, line, is_argument_list=True)
             line += token.count("\n")
             previous = token
+
+    def _tokens(self, text: str, line: int) -> Iterable[str]:
+        return _TOKEN.findall(text)
 
     def _argument(self, word: str, line: int, flag_is_open: bool) -> bool:
         """Records `word`; says whether a flag is waiting for its values."""
@@ -87,6 +94,9 @@ class _Script:
     def _value(self, found: re.Match[str]) -> str:
         known = self._variables.get(found[1] or found[3])
         if known or (known is not None and found[2] is None):
+            self._expanded += len(known)
+            if self._expanded > MAX_EXPANDED_CHARACTERS:
+                raise InputError(f"its variables grow past {MAX_EXPANDED_CHARACTERS:,} characters")
             return known
         return found[0] if found[2] is None else found[2]
 

@@ -1,5 +1,6 @@
 """YAML and TOML."""
 
+import re
 import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -8,9 +9,13 @@ from typing import Any
 import yaml
 
 from uptake.domain.errors import InputError
-from uptake.options.configs.entries import MAX_DEPTH, Entry, ParsedConfig
+from uptake.options.configs.entries import MAX_DEPTH, MAX_KEY_CHARACTERS, Entry, ParsedConfig
 
 _TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep"
+_TOO_LONG = f"it has a key of more than {MAX_KEY_CHARACTERS} characters"
+# tomllib takes quadratic time over the parts of one key.
+_KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.){0,500}+"|'[^'\n]*+')[ \t]*+"""
+_ENDLESS_KEY = re.compile(f"{_KEY_PART}(?:{_KEY_PART}){{{MAX_DEPTH}}}")
 
 
 @dataclass(slots=True)
@@ -31,6 +36,7 @@ def parse_yaml(text: str) -> ParsedConfig:
     """From parser events, so that no object is built and an alias is never expanded."""
     entries: list[Entry] = []
     stack = [_Collection("", False, 0)]
+    event: Any
     try:
         for event in yaml.parse(text, yaml.CSafeLoader):
             kind, inside = type(event), stack[-1]
@@ -47,6 +53,8 @@ def parse_yaml(text: str) -> ParsedConfig:
                     raise InputError(_TOO_DEEP)
                 is_mapping = kind is yaml.MappingStartEvent
                 stack.append(_Collection(inside.place(), is_mapping, inside.line))
+                if len(stack[-1].prefix) > MAX_KEY_CHARACTERS:
+                    raise InputError(_TOO_LONG)
             elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
                 stack.pop()
                 if inside.items:
@@ -57,6 +65,8 @@ def parse_yaml(text: str) -> ParsedConfig:
 
 
 def parse_toml(text: str) -> ParsedConfig:
+    if _ENDLESS_KEY.search(text):
+        raise InputError(_TOO_DEEP)
     try:
         return ParsedConfig(list(_flatten("", tomllib.loads(text), 0)))
     except RecursionError as error:
@@ -68,6 +78,8 @@ def parse_toml(text: str) -> ParsedConfig:
 def _flatten(key: str, value: Any, depth: int) -> Iterator[Entry]:
     if depth > MAX_DEPTH:
         raise InputError(_TOO_DEEP)
+    if len(key) > MAX_KEY_CHARACTERS:
+        raise InputError(_TOO_LONG)
     if isinstance(value, dict):
         for name, inner in value.items():
             yield from _flatten(f"{key}.{name}".lstrip("."), inner, depth + 1)

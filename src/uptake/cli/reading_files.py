@@ -1,0 +1,18 @@
+"""A file, or standard input, that a command is asked about."""
+
+import sys
+from pathlib import Path
+
+from uptake.domain.errors import InputError
+from uptake.queries.pasted import MAX_BYTES, decoded
+
+
+def read_text(name: str) -> str:
+    """Reads no further than it takes to know that the input is too large."""
+    if name == "-":
+        return decoded(sys.stdin.buffer.read(MAX_BYTES + 1))
+    try:
+        with Path(name).open("rb") as file:
+            return decoded(file.read(MAX_BYTES + 1))
+    except OSError as error:
+        raise InputError(f"{name} cannot be read: {error.strerror}.") from error

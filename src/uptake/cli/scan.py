@@ -1,0 +1,80 @@
+"""`uptake scan`."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from uptake.cli.output import say, say_json, say_table
+from uptake.cli.reading_files import read_text
+from uptake.domain.vocabulary import Status
+
+if TYPE_CHECKING:
+    from uptake.queries.scan import Scan
+    from uptake.queries.support import Support
+
+commands = typer.Typer()
+
+
+@commands.command()
+def scan(
+    file: Annotated[
+        str, typer.Argument(help="Text, Markdown, HTML or BibTeX; - is standard input.")
+    ],
+    framework: Annotated[
+        str | None, typer.Option("--framework", metavar="F[@VERSION]", help="Ask of one framework.")
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
+) -> None:
+    """Give the status of every paper and method that an article or reading list names."""
+    text = read_text(file)
+
+    from uptake.cli.opening import reading
+    from uptake.queries import scan as scanning
+    from uptake.queries.targets import find_targets
+
+    with reading() as snapshot:
+        answer = scanning.scan(snapshot, text, find_targets(snapshot, framework))
+    if as_json:
+        say_json(answer)
+    else:
+        _report(answer)
+
+
+def _report(answer: "Scan") -> None:
+    if not (answer.matches or answer.ambiguous or answer.unresolved):
+        say("The text names no method or stored paper.")
+    for match in answer.matches:
+        source = f" (arXiv {match.arxiv_id})" if match.arxiv_id else ""
+        say(
+            f"{match.name}{f': {match.description}' if match.description else ''}{source}",
+            bold=True,
+        )
+        if match.out_of_scope:
+            say(f"  Named as “{match.found_as}”. Out of scope. {match.out_of_scope}")
+        else:
+            say_table(_rows(match.frameworks))
+        say()
+    for shared in answer.ambiguous:
+        say(f"“{shared.text}” is ambiguous. An arXiv id in the text would decide:", bold=True)
+        say_table(
+            [each.arxiv_id or each.method or "", each.description or each.name]
+            for each in shared.candidates
+        )
+        say()
+    if answer.unresolved:
+        say(f"Not stored here, so not checked: {', '.join(answer.unresolved)}")
+    for match in answer.matches[:1]:
+        dates = (f"{each.short_name} {each.as_of or 'not read'}" for each in match.frameworks)
+        say(f"As of: {', '.join(dates)}")
+
+
+def _rows(supports: list["Support"]) -> Iterator[list[str]]:
+    if len(supports) == 1:
+        only = supports[0]
+        yield [only.status, f"{only.title} {only.release or ''}".strip() + f". {only.note}"]
+        yield from (["", each.text] for each in only.settings[:1])
+        return
+    for status in Status:
+        if names := [each.short_name for each in supports if each.status == status]:
+            yield [status, ", ".join(names)]

@@ -1,0 +1,81 @@
+"""Add what the findings know of each method to what an input does with it."""
+
+from uptake.queries.check import Named
+from uptake.queries.compare import Side
+from uptake.queries.explain.effects import Effects
+from uptake.queries.explain.records import KeyNotice, MethodInUse
+from uptake.queries.fixes import Fix
+from uptake.queries.methods import MethodSummary, every_method
+from uptake.queries.snapshot import Snapshot
+from uptake.queries.support import Support, supports
+from uptake.queries.targets import Target
+
+
+def side(target: Target) -> Side:
+    return Side(
+        framework=target.framework.name,
+        release=target.release.tag if target.release else None,
+        spec=target.spec,
+        label=target.label,
+        as_of=target.framework.as_of,
+    )
+
+
+def standing(
+    snapshot: Snapshot, target: Target, slugs: list[str]
+) -> list[tuple[MethodSummary, Support]]:
+    methods = [every_method(snapshot)[slug] for slug in slugs]
+    found = supports(snapshot, methods, [target])
+    return [(each, found[each.slug][0]) for each in methods]
+
+
+def lacking_fixes(support: Support) -> list[Fix]:
+    """The default branch has them all."""
+    return support.fixes if support.release else []
+
+
+def in_use(
+    snapshot: Snapshot, target: Target, effects: Effects, slugs: list[str]
+) -> list[MethodInUse]:
+    return [
+        MethodInUse(
+            **vars(Named.of(method)),
+            part_of=method.part_of,
+            status=support.status,
+            tier=support.tier,
+            turned_on_by=[
+                given.written()
+                for given in dict.fromkeys(wish.given for wish in effects.on.get(method.slug, ()))
+            ],
+            doubt=effects.doubts.get(method.slug),
+            settings=support.settings,
+            setting_changes=[
+                each
+                for each in support.setting_changes
+                if each.kind in ("renamed", "default_changed")
+            ],
+            fixes=lacking_fixes(support),
+            lowest_release_with_all_fixes=support.lowest_release_with_all_fixes,
+            evidence=support.evidence[:1],
+        )
+        for method, support in standing(snapshot, target, slugs)
+    ]
+
+
+def notices(snapshot: Snapshot, target: Target, effects: Effects) -> list[KeyNotice]:
+    slugs = sorted({each.slug for each in effects.problems if each.slug})
+    known = {
+        method.slug: (method, support) for method, support in standing(snapshot, target, slugs)
+    }
+    return [
+        KeyNotice(
+            **vars(each.given.written()),
+            problem=each.kind,
+            method=each.slug,
+            name=known[each.slug][0].name if each.slug else None,
+            note=each.note,
+            use=each.use,
+            evidence=known[each.slug][1].evidence[:1] if each.slug else [],
+        )
+        for each in sorted(effects.problems, key=lambda each: each.given.entry.line)
+    ]
