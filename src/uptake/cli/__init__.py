@@ -11,12 +11,12 @@ import sys
 import typer
 
 from uptake.cli import (
+    audit_imports,
     check,
     compare,
     explain,
     export,
     frameworks,
-    imports,
     maintenance,
     scan,
     serve,
@@ -34,7 +34,7 @@ COMMANDS = [
     serve.commands,
     sync.commands,
     export.commands,
-    imports.commands,
+    audit_imports.commands,
     frameworks.commands,
     maintenance.commands,
 ]

@@ -24,7 +24,7 @@ def papers(file: File) -> None:
 
     with working() as instance:
         report = import_papers(instance, file)
-    _report(report, "Papers")
+    report_import(report, "Papers")
 
 
 @commands.command()
@@ -35,10 +35,10 @@ def labels(file: File) -> None:
 
     with working() as instance:
         report = import_labels(instance, file)
-    _report(report, "Labels")
+    report_import(report, "Labels")
 
 
-def _report(report: "ImportReport", what: str) -> None:
+def report_import(report: "ImportReport", what: str) -> None:
     for line in report.bad_lines:
         warn(f"Skipped {line}")
     if unnamed := report.bad_line_count - len(report.bad_lines):

@@ -83,6 +83,16 @@ class FullText:
 
 
 @dataclass(frozen=True, slots=True)
+class TextReading:
+    """What a full text says of itself. None is unknown."""
+
+    largest_policy_b: float | None
+    size_anchor: str | None
+    code_released: bool | None
+    front_matter: str
+
+
+@dataclass(frozen=True, slots=True)
 class ReviewedTraits:
     """A row of an imported file. None means that the row does not say."""
 

@@ -9,6 +9,7 @@ from uptake.pipeline.analysis import analyze
 from uptake.pipeline.code import NO_RELEASES, sync_code
 from uptake.pipeline.fixes import sync_patches
 from uptake.pipeline.frameworks import tracked_frameworks
+from uptake.pipeline.fulltext import sync_fulltext
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.papers import sync_papers
 from uptake.pipeline.pulls import sync_pulls, with_unread_code
@@ -50,8 +51,18 @@ def _threads(instance: Instance, frameworks: Sequence[Framework]) -> list[str]:
     return failures
 
 
+def _fulltext(instance: Instance, _frameworks: Sequence[Framework]) -> list[str]:
+    return sync_fulltext(instance)
+
+
 # Code comes first: it says which further papers to look up.
-_STEPS: dict[str, Step] = {"code": _code, "papers": _papers, "pulls": _pulls, "threads": _threads}
+_STEPS: dict[str, Step] = {
+    "code": _code,
+    "papers": _papers,
+    "pulls": _pulls,
+    "threads": _threads,
+    "fulltext": _fulltext,
+}
 SOURCES = tuple(_STEPS)
 
 

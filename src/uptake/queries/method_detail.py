@@ -1,12 +1,14 @@
 """Everything on a method's page."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 
 from pydantic import Field
-from sqlalchemy import bindparam, select
+from sqlalchemy import select
 
 from uptake.domain.vocabulary import Status, name_key
 from uptake.queries import mentions, methods
+from uptake.queries.audit.reports import ReportStatement, statements_about
 from uptake.queries.base import columns
 from uptake.queries.check import Named, Part, method_matches
 from uptake.queries.errors import MethodMovedError, NotFoundError
@@ -19,9 +21,6 @@ from uptake.queries.support import Support
 from uptake.queries.targets import Target
 from uptake.store.tables.findings import MethodKeyRow
 
-_key = columns(MethodKeyRow)
-_NAMESAKES = select(_key.method).where(_key.key == bindparam("key"), _key.kind != "option")
-
 
 class MethodDetail(MethodSummary):
     verdict: str = Field(description="Where it stands, in a sentence.")
@@ -30,6 +29,7 @@ class MethodDetail(MethodSummary):
     whole: Named | None = Field(description="The method that this one is a part of.")
     namesakes: list[Named]
     mentions: list[Citation]
+    model_reports: list[ReportStatement]
 
 
 def method_detail(snapshot: Snapshot, slug: str, targets: Sequence[Target]) -> MethodDetail:
@@ -41,7 +41,7 @@ def method_detail(snapshot: Snapshot, slug: str, targets: Sequence[Target]) -> M
         raise NotFoundError(f"No method has the slug {slug}.", near)
     method = known[slug]
     [match] = method_matches(snapshot, [method], targets)
-    namesakes = set(snapshot.connection.scalars(_NAMESAKES, {"key": name_key(method.name)}))
+    namesakes = snapshot.remember(_load_names).get(name_key(method.name), set())
     return MethodDetail(
         **vars(method),
         verdict=summarize(match.frameworks) + _how_complete(match.parts),
@@ -50,7 +50,16 @@ def method_detail(snapshot: Snapshot, slug: str, targets: Sequence[Target]) -> M
         whole=Named.of(known[method.part_of]) if method.part_of in known else None,
         namesakes=[Named.of(known[each]) for each in sorted(namesakes - {slug}) if each in known],
         mentions=mentions.of_paper(snapshot, method.arxiv_id),
+        model_reports=statements_about(snapshot, slug),
     )
+
+
+def _load_names(snapshot: Snapshot) -> dict[str, set[str]]:
+    key, slugs = columns(MethodKeyRow), defaultdict(set)
+    query = select(key.key, key.method).where(key.kind != "option")
+    for name, slug in snapshot.connection.execute(query):
+        slugs[name].add(slug)
+    return slugs
 
 
 def _how_complete(parts: Sequence[Part]) -> str:

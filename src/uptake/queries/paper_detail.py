@@ -9,6 +9,7 @@ from sqlalchemy import bindparam, select
 from uptake.domain.arxiv_ids import parse_id
 from uptake.domain.vocabulary import PaperKind
 from uptake.queries import mentions, methods, papers
+from uptake.queries.audit.paper_traits import PaperTraits, paper_traits
 from uptake.queries.base import columns
 from uptake.queries.check import Named, Part
 from uptake.queries.errors import NotFoundError
@@ -42,6 +43,9 @@ class PaperDetail(PaperSummary):
     out_of_scope: str | None = Field(description="Why it has no method.")
     methods: list[Part]
     mentions: list[Citation]
+    traits: PaperTraits | None = Field(
+        description="Null unless it is a general method, or reviewed."
+    )
 
 
 def paper_detail(snapshot: Snapshot, spelled_id: str) -> PaperDetail:
@@ -68,6 +72,7 @@ def paper_detail(snapshot: Snapshot, spelled_id: str) -> PaperDetail:
         out_of_scope=None if own else summary.why_no_method,
         methods=[Part(**vars(Named.of(each)), frameworks=found[each.slug]) for each in own],
         mentions=mentions.of_paper(snapshot, arxiv_id),
+        traits=paper_traits(snapshot, arxiv_id),
     )
 
 

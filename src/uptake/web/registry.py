@@ -41,6 +41,7 @@ NAVIGATION = [
     ("Compare", "/compare"),
     ("Explain", "/explain"),
     ("Scan", "/scan"),
+    ("Audit", "/audit"),
     ("API", "/docs"),
 ]
 FOOTER = [

@@ -13,7 +13,7 @@ R = TypeVar("R", bound=Record)
 
 
 class Figure(Record, Generic[R]):
-    rows: list[R] = []
+    rows: list[R] = Field(default_factory=list)
     unavailable: str | None = Field(None, description="Why there are no rows.")
 
 

@@ -68,6 +68,11 @@ class Selection:
         unread = "No code of these frameworks has been read yet. `uptake sync code` reads it."
         return self.lacks_papers or (None if self.frameworks else unread)
 
+    @property
+    def lacks_landings(self) -> str | None:
+        none = "None of these papers has been found in these frameworks."
+        return self.lacks_code or (None if self.pool.included else none)
+
 
 def select_scope(snapshot: Snapshot, wanted: CohortFilter) -> Selection:
     first, last = wanted.submitted_from, wanted.submitted_to

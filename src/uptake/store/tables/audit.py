@@ -16,7 +16,10 @@ class FullTextRow(Fact):
 
     arxiv_id: Mapped[str] = mapped_column(primary_key=True)
     fetched_at: Mapped[dt.datetime]
-    is_whole: Mapped[bool]
+    is_whole: Mapped[bool | None]
+    # A `TextReading`, made again when the reader's version changes.
+    reader_version: Mapped[int | None]
+    reading: Mapped[dict[str, Any] | None]
     content: Mapped[dict[str, Any] | None]
 
 

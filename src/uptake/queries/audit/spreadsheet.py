@@ -1,0 +1,31 @@
+"""A figure's rows as CSV."""
+
+import csv
+import io
+import json
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from uptake.queries.base import Record
+from uptake.queries.plain_text import spreadsheet_cell
+
+
+def as_csv(rows: Sequence[Record]) -> str:
+    """A nested record gives a column per field, as in `included_rate`. A list is JSON."""
+    flat = [dict(_cells(row.model_dump(mode="json"))) for row in rows]
+    out = io.StringIO()
+    if flat:
+        writer = csv.DictWriter(out, list(flat[0]), lineterminator="\n")
+        writer.writeheader()
+        writer.writerows(flat)
+    return out.getvalue()
+
+
+def _cells(values: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    for name, value in values.items():
+        if isinstance(value, dict):
+            yield from _cells(value, f"{name}_")
+        elif isinstance(value, str):
+            yield prefix + name, spreadsheet_cell(value)
+        else:
+            yield prefix + name, "" if value is None else json.dumps(value)

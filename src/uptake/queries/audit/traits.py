@@ -1,0 +1,97 @@
+"""What gets in: the traits of included papers against those of the rest."""
+
+from collections.abc import Sequence
+
+from pydantic import Field
+
+from uptake.audit import published
+from uptake.audit.comparison import Split, Trait, from_outside, others_of_same_quarters, split
+from uptake.audit.statistics import difference, wilson
+from uptake.domain.audit import PoolPaper, Traits
+from uptake.queries.audit.figures import Figure, Rated, Tally, estimated, rate
+from uptake.queries.audit.scope import Selection
+from uptake.queries.base import Record
+from uptake.queries.snapshot import Snapshot
+from uptake.store import audit as store
+
+
+class TraitShare(Rated):
+    """`rate` is `yes` out of `yes` and `no`."""
+
+    yes: int
+    no: int
+    uncounted: int = Field(description="Known from an abstract alone, or from outside the sample.")
+    unknown: int
+
+
+class TraitComparison(Record):
+    trait: Trait
+    title: str
+    included: TraitShare
+    others: TraitShare
+    gap: Rated = Field(description="Included less others, with Newcombe's interval.")
+    published: str | None
+
+
+class TraitFigure(Figure[TraitComparison]):
+    credits: list[str] = Field(default_factory=list, description="Of the imported traits.")
+
+
+def known_traits(snapshot: Snapshot) -> dict[str, Traits]:
+    return snapshot.remember(_load_traits)
+
+
+def traits_figure(
+    snapshot: Snapshot, selection: Selection, tally: Tally, *, outside: bool = False
+) -> TraitFigure:
+    """With `outside`, only for papers known not to be from the frameworks' own companies."""
+    if reason := selection.lacks_landings:
+        return TraitFigure(unavailable=reason)
+    known = known_traits(snapshot)
+    included, others = selection.pool.included, others_of_same_quarters(selection.pool)
+    name, lack = "traits", "No full text of these papers has been read"
+    if outside:
+        companies = {each.company for each in selection.frameworks}
+        included, others = (from_outside(each, companies, known) for each in (included, others))
+        name, lack = "outside_traits", "No paper is yet known to come from outside these companies"
+    rows = []
+    for trait in Trait:
+        ours, theirs = split(included, trait, known), split(others, trait, known)
+        first, second = (wilson(len(s.yes), len(s.yes) + len(s.no)) for s in (ours, theirs))
+        group, title = f"{name}.{trait}", trait.label + (", outside papers" if outside else "")
+        rows.append(
+            TraitComparison(
+                trait=trait,
+                title=trait.label,
+                included=_share(ours, tally, f"{group}.included", f"{title}: included"),
+                others=_share(theirs, tally, f"{group}.others", f"{title}: not included"),
+                gap=Rated(**estimated(difference(first, second) if first and second else None)),
+                published=None if outside else published.TRAITS[trait],
+            )
+        )
+    if all(row.included.rate is None and row.others.rate is None for row in rows):
+        remedy = "`uptake sync fulltext` reads papers, and `uptake import traits` loads a review."
+        return TraitFigure(unavailable=f"{lack}. {remedy}")
+    return TraitFigure(rows=rows, credits=_credits([*included, *others], known))
+
+
+def _share(found: Split, tally: Tally, group: str, title: str) -> TraitShare:
+    def count(column: str, papers: list[PoolPaper]) -> int:
+        return tally.count(f"{group}_{column}", f"{title}, {column}", papers)
+
+    return TraitShare(
+        yes=count("yes", found.yes),
+        no=count("no", found.no),
+        uncounted=count("uncounted", found.uncounted),
+        unknown=count("unknown", found.unknown),
+        **rate(len(found.yes), len(found.yes) + len(found.no)),
+    )
+
+
+def _credits(papers: Sequence[PoolPaper], known: dict[str, Traits]) -> list[str]:
+    read = (known[paper.arxiv_id] for paper in papers if paper.arxiv_id in known)
+    return sorted({each.credit for each in read if each.credit})
+
+
+def _load_traits(snapshot: Snapshot) -> dict[str, Traits]:
+    return store.load_traits(snapshot.connection)

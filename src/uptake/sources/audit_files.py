@@ -1,0 +1,92 @@
+"""Read CSV files of reviewed traits and of what model reports state."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path
+from typing import TypeVar
+
+from uptake.domain.audit import Basis, ChangeType, ModelReport, ReviewedTraits, Statement, Usage
+from uptake.domain.errors import InputError
+from uptake.sources.csv_files import CsvRow, as_word, read_rows
+from uptake.sources.paper_fields import read_id
+from uptake.sources.snapshot import BadLine
+
+T = TypeVar("T", ReviewedTraits, ModelReport)
+MAX_BILLIONS = 100_000
+_TRAITS = ("largest_policy_b", "change_type", "code_released", "affiliations")
+_USAGES = {usage.value: usage for usage in Usage} | {"yes": Usage.USED}
+_SIZE = re.compile(r"(\d{1,3}(?:,\d{3})+|\d*[.,]?\d+) ?([mbt]?)", re.ASCII)
+_BILLIONS = {"m": 0.001, "": 1, "b": 1, "t": 1000}
+
+
+def read_traits(path: Path, credit: str | None) -> Iterator[ReviewedTraits | BadLine]:
+    """One item per row. An empty or `unknown` cell says nothing."""
+    rows = read_rows(path, ("arxiv_id",), (*_TRAITS, "credit"))
+    if rows and not any(row.cells[name] for row in rows for name in _TRAITS):
+        raise InputError(f"{path} has no value in any of the columns {', '.join(_TRAITS)}")
+    return _records(rows, _traits, credit, path)
+
+
+def read_reports(path: Path, credit: str | None) -> Iterator[ModelReport | BadLine]:
+    """One item per row. A report with no methods was read, and states none."""
+    rows = read_rows(path, ("arxiv_id", "methods", "usage"), ("report", "credit"))
+    return _records(rows, _report, credit, path)
+
+
+def _records(
+    rows: Iterable[CsvRow], read: Callable[[CsvRow, str], T], credit: str | None, path: Path
+) -> Iterator[T | BadLine]:
+    """Of rows that disagree about a paper, the first stands."""
+    seen: dict[str, tuple[int, T]] = {}
+    for row in rows:
+        try:
+            record = read(row, (credit or "").strip() or row.cells["credit"] or path.name)
+        except ValueError as error:
+            yield BadLine(row.line, str(error))
+            continue
+        first_line, first = seen.setdefault(record.arxiv_id, (row.line, record))
+        if first == record:
+            yield record
+        else:
+            yield BadLine(row.line, f"line {first_line} describes {record.arxiv_id} differently")
+
+
+def _traits(row: CsvRow, credit: str) -> ReviewedTraits:
+    given = {name for name in _TRAITS if row.word(name) not in (None, "", "unknown")}
+    change = row.word("change_type") if "change_type" in given else None
+    if change is not None and change not in [*ChangeType]:
+        raise ValueError(f"change_type is {change[:40]!r}; use one of {', '.join(ChangeType)}")
+    return ReviewedTraits(
+        read_id(row.cells["arxiv_id"]),
+        _billions(row.cells["largest_policy_b"]) if "largest_policy_b" in given else None,
+        ChangeType(change) if change else None,
+        row.flag("code_released") if "code_released" in given else None,
+        row.cells["affiliations"] if "affiliations" in given else None,
+        credit,
+    )
+
+
+def _billions(cell: str) -> float:
+    if found := _SIZE.fullmatch(cell.lower()):
+        if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", found[1]):
+            raise ValueError(f"largest_policy_b is {cell!r}, which can be read in two ways")
+        size = float(found[1].replace(",", ".")) * _BILLIONS[found[2]]
+        if 0 < size <= MAX_BILLIONS:
+            return size
+    raise ValueError(f"largest_policy_b is {cell[:40]!r}; write billions, such as 1.5 or 32")
+
+
+def _report(row: CsvRow, credit: str) -> ModelReport:
+    arxiv_id = read_id(row.cells["arxiv_id"])
+    names, usages = _items(row, "methods"), [as_word(each) for each in _items(row, "usage")]
+    if len(names) != len(usages):
+        raise ValueError(f"methods has {len(names)} entries and usage has {len(usages)}")
+    if wrong := [each for each in usages if each not in _USAGES]:
+        raise ValueError(f"usage is {wrong[0][:40]!r}; use one of {', '.join(_USAGES)}")
+    statements = tuple(map(Statement, names, (_USAGES[each] for each in usages)))
+    return ModelReport(arxiv_id, row.cells["report"], Basis.IMPORTED, statements, credit)
+
+
+def _items(row: CsvRow, column: str) -> list[str]:
+    listed = re.split(r"[;,|\n]", row.cells[column]) if row.word(column) else []
+    return [each.strip() for each in listed if each.strip()]
