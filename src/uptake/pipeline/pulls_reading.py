@@ -68,7 +68,8 @@ class HeadReader:
         self, head: str, commits: Mapping[str, SideCommit]
     ) -> tuple[list[SideCommit], str | None]:
         """The head's commits, newest first, and its base."""
-        queue, seen, own = [head], {head}, []
+        queue, seen = [head], {head}
+        own: list[SideCommit] = []
         for sha in queue:
             if (commit := commits.get(sha)) and len(own) <= MAX_COMMITS:
                 own.append(commit)

@@ -22,6 +22,7 @@ _LONGEST_ACRONYM = 5
 _SUBJECTS_FOR_EACH_NAMING = 20
 _SMALL_COMMITS, _SMALL_FILES = 10, 15
 _FOCUSED_COMMITS, _FOCUSED_FILES = 50, 40
+_IN_ANY_OPTION = {"use", "enable", "type", "mode", "loss", "model"}
 _ADDS = re.compile(r"\b(?:add|implement|support|introduc|integrat|feat)", re.IGNORECASE)
 _UPKEEP = re.compile(r"\W*(?:fix|refactor|remove|revert|rename|move)", re.IGNORECASE)
 
@@ -58,7 +59,7 @@ class Intent:
             rules = {Rule.NAME, Rule.FOLDER, Rule.SPELLING if in_catalog else Rule.CITATION}
             return [each for each in linked if each[1].rule in rules]
         if in_catalog and self._is_within(_SMALL_COMMITS, _SMALL_FILES):
-            return list(filter(_is_core_setting, linked))
+            return [each for each in linked if _is_core_setting(each) and self._speaks_of(each)]
         return []
 
     def _is_cited(self) -> bool:
@@ -78,6 +79,12 @@ class Intent:
             for name in self.knowledge.names_of(self.target)
             for subject in subjects
         )
+
+    def _speaks_of(self, linked: Linked) -> bool:
+        """As "Sync the reference model" does of `sync_ref_model`."""
+        form = linked[0][1]
+        own = set(words(f"{form.keys[0]} {form.value}")) - _IN_ANY_OPTION
+        return not own.isdisjoint(words(" ".join(self.head.subjects)))
 
     def _is_within(self, commits: int, files: int) -> bool:
         head = self.head

@@ -16,7 +16,8 @@ _TOPICS = {
         Topic.ISSUE_FIRST: rf"""\bfirst,?\s{_ISSUE} | ^before\b.{{0,80}}{_ISSUE}
             | {_ISSUE}.{{0,100}}\b(?:first|before|beforehand)\b
             | (?:discussed|approved)\s(?:via|in|through)\s{_FEW_WORDS}issue
-            | (?:PRs?|pull\ requests?)\s(?:should|must)\s{_FEW_WORDS}(?:to|an)\s{_FEW_WORDS}issue""",
+            | (?:PRs?|pull\ requests?)\s(?:should|must)\s
+                {_FEW_WORDS}(?:to|an)\s{_FEW_WORDS}issue""",
         Topic.TESTS: rf"""\b(?:add|added|write|writing|include|needs?|requires?|provide
                 |accompanied\sby|protected\sby|covered\sby)\s+{_FEW_WORDS}
                 test(?:s\b(?![/`]|\s(?:as|using|ran|run)\b)|\(s\)|\scases?\b)
@@ -36,7 +37,8 @@ _TOPICS = {
             (?:(?-i:CLA)\b|contributor\slicen[sc]e\sagreement)""",
         Topic.AI_POLICY: r"""\b(?:not|never|must)\b.{0,40}
                 \b(?:AI|LLM|agent)[- ](?:generated|written)\s(?:PRs?|pull|contributions|code)
-            | \b(?:AI|LLM|agent)[- ](?:generated\s|assisted\s)?(?:PRs?|work)\b.{0,12}\b(?:not|must)\b
+            | \b(?:AI|LLM|agent)[- ](?:generated\s|assisted\s)?(?:PRs?|work)\b
+                .{0,12}\b(?:not|must)\b
             | \b(?:indicate|disclose|declare|state)\b.{0,40}\b(?-i:AI|LLM)\b""",
     }.items()
 }
