@@ -22,7 +22,13 @@ SPELLINGS = {
         "--advantage-estimator gspo",
         "sequence-po",
     ],
-    "clip-higher": ["Clip Higher", "clip_ratio_high", "--epsilon-high 0.3", "a.clip_ratio_high=.3"],
+    "clip-higher": [
+        "Clip Higher",
+        "clip_ratio_high",
+        "--epsilon-high 0.3",
+        "a.clip_ratio_high=3e-4",
+    ],
+    "dynamic-sampling": ["filter_groups", "algorithm.filter_groups.enable=True"],
     "tis": ["TIS", "truncated importance sampling"],
     "dapo": ["DAPO", "2503.14476", "A System in Four Parts"],
     "gspo-2603.00003": ["gspo-2603.00003", "2603.00003"],
@@ -41,7 +47,17 @@ def test_every_usual_spelling_finds_its_method(ask):
 
 
 def test_nothing_is_guessed(ask):
-    for query in ["", "***", "driver", "policy", "loss_mode=unheard_of", "2501.99999", "gpso"]:
+    for query in [
+        "",
+        "***",
+        "driver",
+        "policy",
+        "loss_mode=unheard_of",
+        "enable=1",
+        "filter_groups.enable=false",
+        "2501.99999",
+        "gpso",
+    ]:
         assert (query, ask(query).outcome) == (query, "not_found")
     assert slugs(ask("gpso").suggestions)[0] == "gspo"
 
@@ -56,6 +72,7 @@ def test_a_shared_name_is_ambiguous_until_the_plain_slug_alone_is_implemented(as
         with engine.begin() as connection:
             row = sample.as_row(sample.implementation(slug, sample.AREAL, None))
             sample.insert_all(connection, ImplementationRow, [row])
+            sample.finish_analysis(connection)
 
     assert (ask("twin").outcome, len(ask("twin").matches)) == ("ambiguous", 2)
     implement("twin")

@@ -34,6 +34,8 @@ def test_typos_and_beginnings(snapshot):
     assert [each.name for each in suggest(snapshot, "dyn")] == ["Dynamic sampling"]
     assert [each.path for each in suggest(snapshot, "mpflow")] == ["/papers/2605.00005"]
     assert suggest(snapshot, "") == []
+    mistyped = search(snapshot, "sequnce polciy")
+    assert (mistyped.corrected_query, slugs(mistyped.methods)) == ("sequence policy", ["gspo"])
 
 
 def test_the_index_follows_every_write(sample_reader, engine):

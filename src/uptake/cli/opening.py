@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 
 from uptake.queries.snapshot import Reader, Snapshot
 from uptake.settings import Settings
-from uptake.store.database import explain_failure, open_database
 
 if TYPE_CHECKING:
     from uptake.pipeline.instance import Instance
@@ -22,26 +21,19 @@ def working() -> Iterator["Instance"]:
 
     with showing_progress() as progress:
         instance = open_instance(Settings(), progress)
-        try:
-            with explain_failure(instance.engine, "use"):
-                yield instance
-        finally:
-            instance.engine.dispose()
+        with Reader(instance.engine).closing():
+            yield instance
 
 
 @contextmanager
 def reading() -> Iterator[Snapshot]:
     """Loads the pipeline only if there has never been an analysis."""
-    reader = Reader(open_database(Settings().database))
-    try:
-        with explain_failure(reader.engine, "read"):
-            with reader.open() as snapshot:
-                if snapshot.analysis:
-                    yield snapshot
-                    return
-            with working():
-                pass
-            with reader.open() as snapshot:
+    with Reader.of(Settings().database).closing() as reader:
+        with reader.open() as snapshot:
+            if snapshot.analysis:
                 yield snapshot
-    finally:
-        reader.engine.dispose()
+                return
+        with working():
+            pass
+        with reader.open() as snapshot:
+            yield snapshot

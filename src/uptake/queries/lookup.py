@@ -1,6 +1,5 @@
 """Find what a name, alias, option, id, link or title stands for. It never guesses."""
 
-import re
 from dataclasses import dataclass, field
 
 from sqlalchemy import bindparam, select
@@ -13,8 +12,9 @@ from uptake.queries.base import columns
 from uptake.queries.methods import MethodSummary
 from uptake.queries.papers import PaperSummary
 from uptake.queries.snapshot import Snapshot
+from uptake.queries.typed_settings import selected_by
 from uptake.store import search
-from uptake.store.tables.findings import ImplementationRow, MethodKeyRow
+from uptake.store.tables.findings import MethodKeyRow
 from uptake.store.tables.papers import PaperNameRow
 
 MAX_QUERY_LENGTH = 400
@@ -23,11 +23,6 @@ MIN_WORDS_OF_PARTIAL_TITLE = 4
 _key, _coined = columns(MethodKeyRow), columns(PaperNameRow)
 _METHOD_KEYS = select(_key.method, _key.kind).where(_key.key == bindparam("key"))
 _COINED = select(_coined.arxiv_id, _coined.position).where(_coined.key == bindparam("key"))
-_ASSIGNMENT = re.compile(
-    r"""(?:\w+\()? (?:\+{1,2}|--)? (?P<key>[\w.-]+)
-        (?: (?:\s*[=:]\s*|\s+) ["']? (?P<value>[^\s"'()]+) ["']? )? [,)]?""",
-    re.VERBOSE,
-)
 
 
 @dataclass(frozen=True)
@@ -67,7 +62,7 @@ def resolve(snapshot: Snapshot, query: str) -> Resolution:
     return (
         _by_name(snapshot, query)
         or _by_slug(snapshot, query)
-        or _by_setting(snapshot, query)
+        or Resolution(selected_by(snapshot, query))
         or _by_title(snapshot, query)
     )
 
@@ -107,40 +102,6 @@ def _by_slug(snapshot: Snapshot, query: str) -> Resolution:
     if " " in query:
         return Resolution()
     return Resolution(methods.by_slug(snapshot, [methods.current_slug(snapshot, query.lower())]))
-
-
-def _by_setting(snapshot: Snapshot, query: str) -> Resolution:
-    """`loss_mode=gspo`, `--eps-clip-high 0.28` or `GRPOConfig(loss_type="cispo")`."""
-    typed = _ASSIGNMENT.fullmatch(query)
-    if not typed or not re.search(r"[=:_.]|^--", query):
-        return Resolution()
-    key, value = _path(typed["key"]), name_key(typed["value"] or "")
-    slugs = {
-        slug
-        for slug, known_key, known_value in snapshot.remember(_load_selectors)
-        if (known_key.endswith(key) or key.endswith(known_key))
-        and (not value or value == known_value or (value + known_value).isdigit())
-    }
-    if not slugs:
-        # The key alone is no answer for a word: `loss_mode=unheard_of` selects nothing.
-        word = key.rpartition(".")[2] if value.isdigit() or value in ("", "true") else value
-        slugs = set(snapshot.connection.scalars(_METHOD_KEYS, {"key": word}))
-        found = methods.by_slug(snapshot, slugs)
-        return Resolution([each for each in found if each.implemented_in])
-    return Resolution(methods.by_slug(snapshot, slugs))
-
-
-def _path(key: str) -> str:
-    return "".join(f".{name_key(part)}" for part in key.split("."))
-
-
-def _load_selectors(snapshot: Snapshot) -> set[tuple[str, str, str]]:
-    link = columns(ImplementationRow)
-    return {
-        (slug, _path(settings[0]["key"]), name_key(settings[0]["value"]))
-        for slug, settings in snapshot.connection.execute(select(link.method, link.settings))
-        if settings
-    }
 
 
 def _by_title(snapshot: Snapshot, query: str) -> Resolution:

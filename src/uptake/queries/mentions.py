@@ -1,10 +1,9 @@
 """Citations of a paper in a framework that does not implement it."""
 
 import datetime as dt
-from typing import Any
 
 from pydantic import Field
-from sqlalchemy import Select, bindparam, exists
+from sqlalchemy import exists
 
 from uptake.queries.base import Place, Record, columns, rows_of
 from uptake.queries.snapshot import Snapshot
@@ -27,8 +26,6 @@ _ALL = (
     .where(~_IMPLEMENTED)
     .order_by(_mention.date.desc(), _mention.arxiv_id, _mention.framework)
 )
-_OF_PAPER = _ALL.where(_mention.arxiv_id == bindparam("value"))
-_IN_FRAMEWORK = _ALL.where(_mention.framework == bindparam("value"))
 
 
 class Citation(Record):
@@ -44,14 +41,21 @@ class Citation(Record):
 
 
 def of_paper(snapshot: Snapshot, arxiv_id: str | None) -> list[Citation]:
-    return _load(snapshot, _OF_PAPER, arxiv_id) if arxiv_id else []
+    return snapshot.remember(_load_by_paper).get(arxiv_id or "", [])
 
 
 def in_framework(snapshot: Snapshot, framework: str) -> list[Citation]:
-    return _load(snapshot, _IN_FRAMEWORK, framework)
+    return [each for each in snapshot.remember(_load) if each.framework == framework]
 
 
-def _load(snapshot: Snapshot, query: Select[Any], value: str) -> list[Citation]:
+def _load_by_paper(snapshot: Snapshot) -> dict[str, list[Citation]]:
+    by_paper: dict[str, list[Citation]] = {}
+    for each in snapshot.remember(_load):
+        by_paper.setdefault(each.arxiv_id, []).append(each)
+    return by_paper
+
+
+def _load(snapshot: Snapshot) -> list[Citation]:
     tracked = frameworks(snapshot)
     return [
         Citation(
@@ -63,6 +67,6 @@ def _load(snapshot: Snapshot, query: Select[Any], value: str) -> list[Citation]:
             present=row.present,
             evidence=Place.of(row.evidence),
         )
-        for row in snapshot.connection.execute(query, {"value": value}).all()
+        for row in snapshot.connection.execute(_ALL).all()
         if row.framework in tracked
     ]

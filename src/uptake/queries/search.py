@@ -25,7 +25,8 @@ class SearchResults(Record):
     exact_papers: list[PaperSummary] = Field(description="Named papers that have no method.")
     methods: list[MethodSummary]
     papers: list[PaperSummary]
-    spelled_like: list[MethodSummary] = Field(description="Where nothing matched exactly.")
+    spelled_like: list[MethodSummary] = Field(description="Where no method matched.")
+    corrected_query: str | None = Field(description="What was searched for, if not `query`.")
 
 
 class Suggestion(Record):
@@ -39,17 +40,27 @@ def search(snapshot: Snapshot, query: str, limit: int = DEFAULT_RESULTS) -> Sear
     arxiv_id, named = parse_id(query), resolve(snapshot, query)
     exact = named.methods + named.namesakes
     words = "" if arxiv_id else query
-    related = _related_methods(snapshot, words, exact)[:limit]
-    shown = {each.arxiv_id for each in (*exact, *related)}
-    shown |= {each.arxiv_id for each in named.papers}
+    shown = {each.arxiv_id for each in exact} | {each.arxiv_id for each in named.papers}
+
+    def holding(text: str) -> tuple[list[MethodSummary], list[PaperSummary]]:
+        related = _related_methods(snapshot, text, exact)[:limit]
+        return related, _papers(snapshot, text, shown | {m.arxiv_id for m in related}, limit)
+
+    related, others = holding(words)
+    near = [] if exact or related else spelling.spelled_like(snapshot, words)
+    corrected = words
+    if not (named or related or others or near):
+        corrected = spelling.corrected(snapshot, words)
+        related, others = holding(corrected)
     return SearchResults(
         query=query,
         arxiv_id=arxiv_id,
         exact_methods=exact,
         exact_papers=named.papers,
         methods=related,
-        papers=_papers(snapshot, words, shown, limit),
-        spelled_like=[] if named or related else spelling.spelled_like(snapshot, words),
+        papers=others,
+        spelled_like=near,
+        corrected_query=corrected if corrected != words and (related or others) else None,
     )
 
 
@@ -60,7 +71,7 @@ def suggest(snapshot: Snapshot, typed: str) -> list[Suggestion]:
     words = "" if parse_id(typed) else typed
     exact = named.methods + named.namesakes
     found = exact + _related_methods(snapshot, words, exact)
-    found = found or ([] if named else spelling.spelled_like(snapshot, words))
+    found = found or spelling.spelled_like(snapshot, words)
     suggestions = [
         Suggestion(name=each.title, description=each.arxiv_id, path=f"/papers/{each.arxiv_id}")
         for each in named.papers

@@ -38,7 +38,9 @@ class SettingChange(Record):
 def setting_changes(releases: Sequence[Release], found: Found) -> list[SettingChange]:
     """Oldest first. A key that drops out and comes back was neither renamed nor dropped."""
     states = [found.states[each.tag] for each in releases if each.tag in found.states]
-    usable = [each.settings if each.status == Status.AVAILABLE else [] for each in states]
+    usable: list[list[Setting]] = [
+        each.settings if each.status == Status.AVAILABLE else [] for each in states
+    ]
     changes: list[SettingChange] = []
     ignored: set[str] = set()
     before: list[Setting] = []
@@ -67,6 +69,7 @@ def _differences(
     successors = {_identity(each): _successor(each, old, new) for each in before}
     for setting in (each for each in after if new[_identity(each)] is each):
         key, selects = setting["key"], setting is after[0]
+        previous: Setting | None
         if successors.get(_identity(setting)):
             continue
         if retired := [identity for identity, each in successors.items() if each is setting]:

@@ -9,6 +9,7 @@ from typing import Any, TypeVar
 from sqlalchemy import Connection, Engine
 
 from uptake.queries.base import Record, rows_of
+from uptake.store.database import explain_failure, open_database
 from uptake.store.tables.findings import AnalysisRow
 
 T = TypeVar("T")
@@ -45,6 +46,20 @@ class Reader:
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
         self._latest: tuple[Any, Analysis | None, dict[Any, Any]] = (None, None, {})
+
+    @classmethod
+    def of(cls, url: str) -> "Reader":
+        """Creates or migrates the database as needed."""
+        return cls(open_database(url))
+
+    @contextmanager
+    def closing(self) -> Iterator["Reader"]:
+        """For a command: a database's failure becomes one line, and connections end with it."""
+        try:
+            with explain_failure(self.engine, "use"):
+                yield self
+        finally:
+            self.engine.dispose()
 
     @contextmanager
     def open(self) -> Iterator[Snapshot]:

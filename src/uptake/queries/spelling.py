@@ -1,6 +1,8 @@
 """Names that start like a query, or are a typo away from it."""
 
+import re
 from bisect import bisect_left
+from collections import Counter
 from dataclasses import dataclass
 from itertools import islice, takewhile
 
@@ -14,6 +16,7 @@ from uptake.queries.snapshot import Snapshot
 from uptake.store.tables.findings import MethodKeyRow
 
 MAX_KEYS = 300
+_LONG_WORD = re.compile(r"[^\W\d_]{5,}")
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,30 @@ def spelled_like(snapshot: Snapshot, query: str, limit: int = 5) -> list[MethodS
         limit=MAX_KEYS,
     )
     return _methods(snapshot, [each for each, edits, _ in near if edits == near[0][1]])[:limit]
+
+
+def corrected(snapshot: Snapshot, query: str) -> str:
+    """The query with each strange word replaced by the nearest that describes a method."""
+    from rapidfuzz import distance, process
+
+    vocabulary = snapshot.remember(_load_vocabulary)
+
+    def nearest(word: re.Match[str]) -> str:
+        edits = 1 if len(word[0]) < 9 else 2
+        near = process.extractOne(
+            word[0].lower(), vocabulary, scorer=distance.OSA.distance, score_cutoff=edits
+        )
+        return near[0] if near and near[1] else word[0]
+
+    return _LONG_WORD.sub(nearest, query)
+
+
+def _load_vocabulary(snapshot: Snapshot) -> list[str]:
+    """The commonest first, which wins a tie."""
+    known = methods.every_method(snapshot).values()
+    texts = (text for each in known for text in (each.expansion, each.summary, each.paper_title))
+    words = Counter(_LONG_WORD.findall(" ".join(filter(None, texts)).lower()))
+    return [word for word, _ in words.most_common()]
 
 
 def _methods(snapshot: Snapshot, keys: list[str]) -> list[MethodSummary]:

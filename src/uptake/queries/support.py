@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from pydantic import Field
-from sqlalchemy import bindparam
+from sqlalchemy import bindparam, select, union
 
 from uptake.domain.findings import Change, Setting
 from uptake.domain.frameworks import commit_url, permalink
@@ -127,17 +127,22 @@ def supports(
 
 def _load(snapshot: Snapshot, slugs: list[str]) -> dict[tuple[str, str], Found]:
     found: dict[tuple[str, str], Found] = defaultdict(Found)
-    if not slugs:
+    # Most methods are in no framework, and need no query.
+    if snapshot.remember(_load_slugs_with_rows).isdisjoint(slugs):
         return found
     execute, values = snapshot.connection.execute, {"slugs": slugs}
     for row in execute(_LINKS, values).all():
         found[row.method, row.framework].implementation = row
     for row in execute(_STATES, values).all():
         found[row.method, row.framework].states[row.release] = row
-    if found:
-        for row in sorted(execute(_FIXES, values).all(), key=lambda fix: (fix.date, fix.commit)):
-            found[row.method, row.framework].fixes.append(row)
+    for row in sorted(execute(_FIXES, values).all(), key=lambda fix: (fix.date, fix.commit)):
+        found[row.method, row.framework].fixes.append(row)
     return found
+
+
+def _load_slugs_with_rows(snapshot: Snapshot) -> set[str]:
+    selects = (select(columns(model).method) for model in (ImplementationRow, ReleaseStateRow))
+    return set(snapshot.connection.scalars(union(*selects)))
 
 
 def _support(snapshot: Snapshot, method: MethodSummary, target: Target, found: Found) -> Support:
