@@ -13,7 +13,8 @@ from uptake.store.tables.fixes import FixRow, PatchRow, PatchStateRow
 def patch_contents(connection: Connection) -> dict[str, str]:
     """By repository, what its patches were read from."""
     query = select(PatchStateRow.repository, PatchStateRow.content)
-    return dict(sorted(connection.execute(query).tuples()))
+    rows = connection.execute(query.order_by(PatchStateRow.repository))
+    return {row.repository: row.content for row in rows}
 
 
 def save_patches(

@@ -1,0 +1,160 @@
+from dataclasses import replace
+
+import pytest
+from sqlalchemy import select
+
+from tests.support.repositories import Repository
+from uptake.catalog.loading import load_catalog
+from uptake.pipeline import fixes, fixes_reading
+from uptake.pipeline.frameworks import remove_framework
+from uptake.pipeline.sync import sync
+from uptake.store.fixes import patch_contents
+from uptake.store.tables.fixes import FixRow
+
+TRL = "huggingface/trl"
+PATH = "trl/trainer/grpo_trainer.py"
+CONFIG = """
+@dataclass
+class GRPOConfig:
+    loss_type: Literal["grpo", "cispo"] = "grpo"
+    epsilon_high: float = 0.2
+    off_policy_mask_threshold: float | None = None
+    clip_ratio_c: float | None = None
+"""
+TRAINER = """
+class GRPOTrainer:
+    def compute_loss(self, ratio, advantages, mask):
+        ratio = ratio.exp()
+        if self.args.loss_type == "cispo":
+            loss = -ratio.clamp(max=self.args.epsilon_high) * advantages * mask
+        elif self.args.loss_type == "grpo":
+            loss = -ratio * advantages * mask
+        if self.args.off_policy_mask_threshold is not None:
+            loss = loss * (ratio < self.args.off_policy_mask_threshold)
+        loss = bounded(loss, self.args.epsilon_high)
+        return loss.mean()
+"""
+DETACH = ("epsilon_high) * adv", "epsilon_high).detach() * adv")
+
+
+@pytest.fixture
+def repository(instance):
+    repository = Repository.served_to(instance, TRL)
+    repository.commit({"README.md": "TRL"}, date="2026-01-01")
+    repository.commit({PATH: TRAINER, "trl/trainer/grpo_config.py": CONFIG}, "Add the trainer (#1)")
+    repository.tag("v1.0.0")
+    return repository
+
+
+def change(repository, old, new, message, path=PATH):
+    text = (repository.path / path).read_text()
+    assert old in text
+    return repository.commit({path: text.replace(old, new)}, message)
+
+
+def listed(instance):
+    assert sync(instance, "code", TRL) == []
+    with instance.engine.connect() as connection:
+        rows = connection.execute(select(FixRow).order_by(FixRow.date, FixRow.method))
+        return [(row.method, row.commit, row.first_release, row.missing_from) for row in rows]
+
+
+def test_a_fix_is_found_by_its_code_whatever_the_title_names(instance, repository):
+    fix = change(repository, *DETACH, "Fix the gradient in GRPO (#2)")
+    assert listed(instance) == [("cispo", fix, None, ["v1.0.0"])]
+    repository.tag("v1.1.0")
+    assert listed(instance) == [("cispo", fix, "v1.1.0", ["v1.0.0"])]
+
+
+def test_what_is_no_fix_to_a_method_is_not_listed(instance, repository):
+    change(repository, "ratio.exp()", "ratio.float().exp()", "Fix overflow in GRPO")
+    change(repository, "self.args.epsilon_high)\n", "1 + self.args.epsilon_high)\n", "Fix a bound")
+    change(repository, "advantages * mask", "advantages * mask.float()", "Fix the mask's dtype")
+    change(repository, "ratio <", "ratio  <", "Fix OPSM")
+    change(repository, *DETACH, "Speed up CISPO")
+    change(repository, "ratio  <", "ratio.abs() <", "Fix logging")
+    assert listed(instance) == []
+
+
+def test_passing_a_setting_on_is_a_fix_where_the_title_agrees(instance, repository):
+    forward = ("bounded(loss,", "bounded(loss, self.args.clip_ratio_c,")
+    fix = change(repository, *forward, "fix: forward the dual-clip bound")
+    assert listed(instance) == [("dual-clip", fix, None, ["v1.0.0"])]
+
+
+def test_a_bug_that_no_release_had_is_missing_from_none(instance, repository):
+    change(repository, "-ratio.clamp(", "ratio.clip(", "Simplify")
+    fix = change(repository, "ratio.clip(", "-ratio.clip(min=0, ", "Fix the sign")
+    repository.tag("v1.1.0")
+    assert listed(instance) == [("cispo", fix, "v1.1.0", [])]
+
+
+@pytest.mark.parametrize("how", ["picked", "typed again"])
+def test_a_backport_is_the_first_release(instance, repository, how):
+    fix = change(repository, *DETACH, "Fix the gradient (#2)")
+    repository.branch("release", "v1.0.0")
+    repository.commit({"README.md": "1.0.1"})
+    repository.tag("v1.0.1")
+    if how == "picked":
+        repository.cherry_pick(fix)
+        change(repository, ".detach()", ".data", "Adapt")
+    else:
+        change(repository, *DETACH, "Backports")
+    repository.tag("v1.0.2")
+    repository.switch("main")
+    repository.commit({"README.md": "1.1"})
+    repository.tag("v1.1.0")
+    assert listed(instance) == [("cispo", fix, "v1.0.2", ["v1.0.0", "v1.0.1"])]
+
+
+def test_a_release_has_the_bug_in_a_file_that_has_since_moved(instance, repository):
+    moved = "trl/rl/grpo_trainer.py"
+    repository.commit({PATH: None, moved: TRAINER})
+    fix = change(repository, *DETACH, "Fix the gradient", moved)
+    assert listed(instance) == [("cispo", fix, None, ["v1.0.0"])]
+
+
+def test_later_syncs_compare_only_new_commits(instance, repository, monkeypatch):
+    compared, real = [], fixes_reading.edits_between
+    monkeypatch.setattr(
+        fixes_reading, "edits_between", lambda *files: compared.append(files) or real(*files)
+    )
+    change(repository, *DETACH, "Fix the gradient")
+    listed(instance)
+    change(repository, "ratio <", "ratio.abs() <", "Fix the threshold")
+    found = listed(instance)
+    assert [each[0] for each in found] == ["cispo", "opsm"]
+    assert len(compared) == 2
+    monkeypatch.setattr(fixes, "READER_VERSION", fixes.READER_VERSION + 1)
+    assert listed(instance) == found
+    assert len(compared) == 4
+
+
+def test_a_rewritten_branch_and_a_moved_tag_are_read_again(instance, repository):
+    change(repository, *DETACH, "Fix the gradient")
+    listed(instance)
+    repository.branch("main", "v1.0.0")
+    fix = change(repository, "ratio <", "ratio.abs() <", "Fix the threshold")
+    assert listed(instance) == [("opsm", fix, None, ["v1.0.0"])]
+    repository.tag("v1.0.0")
+    assert listed(instance) == [("opsm", fix, "v1.0.0", [])]
+
+
+def test_a_fetched_clone_is_read_and_a_removed_framework_forgotten(instance, repository):
+    settings = instance.settings.model_copy(
+        update={"git_url": f"file://{instance.settings.git_url}"}
+    )
+    instance = replace(instance, settings=settings)
+    change(repository, *DETACH, "Fix the gradient")
+    assert len(listed(instance)) == 1
+    remove_framework(instance, TRL)
+    with instance.engine.connect() as connection:
+        assert patch_contents(connection) == {}
+        assert connection.execute(select(FixRow)).all() == []
+
+
+def test_the_catalog_links_each_difference_to_code_at_a_commit():
+    methods = load_catalog().methods
+    for slug in ("cispo", "gspo", "dapo", "token-level-loss", "tis"):
+        links = [link for each in methods[slug].differences for link in each.links]
+        assert {len(link.split("/blob/")[1].partition("/")[0]) for link in links} == {40}
