@@ -110,6 +110,17 @@ def test_a_head_whose_method_has_landed_is_not_unmerged(instance, files, message
     assert [each.state for each in rows(instance, PullFindingRow)] == states
 
 
+def test_of_stacked_heads_only_the_first_is_credited_with_what_landed(instance):
+    repository = framework(instance)
+    first = open_pull(repository, 7, CISPO, "Add CISPO")
+    open_pull(repository, 8, {"a.txt": "a"}, "Add a note", at=first)
+    repository.commit(CISPO, "Add CISPO", "2026-03-01")
+
+    sync_pulls(instance)
+
+    assert [(each.number, each.state) for each in rows(instance, PullFindingRow)] == [(7, "merged")]
+
+
 def test_our_own_clone_fetches_heads_and_follows_a_force_push(instance):
     repository = framework(instance)
     open_pull(repository, 7, CISPO, "Add CISPO")

@@ -22,7 +22,7 @@ def pull_findings(
     implementations: Sequence[Implementation],
     knowledge: Knowledge,
 ) -> Iterator[PullFinding]:
-    """`codebases` are the default branches. `method` is the link's target."""
+    """`codebases` are the default branches, `heads` in order. `method` is the link's target."""
     unmerged = [
         (branch, facts.name, head)
         for branch in codebases
@@ -34,6 +34,7 @@ def pull_findings(
     # All at once: one head's citation says what the same name means in another.
     linkers = link_all([as_codebase(b.framework, name, h) for b, name, h in unmerged], knowledge)
     landed = {(each.framework, each.method): each for each in implementations}
+    seen: dict[tuple[str, str], set[str]] = defaultdict(set)
     for (branch, repository, head), linker in zip(unmerged, linkers, strict=True):
         assert head.started
         for target, ways in _new_ways(linker, branch, head.started).items():
@@ -42,8 +43,10 @@ def pull_findings(
             if _had(implementation, head.started) or not (linked := intent.meant(ways)):
                 continue
             state = _state(branch, implementation, linked, head.started)
-            # A rebase or a stacked branch brings along other people's code, which then lands.
-            if state is not PullState.UNMERGED and not intent.naming_subjects:
+            # A rebase or a stacked branch brings along another's commits, which then land.
+            is_first = not seen[repository, target].issuperset(intent.naming_subjects)
+            seen[repository, target].update(intent.naming_subjects)
+            if state is None or (state is not PullState.UNMERGED and not is_first):
                 continue
             (site, _), link = min(linked, key=lambda each: (each[1].rank, each[0][0].tier.rank))
             yield PullFinding(
@@ -81,12 +84,14 @@ def _had(implementation: Implementation | None, day: dt.date) -> bool:
 
 def _state(
     branch: Codebase, implementation: Implementation | None, linked: list[Linked], started: dt.date
-) -> PullState:
+) -> PullState | None:
+    """None where the options have landed, but are not taken for this method there."""
+    arrived = [
+        any(site.added.date >= started for site in branch.by_identity.get(form.identity, ()))
+        for (_, form), _ in linked
+    ]
     if implementation is None or all(event.date < started for event in implementation.events):
-        return PullState.UNMERGED
-    identities = {form.identity for (_, form), _ in linked}
-    if any(
-        site.added.date >= started for i in identities for site in branch.by_identity.get(i, ())
-    ):
+        return None if all(arrived) else PullState.UNMERGED
+    if any(arrived):
         return PullState.MERGED
     return PullState.UNMERGED if implementation.status is Status.REMOVED else PullState.SUPERSEDED

@@ -9,7 +9,7 @@ from itertools import accumulate
 _MAX_LINE_CHARACTERS = 2000
 _FENCE = re.compile(r"```|~~~")
 _HEADING = re.compile(r"(#{1,6})\s+(.*)")
-_UNDERLINE = re.compile(r"([=~^-])\1{3,}")
+_UNDERLINE = re.compile(r"([=~^+-])\1{3,}")
 _ALL_BOLD = re.compile(r"\*\*([^*.]{1,60})\*\*:?")
 _TITLE = re.compile(r"title:\s*[\"']?(.*?)[\"']?")
 _ITEM = re.compile(r"(?:[-*+]|\d{1,3}\.)\s+(?:\[[ xX]\]\s*)?|\|\s*|(?=\*\*)")
