@@ -158,3 +158,34 @@ def test_the_catalog_links_each_difference_to_code_at_a_commit():
     for slug in ("cispo", "gspo", "dapo", "token-level-loss", "tis"):
         links = [link for each in methods[slug].differences for link in each.links]
         assert {len(link.split("/blob/")[1].partition("/")[0]) for link in links} == {40}
+
+
+def test_a_trainer_of_one_method_is_its_code_except_for_evaluation(instance, repository):
+    path = "trl/trainer/kto_trainer.py"
+    trainer = """
+class KTOTrainer:
+    def compute_loss(self, kl):
+        return kl.mean()
+
+    def prediction_step(self, loss):
+        return loss.item()
+"""
+    repository.commit({path: trainer})
+    change(repository, "loss.item()", "loss.detach()", "Fix KTO prediction", path)
+    fix = change(repository, "kl.mean()", "kl.mean().clamp(min=0)", "Fix a negative term", path)
+    assert listed(instance) == [("kto", fix, None, [])]
+
+
+def test_of_methods_that_share_code_a_condition_chooses_one(instance, repository):
+    path = "trl/trainer/router_replay.py"
+    code = """
+def record(config, mode, experts):
+    if config.router_replay.mode in ("R2", "R3"):
+        experts = experts.long()
+    if mode == "R3":
+        experts = experts[1:]
+    return experts
+"""
+    repository.commit({path: code})
+    fix = change(repository, "[1:]", "[:-1]", "Fix an offset", path)
+    assert listed(instance) == [("r3", fix, None, [])]

@@ -24,6 +24,7 @@ _OBJECTIVE = re.compile(
     r"loss|advantage|(?:^|_)(?:advs?|kl|jsd|returns|ratios?|divergence|baselines?)(?:_|$)", re.I
 )
 _SET_UP = re.compile(r"(?:^|_)(?:train|setup|main|init|run|validate|args|config|data\w*)(?:_|$)")
+_EVALUATION = re.compile(r"(?:^|_)(?:eval|evaluate|evaluation|prediction|validation)(?:_|$)")
 _ESTIMATOR = re.compile(r"advantage|(?:^|_)(?:adv|returns?)(?:_|$)")
 
 
@@ -78,7 +79,10 @@ class Attribution:
         # Code that merely mentions a setting counts only where the title agrees.
         owners |= titled & _look_up(self._by_key, edit.new_names)
         by_stem = self._of_stem(edit)
-        return owners | (by_stem & (named | owners) or by_stem)
+        # Methods can share their code, as R2 and R3 do. The title or a condition may choose.
+        values = (each.partition("=")[2] for guard in edit.guards for each in guard)
+        chosen = named | owners | _look_up(self._by_name, values)
+        return owners | (by_stem & chosen or by_stem)
 
     def _switched_on(self, guard: Guard) -> set[str]:
         if len(guard) > _MAX_ALTERNATIVES:
@@ -110,7 +114,7 @@ class Attribution:
 
     def _of_home(self, edit: Edit, named: set[str], is_objective: bool) -> set[str]:
         """In a trainer or recipe that serves one method: its objective, or what the title names."""
-        if edit.path in self._hosts:
+        if edit.path in self._hosts or any(map(_EVALUATION.search, edit.scope)):
             return set()
         folders = [edit.path[: end + 1] for end, c in enumerate(edit.path) if c == "/"]
         found = _look_up(self._by_home, [edit.path, *folders]) - self._general
