@@ -25,6 +25,8 @@ def report(answer: Explanation) -> None:
     _section("On by default", answer.on_by_default, _method_rows)
     _section("Keys to look at", answer.keys, _key_rows)
     _section("Could not be read", [each for each in answer.unread if each.matters], _unread_rows)
+    if answer.on_by_default and any(each.matters for each in answer.unread):
+        say("  What could not be read may turn off a default.")
     if others := sum(not each.matters for each in answer.unread):
         say()
         say(f"Values not worked out that bear on no method: {others}. --json lists them.")

@@ -3,9 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from uptake.domain.errors import InputError
 from uptake.options.configs.entries import MODULE_KEY, Entry, Gap, Reading
 from uptake.options.configs.shell import SEPARATORS, STATEMENT_STARTS, Script
 
+MAX_WORDS = 100_000
+_ANOTHER_ARGUMENT = re.compile(r"(?:^|\s)--[a-z]|\s\+{0,2}\w++\.[\w.]++=")
 _ASSIGNED = re.compile(r"(\w+)(\+?)=")
 _USED = re.compile(r"\$\{?(\w+)")
 _ONLY_A_VARIABLE = re.compile(r'"?\$\{?(\w+|[@*])(?:\[[@*]\]|:\d+)?\}?"?')
@@ -27,7 +30,7 @@ class _WatchedScript(Script):
     def __init__(self) -> None:
         super().__init__()
         self._reading = Reading()
-        self._branches = 0
+        self._branches = self._words = 0
         self._set_in_a_branch: set[str] = set()
         self._used: set[str] = set()
         self._conditional: set[int] = set()
@@ -60,6 +63,9 @@ class _WatchedScript(Script):
             if text[position:start].strip():
                 self._gap(line, text[position : start + 40], "A quote is never closed.")
             position = start + len(token)
+            self._words += token[0] not in "#\n\\"
+            if self._words > MAX_WORDS:
+                raise InputError(f"it has over {MAX_WORDS:,} words outside its comments")
             if token in SEPARATORS or token in "()":
                 if token in "()":
                     assigned = token == "(" and _ASSIGNED.fullmatch(previous)
@@ -102,6 +108,10 @@ class _WatchedScript(Script):
                 self._conditional.add(index)
             if array:
                 self._arrays[index] = array
+
+    def _holds_arguments(self, word: str) -> bool:
+        """`a.b=$(cat file)` and `a.b="[1, 2]"` are one setting each."""
+        return super()._holds_arguments(word) and bool(_ANOTHER_ARGUMENT.search(word))
 
     def _may_be_a_value(self, line: int) -> bool:
         return any(each.key.startswith("--") and each.line == line for each in self.entries[-1:])

@@ -26,6 +26,8 @@ _PLAIN = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "\xa0": 
 _REFERENCE = re.compile(r"\\?\$\{([\w.]+)\}")
 _OTHER_FILE = re.compile(r"(?:--)?(?:config(?:[-_](?:name|file))?|defaults|toml_files|cn)|.*<<")
 _MAX_REFERENCES = 5
+_SCRIPT_KEYS = {"run", "command", "cmd", "entrypoint", "script"}
+_MAX_SCRIPTS = 3
 
 
 def guess_syntax(text: str, name: str = "") -> Syntax:
@@ -48,9 +50,29 @@ def read_closely(text: str, syntax: Syntax) -> Reading:
         reading = read_python(text.translate(_PLAIN))
     else:
         reading = Reading(parse_config(text.replace("\xa0", " "), syntax).entries)
+        _add_scripts(reading)
     values = {entry.key: entry.value for entry in reading.entries}
     reading.entries = [_settled(entry, values, reading) for entry in reading.entries]
     return reading
+
+
+def _add_scripts(reading: Reading) -> None:
+    """A job file for a cluster holds its launch script as a value."""
+    scripts = [each for each in reading.entries if each.key.rpartition(".")[2] in _SCRIPT_KEYS]
+    for script in scripts[:_MAX_SCRIPTS]:
+        inner = read_shell("\n" * script.line * ("\n" in script.value) + script.value)
+        is_placed = script.line and "\n" in script.value
+        for entry in inner.entries:
+            reading.entries.append(entry if is_placed else entry._replace(line=script.line))
+            if entry in inner.conditional:
+                reading.conditional.add(reading.entries[-1])
+        reading.programs += inner.programs
+        reading.gaps += inner.gaps
+    read = set(scripts[:_MAX_SCRIPTS])
+    reading.entries = [
+        each._replace(value="…") if each in read and " " in each.value else each
+        for each in reading.entries
+    ]
 
 
 def _settled(entry: Entry, values: dict[str, str], reading: Reading) -> Entry:

@@ -22,6 +22,7 @@ _ASSIGNMENT = re.compile(r"([+~]{0,2}[A-Za-z_][\w./@]*)\+?=(.*)", re.DOTALL)
 _FLAG = re.compile(r"(--[A-Za-z][\w.-]*)(?:=(.*))?", re.DOTALL)
 _VARIABLE = re.compile(r"\$\{(\w+)(?::?[-=]([^{}]*))?\}|\$(\w+)")
 _ARITHMETIC = re.compile(r"\$\(\(([\w\s*+]+)\)\)")
+_ARGUMENTS = re.compile(r"\s*+\\?\s*+(?:--[a-z][\w.-]*+|\w++\.[\w.]++=\S*+)\s+\S")
 STATEMENT_STARTS = {"export", "local", "readonly", "declare", "then", "else", "do"}
 SEPARATORS = set("\n;|&")
 
@@ -58,7 +59,7 @@ class Script:
                 else:
                     at_start = False
                     flag_is_open = self._argument(word, line, flag_is_open)
-                if not is_argument_list and token[-1] in "\"'" and _holds_arguments(word):
+                if not is_argument_list and token[-1] in "\"'" and self._holds_arguments(word):
                     self.read(word, line, is_argument_list=True)
             line += token.count("\n")
             previous = token
@@ -71,7 +72,7 @@ class Script:
         if flag := _FLAG.fullmatch(word):
             self.entries.append(Entry(flag[1], flag[2] or "", line))
             return flag[2] is None
-        if _holds_arguments(word) or word.endswith(("[@]}", "$@")):
+        if self._holds_arguments(word) or word.endswith(("[@]}", "$@")):
             return False
         override = _ASSIGNMENT.fullmatch(word)
         if override and not override[1].isupper():
@@ -109,7 +110,6 @@ class Script:
             return found[0]
         return str(sum(math.prod(map(int, term)) for term in terms))
 
-
-def _holds_arguments(word: str) -> bool:
-    """A quoted string such as `"--eps-clip 0.2 --use-tis"`."""
-    return bool(re.match(r"\s*+\\?\s*+(?:--[a-z][\w.-]*+|\w++\.[\w.]++=\S*+)\s+\S", word))
+    def _holds_arguments(self, word: str) -> bool:
+        """A quoted string such as `"--eps-clip 0.2 --use-tis"`."""
+        return bool(_ARGUMENTS.match(word))

@@ -8,6 +8,7 @@ from uptake.options.configs.closely import guess_syntax, read_closely
 from uptake.options.configs.entries import Reading
 from uptake.options.words import is_algorithmic
 from uptake.queries.explain.config import MAX_SHOWN, Config, Given
+from uptake.queries.explain.defaults import on_by_default
 from uptake.queries.explain.describing import in_use, notices, side
 from uptake.queries.explain.effects import Effects
 from uptake.queries.explain.migration import migrate
@@ -32,7 +33,7 @@ def explain(
     reading = _read(text, syntax)
     config = Config.of(reading)
     effects = Effects(snapshot, config, source)
-    defaults = effects.by_default()
+    defaults = on_by_default(snapshot, effects)
     unread = sorted(_unread(reading, config, effects), key=lambda u: (not u.matters, u.line or 0))
     return Explanation(
         source=side(source),
@@ -51,7 +52,10 @@ def _read(text: str, syntax: Syntax) -> Reading:
         reading = read_closely(text, syntax)
     except InputError as error:
         raise InputError(f"The input cannot be read as {syntax}: {error}") from error
-    if len(reading.entries) + len(set(reading.programs)) > MAX_SETTINGS:
+    if (
+        len({each.key for each in reading.entries} | {each.value for each in reading.programs})
+        > MAX_SETTINGS
+    ):
         raise InputError(f"The input has over {MAX_SETTINGS:,} settings. Send a part of it.")
     runs = any(each.key != "function" for each in reading.programs)
     if not (runs or any(each.key for each in reading.entries)):
@@ -77,7 +81,7 @@ def _unread(reading: Reading, config: Config, effects: Effects) -> Iterator[Unre
             yield _of(given, "Its value is not known without running something.", matters)
         elif given.is_conditional and bears_on_a_method(given):
             yield _of(given, "It depends on a branch of the script.", True)
-    for given in map(Given, reading.entries):
+    for given in map(Given, {each[:2]: each for each in reading.entries}.values()):
         last = config.settings.get(given.path)
         if last and last.value != given.value and given.path in of_methods:
             yield _of(given, f"It is set again, to `{last.value}`, which we took.", True)

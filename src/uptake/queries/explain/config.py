@@ -85,11 +85,16 @@ class Given:
         return Written(key=key, value=self.value, text=text, line=line or None)
 
 
+def _line(given: Given) -> int:
+    return given.entry.line
+
+
 class Config:
     """Of a key that is set twice, the last value counts."""
 
     def __init__(self, settings: Iterable[Given], programs: Iterable[Entry] = ()) -> None:
-        self.settings = {each.path: each for each in settings}
+        last = {each.entry.key: each for each in settings}
+        self.settings = {each.path: each for each in sorted(last.values(), key=_line)}
         self.programs = list({each[:2]: Given(each) for each in programs}.values())
         self.by_leaf: dict[str, list[Given]] = defaultdict(list)
         for each in self.settings.values():

@@ -9,7 +9,7 @@ from uptake.options.paths import tier_of
 from uptake.options.words import words
 from uptake.queries.cells import cell
 from uptake.queries.explain.config import Config, Given, is_off, numbers, same_value
-from uptake.queries.explain.offers import Kind, Offer, Offers, Way
+from uptake.queries.explain.offers import Kind, Offer, Offers
 from uptake.queries.explain.records import KeyProblem
 from uptake.queries.explain.renames import renamed_to, replaced_by
 from uptake.queries.explain.spellings import Spellings
@@ -32,12 +32,12 @@ class Effects:
     """`on` has the settings that turn each method on, and `doubts` why one may still be off."""
 
     def __init__(self, snapshot: Snapshot, config: Config, target: Target) -> None:
-        self._snapshot, self._config, self._target = snapshot, config, target
+        self._snapshot, self.config, self._target = snapshot, config, target
         self._label = target.label if target.release else f"{target.label}'s default branch"
         self.offers = Offers(snapshot, target)
-        self._wishes = Wishes(config, self.offers, Spellings(snapshot))
+        self.reader = Wishes(config, self.offers, Spellings(snapshot))
         self._core_program = self._find_core_program()
-        self.wishes = list(self._wishes)
+        self.wishes = list(self.reader)
         self.on: dict[str, list[Wish]] = {}
         problems = []
         for wish in self.wishes:
@@ -49,38 +49,12 @@ class Effects:
         self.problems = [*self._worth_saying(problems), *self._unmatched_choices()]
         self.doubts = {slug: self._doubt(wishes) for slug, wishes in self.on.items()}
 
-    def by_default(self) -> list[str]:
-        return [
-            slug
-            for slug, offer in list(self.offers.here.items())
-            if slug not in self.on and offer.is_usable and offer.tier is Tier.DEFAULT
-            if any(map(self._is_left_on, offer.ways))
-        ]
-
-    def _is_left_on(self, way: Way) -> bool:
-        if way.kind not in (Kind.SWITCH, Kind.CHOICE) or not way.is_default:
-            return False
-        is_set = self._wishes.given_for(way) or any(
-            each.use and each.use.startswith(way.setting.key) for each in self.problems
-        )
-        # The defaults of one trainer say nothing of a script that runs another.
-        trainers = {
-            name_key(word)
-            for wishes in self.on.values()
-            for wish in wishes
-            if wish.way and wish.way.kind is Kind.PROGRAM
-            for word in words(wish.given.value)
-        }
-        if is_set or (way.owner and trainers and name_key(way.owner) not in trainers):
-            return False
-        return self._wishes.is_enabled(way) and not self._config.is_idle(way.path)
-
     def _problem(self, wish: Wish) -> Problem | None:
         slug, given, here = wish.slug, wish.given, self.offers.here[wish.slug]
-        is_program = given in self._config.programs if wish.asks else False
+        is_its_key = wish.offer is here and wish.way and wish.way.kind in (Kind.SWITCH, Kind.AMOUNT)
         is_meant = wish.asks or not (wish.way or wish.spelling or is_off(given.value))
         if here.tier is Tier.RECIPE and here.is_usable:
-            if wish.asks and self._core_program and not is_program:
+            if wish.asks and self._core_program and is_its_key:
                 note = f"Only a recipe reads it, and `{self._core_program}` is not one."
                 return Problem("ignored", given, slug, note)
         elif is_meant and any(self.offers.is_key(given, key) for key in here.ignored_keys):
@@ -94,7 +68,7 @@ class Effects:
             return self._deprecated(wish) if wish.offer is here else self._renamed(wish)
         if wish.spelling and not wish.asks and not wish.way and given.is_known and here.ways:
             is_amount = numbers(given.value) and not wish.spelling.value
-            if is_amount and self._wishes.is_active_amount(given, None, wish.spelling):
+            if is_amount and self.reader.is_active_amount(given, None, wish.spelling):
                 note = (
                     f"A usual spelling of the method, but not one that we found in {self._label}."
                 )
@@ -133,10 +107,9 @@ class Effects:
     def _unmatched_choices(self) -> Iterator[Problem]:
         """A value that chooses something we cannot name must not pass for "no method"."""
         matched = {wish.given for wish in self.wishes}
-        for way in self.offers.ways:
-            given = (
-                self._wishes.given_for(way) if way.kind is Kind.CHOICE and way.is_first else None
-            )
+        offers = [each for each in self.offers.here.values() if each.tier is not Tier.RECIPE]
+        for way in (way for each in offers if each.is_usable for way in each.ways):
+            given = self.reader.given_for(way) if way.kind is Kind.CHOICE and way.is_first else None
             if not given or given in matched or not given.is_known or is_off(given.value):
                 continue
             matched.add(given)
@@ -152,12 +125,16 @@ class Effects:
             return "It depends on a branch of the script."
         if any(each.way and each.way.kind is Kind.PROGRAM for each in wishes):
             return None
-        if here.tier is Tier.RECIPE:
+        if here.tier is Tier.RECIPE and not self._runs_recipe_of(wishes[0].slug):
             return "Only a recipe reads this key, so it takes that recipe's entry point."
         if here.ways and not any(each.way and each.offer is here for each in wishes):
             found = _first_text(here)
             return f"We did not find this spelling in {self._label}, where we know `{found}`."
         return None
+
+    def _runs_recipe_of(self, slug: str) -> bool:
+        names = {slug, every_method(self._snapshot)[slug].part_of}
+        return any(not names.isdisjoint(words(each.value)) for each in self.config.programs)
 
     def _status(self, slug: str) -> tuple[Status, str]:
         found = cell(self._snapshot, every_method(self._snapshot)[slug], self._target)
@@ -167,7 +144,7 @@ class Effects:
         """The entry point, if all that the input runs of the framework is outside its recipes."""
         package = name_key(self._target.framework.short_name)
         found = None
-        for each in (each for each in self._config.programs if each.entry.key == MODULE_KEY):
+        for each in (each for each in self.config.programs if each.entry.key == MODULE_KEY):
             path = each.value.removesuffix(".py").lstrip("./").replace(".", "/")
             if "main" in words(path) and not name_key(path).startswith(package):
                 return None

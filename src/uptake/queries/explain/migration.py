@@ -7,6 +7,7 @@ from uptake.domain.vocabulary import Status, Tier
 from uptake.options.configs.entries import Entry
 from uptake.queries.check import Named
 from uptake.queries.explain.config import Config, Given, numbers, same_value
+from uptake.queries.explain.defaults import on_by_default
 from uptake.queries.explain.describing import in_use, lacking_fixes, notices, side, standing
 from uptake.queries.explain.effects import Effects
 from uptake.queries.explain.offers import Kind, Way
@@ -21,6 +22,7 @@ from uptake.queries.targets import Target
 def migrate(
     snapshot: Snapshot, config: Config, before: Effects, source: Target, target: Target
 ) -> Migration:
+    slugs = [*before.on, *on_by_default(snapshot, before)]
     moved = [
         Moved(
             **vars(Named.of(method)),
@@ -33,13 +35,13 @@ def migrate(
             differences=method.differences if source.framework != target.framework else [],
             evidence=support.evidence[:1],
         )
-        for method, support in standing(snapshot, target, [*before.on, *before.by_default()])
+        for method, support in standing(snapshot, target, slugs)
     ]
     kept = [each for each in moved if each.status in IN_THE_CODE]
     _note_rivals(kept)
     stays = source.framework == target.framework
     after = Effects(snapshot, _rewritten(kept, config if stays else None), target)
-    added = [slug for slug in after.by_default() if all(slug != each.method for each in moved)]
+    added = [slug for slug in on_by_default(snapshot, after) if slug not in slugs]
     return Migration(
         target=side(target),
         kept=kept,
@@ -93,9 +95,10 @@ def _rewritten(kept: list[Moved], same_keys: Config | None) -> Config:
     """The input as it would be in the target, which decides the defaults that are left on."""
     firsts = [Way(each.settings[0], True) for each in kept if each.settings]
     settings = [*same_keys.settings.values()] if same_keys else []
+    after_the_rest = max((each.entry.line for each in settings), default=0) + 1
     programs = []
     for way in firsts:
-        entry = Entry(way.setting.key, way.setting.value, 0)
+        entry = Entry(way.setting.key, way.setting.value, after_the_rest)
         if way.kind is Kind.PROGRAM:
             programs.append(entry)
         else:

@@ -14,6 +14,7 @@ def renamed_to(wish: Wish, offers: Offers) -> str | None:
         each
         for each in offers.here[wish.slug].ways
         if each.kind is not Kind.PROGRAM
+        and each.setting.key.startswith("--") == old.setting.key.startswith("--")
         and not any(_is_same(each, other) for other in wish.offer.ways)
     ]
     best = max(new, key=lambda each: _likeness(old, each), default=None)

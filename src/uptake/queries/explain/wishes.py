@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from uptake.catalog.spellings import Spelling
-from uptake.domain.vocabulary import name_key
+from uptake.domain.vocabulary import Tier, name_key
 from uptake.options.configs.entries import MODULE_KEY, Entry
 from uptake.options.words import words
 from uptake.queries.explain.config import (
@@ -18,6 +18,8 @@ from uptake.queries.explain.config import (
 )
 from uptake.queries.explain.offers import SWITCH_WORDS, Kind, Offer, Offers, Way
 from uptake.queries.explain.spellings import Spelled, Spellings
+
+_NAMELESS_SCRIPTS = {"main", "train", "run", "utils"}
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,9 @@ class Wishes:
         stored = ((each, offers.way_of(given, each)) for each in (here, *offers.elsewhere[slug]))
         offer, way = next((each for each in stored if each[1]), (here, None))
         spelling = spelled.selects.get(slug)
+        if offer is not here and offer.tier is Tier.RECIPE and not spelling and here.is_usable:
+            # A recipe's keys come and go with its examples.
+            return None
         if not (way or spelling or any(offers.is_key(given, key) for key in here.ignored_keys)):
             return None
         only_tunes = (
@@ -150,4 +155,5 @@ def _program_name(program: Entry) -> str:
     """A script is the same as its module, wherever it is run from."""
     if program.key != MODULE_KEY:
         return program.value
-    return program.value.removesuffix(".py").replace("/", ".").rpartition(".")[2]
+    parts = program.value.removesuffix(".py").replace("/", ".").split(".")
+    return ".".join(parts[-2:]) if parts[-1] in _NAMELESS_SCRIPTS else parts[-1]

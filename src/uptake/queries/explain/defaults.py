@@ -1,0 +1,52 @@
+"""The methods that a release turns on by itself, where an input leaves them alone."""
+
+from uptake.domain.vocabulary import Subject, Tier, name_key
+from uptake.options.words import words
+from uptake.queries.explain.effects import Effects
+from uptake.queries.explain.offers import Kind, Way
+from uptake.queries.methods import every_method
+from uptake.queries.snapshot import Snapshot
+
+
+def on_by_default(snapshot: Snapshot, effects: Effects) -> list[str]:
+    known = every_method(snapshot)
+    # A default of RL training says nothing of a DPO run, nor one of distillation of an RL run.
+    subjects = {known[slug].subject for slug in effects.on}
+    if Subject.PREFERENCE not in subjects:
+        subjects.add(Subject.RL)
+    return [
+        slug
+        for slug, offer in list(effects.offers.here.items())
+        if offer.is_usable and offer.tier is Tier.DEFAULT
+        if slug not in effects.on and known[slug].subject in subjects
+        if (ways := [way for way in offer.ways if _is_a_default(way, effects)])
+        and not any(_is_overruled(way, effects) for way in ways)
+        and any(_applies(way, effects) for way in ways)
+    ]
+
+
+def _is_a_default(way: Way, effects: Effects) -> bool:
+    """Where the findings give one key several defaults, none of them is claimed."""
+    rivals = {
+        each.setting.value
+        for each in effects.offers.ways
+        if each.path == way.path and each.owner == way.owner and each.is_default
+    }
+    return way.kind in (Kind.SWITCH, Kind.CHOICE) and way.is_default and len(rivals) == 1
+
+
+def _is_overruled(way: Way, effects: Effects) -> bool:
+    """An old spelling of the key counts too: the default is not what its writer meant."""
+    respelled = (each.use or "" for each in effects.problems)
+    is_meant_otherwise = any(each.startswith(way.setting.key) for each in respelled)
+    return is_meant_otherwise or effects.reader.given_for(way) is not None
+
+
+def _applies(way: Way, effects: Effects) -> bool:
+    """The defaults of one trainer say nothing of a script that runs another."""
+    programs = [each.value for each in effects.config.programs if each.entry.key != "function"]
+    named = {name_key(word) for each in programs for word in words(each)}
+    runs_a_trainer = bool(named & {"trainer", *effects.offers.sections})
+    if way.owner and runs_a_trainer and name_key(way.owner) not in named:
+        return False
+    return effects.reader.is_enabled(way) and not effects.config.is_idle(way.path)

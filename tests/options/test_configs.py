@@ -1,0 +1,151 @@
+import json
+
+import pytest
+import yaml
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from uptake.domain.code import Syntax
+from uptake.domain.errors import InputError
+from uptake.options.configs import parse_config
+from uptake.options.configs.closely import guess_syntax, read_closely
+
+SHELL, YAML, TOML, PYTHON = Syntax
+NAMES = st.from_regex(r"k[a-z]{1,5}_[a-z]{1,5}", fullmatch=True)
+SETTINGS = st.dictionaries(NAMES, st.from_regex(r"v[a-z0-9-]{1,8}", fullmatch=True), min_size=1)
+
+
+def values(parsed):
+    return {each.key: each.value for each in parsed.entries}
+
+
+def test_shell_variables_defaults_and_sums_are_filled_in():
+    script = (
+        "high=0.28\nn=$((1024 * 4))\nmode=${MODE:-gspo}\n# a.off=1\n"
+        'python -m pkg.main a.high=$high \\\n  +a.len="${n}" a.mode=${mode} a.home=$HOME'
+    )
+    assert parse_config(script, SHELL).entries == [
+        ("entrypoint", "pkg.main", 5),
+        ("a.high", "0.28", 5),
+        ("a.len", "4096", 6),
+        ("a.mode", "gspo", 6),
+        ("a.home", "$HOME", 6),
+    ]
+
+
+def test_flags_in_arrays_and_strings():
+    script = 'ARGS=(\n --clip 0.2 0.28\n # --off\n --use-tis\n)\nMORE="--kl k3 --lam=1"'
+    expected = {"--clip": "0.2 0.28", "--use-tis": "", "--kl": "k3", "--lam": "1"}
+    assert values(parse_config(script, SHELL)) == expected
+
+
+def test_a_call_that_is_too_deep_to_read_does_not_hide_the_one_inside():
+    text = "AConfig(b=BConfig(r=1), c=f(g(2)))"
+    assert values(parse_config(text, PYTHON)) == {"r": "1"}
+
+
+@given(SETTINGS)
+def test_every_syntax_gives_the_same_settings_and_is_recognised(chosen):
+    pairs, nested = chosen.items(), {f"algo.{key}": value for key, value in chosen.items()}
+    texts = [
+        (SHELL, "python run.py " + " \\\n".join(f"algo.{k}='{v}'" for k, v in pairs), nested),
+        (YAML, yaml.safe_dump({"algo": chosen}), nested),
+        (YAML, json.dumps({"algo": chosen}, indent=2), nested),
+        (TOML, "[algo]\n" + "".join(f'{k} = "{v}"\n' for k, v in pairs), nested),
+        (PYTHON, "GRPOConfig(\n" + "".join(f'  {k}="{v}",\n' for k, v in pairs) + ")", chosen),
+    ]
+    for syntax, text, expected in texts:
+        assert guess_syntax(text) is syntax
+        assert values(parse_config(text, syntax)) == expected
+        assert values(read_closely(text.replace("\n", "\r\n"), syntax)) == expected
+
+
+PIECES = [*"\"'`$(){}[]#=:,.\\\n \0-*&<;", "a", "--b", "Config(", "if", "fi", "run: ", "source"]
+
+
+@settings(max_examples=400)
+@given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join), st.sampled_from(Syntax))
+def test_any_text_is_read_or_refused(text, syntax):
+    for read in (parse_config, read_closely):
+        try:
+            entries = read(text, syntax).entries
+        except InputError:
+            continue
+        assert all(0 <= each.line <= text.count("\n") + 2 for each in entries)
+
+
+# Work that grew with the square of these would take hours, so they need no clock.
+@pytest.mark.parametrize("piece", ['\\"', "${", "$(a", "[", "#Config(\n", "a.", "'''"])
+@pytest.mark.parametrize("syntax", Syntax)
+def test_a_megabyte_that_never_closes_yields_no_setting(piece, syntax):
+    text = '"' * (piece == '\\"') + piece * (1_000_000 // len(piece))
+    for read in (parse_config, read_closely):
+        try:
+            assert [each for each in read(text, syntax).entries if each.key] == []
+        except InputError as error:
+            assert str(error).startswith("it ")
+
+
+@pytest.mark.parametrize(
+    ("text", "syntax", "cause"),
+    [
+        ("a=" + "x" * 3000 + "\nrun " + "$a " * 1000, SHELL, "variables grow"),
+        ("? " + "k" * 600 + "\n: {a: 1}", YAML, "key of more than"),
+        ("a." * 40 + "a = 1", TOML, "nested more than"),
+        ("a: [1\nb: 2", YAML, "not valid YAML"),
+    ],
+    ids=lambda each: str(each)[:20],
+)
+def test_refusals_name_the_cause(text, syntax, cause):
+    with pytest.raises(InputError, match=cause):
+        parse_config(text, syntax)
+
+
+def test_a_script_is_not_run_and_what_it_hides_is_listed(tmp_path):
+    script = f"""source common.sh
+USED=(--eps 0.2)
+SPARE=(--use-tis)
+if true; then mode=gspo; fi
+echo a.echoed=1
+python train.py ${{USED[@]}} a.mode=$mode a.high=$(touch {tmp_path}/ran) "$@" --flag > log
+echo "oops
+"""
+    reading = read_closely(script, SHELL)
+    assert list(values(reading)) == ["--eps", "a.mode", "a.high", "--flag"]
+    assert values(reading)["--flag"] == ""
+    assert [each.key for each in reading.conditional] == ["a.mode"]
+    assert [each.key for each in reading.unknown] == ["a.high"]
+    assert [each.value for each in reading.programs] == ["train.py"]
+    gaps = [(1, "source common.sh"), (3, "SPARE"), (6, '"$@"'), (7, '"oops')]
+    assert sorted(gap[:2] for gap in reading.gaps) == gaps
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_yaml_references_other_files_and_a_script_inside():
+    text = "defaults: base.yaml\nlow: 0.2\nhigh: ${low}\ncap: ${other}\nrun: |\n  go a.b=1\n"
+    reading = read_closely(text, YAML)
+    assert values(reading)["high"] == "0.2"
+    assert ("a.b", "1", 6) in reading.entries
+    assert [each.key for each in reading.unknown] == ["cap"]
+    assert [gap.text for gap in reading.gaps] == ["defaults base.yaml"]
+
+
+def test_a_python_excerpt_with_constants_nested_calls_and_dots():
+    text = """```python
+HIGH = 0.28
+args = trl.GRPOConfig(..., epsilon_high=HIGH, beta=f(g(1)), loss_type=“dapo”,  # delta=4
+    weights=[1, 2e-4], **more)
+args.delta = 3.0
+GRPOTrainer(reward_funcs=[punish(1, 2)])
+```"""
+    reading = read_closely(text, PYTHON)
+    known = {each.key: each.value for each in reading.entries if each not in reading.unknown}
+    assert known == {
+        "epsilon_high": "0.28",
+        "loss_type": "dapo",
+        "weights": "[1,2e-4]",
+        "delta": "3.0",
+    }
+    assert [each.key for each in reading.unknown] == ["beta"]
+    assert {"GRPOConfig", "GRPOTrainer", "punish"} <= {each.value for each in reading.programs}
+    assert [gap[:2] for gap in reading.gaps] == [(4, "**more")]

@@ -1,0 +1,66 @@
+import pytest
+
+from tests.support.sample_findings import add_paper, finish_analysis
+from uptake.domain.errors import InputError
+from uptake.queries.scan import scan
+from uptake.queries.targets import find_targets
+
+
+@pytest.fixture
+def scanned(sample_reader):
+    def scanned(text, framework=None):
+        with sample_reader.open() as snapshot:
+            return scan(snapshot, text, find_targets(snapshot, framework))
+
+    return scanned
+
+
+def found(answer):
+    return [each.method or each.arxiv_id for each in answer.matches]
+
+
+def test_names_ids_shared_names_and_unknown_ids(scanned):
+    answer = scanned("RiVER, MPFlow and TWIN beat arXiv:2506.13585v2 and arxiv.org/abs/2612.99999.")
+    assert found(answer) == ["cispo", "river", "2605.00005"]
+    assert "outside the pool" in answer.matches[2].out_of_scope
+    assert {each.status for each in answer.matches[2].frameworks} == {"unknown"}
+    assert [len(each.candidates) for each in answer.ambiguous] == [2]
+    assert answer.unresolved == ["2612.99999"]
+    assert scanned("CISPO", "verl@0.6.1").matches[0].frameworks[0].status == "absent"
+
+
+def test_every_format_gives_what_a_reader_would_see(scanned):
+    cases = {
+        "The driver crossed a river, at a loss of 2501.12345 points.": [],
+        "**RiVER** ([paper](https://huggingface.co/papers/2506.13585))": ["cispo", "river"],
+        "See https://example.org/GSPO/notes": [],
+        "<p>R<b>iVER</b>&nbsp;wins</p><script>GSPO</script><!-- DAPO -->": ["river"],
+        '<a class="GSPO" href="/out?to=arxiv.org%2Fabs%2F2506.13585">this</a>': ["cispo"],
+        "@misc{gspo,\n author={A. DAPO},\n eprint = {2506.13585}}": ["cispo"],
+        "@misc{x,\n title={Pumping {W}ater with\n   Agents}}": ["2605.00005"],
+    }
+    assert {text: found(scanned(text)) for text in cases} == cases
+
+
+def test_a_list_of_bare_ids_names_those_that_are_not_stored(scanned):
+    answer = scanned("- 2506.13585\r\n2. 2612.00001v2 to read\r\n2612.00002, 2612.00003")
+    assert found(answer) == ["cispo"]
+    assert answer.unresolved == ["2612.00001", "2612.00002", "2612.00003"]
+
+
+def test_500_papers_are_the_limit(scanned):
+    ids = [f"arXiv:2612.{n:05}" for n in range(501)]
+    assert len(scanned(" ".join(ids[:500])).unresolved) == 500
+    for text in (" ".join(ids), " ".join([*ids[:500], "GSPO"])):
+        with pytest.raises(InputError, match="501 papers; at most 500"):
+            scanned(text)
+
+
+def test_the_finder_is_kept_until_the_next_analysis(engine, scanned):
+    assert found(scanned("On NovaFlow")) == []
+    with engine.begin() as connection:
+        add_paper(connection, "2608.00008", "Something New", names=["NovaFlow"])
+    assert found(scanned("On NovaFlow")) == []
+    with engine.begin() as connection:
+        finish_analysis(connection)
+    assert found(scanned("On NovaFlow")) == ["2608.00008"]
