@@ -13,7 +13,8 @@ _SIZE = re.compile(
     r"(?<![\w.,$])(?:(?P<experts>\d{1,2})[x×])?(?P<number>\d{1,4}(?:\.\d{1,2})?)"
     r"(?:\s?(?P<unit>[BT])|(?P<small>b|M)|[ -](?P<word>[mb]illion|trillion))(?![^\W_])"
 )
-_PARAMETERS = re.compile(r"[\s(-]*(?:\w+[ -]){0,2}param", re.IGNORECASE)
+_PARAMETERS = re.compile(r"[\s(-]*(?:(?:\w+[ -]){0,2}param|total (?:and|with)\b)", re.IGNORECASE)
+_ACTIVE = re.compile(r"[\s-]*(?:param\w+ )?(?:are )?activ", re.IGNORECASE)
 _NOT_PARAMETERS = re.compile(
     r"[\s+-]*(?:(?!with|on|for|and|using|param|model)[\w-]+[ -]){0,3}"
     r"(?:tokens?|samples|examples|pairs|images|documents|words|dollars|users|steps|context)\b",
@@ -26,7 +27,8 @@ _TRAINS = (
     r"\b(?:(?:post-?|re)?train(?:s|ed|ing)?|fine-?tun(?:e|es|ed|ing)|initiali[sz]\w+"
     r"|experiment(?:s|ed)?|backbones?|(?:base|policy|actor|student) (?:models?|LLMs?)"
     r"|appl(?:y|ied|ying)|start(?:s|ing)? (?:from|with)|buil[dt] (?:up)?on|based on"
-    r"|scal(?:e|es|ed|ing)|siz(?:es)|ranging|we (?:introduce|present|release|validate))\b"
+    r"|scal(?:e|es|ed|ing)|siz(?:es)|ranging"
+    r"|we (?:introduce|present|release|validate)|our(?= \d))\b"
 )
 _OTHER_ROLE = (
     r"judg(?:e|es|ing)|reward models?|verifiers?|teachers?|graders?|evaluators?|annotators?"
@@ -34,6 +36,7 @@ _OTHER_ROLE = (
 )
 _COMPARES = (
     r"outperform\w*|surpass\w*|exceed\w*|beat\w*|rival\w*|match(?:es|ing)?|compar\w+|than|against"
+    r"|off-the-shelf|relative to|gap|larger|and (?:use|employ)"
     r"|versus|vs|on par|competitive|superior|previous\w*|prior|existing|state-of-the-art|SOTA"
     r"|(?:generated|produced|labell?ed|annotated|scored|judged|verified|distilled) "
     r"(?:by|from|using|with)|prompt(?:ed|ing)?|query|future|leave|unable|cannot|could not|did not"
@@ -66,22 +69,26 @@ def largest_policy(passages: Iterable[Passage]) -> PolicySize | None:
         if _SIZE.search(passage.text)
         for sentence in sentences(passage.text)
         if _OURS.search(sentence) or _SETUP.search(passage.headings)
-        for size in _trained_sizes(sentence)
+        for size in _trained_sizes(sentence, passage.headings.lower() == "abstract")
     )
     return max(found, key=lambda each: each.billions, default=None)
 
 
-def _trained_sizes(sentence: str) -> Iterator[float]:
+def _trained_sizes(sentence: str, in_abstract: bool) -> Iterator[float]:
     for size in _SIZE.finditer(sentence):
         before, after = sentence[: size.start()], sentence[size.end() :]
         unit = (size["unit"] or size["small"] or size["word"])[0].lower()
-        if _counts_parameters(size, unit, before, after) and _is_trained(before, after):
+        if _counts_parameters(size, unit, before, after) and _is_trained(
+            before, after, in_abstract
+        ):
             billions = float(size["number"]) * _BILLIONS[unit] * int(size["experts"] or 1)
             if billions:
                 yield round(billions, 3)
 
 
 def _counts_parameters(size: re.Match[str], unit: str, before: str, after: str) -> bool:
+    if _ACTIVE.match(after):
+        return False
     if _PARAMETERS.match(after):
         return True
     if _NOT_PARAMETERS.match(after) or re.search(r"(?:Fig\w*\.?|Table|Eq\w*\.?) ?\(?$", before):
@@ -93,7 +100,8 @@ def _counts_parameters(size: re.Match[str], unit: str, before: str, after: str) 
     return bool(name and not size["word"] and unit != "t" and not _SIZE.search(name[0]))
 
 
-def _is_trained(before: str, after: str) -> bool:
+def _is_trained(before: str, after: str, in_abstract: bool) -> bool:
+    """An abstract names few models but its own, so there a size needs no cue that it is trained."""
     if _ROLE_NEXT.match(after):
         return False
     cues = list(_CUE.finditer(before))
@@ -107,4 +115,4 @@ def _is_trained(before: str, after: str) -> bool:
     own = [cue for cue in cues if cue.start() >= start] or cues[-1:]
     if any(re.fullmatch(_COMPARES, cue[0], re.IGNORECASE) for cue in own):
         return bool(own[-1]["trains"]) and bool(re.search(r"\bon\s\S*$", before))
-    return bool(own and own[-1]["trains"])
+    return bool(own[-1]["trains"]) if own else in_abstract

@@ -16,6 +16,7 @@ _CODE_HOST = re.compile(r"(?:github\.com|gitlab\.com|gitee\.com|4open\.science)/
 _CODE = re.compile(r"\b(?:codes?|codebase|implementation|repository|github)\b", re.IGNORECASE)
 _OFFERED = re.compile(r"available|releas|open[- ]?sourc|found at|provided|code\s?:", re.IGNORECASE)
 _PROMISED = re.compile(r"\b(?:will|soon|upon|plan to)\b", re.IGNORECASE)
+_OWN_CODE = re.compile(r"\b(?:we|our|source code)\b|^(?:the |all )?code", re.IGNORECASE)
 _BORROWED = re.compile(r"\b(?:based on|built? (?:up)?on|we (?:use|adopt|follow)|their)\b", re.I)
 # The names under which a company's teams sign.
 _SIGNATURES = {
@@ -119,7 +120,7 @@ def _code_offers(texts: Iterable[str]) -> list[bool]:
         if _CODE.search(text)
         for sentence in sentences(text)
         if _CODE.search(sentence) and _OFFERED.search(sentence) and not _BORROWED.search(sentence)
-        if re.search(r"(?i)\b(?:we|our)\b|^(?:the |all )?(?:source )?code", sentence)
+        if _OWN_CODE.search(sentence)
     ]
 
 

@@ -53,15 +53,15 @@ def load_landings(connection: Connection) -> dict[str, list[Landing]]:
         link.by_author, (link.tier == Tier.DEFAULT.value) & (link.status != Status.REMOVED.value),
     ).where(link.method == method.slug, method.subject == Subject.RL.value)  # fmt: skip
     landings = defaultdict(list)
-    for arxiv_id, *values in connection.execute(query.where(method.arxiv_id.is_not(None))):
-        landings[arxiv_id].append(Landing(*values))
+    for row in connection.execute(query.where(method.arxiv_id.is_not(None))):
+        landings[row.arxiv_id].append(Landing(*row[1:]))
     return landings
 
 
 def current_coverage(connection: Connection, frameworks: Iterable[Framework]) -> Coverage:
     """A framework's threads count as read once those of all its repositories are."""
     state = SourceStateRow.__table__.c
-    query = select(state).where(state.source.in_(("papers", "threads")))
+    query = select(SourceStateRow.__table__).where(state.source.in_(("papers", "threads")))
     states = {(row.source, row.scope): row for row in connection.execute(query)}
     done = {key: row.succeeded_at.date() for key, row in states.items() if row.succeeded_at}
     coverage: Coverage = {}

@@ -43,12 +43,15 @@ def _funnel(rows: Sequence[Any]) -> Chart:
 
 
 def _cohorts(rows: Sequence[Any]) -> Chart | None:
-    labels = tuple(row.quarter + ("" if row.complete else "\nincomplete") for row in rows)
+    labels = tuple(row.quarter + ("" if row.complete else "*") for row in rows)
     theirs = (
         r.published_included / r.published_papers if r.published_papers else None for r in rows
     )
     series = (_shares("Ours", rows), _counts("Published", theirs))
-    chart = Chart("dots", "Included within the window", labels, series, is_share=True)
+    axis = "Included in the window" + (
+        "" if all(row.complete for row in rows) else " (* incomplete)"
+    )
+    chart = Chart("dots", axis, labels, series, is_share=True)
     return chart if series[0].points else None
 
 
@@ -70,7 +73,7 @@ def _lags(rows: Sequence[Any]) -> Chart:
 
 
 def _components(rows: Sequence[Any]) -> Chart:
-    labels = _words(row.component for row in rows)
+    labels = _labels(row.title for row in rows)
     return Chart("dots", "Included", labels, (_shares("Included", rows),), is_share=True)
 
 

@@ -4,7 +4,7 @@ import io
 import threading
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -52,7 +52,7 @@ class Chart:
         has_legend = len(self.series) > 1
         if self.form == "curve":
             return 300
-        return 70 + 30 * has_legend + len(self.labels) * (30 + 8 * has_legend)
+        return 70 + 30 * has_legend + len(self.labels) * (30 + 12 * has_legend)
 
 
 @lru_cache(maxsize=256)
@@ -62,7 +62,7 @@ def draw(chart: Chart, theme: Theme) -> bytes:
         from matplotlib.figure import Figure
 
         ink, line, colours = _COLOURS[theme]
-        style = {
+        style: dict[Any, Any] = {
             "font.size": 11.5,
             "svg.fonttype": "none",
             "svg.hashsalt": "uptake",
@@ -76,7 +76,7 @@ def draw(chart: Chart, theme: Theme) -> bytes:
             axes = figure.add_subplot()
             (_curve if chart.form == "curve" else _rows)(axes, chart, colours)
             axes.set_xlabel(chart.axis)
-            axes.tick_params(length=0)
+            axes.tick_params(length=0, pad=7)
             axes.spines[["top", "right"]].set_visible(False)
             if len(chart.series) > 1:
                 figure.legend(loc="outside upper right", ncols=2, frameon=False, handletextpad=0.4)
@@ -86,8 +86,12 @@ def draw(chart: Chart, theme: Theme) -> bytes:
     return out.getvalue()
 
 
+def _percent(share: float, _position: int) -> str:
+    return f"{share * 100:g}%"
+
+
 def _rows(axes: "Axes", chart: Chart, colours: tuple[str, ...]) -> None:
-    from matplotlib.ticker import MaxNLocator, PercentFormatter
+    from matplotlib.ticker import MaxNLocator
 
     count = 1 if chart.form == "strip" else len(chart.series)
     for index, (series, colour) in enumerate(zip(chart.series, colours, strict=False)):
@@ -111,14 +115,12 @@ def _rows(axes: "Axes", chart: Chart, colours: tuple[str, ...]) -> None:
     axes.set_ylim(len(chart.labels) - 0.5, -0.5)
     axes.set_xlim(0, min(axes.get_xlim()[1], 1) if chart.is_share else None)
     axes.grid(axis="x")
-    axes.xaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10], integer=not chart.is_share))
+    axes.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], integer=not chart.is_share))
     if chart.is_share:
-        axes.xaxis.set_major_formatter(PercentFormatter(1))
+        axes.xaxis.set_major_formatter(_percent)
 
 
 def _curve(axes: "Axes", chart: Chart, colours: tuple[str, ...]) -> None:
-    from matplotlib.ticker import PercentFormatter
-
     [series] = chart.series
     days = [point.place for point in series.points]
     lows, highs = [p.low or 0 for p in series.points], [p.high or 0 for p in series.points]
@@ -128,4 +130,4 @@ def _curve(axes: "Axes", chart: Chart, colours: tuple[str, ...]) -> None:
     axes.set_xlim(0, max(days[-1], 1))
     axes.set_ylim(bottom=0)
     axes.grid(axis="y")
-    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.yaxis.set_major_formatter(_percent)

@@ -19,7 +19,7 @@ from uptake.store.rows import batches
 
 class GroupFilter(AuditFilter):
     group: str = Field(
-        "funnel.included.papers",
+        default="funnel.included.papers",
         max_length=200,
         description="The count, as `figure.row.column`, such as `cohorts.2025Q3.included`.",
     )

@@ -14,7 +14,7 @@ R = TypeVar("R", bound=Record)
 
 class Figure(Record, Generic[R]):
     rows: list[R] = Field(default_factory=list)
-    unavailable: str | None = Field(None, description="Why there are no rows.")
+    unavailable: str | None = Field(default=None, description="Why there are no rows.")
 
 
 class Rated(Record):

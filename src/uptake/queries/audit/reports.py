@@ -49,7 +49,7 @@ class ReadReport(Record):
 
 
 class ReportFigure(Figure[ReportedMethod]):
-    used: int | None = Field(None, description="How many of the rows some report uses.")
+    used: int | None = Field(default=None, description="How many of the rows some report uses.")
     reports: list[ReadReport] = Field(default_factory=list)
     credits: list[str] = Field(default_factory=list)
 

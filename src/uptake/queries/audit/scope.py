@@ -19,18 +19,24 @@ ALL, AUDITED = "all", "audit"
 
 class CohortFilter(BaseModel):
     window_days: int = Field(
-        published.WINDOW_DAYS, ge=0, le=MAX_WINDOW_DAYS, description="Days from version 1."
+        default=published.WINDOW_DAYS, ge=0, le=MAX_WINDOW_DAYS, description="Days from version 1."
     )
     frameworks: list[str] = Field(
-        [ALL], description="Names separated by commas; `audit` for the audit's seven, or `all`."
+        default=[ALL],
+        description="Names separated by commas; `audit` for the audit's seven, or `all`.",
     )
-    submitted_from: dt.date | None = Field(None, description="The day of version 1, inclusive.")
-    submitted_to: dt.date | None = Field(None, description="The day of version 1, inclusive.")
+    submitted_from: dt.date | None = Field(
+        default=None, description="The day of version 1, inclusive."
+    )
+    submitted_to: dt.date | None = Field(
+        default=None, description="The day of version 1, inclusive."
+    )
 
 
 class AuditFilter(CohortFilter):
     frameworks: list[str] = Field(
-        [AUDITED], description="Names separated by commas; `audit` for the audit's seven, or `all`."
+        default=[AUDITED],
+        description="Names separated by commas; `audit` for the audit's seven, or `all`.",
     )
 
 

@@ -6,6 +6,7 @@ import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from uptake.queries.audit.figures import Rated
 from uptake.queries.base import Record
 from uptake.queries.plain_text import spreadsheet_cell
 
@@ -15,7 +16,8 @@ def as_csv(rows: Sequence[Record]) -> str:
     flat = [dict(_cells(row.model_dump(mode="json"))) for row in rows]
     out = io.StringIO()
     if flat:
-        writer = csv.DictWriter(out, list(flat[0]), lineterminator="\n")
+        names = sorted(flat[0], key=lambda name: name in Rated.model_fields)
+        writer = csv.DictWriter(out, names, lineterminator="\n")
         writer.writeheader()
         writer.writerows(flat)
     return out.getvalue()

@@ -12,6 +12,7 @@ from uptake.queries.audit.scope import Selection
 from uptake.queries.base import Record
 
 MILESTONE_DAYS = (0, 30, 90, 180, 365, 540, 730, 1095, 1460, 1825)
+_COMPONENT_TITLES = {"kl": "KL", "moe": "Mixture of experts", "offpolicy": "Off-policy"}
 _COMMITTERS = {
     True: ("author", "An author of the paper"),
     False: ("other", "Someone else"),
@@ -47,6 +48,7 @@ class FrameworkLag(Record):
 
 class ComponentInclusion(Rated):
     component: str
+    title: str
     papers: int
     included: int
 
@@ -147,10 +149,12 @@ def components_figure(selection: Selection, tally: Tally) -> Figure[ComponentInc
     for component, papers in groups.items():
         name = component or "unlabelled"
         included = [paper for paper in selection.pool.included if paper.component == component]
-        group, title = f"components.{name}", f"Component: {name.replace('_', ' ')}"
+        label = _COMPONENT_TITLES.get(name) or name.replace("_", " ").capitalize()
+        group, title = f"components.{name}", f"Component: {label}"
         rows.append(
             ComponentInclusion(
                 component=name,
+                title=label,
                 papers=tally.count(f"{group}.papers", title, papers),
                 included=tally.count(f"{group}.included", f"{title}, included", included),
                 **rate(len(included), len(papers)),

@@ -12,7 +12,21 @@ from uptake.sources.arxiv.client import ArxivClient, BadReply, Manners, Refused,
 
 CRAWL_DELAY_SECONDS = 15.0
 MAX_FRONT_MATTER = 6000
-_UNREAD = "script|style|nav|button|annotation|annotation-xml"
+MAX_AFFILIATION = 500
+# lxml parses these but will not write them back, and PostgreSQL refuses NUL.
+_CONTROLS = re.compile(
+    r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#(?:[12]?\d|3[01]|x1?[0-9a-f]);", re.I
+)
+_NOT_FRONT = {"ltx_abstract", "ltx_title", "ltx_figure", "ltx_TOC"}
+_UNREAD = ("script", "style", "nav", "button", "annotation", "annotation-xml")
+# Only the stylesheet keeps these from running into the words beside them.
+_APART_CLASSES = (
+    "ltx_contact",
+    "ltx_personname",
+    "ltx_note",
+    "ltx_cite",
+    "ltx_affiliation_institution",
+)
 _UNREAD_CLASSES = ("ltx_bibliography", "ltx_note_mark", "ltx_tag_note", "ltx_listing", "ltx_ERROR")
 
 
@@ -36,7 +50,10 @@ def fetch_full_text(client: ArxivClient, base_url: str | None, arxiv_id: str) ->
 def parse_page(content: bytes) -> FullText | None:
     """None for a conversion with no text. Raises BadReply for a page that is no paper at all."""
     try:
-        page = html.document_fromstring(content, html.HTMLParser(encoding="utf-8", huge_tree=True))
+        page = html.document_fromstring(
+            _CONTROLS.sub(" ", content.decode(errors="replace")).encode(),
+            html.HTMLParser(encoding="utf-8", huge_tree=True),
+        )
     except etree.LxmlError as error:
         raise BadReply("an empty page") from error
     found = page.find_class("ltx_document") or page.find_class("ltx_page_main")
@@ -54,16 +71,15 @@ def parse_page(content: bytes) -> FullText | None:
 
 
 def _tidy(article: HtmlElement) -> None:
-    unread = [*article.iter(*_UNREAD.split("|"))]
+    unread = [*article.iter(*_UNREAD)]
     unread += [each for name in _UNREAD_CLASSES for each in article.find_class(name)]
     for element in unread:
         if element.getparent() is not None:
             element.drop_tree()
-    for element in article.iter("br", "sup", "td", "div", "p"):
+    apart = [*article.iter("br", "sup", "td", "div", "p")]
+    apart += [each for name in _APART_CLASSES for each in article.find_class(name)]
+    for element in apart:
         element.text, element.tail = f" {element.text or ''}", f" {element.tail or ''}"
-    for name in ("ltx_contact", "ltx_personname", "ltx_note", "ltx_cite"):
-        for element in article.find_class(name):
-            element.text, element.tail = f" {element.text or ''}", f" {element.tail or ''}"
     for link in article.iter("a"):
         # A link to code often shows only a word or a logo.
         target = link.get("href", "")
@@ -77,8 +93,10 @@ def _front_matter(article: HtmlElement) -> str:
     for child in article.iterchildren(etree.Element):
         if child.tag == "section":
             break
-        if not {"ltx_abstract", "ltx_title", "ltx_figure", "ltx_TOC"} & set(child.classes):
-            parts.append(_text(child))
+        text, classes = _text(child), set(child.classes)
+        # A long paragraph is an abstract set in a box, where NVIDIA means a GPU.
+        if "ltx_authors" in classes or (len(text) <= MAX_AFFILIATION and not classes & _NOT_FRONT):
+            parts.append(text)
     parts += [_text(note) for note in article.find_class("ltx_role_footnotetext")[:3]]
     return " | ".join(filter(None, dict.fromkeys(parts)))[:MAX_FRONT_MATTER]
 
@@ -100,4 +118,4 @@ def _anchor(element: HtmlElement) -> str:
 
 
 def _text(element: HtmlElement) -> str:
-    return " ".join(element.text_content().replace("\0", "").split())
+    return " ".join(element.text_content().split())
