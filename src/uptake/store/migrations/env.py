@@ -11,8 +11,11 @@ from uptake.store.tables.base import UtcDateTime
 
 
 def is_modelled(name: str | None, _type: str, _parents: Any) -> bool:
-    """Full-text tables, columns and indexes are written by hand, per dialect."""
-    return "_fts" not in (name or "")
+    """Full-text tables, columns and indexes are written by hand, per dialect.
+
+    The job queue's are Procrastinate's own.
+    """
+    return not any(mark in (name or "") for mark in ("_fts", "procrastinate_"))
 
 
 def render_item(kind: str, item: Any, _context: Any) -> Any:
