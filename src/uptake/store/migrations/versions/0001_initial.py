@@ -33,6 +33,13 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("arxiv_id", name=op.f("pk_audit_papers")),
     )
     op.create_table(
+        "baselines",
+        sa.Column("framework", sa.Text(), nullable=False),
+        sa.Column("head", sa.Text(), nullable=False),
+        sa.Column("with_all_layers", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("framework", name=op.f("pk_baselines")),
+    )
+    op.create_table(
         "commits",
         sa.Column("repository", sa.Text(), nullable=False),
         sa.Column("position", sa.Integer(), nullable=False),
@@ -134,6 +141,14 @@ def upgrade() -> None:
         sa.Column("reading", sa.JSON(none_as_null=True), nullable=True),
         sa.Column("content", sa.JSON(none_as_null=True), nullable=True),
         sa.PrimaryKeyConstraint("arxiv_id", name=op.f("pk_full_texts")),
+    )
+    op.create_table(
+        "holds",
+        sa.Column("framework", sa.Text(), nullable=False),
+        sa.Column("since", sa.DateTime(), nullable=False),
+        sa.Column("methods_before", sa.Integer(), nullable=False),
+        sa.Column("dropped", sa.JSON(), nullable=False),
+        sa.PrimaryKeyConstraint("framework", name=op.f("pk_holds")),
     )
     op.create_table(
         "implementations",
@@ -503,6 +518,15 @@ def upgrade() -> None:
         sa.Column("error", sa.Text(), nullable=True),
         sa.Column("cursor", sa.JSON(none_as_null=True), nullable=True),
         sa.PrimaryKeyConstraint("source", "scope", name=op.f("pk_source_states")),
+    )
+    op.create_table(
+        "sync_attempts",
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("framework", sa.Text(), nullable=False),
+        sa.Column("at", sa.DateTime(), nullable=False),
+        sa.Column("ended", sa.Boolean(), nullable=False),
+        sa.Column("failures", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("source", "framework", name=op.f("pk_sync_attempts")),
     )
     op.create_table(
         "tags",
