@@ -41,6 +41,12 @@ def test_a_bad_row_is_named_and_the_rest_kept(saved, cells, cause):
     assert (good.largest_policy_b, good.credit) == (7, "review.csv")
 
 
+@pytest.mark.parametrize("cell", ["32", "32 B", "3.2E+01", "３２", "32000M", "0.032T"])
+def test_a_size_can_be_spelled_in_several_ways(saved, cell):
+    [traits] = read_traits(saved(f"{TRAITS}2507.00001,{cell},,\n"), None)
+    assert traits.largest_policy_b == pytest.approx(32)
+
+
 def test_a_file_of_another_kind_is_refused(saved):
     with pytest.raises(InputError, match="largest_policy_b"):
         read_traits(saved("arxiv_id,kind\n2507.00001,other\n"), None)

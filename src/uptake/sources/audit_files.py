@@ -1,6 +1,7 @@
 """Read CSV files of reviewed traits and of what model reports state."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TypeVar
@@ -15,7 +16,7 @@ T = TypeVar("T", ReviewedTraits, ModelReport)
 MAX_BILLIONS = 100_000
 _TRAITS = ("largest_policy_b", "change_type", "code_released", "affiliations")
 _USAGES = {usage.value: usage for usage in Usage} | {"yes": Usage.USED}
-_SIZE = re.compile(r"(\d{1,3}(?:,\d{3})+|\d*[.,]?\d+) ?([mbt]?)", re.ASCII)
+_SIZE = re.compile(r"(\d{1,3}(?:,\d{3})+|\d*[.,]?\d+(?:e[+-]?\d{1,2})?) ?([mbt]?)", re.ASCII)
 _BILLIONS = {"m": 0.001, "": 1, "b": 1, "t": 1000}
 
 
@@ -67,7 +68,7 @@ def _traits(row: CsvRow, credit: str) -> ReviewedTraits:
 
 
 def _billions(cell: str) -> float:
-    if found := _SIZE.fullmatch(cell.lower()):
+    if found := _SIZE.fullmatch(unicodedata.normalize("NFKC", cell).lower()):
         if re.fullmatch(r"[1-9]\d{0,2}(,\d{3})+", found[1]):
             raise ValueError(f"largest_policy_b is {cell!r}, which can be read in two ways")
         size = float(found[1].replace(",", ".")) * _BILLIONS[found[2]]

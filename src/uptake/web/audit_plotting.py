@@ -86,7 +86,7 @@ def draw(chart: Chart, theme: Theme) -> bytes:
     return out.getvalue()
 
 
-def _percent(share: float, _position: int) -> str:
+def _percent(share: float, _position: float) -> str:
     return f"{share * 100:g}%"
 
 
