@@ -10,8 +10,11 @@ from uptake.matching.corrections import apply_corrections
 from uptake.matching.matcher import match
 from uptake.pipeline.audit import audit_revision, judge_audit
 from uptake.pipeline.failures import judge_failures
+from uptake.pipeline.faults import recording_failure
 from uptake.pipeline.fixes import stored_patches
+from uptake.pipeline.holds import Accepted, hold_back
 from uptake.pipeline.instance import Instance
+from uptake.pipeline.locks import holding
 from uptake.pipeline.papers import read_papers
 from uptake.pipeline.rules import judge_rules
 from uptake.pipeline.threads import judge_threads
@@ -21,9 +24,11 @@ from uptake.store.code import load_facts, repository_states
 from uptake.store.findings import record_analysis, save_findings, stored_fingerprint
 from uptake.store.fixes import patch_contents, save_fixes
 from uptake.store.ledger import load_slugs
+from uptake.store.locks import Locks
 from uptake.store.papers import load_profiles, papers_revision
 from uptake.store.pulls import load_heads, pulls_revision, save_pull_findings
 from uptake.store.rules import rules_revision
+from uptake.store.source_states import ANALYSIS, forget_source
 from uptake.store.threads import threads_revision
 
 _TASK = "Analysing"
@@ -35,8 +40,23 @@ def analyze(
     catalog: bool = True,
     corrections: bool = True,
     only_if_changed: bool = False,
+    accepted: Accepted | None = None,
 ) -> None:
     """Readers see the old findings or the new. Leaving out the catalog leaves out corrections."""
+    with holding(instance, ["the analysis"]) as lock, recording_failure(instance, ANALYSIS):
+        _analyze(instance, lock, catalog, corrections, only_if_changed, accepted or {})
+        with instance.engine.begin() as connection:
+            forget_source(connection, ANALYSIS, "")
+
+
+def _analyze(
+    instance: Instance,
+    lock: Locks,
+    catalog: bool,
+    corrections: bool,
+    only_if_changed: bool,
+    accepted: Accepted,
+) -> None:
     corrections = corrections and catalog
     loaded = load_catalog(instance.settings.operator_catalog)
     with instance.engine.connect() as connection:
@@ -64,6 +84,8 @@ def analyze(
     }
     instance.progress.update(_TASK, 2, 3)
     with instance.engine.begin() as connection:
+        lock.confirm()
+        hold_back(connection, findings, heads, accepted, with_all_layers=corrections)
         save_findings(connection, findings)
         save_fixes(connection, findings.fixes)
         save_pull_findings(connection, findings, heads)

@@ -1,24 +1,30 @@
 """Fetch what is new from each source, then analyse."""
 
+import logging
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
-from uptake.domain.errors import InputError, SourceError
+from uptake.domain.errors import InputError, SourceError, UptakeError
 from uptake.domain.frameworks import Framework
 from uptake.pipeline.analysis import analyze
 from uptake.pipeline.code import NO_RELEASES, sync_code
+from uptake.pipeline.faults import one_line, recording_failure, stops_everything
 from uptake.pipeline.fixes import sync_patches
 from uptake.pipeline.frameworks import tracked_frameworks
 from uptake.pipeline.fulltext import sync_fulltext
 from uptake.pipeline.instance import Instance
+from uptake.pipeline.locks import holding
 from uptake.pipeline.papers import sync_papers
 from uptake.pipeline.pulls import sync_pulls, with_unread_code
 from uptake.pipeline.rules import sync_rules
 from uptake.pipeline.threads import sync_threads
 from uptake.pipeline.tracked import find_framework
 from uptake.pipeline.wanted import wanted_papers
+from uptake.store.source_states import ANALYSIS
+from uptake.store.sync_attempts import record_end, record_start
 
 Step = Callable[[Instance, Sequence[Framework]], list[str]]
+_log = logging.getLogger(__name__)
 
 
 def _code(instance: Instance, frameworks: Sequence[Framework]) -> list[str]:
@@ -31,9 +37,10 @@ def _code(instance: Instance, frameworks: Sequence[Framework]) -> list[str]:
 
 
 def _pulls(instance: Instance, frameworks: Sequence[Framework]) -> list[str]:
-    return _code(instance, with_unread_code(instance, frameworks)) + sync_pulls(
-        instance, frameworks
-    )
+    unread = with_unread_code(instance, frameworks)
+    with locking(instance, "code", unread):
+        failures = _code(instance, unread)
+    return failures + sync_pulls(instance, frameworks)
 
 
 def _papers(instance: Instance, _frameworks: Sequence[Framework]) -> list[str]:
@@ -64,9 +71,18 @@ _STEPS: dict[str, Step] = {
     "fulltext": _fulltext,
 }
 SOURCES = tuple(_STEPS)
+PER_FRAMEWORK = ("code", "pulls", "threads")
+# Several frameworks can be read from git at once. GitHub and arXiv ask for one request at a time.
+IN_PARALLEL = ("code", "pulls")
 
 
-def sync(instance: Instance, source: str | None = None, framework: str | None = None) -> list[str]:
+def sync(
+    instance: Instance,
+    source: str | None = None,
+    framework: str | None = None,
+    *,
+    wait: bool = True,
+) -> list[str]:
     """Returns the failures. One source failing does not stop the others."""
     if source is not None and source not in _STEPS:
         raise InputError(f"There is no source {source!r}. Choose from {', '.join(SOURCES)}.")
@@ -75,10 +91,52 @@ def sync(instance: Instance, source: str | None = None, framework: str | None = 
         frameworks = [find_framework(frameworks, framework)]
     failures = []
     for name in [source] if source else SOURCES:
-        failures += [f"{name}: {failure}" for failure in _STEPS[name](instance, frameworks)]
-        # After each source, so that a long harvest does not hold back what is already known.
+        with locking(instance, name, frameworks, wait=wait):
+            failures += sync_source(instance, name, frameworks)
+    return list(dict.fromkeys(failures))
+
+
+def locking(
+    instance: Instance, source: str, frameworks: Sequence[Framework], *, wait: bool = True
+) -> AbstractContextManager[object]:
+    """Keeps out any other sync of the same thing. A long one holds up no other source."""
+    parts = [f" of {each.name}" for each in frameworks] if source in IN_PARALLEL else [""]
+    return holding(instance, (f"the sync of {source}{part}" for part in parts), wait=wait)
+
+
+def sync_source(instance: Instance, source: str, frameworks: Sequence[Framework]) -> list[str]:
+    """Fetches, analyses and records the attempt. Call it inside `locking`."""
+    scopes: dict[str, tuple[str, ...]] = {"": ("",)}
+    if source in PER_FRAMEWORK:
+        scopes = {each.name: each.repositories for each in frameworks}
+    with instance.engine.begin() as connection:
+        record_start(connection, source, scopes)
+    everything = [scope for each in scopes.values() for scope in each]
+    failures: list[str] = []
+    with _carrying_on(instance, failures), recording_failure(instance, source, everything):
+        failures += _STEPS[source](instance, frameworks)
+    # After each source, so that a long harvest does not hold back what is already known.
+    unanalysed: list[str] = []
+    with _carrying_on(instance, unanalysed):
         analyze(instance, only_if_changed=True)
-    return failures
+    # A failure begins with its repository. One that names none counts against all.
+    subjects = {failure.partition(": ")[0] for failure in failures}
+    failed = subjects if subjects <= set(everything) else set(everything)
+    with instance.engine.begin() as connection:
+        record_end(connection, source, {k: failed.isdisjoint(v) for k, v in scopes.items()})
+    return [f"{source}: {e}" for e in failures] + [f"{ANALYSIS}: {e}" for e in unanalysed]
+
+
+@contextmanager
+def _carrying_on(instance: Instance, failures: list[str]) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        if stops_everything(error):
+            raise
+        if not isinstance(error, UptakeError | OSError):
+            _log.exception("A fault in Uptake")
+        failures.append(one_line(instance, error))
 
 
 @contextmanager

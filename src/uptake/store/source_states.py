@@ -8,6 +8,9 @@ from sqlalchemy import Connection, delete, select
 from uptake.store.rows import upsert
 from uptake.store.tables.sources import SourceStateRow
 
+# Not a source: it has a row only while the last analysis has failed.
+ANALYSIS = "analysis"
+
 
 def load_cursor(connection: Connection, source: str, scope: str = "") -> dict[str, Any]:
     query = select(SourceStateRow.cursor).filter_by(source=source, scope=scope)

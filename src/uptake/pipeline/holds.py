@@ -1,0 +1,118 @@
+"""Distrust findings that shrink: the framework keeps its old ones until an operator accepts."""
+
+import datetime as dt
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from sqlalchemy import Connection
+
+from uptake.domain.findings import Findings, FrameworkCopy
+from uptake.domain.frameworks import Framework
+from uptake.domain.pulls import PullHead
+from uptake.domain.vocabulary import Status
+from uptake.store import holds as store
+from uptake.store.code import repository_states
+from uptake.store.holds import Baseline, Hold
+
+# By framework, the methods whose loss an operator has accepted.
+Accepted = Mapping[str, Collection[str]]
+_OF_A_METHOD = ("implementations", "release_states", "fixes", "pulls", "corrections")
+_OF_A_FRAMEWORK = (*_OF_A_METHOD, "mentions", "review_items")
+
+
+def is_too_many(dropped: int, before: int) -> bool:
+    """Over a fifth. Even a small framework may lose a single method."""
+    return dropped > 1 and dropped * 5 > before
+
+
+def hold_back(
+    connection: Connection,
+    findings: Findings,
+    heads: Mapping[str, Sequence[PullHead]],
+    accepted: Accepted,
+    with_all_layers: bool,
+) -> None:
+    """Call it before `findings` are saved. It gives each held framework its stored ones back."""
+    baselines, earlier = store.load_baselines(connection), store.load_holds(connection)
+    read = repository_states(connection).keys()
+    holds, following = [], []
+    for copy in list(findings.frameworks):
+        name = copy.framework.name
+        # With no baseline there is nothing of our own to lose, at most starter findings.
+        baseline, hold = baselines.get(name), earlier.get(name)
+        # An operator who leaves out a layer means to see less. That neither starts nor ends a hold.
+        if baseline and with_all_layers:
+            hold = _judge(connection, findings, copy, baseline, accepted.get(name, ()), hold)
+        if baseline and hold:
+            _keep_stored(connection, findings, copy.framework, heads)
+            holds.append(hold)
+            following.append(baseline)
+        elif copy.head and read >= set(copy.framework.repositories):
+            following.append(Baseline(name, copy.head, with_all_layers))
+    store.save_holds(connection, holds, following)
+
+
+def _judge(
+    connection: Connection,
+    findings: Findings,
+    copy: FrameworkCopy,
+    baseline: Baseline,
+    accepted: Collection[str],
+    earlier: Hold | None,
+) -> Hold | None:
+    if not baseline.with_all_layers and baseline.head == copy.head and not earlier:
+        # The layers that were left out are back, and overrule what was found without them.
+        return None
+    name = copy.framework.name
+    before = {_current(findings, slug) for slug in store.present_methods(connection, name)}
+    after = {
+        each.method
+        for each in findings.implementations
+        if each.framework == name and each.status is not Status.REMOVED
+    }
+    dropped = before - after
+    if not is_too_many(len(dropped.difference(accepted)), len(before)):
+        return None
+    since = earlier.since if earlier else dt.datetime.now(dt.UTC)
+    return Hold(name, since, len(before), sorted(dropped))
+
+
+def _keep_stored(
+    connection: Connection,
+    findings: Findings,
+    framework: Framework,
+    heads: Mapping[str, Sequence[PullHead]],
+) -> None:
+    stored = store.load_findings_of(connection, framework, heads)
+    findings.frameworks = [
+        stored.frameworks[0] if each.framework == framework else each
+        for each in findings.frameworks
+    ]
+    used: set[str] = set()
+    for part in _OF_A_FRAMEWORK:
+        kept = getattr(stored, part)
+        if part in _OF_A_METHOD:
+            kept = _with_current_slugs(findings, kept)
+            used.update(each.method for each in kept)
+        others = [each for each in getattr(findings, part) if each.framework != framework.name]
+        setattr(findings, part, others + kept)
+    # The new analysis may lack some of these methods, or the options that lead to them.
+    if missing := used - {method.slug for method in findings.methods}:
+        methods = store.load_methods(connection)
+        findings.methods += [methods[slug] for slug in sorted(missing) if slug in methods]
+    findings.keys = store.load_keys(connection, used) | findings.keys
+
+
+def _with_current_slugs(findings: Findings, records: list[Any]) -> list[Any]:
+    """Where two methods have become one, the records of one of them stand for it."""
+    slugs = {each.method for each in records}
+    standing = {_current(findings, slug): slug for slug in sorted(slugs)}
+    standing |= {slug: slug for slug in standing.keys() & slugs}
+    current = {old: new for new, old in standing.items()}
+    return [replace(e, method=current[e.method]) for e in records if e.method in current]
+
+
+def _current(findings: Findings, slug: str) -> str:
+    record = findings.slugs.get(slug)
+    return (record and record.redirects_to) or slug
