@@ -40,6 +40,24 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("framework", name=op.f("pk_baselines")),
     )
     op.create_table(
+        "changes",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("updated_at", sa.DateTime(), nullable=False),
+        sa.Column("standing", sa.Text(), nullable=False),
+        sa.Column("kind", sa.Text(), nullable=False),
+        sa.Column("method", sa.Text(), nullable=False),
+        sa.Column("framework", sa.Text(), nullable=False),
+        sa.Column("repository", sa.Text(), nullable=False),
+        sa.Column("date", sa.Date(), nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("date_is_upper_bound", sa.Boolean(), nullable=False),
+        sa.Column("commit", sa.Text(), nullable=True),
+        sa.Column("number", sa.Integer(), nullable=True),
+        sa.Column("release", sa.Text(), nullable=True),
+        sa.Column("outcome", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("pk_changes")),
+    )
+    op.create_table(
         "commits",
         sa.Column("repository", sa.Text(), nullable=False),
         sa.Column("position", sa.Integer(), nullable=False),
@@ -270,6 +288,13 @@ def upgrade() -> None:
         sa.Column("note", sa.Text(), nullable=False),
         sa.Column("cited", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("repository", "track", "number", name=op.f("pk_option_spans")),
+    )
+    op.create_table(
+        "own_implementations",
+        sa.Column("method", sa.Text(), nullable=False),
+        sa.Column("framework", sa.Text(), nullable=False),
+        sa.Column("record", sa.JSON(none_as_null=True), nullable=False),
+        sa.PrimaryKeyConstraint("method", "framework", name=op.f("pk_own_implementations")),
     )
     op.create_table(
         "paper_failure_readings",
@@ -518,6 +543,18 @@ def upgrade() -> None:
         sa.Column("error", sa.Text(), nullable=True),
         sa.Column("cursor", sa.JSON(none_as_null=True), nullable=True),
         sa.PrimaryKeyConstraint("source", "scope", name=op.f("pk_source_states")),
+    )
+    op.create_table(
+        "starter_blind_spots",
+        sa.Column("method", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("method", name=op.f("pk_starter_blind_spots")),
+    )
+    op.create_table(
+        "starter_parts",
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("scope", sa.Text(), nullable=False),
+        sa.Column("as_of", sa.Date(), nullable=False),
+        sa.PrimaryKeyConstraint("source", "scope", name=op.f("pk_starter_parts")),
     )
     op.create_table(
         "sync_attempts",
