@@ -61,10 +61,10 @@ services:
       UPTAKE_GIT_URL: ${UPTAKE_GIT_URL:-}
       UPTAKE_ARXIV_URL: ${UPTAKE_ARXIV_URL:-}
       UPTAKE_GITHUB_URL: ${UPTAKE_GITHUB_URL:-}
-    stop_grace_period: 1m
     healthcheck:
-      # A worker serves no HTTP. This passes while it reaches a database whose schema it knows.
-      test: [CMD, uptake, migrate]
+      # A worker serves no HTTP. This asks the database whether it still polls the queue.
+      test: [CMD, uptake, worker, --check]
+      start_period: 1m
       interval: 30s
       timeout: 20s
 

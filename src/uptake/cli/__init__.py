@@ -18,6 +18,7 @@ from uptake.cli import (
     export,
     frameworks,
     maintenance,
+    operating,
     scan,
     serve,
     sync,
@@ -37,6 +38,7 @@ COMMANDS = [
     audit_imports.commands,
     frameworks.commands,
     maintenance.commands,
+    operating.commands,
 ]
 
 
@@ -63,7 +65,8 @@ def main(arguments: list[str] | None = None) -> None:
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     try:
         build_app()(arguments, prog_name="uptake")
-    except UptakeError as error:
+    # An OSError is the machine's fault, such as a full disk, and its message says so.
+    except (UptakeError, OSError) as error:
         for line in f"Error: {error}".split("\n"):
             warn(line)
         sys.exit(2 if isinstance(error, InputError) else 1)

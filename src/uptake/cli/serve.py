@@ -27,5 +27,5 @@ def serve(
         if not no_sync:
             from uptake.pipeline.scheduler import background_sync
 
-            running.enter_context(background_sync(instance.settings))
+            running.enter_context(background_sync(instance))
         uvicorn.run(app, host=host, port=port, access_log=False, server_header=False)

@@ -4,6 +4,7 @@ from typing import Annotated
 
 import typer
 
+from uptake.cli.operating import warn_of_holds
 from uptake.cli.output import say, warn
 
 commands = typer.Typer()
@@ -15,6 +16,9 @@ def sync(
         str | None, typer.Argument(help="One source, such as papers or code. Default: all.")
     ] = None,
     framework: Annotated[str | None, typer.Option(metavar="F", help="Only this one.")] = None,
+    no_wait: Annotated[
+        bool, typer.Option("--no-wait", help="Fail where another sync is at work.")
+    ] = False,
 ) -> None:
     """Fetch what is new, then analyse.
 
@@ -24,7 +28,7 @@ def sync(
     from uptake.pipeline import sync as syncing
 
     with working() as instance:
-        failures = syncing.sync(instance, source and source.lower(), framework)
+        failures = syncing.sync(instance, source and source.lower(), framework, wait=not no_wait)
     _summarize()
     for failure in failures:
         warn(f"Failed: {failure}")
@@ -61,3 +65,4 @@ def _summarize() -> None:
         f"Papers: {found.papers:,}. Methods: {found.methods:,}, of which implemented: "
         f"{found.implemented_methods:,}. Frameworks read: {read} of {len(found.frameworks)}."
     )
+    warn_of_holds()

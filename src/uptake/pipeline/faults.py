@@ -1,6 +1,8 @@
 """Say in one line what went wrong, and record it where /status shows it."""
 
 import errno
+import logging
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
@@ -12,6 +14,8 @@ from uptake.store.database import describe
 from uptake.store.source_states import record_failure
 
 _MAX_CHARACTERS = 1000
+_REPEAT_AFTER_SECONDS = 3600
+_log = logging.getLogger(__name__)
 
 
 def stops_everything(error: BaseException) -> bool:
@@ -43,3 +47,24 @@ def recording_failure(
             for scope in scopes:
                 record_failure(connection, source, one_line(instance, error), scope)
         raise
+
+
+class Complaints:
+    """Logs the errors of a loop that must go on, without repeating itself."""
+
+    def __init__(self, instance: Instance) -> None:
+        self._instance = instance
+        self._last, self._said_at = "", 0.0
+
+    def log(self, error: BaseException) -> None:
+        line = one_line(self._instance, error)
+        if line != self._last or time.monotonic() - self._said_at > _REPEAT_AFTER_SECONDS:
+            self._last, self._said_at = line, time.monotonic()
+            _log.error("%s", line)
+
+    @contextmanager
+    def instead_of_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            self.log(error)

@@ -1,5 +1,6 @@
-"""Child processes."""
+"""Processes that run unwatched."""
 
+import logging
 import multiprocessing
 import os
 import signal
@@ -18,3 +19,19 @@ def exit_with_parent() -> None:
     # Ctrl-C reaches the whole group; the parent reports it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=wait, daemon=True).start()
+
+
+def start_logging() -> None:
+    """Uptake's own lines go to stderr, each with its time."""
+    logger = logging.getLogger("uptake")
+    if not logger.handlers:
+        handler = logging.StreamHandler()
+        handler.setFormatter(_Printable("%(asctime)s %(levelname)s %(message)s"))
+        logger.addHandler(handler)
+        logger.setLevel(logging.INFO)
+
+
+class _Printable(logging.Formatter):
+    def formatMessage(self, record: logging.LogRecord) -> str:
+        """An error may quote a stranger, who must not reach the terminal."""
+        return "".join(c if c.isprintable() else " " for c in super().formatMessage(record))

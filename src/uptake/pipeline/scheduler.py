@@ -1,39 +1,60 @@
 """Keep syncing while the site is served."""
 
-import logging
-import multiprocessing
-import time
+import asyncio
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
-from uptake.pipeline.processes import exit_with_parent
-from uptake.pipeline.startup import open_instance
-from uptake.pipeline.sync import sync
-from uptake.settings import Settings
+from uptake.pipeline.faults import Complaints
+from uptake.pipeline.instance import Instance
+from uptake.pipeline.jobs import run_job
+from uptake.pipeline.processes import start_logging
+from uptake.pipeline.schedule import due
 
-INTERVAL_SECONDS = 6 * 3600
-_log = logging.getLogger(__name__)
+TICK_SECONDS = 60
 
 
 @contextmanager
-def background_sync(settings: Settings) -> Iterator[None]:
-    """In a process of its own, so that requests do not wait for it."""
-    process = multiprocessing.get_context("spawn").Process(target=_keep_syncing, args=[settings])
-    process.start()
+def background_sync(instance: Instance) -> Iterator[None]:
+    """A thread watches the schedule, and each source that is due gets a process."""
+    start_logging()
+    loop = asyncio.new_event_loop()
+    task = loop.create_task(_keep_syncing(instance))
+
+    def run() -> None:
+        with suppress(asyncio.CancelledError):
+            loop.run_until_complete(task)
+
+    thread = threading.Thread(target=run, name="scheduler", daemon=True)
+    thread.start()
     try:
         yield
     finally:
-        process.kill()
-        process.join()
+        loop.call_soon_threadsafe(task.cancel)
+        thread.join()
+        loop.close()
 
 
-def _keep_syncing(settings: Settings) -> None:
-    exit_with_parent()
-    instance = open_instance(settings)
-    while True:
-        try:
-            for failure in sync(instance):
-                _log.warning("Sync failed for %s", failure)
-        except Exception:
-            _log.exception("The sync stopped; it runs again at the next turn")
-        time.sleep(INTERVAL_SECONDS)
+async def _keep_syncing(instance: Instance) -> None:
+    running: set[str] = set()
+    finished = asyncio.Event()
+    complaints = Complaints(instance)
+
+    async def run(source: str, names: list[str]) -> None:
+        with complaints.instead_of_errors():
+            if await run_job(instance, source, names):
+                # Another source may have been waiting for this one.
+                finished.set()
+        running.discard(source)
+
+    async with asyncio.TaskGroup() as jobs:
+        while True:
+            finished.clear()
+            with complaints.instead_of_errors():
+                for source, names in due(instance).items():
+                    if source not in running:
+                        running.add(source)
+                        jobs.create_task(run(source, names))
+            with suppress(TimeoutError):
+                async with asyncio.timeout(TICK_SECONDS):
+                    await finished.wait()

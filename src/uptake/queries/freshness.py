@@ -9,9 +9,12 @@ from sqlalchemy import func, select
 from uptake.queries.base import Record, columns, rows_of
 from uptake.queries.framework_detail import ListedFramework, list_frameworks
 from uptake.queries.matrix import facets
+from uptake.queries.operations import Hold, Queue, holds, queue
 from uptake.queries.papers import finding, paper
 from uptake.queries.snapshot import Analysis, Snapshot
 from uptake.queries.targets import frameworks
+from uptake.store.source_states import ANALYSIS
+from uptake.store.tables.audit import AuditCoverageRow
 from uptake.store.tables.sources import SourceStateRow
 
 STALE_AFTER = dt.timedelta(days=7)
@@ -26,6 +29,9 @@ class Staleness:
     stale: int
     oldest: dt.date | None
     newest: dt.date | None
+    held: list[str]
+    # The other sources that are stale, each with the day of its oldest sync.
+    behind: dict[str, dt.date]
 
 
 class SourceState(Record):
@@ -43,7 +49,12 @@ class InstanceStatus(Record):
     newest_paper: dt.date | None
     methods: int
     implemented_methods: int
-    stale: bool = Field(description="Whether a framework is unread, or read over 7 days ago.")
+    stale: bool = Field(
+        description="Whether a framework is unread or held, or a source was read over 7 days ago."
+    )
+    analysis_failure: SourceState | None = Field(description="Null unless the last one failed.")
+    holds: list[Hold]
+    queue: Queue | None = Field(description="Null on SQLite.")
     sources: list[SourceState]
     frameworks: list[ListedFramework]
 
@@ -58,13 +69,24 @@ def staleness(snapshot: Snapshot) -> Staleness:
         stale=sum(today - date > STALE_AFTER for date in dates),
         oldest=min(dates, default=None),
         newest=max(dates, default=None),
+        held=[each.framework for each in holds(snapshot)],
+        behind={
+            name: day for name, day in snapshot.remember(_read_through) if today - day > STALE_AFTER
+        },
     )
+
+
+def _read_through(snapshot: Snapshot) -> list[tuple[str, dt.date]]:
+    covered = columns(AuditCoverageRow)
+    query = select(covered.source, func.min(covered.as_of)).group_by(covered.source)
+    return sorted((name, day) for name, day in snapshot.connection.execute(query) if day)
 
 
 def instance_status(snapshot: Snapshot) -> InstanceStatus:
     execute, state = snapshot.connection.execute, columns(SourceStateRow)
     stored, newest = execute(select(func.count(), func.max(paper.submitted))).one()
     sources = execute(rows_of(SourceStateRow).order_by(state.source, state.scope)).mappings().all()
+    states = [SourceState(**row) for row in sources]
     age = staleness(snapshot)
     return InstanceStatus(
         analysis=snapshot.analysis,
@@ -73,7 +95,10 @@ def instance_status(snapshot: Snapshot) -> InstanceStatus:
         newest_paper=newest,
         methods=facets(snapshot).methods,
         implemented_methods=facets(snapshot).implemented,
-        stale=bool(age.stale or age.unread),
-        sources=[SourceState(**row) for row in sources],
+        stale=bool(age.stale or age.unread or age.held or age.behind),
+        analysis_failure=next((each for each in states if each.source == ANALYSIS), None),
+        holds=holds(snapshot),
+        queue=queue(snapshot),
+        sources=[each for each in states if each.source != ANALYSIS],
         frameworks=list_frameworks(snapshot),
     )

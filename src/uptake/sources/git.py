@@ -5,8 +5,9 @@ import signal
 import subprocess
 import tempfile
 import threading
+import time
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import IO
@@ -14,6 +15,8 @@ from typing import IO
 from uptake.domain.errors import SourceError
 
 TIMEOUT_SECONDS = 3600
+# A few trees that name each other many times list as billions of paths.
+MAX_OUTPUT_BYTES = 256_000_000
 _PASSED_ON = ("PATH", "TMPDIR", "SYSTEMROOT", "SSL_CERT_FILE", "GIT_SSL_CAINFO")
 _PROXIES = ("https_proxy", "http_proxy", "no_proxy", "HTTPS_PROXY", "NO_PROXY")
 _ENVIRONMENT = {
@@ -31,7 +34,7 @@ _CONFIG = (
     "core.fsmonitor=false",
     "core.quotePath=false",
     "log.showSignature=false",
-    "gc.auto=0",
+    "gc.autoDetach=false",
     "maintenance.auto=false",
     "http.lowSpeedLimit=1000",
     "http.lowSpeedTime=120",
@@ -40,15 +43,24 @@ _CONFIG = (
 
 @dataclass(frozen=True)
 class Git:
-    """A git directory. Every failure raises `SourceError`."""
+    """A git directory. Every failure raises `SourceError`.
+
+    A command that writes to it `ends_with_us`. One that reads ends when its output is closed.
+    """
 
     directory: Path
     environment: Mapping[str, str] = field(default_factory=dict)
     timeout: float = TIMEOUT_SECONDS
+    ends_with_us: bool = False
 
     def run(self, *arguments: str, stdin: bytes = b"", ok: Sequence[int] = (0,)) -> str:
         with self.stream(*arguments, stdin=stdin, ok=ok) as output:
-            return output.read().decode(errors="replace")
+            answer = bytearray()
+            while part := output.read(1 << 20):
+                answer += part
+                if len(answer) > MAX_OUTPUT_BYTES:
+                    raise SourceError(f"git {arguments[0]} gave over {MAX_OUTPUT_BYTES:,} bytes")
+            return answer.decode(errors="replace")
 
     @contextmanager
     def stream(
@@ -59,13 +71,15 @@ class Git:
             source.write(stdin)
             source.seek(0)
             process = self._start(arguments, source, errors)
+            deadline = time.monotonic() + self.timeout
             watchdog = threading.Timer(self.timeout, _kill, [process])
             watchdog.daemon = True
             watchdog.start()
             assert process.stdout is not None
             try:
-                yield process.stdout
-                status = process.wait()
+                with _guard(process) if self.ends_with_us else nullcontext():
+                    yield process.stdout
+                    status = process.wait()
             finally:
                 watchdog.cancel()
                 _kill(process)
@@ -73,8 +87,11 @@ class Git:
                 process.wait()
             if status not in ok:
                 errors.seek(0)
-                said = errors.read(2000).decode(errors="replace").strip()
-                cause = "it was stopped for taking too long" if status < 0 else said
+                # A server can say anything here.
+                said = errors.read(2000).decode(errors="replace").replace("\0", "")
+                cause = " ".join(said.split()) or f"it ended with status {status}"
+                if time.monotonic() >= deadline:
+                    cause = f"it was stopped after {self.timeout:g} seconds"
                 raise SourceError(f"git {arguments[0]} failed: {cause}")
 
     def _start(
@@ -94,6 +111,19 @@ class Git:
             )
         except OSError as error:
             raise SourceError(f"git could not be started: {error}") from error
+
+
+@contextmanager
+def _guard(process: subprocess.Popen[bytes]) -> Iterator[None]:
+    """Even `kill -9` of this process closes the pipe, and the shell then kills git's group."""
+    command = ["/bin/sh", "-c", 'read _; kill -s KILL -- "-$0"', str(process.pid)]
+    with subprocess.Popen(
+        command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True
+    ) as guard:
+        try:
+            yield
+        finally:
+            guard.kill()
 
 
 def _kill(process: subprocess.Popen[bytes]) -> None:

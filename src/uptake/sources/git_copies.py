@@ -10,7 +10,12 @@ from uptake.domain.errors import SourceError
 from uptake.sources.git import Git
 
 BRANCHES_AND_TAGS = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
-_CREDENTIALS = re.compile(r"(?<=://)[^/@\s]+@")
+FIRST_ANSWER_SECONDS = 60
+_CREDENTIALS = re.compile(r"(?<=://)[^/\s]+@")
+# GitHub asks for a password where a repository is private or gone.
+_NOT_THERE = re.compile(r"could not read Username|repository .* not found|does not appear to be a")
+_LEFT_BY_A_KILL = ("*.lock", "packed-refs.new", "gc.pid", "refs/**/*.lock", "objects/**/*.lock")
+_LEFT_BY_A_KILL_IN_PACKS = ("tmp_*", ".tmp-*", "*.keep")
 
 
 @dataclass(frozen=True)
@@ -30,9 +35,10 @@ def fresh_copy(
     git = Git(clones / f"{owner}+{name}.git")
     with FileLock(f"{git.directory}.lock"):
         try:
-            _fetch(git, url, refspecs)
+            _fetch(replace(git, ends_with_us=True), url, refspecs)
         except SourceError as error:
-            raise SourceError(_CREDENTIALS.sub("", str(error))) from None
+            gone = "it is gone or private: " if _NOT_THERE.search(str(error)) else ""
+            raise SourceError(gone + _CREDENTIALS.sub("", str(error))) from None
     return Copy(git, in_place=False)
 
 
@@ -44,14 +50,23 @@ def _git_directory(path: Path) -> Path:
 
 
 def _fetch(git: Git, url: str, refspecs: tuple[str, ...]) -> None:
-    # We hold the clone's lock, so git's own were left by a process that was killed.
-    for stale in [*git.directory.glob("*.lock"), *git.directory.glob("refs/**/*.lock")]:
-        stale.unlink()
-    git.run("init", "--bare", "--quiet")
+    _tidy(git.directory)
+    git.run("init", "--bare", "--quiet", "--template=")
     online = replace(git, environment={"GIT_ALLOW_PROTOCOL": url.partition("://")[0]})
-    listing = online.run("ls-remote", "--symref", "--", url, "HEAD")
-    default_branch = re.match(r"ref: (refs/heads/\S+)\tHEAD", listing)
+    asking = replace(online, timeout=FIRST_ANSWER_SECONDS)
+    listing = asking.run("ls-remote", "--symref", "--", url, "HEAD")
+    default_branch = re.match(r"ref: (refs/heads/[^\t\n\0]+)\tHEAD", listing)
     if not default_branch:
         raise SourceError("the repository has no default branch")
     online.run("fetch", "--quiet", "--prune", "--no-tags", "--", url, *refspecs)
-    git.run("symbolic-ref", "HEAD", default_branch[1])
+    git.run("symbolic-ref", "--", "HEAD", default_branch[1])
+    # Every fetch adds a pack or loose objects, and each makes reading slower.
+    git.run("gc", "--auto", "--quiet")
+
+
+def _tidy(directory: Path) -> None:
+    """We hold the clone's lock, so git's own, and any half of a download, are a killed run's."""
+    in_packs = (f"objects/pack/{pattern}" for pattern in _LEFT_BY_A_KILL_IN_PACKS)
+    for pattern in (*_LEFT_BY_A_KILL, *in_packs):
+        for path in directory.glob(pattern):
+            path.unlink(missing_ok=True)

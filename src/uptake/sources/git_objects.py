@@ -121,7 +121,8 @@ def read_tags(git: Git) -> list[Tag]:
         "%(*objecttype) %(*objectname)",
         "refs/tags",
     )
-    rows = [line.split() for line in listing.split("\n") if line]
+    # A tag's name holds no space, but may hold other kinds of white space.
+    rows = [line.rstrip(" ").split(" ") for line in listing.split("\n") if line]
     return [
         Tag(row[0], row[-1], _utc(row[1]).date())
         for row in rows

@@ -56,7 +56,7 @@ def problem_response(
         detail=detail,
         suggestions=list(suggestions),
     )
-    if request.scope["path"].startswith(("/api/", "/healthz")):
+    if request.scope["path"].startswith(("/api/", "/healthz", "/metrics")):
         return Response(problem.model_dump_json(), status, media_type=MEDIA_TYPE)
     return render(request, "problem.html", status_code=status, problem=problem, code=code)
 

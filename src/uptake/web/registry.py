@@ -9,6 +9,7 @@ from uptake.web import (
     exports,
     frameworks,
     methods,
+    metrics,
     papers,
     review,
     scan,
@@ -30,6 +31,7 @@ ROUTERS = [
     exports.router,
     review.router,
     status.router,
+    metrics.router,
     api_docs.router,
     sitemap.router,
 ]

@@ -1,0 +1,67 @@
+"""`uptake worker` and `uptake accept`."""
+
+from typing import Annotated
+
+import typer
+
+from uptake.cli.output import say, warn
+
+commands = typer.Typer()
+
+
+@commands.command()
+def worker(
+    concurrency: Annotated[int, typer.Option(min=1, max=32, help="Jobs to run at once.")] = 4,
+    check: Annotated[
+        bool, typer.Option("--check", help="Only say whether a worker on this host is alive.")
+    ] = False,
+) -> None:
+    """Keep a PostgreSQL database in sync. Start as many as you like."""
+    from uptake.pipeline.maintenance import bare_instance
+    from uptake.pipeline.worker_health import check_worker
+    from uptake.settings import Settings
+
+    with bare_instance(Settings()) as instance:
+        if check:
+            check_worker(instance)
+            say("A worker on this host is alive.")
+        else:
+            from uptake.pipeline.worker import run_worker
+
+            run_worker(instance, concurrency)
+
+
+@commands.command()
+def accept(
+    framework: Annotated[str | None, typer.Option(metavar="F", help="Only this one.")] = None,
+) -> None:
+    """Publish findings that are held because they drop many of a framework's methods."""
+    from uptake.cli.opening import reading, working
+    from uptake.pipeline import accepting
+    from uptake.queries.operations import holds
+
+    with working() as instance:
+        accepted = accepting.accept(instance, framework)
+    with reading() as snapshot:
+        still_held = {each.framework for each in holds(snapshot)}.intersection(accepted)
+    for name, dropped in accepted.items():
+        if name not in still_held:
+            say(f"Accepted for {name}: the loss of {', '.join(dropped)}.")
+    if not accepted:
+        say(f"Nothing is held{f' for {framework}' if framework else ''}.")
+    warn_of_holds()
+    raise typer.Exit(1 if still_held else 0)
+
+
+def warn_of_holds() -> None:
+    from uptake.cli.opening import reading
+    from uptake.queries.operations import holds
+
+    with reading() as snapshot:
+        for hold in holds(snapshot):
+            warn(
+                f"Held: {hold.framework} keeps its earlier findings, as the new ones would drop "
+                f"{len(hold.dropped)} of its {hold.methods_before} methods "
+                f"({', '.join(hold.dropped)}). If that is right, run "
+                f"`uptake accept --framework {hold.framework}`."
+            )

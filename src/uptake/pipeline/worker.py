@@ -1,0 +1,67 @@
+"""Run a worker of the queue, through any outage of the database."""
+
+import asyncio
+import logging
+import signal
+from contextlib import suppress
+
+from procrastinate import PsycopgConnector
+
+from uptake.pipeline.faults import Complaints
+from uptake.pipeline.instance import Instance
+from uptake.pipeline.processes import start_logging
+from uptake.pipeline.worker_health import connection_name, require_queue
+from uptake.pipeline.worker_tasks import build_app, plan_now
+from uptake.store.database import CONNECT_SECONDS
+from uptake.store.job_queue import SILENT_SECONDS, connection_options
+
+_RECONNECT_SECONDS = 2
+_log = logging.getLogger(__name__)
+
+
+def run_worker(instance: Instance, concurrency: int) -> None:
+    """Until SIGINT or SIGTERM, which end running jobs at once; the schedule takes them up again."""
+    require_queue(instance)
+    start_logging()
+    # They report a lost database with a traceback a second. We say it in one line.
+    for name in ("procrastinate", "psycopg"):
+        logging.getLogger(name).setLevel(logging.CRITICAL)
+    with suppress(asyncio.CancelledError):
+        asyncio.run(_work(instance, concurrency))
+    _log.info("The worker has stopped.")
+
+
+async def _work(instance: Instance, concurrency: int) -> None:
+    loop, task = asyncio.get_running_loop(), asyncio.current_task()
+    assert task is not None
+    for number in (signal.SIGINT, signal.SIGTERM):
+        loop.add_signal_handler(number, task.cancel)
+    complaints = Complaints(instance)
+    loop.set_exception_handler(
+        lambda _, about: complaints.log(about.get("exception") or RuntimeError(about["message"]))
+    )
+    while True:
+        with complaints.instead_of_errors():
+            await _work_while_connected(instance, concurrency)
+            _log.warning("The worker lost its connection to the database, and will reconnect.")
+        if task.cancelling():
+            return
+        await asyncio.sleep(_RECONNECT_SECONDS)
+
+
+async def _work_while_connected(instance: Instance, concurrency: int) -> None:
+    # Unlike the queue's pool, this fails at once and says why.
+    instance.engine.connect().close()
+    options = connection_options(instance.engine, connection_name())
+    connector = PsycopgConnector(kwargs=options, min_size=1, max_size=4, timeout=CONNECT_SECONDS)
+    async with build_app(instance, connector).open_async() as app:
+        await plan_now(app)
+        _log.info("The worker is ready.")
+        await app.run_worker_async(
+            concurrency=concurrency,
+            delete_jobs="always",
+            install_signal_handlers=False,
+            # Heartbeats stop during a shutdown, so a job left running would look stalled.
+            shutdown_graceful_timeout=0,
+            stalled_worker_timeout=SILENT_SECONDS,
+        )
