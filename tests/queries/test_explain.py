@@ -31,6 +31,8 @@ def read(engine, sample_reader):
     new_cap = call("vllm_importance_sampling_clip_max", "2.0", "3.0")
     groups = setting("algorithm.filter_groups.enable", "true", "False")
     mean = setting("actor.loss_agg_mode", "token-mean", "token-mean")
+    trainer = Setting("trainer", "GRPOTrainer", "GRPOTrainer(...)")
+    script = Setting("entrypoint", "scripts/grpo.py", "python scripts/grpo.py")
     default = {"tier": Tier.DEFAULT}
     rows = [
         *states("clip-higher", VERL, VERL_TAGS, setting("actor.clip_ratio_high", "0.28", "0.2")),
@@ -38,6 +40,8 @@ def read(engine, sample_reader):
         *states("dynamic-sampling", VERL, VERL_TAGS[-1:], groups),
         *states("token-level-loss", VERL, VERL_TAGS, mean, **default),
         *states("token-level-loss", TRL, TRL_TAGS, call("loss_type", "dapo", "grpo")),
+        *states("grpo", TRL, TRL_TAGS[:1], call("loss_type", "plain", "other"), trainer),
+        *states("grpo", TRL, TRL_TAGS[1:], call("kind", "grpo", "other"), trainer, script),
         *states("cispo", TRL, TRL_TAGS, call("loss_type", "cispo", "grpo")),
         *states("tis", TRL, TRL_TAGS[:1], correct, call(cap, "2.0", "2.0"), **default),
         *states("tis", TRL, TRL_TAGS[1:], truncate, correct, new_cap, call(cap, "2.0", "None")),
@@ -45,7 +49,7 @@ def read(engine, sample_reader):
     ]
     with engine.begin() as connection:
         more = [sample.method("token-level-loss", "Token-level loss"), sample.method("mis", "MIS")]
-        sample.add_methods(connection, more)
+        sample.add_methods(connection, [*more, sample.method("grpo", "GRPO")])
         insert_all(connection, ReleaseStateRow, map(as_row, rows))
 
     def read(text, framework, to=None):
@@ -118,6 +122,15 @@ def test_an_old_key_is_renamed_or_deprecated(read):
         "deprecated",
         "GRPOConfig(vllm_importance_sampling_clip_max=2.5)",
     )
+
+
+def test_a_trainer_selects_a_method_but_a_shared_entry_point_does_not(read):
+    assert slugs(read("GRPOTrainer(model)", "trl@0.20.0").methods) == ["grpo"]
+    assert read("python scripts/grpo.py --kind other", "trl@0.20.0").methods == []
+
+
+def test_a_key_that_the_release_still_has_is_not_renamed(read):
+    assert read("loss_type: plain", "trl@0.20.0").keys == []
 
 
 def test_a_key_that_nothing_reads_is_ignored(read):

@@ -20,7 +20,7 @@ Rows = Iterator[list[str]]
 
 
 def report(answer: Explanation) -> None:
-    say(f"{_dated(answer.source)}: {answer.settings_read} settings read as {answer.syntax}")
+    say(f"{_dated(answer.source)}, read as {answer.syntax}. Settings: {answer.settings_read}")
     _section("Turned on", answer.methods, _method_rows, always=True)
     _section("On by default", answer.on_by_default, _method_rows)
     _section("Keys to look at", answer.keys, _key_rows)

@@ -54,6 +54,8 @@ def _report(answer: "Scan") -> None:
             say(f"  Named as “{match.found_as}”. Out of scope. {match.out_of_scope}")
         else:
             say_table(_rows(match.frameworks))
+        if match.parts and len(match.frameworks) > 1:
+            say(f"  Some may have only some of its parts: see `uptake check {match.method}`.")
         say()
     for shared in answer.ambiguous:
         say(f"“{shared.text}” is ambiguous. An arXiv id in the text would decide:", bold=True)

@@ -18,7 +18,19 @@ def renamed_to(wish: Wish, offers: Offers) -> str | None:
         and not any(_is_same(each, other) for other in wish.offer.ways)
     ]
     best = max(new, key=lambda each: _likeness(old, each), default=None)
-    return _respelled(wish.given, old, best) if best and any(_likeness(old, best)) else None
+    if not best or not any(likeness := _likeness(old, best)):
+        return None
+    # An unlike key that stands, or once stood, beside the old one is only a second way in.
+    beside = (
+        way
+        for there in offers.elsewhere[wish.slug]
+        if offers.way_of(wish.given, there)
+        for way in there.ways
+    )
+    is_still_a_key = best.path != old.path and any(each.path == old.path for each in offers.ways)
+    if not any(likeness[:-1]) and (is_still_a_key or any(_is_same(best, each) for each in beside)):
+        return None
+    return _respelled(wish.given, old, best)
 
 
 def replaced_by(wish: Wish, offers: Offers) -> str | None:

@@ -133,10 +133,12 @@ class Wishes:
         for slug, names in offers.names.items():
             here = offers.here[slug]
             offer = here if here.is_usable else next(iter(offers.elsewhere[slug]), here)
-            # Where a key chooses the method, an entry point of its name runs others too.
-            if not offer.ways or offer.ways[0].kind is Kind.CHOICE:
+            if not offer.ways:
                 continue
             for way in (each for each in offer.ways if each.kind is Kind.PROGRAM):
+                # Where a key chooses the method, an entry point of its name runs others too.
+                if way.setting.key == MODULE_KEY and offer.ways[0].kind is Kind.CHOICE:
+                    continue
                 name = _program_name(Entry(way.setting.key, way.setting.value, 0))
                 if given := programs.get(name) or programs.get(name.replace("Trainer", "Config")):
                     yield Wish(slug, given, True, offer, way)
