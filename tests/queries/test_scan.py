@@ -48,6 +48,11 @@ def test_a_list_of_bare_ids_names_those_that_are_not_stored(scanned):
     assert answer.unresolved == ["2612.00001", "2612.00002", "2612.00003"]
 
 
+def test_a_megabyte_of_one_word_does_not_hold_up_the_rest(scanned):
+    word = "arxiv" * 95_000
+    assert found(scanned(f'{word} <a href="{word}">GSPO</a>')) == ["gspo"]
+
+
 def test_500_papers_are_the_limit(scanned):
     ids = [f"arXiv:2612.{n:05}" for n in range(501)]
     assert len(scanned(" ".join(ids[:500])).unresolved) == 500

@@ -21,6 +21,8 @@ _LISTED = re.compile(
     rf"(?:^[ \t]*+(?:[-*+•]|\d{{1,3}}[.)])?[ \t]*+[\[\"]?|\[){_BARE_ID}", re.MULTILINE | re.ASCII
 )
 _ANY_ID = re.compile(_BARE_ID, re.ASCII)
+# No name is this long, and the search for ids takes quadratic time over such a word.
+_ENDLESS_WORD = re.compile(r"(?<![A-Za-z])[A-Za-z]{60,}+")
 _SEPARATORS = re.compile(r"[\s,;]*")
 
 
@@ -30,7 +32,8 @@ def plain_article(article: str) -> str:
         text = _TAG.sub(_in_place_of_tag, _UNSEEN.sub(" ", text))
         # `html.unescape` cannot take a number of thousands of digits.
         text = html.unescape(re.sub(r"&#\d{9,}", " ", text))
-    return _LINK.sub(lambda link: _ids_of(link[0]), _BIBTEX_NOISE.sub(" ", text))
+    text = _BIBTEX_NOISE.sub(" ", text)
+    return _LINK.sub(lambda link: _ids_of(link[0]), _ENDLESS_WORD.sub(" ", text))
 
 
 def listed_ids(text: str) -> list[str]:
@@ -51,4 +54,5 @@ def _in_place_of_tag(tag: re.Match[str]) -> str:
 
 def _ids_of(link: str) -> str:
     """The other words of an address name nothing."""
-    return "".join(f" arXiv:{each}; " for each in cited_ids(unquote(link))) or " "
+    address = _ENDLESS_WORD.sub(" ", unquote(link))
+    return "".join(f" arXiv:{each}; " for each in cited_ids(address)) or " "
