@@ -131,4 +131,5 @@ def test_query_counts_are_pinned(sample_site, engine):
         statements.clear()
         sample_site.get(f"{path}{'&' if '?' in path else '?'}unseen=1")
         counts[path] = len(statements)
+    counts["/status"] -= engine.dialect.name == "postgresql"  # It also asks about the workers.
     assert counts == QUERIES

@@ -98,7 +98,7 @@ def load_methods(connection: Connection) -> dict[str, records.Method]:
 
 def load_keys(connection: Connection, methods: Collection[str]) -> dict[tuple[str, str], str]:
     key = tables.MethodKeyRow.__table__.c
-    rows = connection.execute(select(key).where(key.method.in_(methods)))
+    rows = connection.execute(select(key.method, key.key, key.kind).where(key.method.in_(methods)))
     return {(row.method, row.key): row.kind for row in rows}
 
 

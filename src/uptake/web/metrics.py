@@ -31,7 +31,7 @@ class _Gauges(Collector):
 
     def collect(self) -> Iterator[GaugeMetricFamily]:
         status = self.status
-        finished = _seconds(status.analysis and status.analysis.finished_at)
+        finished = _seconds(status.analysis.finished_at if status.analysis else None)
         yield _gauge("papers", "Stored papers.", status.papers)
         yield _gauge("methods", "Known methods.", status.methods)
         yield _gauge("implemented_methods", "Methods in a framework.", status.implemented_methods)
