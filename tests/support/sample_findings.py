@@ -3,6 +3,8 @@
 import datetime as dt
 from dataclasses import replace
 
+from uptake.catalog.failures import load_failures
+from uptake.domain.failures import ClaimBasis
 from uptake.domain.findings import (
     Change,
     Difference,
@@ -18,6 +20,7 @@ from uptake.domain.findings import (
     Setting,
 )
 from uptake.domain.vocabulary import Origin, Status, Subject, Tier, name_key
+from uptake.store.failures import replace_catalog, replace_claims
 from uptake.store.rows import as_row, insert_all, replace_all
 from uptake.store.tables import findings as tables
 from uptake.store.tables.fixes import FixRow
@@ -100,6 +103,8 @@ def add_sample(engine):
         _add_methods(connection)
         _add_code(connection)
         _add_doubts(connection)
+        replace_catalog(connection, load_failures().failures)
+        replace_claims(connection, {("clip-higher", "entropy_collapse"): ClaimBasis.CATALOG})
         finish_analysis(connection)
 
 

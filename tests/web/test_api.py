@@ -70,7 +70,7 @@ def test_filters_and_sorting(sample_site):
     assert methods(sort="landed")[0] == "cispo"
     assert methods(framework="verl@0.5.0", status="available") == ["old-loss"]
     assert methods(framework="verl", version="0.8.0", status="removed") == ["old-loss"]
-    assert methods(failure="collapse", status="") == ["clip-higher"]
+    assert methods(failure="entropy_collapse", status="") == ["clip-higher"]
     assert methods(component="ratio") == ["gspo"]
     assert "river" in set(methods(scope="all")) - set(methods())
     assert [each["arxiv_id"] for each in walk(sample_site, "papers", in_pool=False)] == [

@@ -5,6 +5,8 @@ from collections.abc import Iterator, Sequence
 from uptake.cli.output import say, say_table, warn
 from uptake.domain.vocabulary import Status, Tier, name_key
 from uptake.queries.check import Check, Match, Named
+from uptake.queries.proposals import Proposal, leading
+from uptake.queries.status import IN_THE_CODE
 from uptake.queries.support import Support
 
 MAX_OTHERS = 8
@@ -37,6 +39,9 @@ def report_match(match: Match) -> None:
         say_table(_particulars(match.frameworks[0]))
     else:
         say_table(row for support in match.frameworks for row in _rows(support))
+        unread = [each for each in match.frameworks if not (each.history or each.threads_as_of)]
+        if unread:
+            say(f"  Threads not synced yet: {', '.join(each.short_name for each in unread)}")
     for part in match.parts:
         say()
         say(f"Part: {part.name} ({part.method})", bold=True)
@@ -54,6 +59,9 @@ def _rows(support: Support) -> Iterator[list[str]]:
     yield [_where(support), support.status, _as_of(support), _sentence(support)]
     if support.settings:
         yield ["", "", "", support.settings[0].text]
+    if support.proposals and not support.history:
+        _, proposal = leading(support.proposals)
+        yield ["", "", "", proposal.deciding_url or proposal.url]
 
 
 def _particulars(support: Support) -> Iterator[list[str]]:
@@ -81,6 +89,21 @@ def _particulars(support: Support) -> Iterator[list[str]]:
     if support.correction:
         yield ["Corrected", f"{support.correction.reason} {support.correction.link}"]
     yield from (["Evidence", each.url] for each in support.evidence[:1])
+    if support.status not in IN_THE_CODE:
+        for proposal in support.proposals:
+            yield from _proposal(proposal, support.framework)
+    if not support.history and not support.threads_as_of:
+        yield ["Threads", "Not synced yet."]
+    elif not support.history and not support.proposals:
+        yield ["Threads", f"No title or opening post proposes it, as of {support.threads_as_of}."]
+
+
+def _proposal(proposal: Proposal, framework: str) -> Iterator[list[str]]:
+    yield ["Proposal", f"{proposal.label(framework)} {proposal.title} ({proposal.opened})"]
+    yield ["", f"It {proposal.predicate}: {proposal.deciding_url or proposal.url}"]
+    if proposal.code:
+        yield ["", proposal.code.note]
+        yield ["", proposal.code.fetch]
 
 
 def _sentence(support: Support) -> str:
@@ -116,7 +139,9 @@ def _standing(match: Match) -> str:
         return "out of scope"
     if len(match.frameworks) == 1:
         return match.frameworks[0].status
-    return f"available in {sum(each.status == Status.AVAILABLE for each in match.frameworks)}"
+    statuses = [each.status for each in match.frameworks]
+    proposed = f", proposed in {count}" if (count := statuses.count(Status.PROPOSED)) else ""
+    return f"available in {statuses.count(Status.AVAILABLE)}{proposed}"
 
 
 def _key(named: Named) -> str:

@@ -16,7 +16,7 @@ class Format(StrEnum):
 
 @commands.command()
 def export(
-    table: Annotated[str, typer.Argument(help="implementations or papers.")],
+    table: Annotated[str, typer.Argument(help="implementations, papers or threads.")],
     format: Annotated[Format, typer.Option(case_sensitive=False)] = Format.JSONL,
 ) -> None:
     """Print a whole table of what this instance found."""

@@ -97,7 +97,8 @@ def _note_parts(whole: list[Support], parts: list[list[Support]]) -> None:
         present = sum(each.status in IN_THE_CODE for each in of_parts)
         if present or (parts and support.status in IN_THE_CODE):
             count = f"We found {present} of its {len(parts)} parts."
-            only_parts = support.status == Status.ABSENT and not support.history
+            has_a_story = support.history or support.proposals
+            only_parts = support.status == Status.ABSENT and not has_a_story
             support.note = f"{'Not as a whole.' if only_parts else support.note} {count}"
 
 

@@ -11,6 +11,7 @@ from uptake.queries.implementations import ListedImplementation, every_implement
 from uptake.queries.paper_detail import ListedPaper, list_papers
 from uptake.queries.plain_text import spreadsheet_cell
 from uptake.queries.snapshot import Snapshot
+from uptake.queries.threads import ListedThread, every_thread
 
 PAPERS_PER_QUERY = 2000
 
@@ -27,6 +28,7 @@ def _every_paper(snapshot: Snapshot) -> Iterator[ListedPaper]:
 EXPORTS: dict[str, tuple[type[Record], Callable[[Snapshot], Iterable[Record]]]] = {
     "implementations": (ListedImplementation, every_implementation),
     "papers": (ListedPaper, _every_paper),
+    "threads": (ListedThread, every_thread),
 }
 
 

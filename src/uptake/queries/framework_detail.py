@@ -10,11 +10,13 @@ from uptake.queries import mentions
 from uptake.queries.base import Record, columns
 from uptake.queries.cells import Cell, cell, found_in
 from uptake.queries.check import Named
+from uptake.queries.contributing import Rules, rules_of
 from uptake.queries.mentions import Citation
 from uptake.queries.methods import every_method
 from uptake.queries.snapshot import Snapshot
 from uptake.queries.status import IN_THE_CODE
 from uptake.queries.targets import FrameworkSummary, Release, Target, find_targets, releases
+from uptake.queries.track_record import TrackRecord, track_record
 from uptake.store.tables.findings import FrameworkRow
 
 _framework = columns(FrameworkRow)
@@ -51,6 +53,8 @@ class FrameworkDetail(ListedFramework):
     releases: list[ReleaseNotes] = Field(description="The highest first.")
     mentions: list[Citation]
     unread_files: list[UnreadFile]
+    rules: Rules | None = Field(description="For contributors. Null until they have been read.")
+    record: TrackRecord
 
 
 def list_frameworks(snapshot: Snapshot) -> list[ListedFramework]:
@@ -71,6 +75,8 @@ def framework_detail(snapshot: Snapshot, target: Target) -> FrameworkDetail:
         releases=_release_notes(snapshot, target),
         mentions=mentions.in_framework(snapshot, name),
         unread_files=snapshot.connection.scalar(_UNREAD, {"name": name}) or [],
+        rules=rules_of(snapshot, name),
+        record=track_record(snapshot, target),
     )
 
 

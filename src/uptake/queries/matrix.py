@@ -9,6 +9,7 @@ from pydantic import Field
 
 from uptake.domain.vocabulary import Status, Subject
 from uptake.queries.cells import Cell, cell, found_in, status_of
+from uptake.queries.failures import claimants, every_failure
 from uptake.queries.methods import MethodSummary, every_method
 from uptake.queries.paging import Page, PageRequest, sort_and_cut
 from uptake.queries.snapshot import Snapshot
@@ -45,7 +46,7 @@ class Facets:
 
     methods: int
     implemented: int
-    failures: list[str]
+    failures: list[tuple[str, str]]
     components: list[str]
     any_corrected: bool
 
@@ -53,12 +54,14 @@ class Facets:
 def list_methods(snapshot: Snapshot, wanted: MethodFilter) -> MethodPage:
     targets = find_targets(snapshot, wanted.framework, wanted.version)
     known, landings = every_method(snapshot), snapshot.remember(_load_landings)
-    slugs = known.keys() if wanted.scope == "all" else known.keys() & landings.keys()
+    # Whoever asks what is proposed means the methods that no framework has, too.
+    is_wide = wanted.scope == "all" or wanted.status in (Status.PROPOSED, Status.DECLINED)
+    slugs = known.keys() if is_wide else known.keys() & landings.keys()
     chosen = [
         method
         for method in map(known.__getitem__, slugs)
         if (not wanted.subject or method.subject == wanted.subject)
-        and (not wanted.failure or wanted.failure in method.failures)
+        and (not wanted.failure or method.slug in claimants(snapshot, wanted.failure))
         and (not wanted.component or method.component == wanted.component)
         and (
             not wanted.status
@@ -112,7 +115,7 @@ def _load_facets(snapshot: Snapshot) -> Facets:
     return Facets(
         methods=len(known),
         implemented=sum(each.implemented_in > 0 for each in known),
-        failures=sorted({failure for each in known for failure in each.failures}),
+        failures=[(each.slug, each.title) for each in every_failure(snapshot).values()],
         components=sorted({each.component for each in known if each.component}),
         any_corrected=bool(corrections(snapshot)),
     )

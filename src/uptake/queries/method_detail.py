@@ -12,18 +12,25 @@ from uptake.queries.audit.reports import ReportStatement, statements_about
 from uptake.queries.base import columns
 from uptake.queries.check import Named, Part, method_matches
 from uptake.queries.errors import MethodMovedError, NotFoundError
+from uptake.queries.failures import Claim, claims_of
 from uptake.queries.mentions import Citation
 from uptake.queries.methods import MethodSummary
 from uptake.queries.snapshot import Snapshot
 from uptake.queries.spelling import spelled_like
+from uptake.queries.standing import Discussion, discussions, standing
 from uptake.queries.status import IN_THE_CODE
-from uptake.queries.support import Support
+from uptake.queries.support import Support, supports
 from uptake.queries.targets import Target
+from uptake.queries.timeline import Milestone, timeline
 from uptake.store.tables.findings import MethodKeyRow
 
 
 class MethodDetail(MethodSummary):
-    verdict: str = Field(description="Where it stands, in a sentence.")
+    verdict: str = Field(description="How many frameworks have it, in a sentence.")
+    standing: str = Field(description="Where it landed and where it is stuck, in a sentence.")
+    timeline: list[Milestone] = Field(description="Oldest first.")
+    discussions: list[Discussion]
+    addresses: list[Claim]
     frameworks: list[Support]
     parts: list[Part]
     whole: Named | None = Field(description="The method that this one is a part of.")
@@ -32,19 +39,32 @@ class MethodDetail(MethodSummary):
     model_reports: list[ReportStatement]
 
 
-def method_detail(snapshot: Snapshot, slug: str, targets: Sequence[Target]) -> MethodDetail:
+def find_method(snapshot: Snapshot, slug: str) -> MethodSummary:
     known = methods.every_method(snapshot)
     if slug not in known:
         if (current := methods.current_slug(snapshot, slug.lower())) in known:
             raise MethodMovedError(slug, current)
         near = [each.slug for each in spelled_like(snapshot, slug)]
         raise NotFoundError(f"No method has the slug {slug}.", near)
-    method = known[slug]
+    return known[slug]
+
+
+def method_detail(snapshot: Snapshot, slug: str, targets: Sequence[Target]) -> MethodDetail:
+    known, method = methods.every_method(snapshot), find_method(snapshot, slug)
     [match] = method_matches(snapshot, [method], targets)
     namesakes = snapshot.remember(_load_names).get(name_key(method.name), set())
+    on_branches = match.frameworks
+    if any(each.release for each in targets):
+        branches = [Target(each.framework) for each in targets]
+        on_branches = supports(snapshot, [method], branches)[slug]
+    talk = discussions(snapshot, method, on_branches)
     return MethodDetail(
         **vars(method),
         verdict=summarize(match.frameworks) + _how_complete(match.parts),
+        standing=standing(method, on_branches, talk),
+        timeline=timeline(snapshot, method, on_branches),
+        discussions=talk,
+        addresses=claims_of(snapshot, slug),
         frameworks=match.frameworks,
         parts=match.parts,
         whole=Named.of(known[method.part_of]) if method.part_of in known else None,

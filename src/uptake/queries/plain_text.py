@@ -12,6 +12,10 @@ def inert(text: str) -> str:
     return _ACTIVE.sub(" ", text)
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
 def spreadsheet_cell(text: str) -> str:
     """A leading apostrophe keeps a spreadsheet from reading a formula."""
     text = inert(text)

@@ -7,6 +7,7 @@ from pydantic import Field
 from uptake.domain.arxiv_ids import parse_id
 from uptake.queries import methods, papers, spelling
 from uptake.queries.base import Record
+from uptake.queries.failures import FailureSummary, described_by
 from uptake.queries.lookup import resolve, tidy
 from uptake.queries.methods import MethodSummary
 from uptake.queries.papers import PaperSummary
@@ -23,6 +24,7 @@ class SearchResults(Record):
     arxiv_id: str | None = Field(description="The id that the query spells, stored or not.")
     exact_methods: list[MethodSummary] = Field(description="Several where a name is shared.")
     exact_papers: list[PaperSummary] = Field(description="Named papers that have no method.")
+    failures: list[FailureSummary] = Field(description="Those that the query describes.")
     methods: list[MethodSummary]
     papers: list[PaperSummary]
     spelled_like: list[MethodSummary] = Field(description="Where no method matched.")
@@ -47,16 +49,19 @@ def search(snapshot: Snapshot, query: str, limit: int = DEFAULT_RESULTS) -> Sear
         return related, _papers(snapshot, text, shown | {m.arxiv_id for m in related}, limit)
 
     related, others = holding(words)
-    near = [] if exact or related else spelling.spelled_like(snapshot, words)
+    failures = described_by(snapshot, words)
+    near = [] if exact or related or failures else spelling.spelled_like(snapshot, words)
     corrected = words
-    if not (named or related or others or near):
+    if not (named or related or others or near or failures):
         corrected = spelling.corrected(snapshot, words)
         related, others = holding(corrected)
+        failures = described_by(snapshot, corrected)
     return SearchResults(
         query=query,
         arxiv_id=arxiv_id,
         exact_methods=exact,
         exact_papers=named.papers,
+        failures=failures,
         methods=related,
         papers=others,
         spelled_like=near,
@@ -71,10 +76,15 @@ def suggest(snapshot: Snapshot, typed: str) -> list[Suggestion]:
     words = "" if parse_id(typed) else typed
     exact = named.methods + named.namesakes
     found = exact + _related_methods(snapshot, words, exact)
-    found = found or spelling.spelled_like(snapshot, words)
+    failures = described_by(snapshot, words)
+    found = found or ([] if failures else spelling.spelled_like(snapshot, words))
     suggestions = [
         Suggestion(name=each.title, description=each.arxiv_id, path=f"/papers/{each.arxiv_id}")
         for each in named.papers
+    ]
+    suggestions += [
+        Suggestion(name=each.title, description=each.summary, path=f"/failures/{each.slug}")
+        for each in failures
     ]
     suggestions += [
         Suggestion(name=each.name, description=each.description, path=f"/methods/{each.slug}")

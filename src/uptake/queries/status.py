@@ -7,9 +7,12 @@ from typing import Any
 
 from sqlalchemy import select
 
+from uptake.domain.threads import Outcome
 from uptake.domain.vocabulary import Origin, Status
 from uptake.queries.base import Record, columns, rows_of
 from uptake.queries.methods import MethodSummary
+from uptake.queries.proposal_lists import proposals_of
+from uptake.queries.proposals import leading
 from uptake.queries.snapshot import Snapshot
 from uptake.queries.targets import Release, Target, releases
 from uptake.store.tables.findings import CorrectionRow, ReviewItemRow
@@ -55,6 +58,27 @@ def verdict(snapshot: Snapshot, method: MethodSummary, target: Target, found: Fo
 
 def status_without_code(snapshot: Snapshot, method: MethodSummary, target: Target) -> Verdict:
     """The one rule for a method that has no implementation in a framework."""
+    name, release = target.framework.name, target.release
+    status, note = _from_code(snapshot, method, target)
+    proposals = proposals_of(snapshot, method.slug, name)
+    if correction(snapshot, method.slug, name):
+        proposals = [each for each in proposals if each.outcome != Outcome.MERGED]
+    if not proposals:
+        return status, note
+    by_proposals, proposal = leading(proposals)
+    said = f"{proposal.label(name)} {proposal.predicate}"
+    is_merged = proposal.outcome == Outcome.MERGED
+    if release and not (is_merged and (proposal.decided or proposal.opened) <= release.date):
+        # A release holds code or does not; a proposal is about the default branch.
+        return status, f"{note} {said}{' later' if is_merged else ''}."
+    if status == Status.UNKNOWN or by_proposals == Status.ABSENT:
+        return status, f"{note} {said}."
+    if is_merged:
+        return by_proposals, f"{said}, but we found no implementation in our copy."
+    return by_proposals, f"We found no implementation. {said}."
+
+
+def _from_code(snapshot: Snapshot, method: MethodSummary, target: Target) -> Verdict:
     framework, release = target.framework, target.release
     if correction(snapshot, method.slug, framework.name):
         return Status.ABSENT, "A correction withdrew the match."

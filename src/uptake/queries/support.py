@@ -14,6 +14,8 @@ from uptake.domain.vocabulary import Origin, Status, Tier
 from uptake.queries.base import Place, Record, columns, pull_request_url, rows_of
 from uptake.queries.fixes import Fix, lowest_release_with
 from uptake.queries.methods import MethodSummary
+from uptake.queries.proposal_lists import proposals_of, threads_as_of
+from uptake.queries.proposals import Proposal
 from uptake.queries.setting_changes import SettingChange, setting_changes
 from uptake.queries.snapshot import Snapshot
 from uptake.queries.status import (
@@ -56,11 +58,6 @@ class OwnExample(Record):
     companions: list[Setting]
 
 
-class Proposal(Record):
-    number: int
-    outcome: str
-
-
 class Support(Record):
     """With a `release`, status, settings and evidence are its own, and `fixes` those it lacks."""
 
@@ -79,7 +76,10 @@ class Support(Record):
     fixes: list[Fix] = Field(default_factory=list)
     lowest_release_with_all_fixes: str | None = None
     lowest_release_with_released_fixes: str | None = None
-    proposals: list[Proposal] = Field(default_factory=list)
+    proposals: list[Proposal] = Field(default_factory=list, description="The newest first.")
+    threads_as_of: dt.date | None = Field(
+        default=None, description="Null until all its threads were read: there may be more."
+    )
     versions: list[VersionSpan] = Field(default_factory=list)
     setting_changes: list[SettingChange] = Field(default_factory=list)
     origin: Origin | None = None
@@ -114,7 +114,7 @@ class Support(Record):
 def supports(
     snapshot: Snapshot, methods: Sequence[MethodSummary], targets: Sequence[Target]
 ) -> dict[str, list[Support]]:
-    """For each method's slug, one entry per target, in three queries at most."""
+    """For each method's slug, one entry per target."""
     found = _load(snapshot, [method.slug for method in methods])
     return {
         method.slug: [
@@ -148,7 +148,9 @@ def _load_slugs_with_rows(snapshot: Snapshot) -> set[str]:
 def _support(snapshot: Snapshot, method: MethodSummary, target: Target, found: Found) -> Support:
     status, note = verdict(snapshot, method, target, found)
     details: dict[str, Any] = {
-        "correction": correction(snapshot, method.slug, target.framework.name)
+        "correction": correction(snapshot, method.slug, target.framework.name),
+        "proposals": proposals_of(snapshot, method.slug, target.framework.name),
+        "threads_as_of": threads_as_of(snapshot, target.framework.name),
     }
     if link := found.implementation:
         details |= {

@@ -3,10 +3,13 @@
 from uptake.web import (
     api_docs,
     audit,
+    badges,
+    changes,
     check,
     compare,
     explain,
     exports,
+    failures,
     frameworks,
     methods,
     metrics,
@@ -20,10 +23,14 @@ from uptake.web import (
 
 ROUTERS = [
     check.router,
+    # Before the frameworks, whose names may hold a slash and would take in `/feed.atom`.
+    changes.router,
+    badges.router,
     search.router,
     methods.router,
     papers.router,
     frameworks.router,
+    failures.router,
     compare.router,
     explain.router,
     scan.router,
@@ -40,9 +47,11 @@ ROUTERS = [
 NAVIGATION = [
     ("Methods", "/"),
     ("Frameworks", "/frameworks"),
+    ("Failures", "/failures"),
     ("Compare", "/compare"),
     ("Explain", "/explain"),
     ("Scan", "/scan"),
+    ("Changes", "/changes"),
     ("Audit", "/audit"),
     ("API", "/docs"),
 ]

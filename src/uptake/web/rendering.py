@@ -14,6 +14,7 @@ from markupsafe import Markup, escape
 from uptake.domain.arxiv_ids import abstract_url
 from uptake.domain.frameworks import commit_url
 from uptake.queries.freshness import staleness
+from uptake.queries.proposals import OUTCOME_WORDS
 from uptake.queries.snapshot import Reader, Snapshot
 
 
@@ -65,6 +66,7 @@ def template_environment(**shared: Any) -> Environment:
         auto_reload=False,
     )
     environment.globals.update(shared, link=link, abstract_url=abstract_url, commit_url=commit_url)
+    environment.globals.update(outcome_words=OUTCOME_WORDS)
     environment.filters.update(
         ago=_ago,
         breakable=_breakable,

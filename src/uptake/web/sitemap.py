@@ -6,6 +6,7 @@ from xml.sax.saxutils import escape
 from fastapi import APIRouter, Request, Response
 from fastapi.responses import PlainTextResponse
 
+from uptake.queries.failures import every_failure
 from uptake.queries.methods import every_method
 from uptake.queries.targets import frameworks
 from uptake.web.rendering import reading, site_url
@@ -21,6 +22,7 @@ def sitemap(request: Request) -> Response:
         paths = [
             *request.app.state.fixed_paths,
             *(f"/frameworks/{each.short_name}" for each in frameworks(snapshot).values()),
+            *(f"/failures/{slug}" for slug in every_failure(snapshot)),
             *(f"/methods/{each.slug}" for each in known),
             *dict.fromkeys(f"/papers/{each.arxiv_id}" for each in known if each.paper_title),
         ]
