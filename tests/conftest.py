@@ -34,6 +34,7 @@ def _own_environment(tmp_path_factory):
             if name.upper().startswith("UPTAKE_") and name != "UPTAKE_TEST_REQUIRE":
                 patch.delenv(name)
         patch.delenv("GITHUB_TOKEN", raising=False)
+        patch.setenv("UPTAKE_STARTER", "off")
         patch.setenv("UPTAKE_HOME", str(tmp_path_factory.mktemp("default-home")))
         yield
 

@@ -21,6 +21,8 @@ class Settings(BaseSettings):
     github_url: str = "https://api.github.com"
     github_token: SecretStr | None = Field(default=None, validation_alias="GITHUB_TOKEN")
     catalog: Path | None = None
+    starter: bool = True
+    starter_file: Path | None = None
 
     @property
     def database(self) -> str:

@@ -21,6 +21,7 @@ from uptake.cli import (
     operating,
     scan,
     serve,
+    starter,
     sync,
 )
 from uptake.cli.output import warn
@@ -38,6 +39,7 @@ COMMANDS = [
     audit_imports.commands,
     frameworks.commands,
     maintenance.commands,
+    starter.commands,
     operating.commands,
 ]
 

@@ -23,5 +23,5 @@ def export(
     from uptake.cli.opening import reading
     from uptake.queries.exports import write_export
 
-    with reading() as snapshot:
+    with reading(of_starter="An export leaves them out.") as snapshot:
         write_export(snapshot, table.lower(), sys.stdout, as_csv=format == Format.CSV)

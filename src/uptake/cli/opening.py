@@ -7,7 +7,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
+from uptake.cli.output import warn
 from uptake.queries.snapshot import Reader, Snapshot
+from uptake.queries.starter import starter_use
 from uptake.settings import Settings
 
 if TYPE_CHECKING:
@@ -26,7 +28,16 @@ def working() -> Iterator["Instance"]:
 
 
 @contextmanager
-def reading() -> Iterator[Snapshot]:
+def reading(of_starter: str = "`uptake sync` replaces them.") -> Iterator[Snapshot]:
+    """Says so where starter findings are in use, and ends that with `of_starter`."""
+    with _analysed() as snapshot:
+        yield snapshot
+        if starter := starter_use(snapshot):
+            warn(f"{starter.summary} {of_starter}")
+
+
+@contextmanager
+def _analysed() -> Iterator[Snapshot]:
     """Loads the pipeline only if there has never been an analysis."""
     with Reader.of(Settings().database).closing() as reader:
         with reader.open() as snapshot:

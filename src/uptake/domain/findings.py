@@ -1,6 +1,7 @@
 """What an analysis concludes. All of it can be recomputed from facts and the catalog."""
 
 import datetime as dt
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -177,6 +178,15 @@ class SlugRecord:
 
     source: str
     redirects_to: str | None = None
+
+
+def followed(ledger: Mapping[str, SlugRecord], slug: str) -> str:
+    """Where a slug leads after any merges and renames."""
+    seen = set()
+    while slug not in seen and (record := ledger.get(slug)) and record.redirects_to:
+        seen.add(slug)
+        slug = record.redirects_to
+    return slug
 
 
 @dataclass(frozen=True, slots=True)

@@ -85,7 +85,7 @@ def method_of(target: str, knowledge: Knowledge, slugs: Slugs) -> Method:
     main = paper.names[0] if paper.names else None
     return Method(
         slug=slugs.of[target],
-        name=main.name if main else paper.title,
+        name=main.name if main else paper.title or f"arXiv {target}",
         origin=Origin.DISCOVERY,
         subject=paper.subject or Subject.RL,
         published=paper.submitted,

@@ -6,9 +6,11 @@ from importlib.metadata import version
 from sqlalchemy import Connection
 
 from uptake.catalog.loading import Catalog, load_catalog
+from uptake.domain.starter import Starter
 from uptake.matching.corrections import apply_corrections
 from uptake.matching.matcher import match
 from uptake.pipeline.audit import audit_revision, judge_audit
+from uptake.pipeline.changes import record_changes
 from uptake.pipeline.failures import judge_failures
 from uptake.pipeline.faults import recording_failure
 from uptake.pipeline.fixes import stored_patches
@@ -17,6 +19,8 @@ from uptake.pipeline.instance import Instance
 from uptake.pipeline.locks import holding
 from uptake.pipeline.papers import read_papers
 from uptake.pipeline.rules import judge_rules
+from uptake.pipeline.starter import StandIn
+from uptake.pipeline.starter_file import load_starter, starter_digest
 from uptake.pipeline.threads import judge_threads
 from uptake.pipeline.tracked import tracked_in
 from uptake.pipeline.wanted import wanted_in
@@ -63,7 +67,8 @@ def _analyze(
         wanted = wanted_in(connection, loaded)
     read_papers(instance, wanted)
     with instance.engine.connect() as connection:
-        fingerprint = _fingerprint(connection, loaded, catalog, corrections)
+        layers = (catalog, corrections, starter_digest(instance.settings))
+        fingerprint = _fingerprint(connection, loaded, *layers)
         if only_if_changed and fingerprint == stored_fingerprint(connection):
             return
         instance.progress.update(_TASK, 0, 3)
@@ -72,10 +77,15 @@ def _analyze(
         facts = {name: found for name in names if (found := load_facts(connection, name))}
         heads = load_heads(connection, names)
         patches = stored_patches(connection, names)
-        ledger = load_slugs(connection)
-        profiles = load_profiles(connection, wanted | {each.source for each in ledger.values()})
+        starter = load_starter(instance.settings) if catalog else Starter()
+        stand_in = StandIn(connection, starter, frameworks, facts)
+        ledger = stand_in.ledger(load_slugs(connection))
+        own = load_profiles(connection, wanted | {each.source for each in ledger.values()})
+    profiles, known = stand_in.profiles(own), stand_in.profiles_to_match(own)
     instance.progress.update(_TASK, 1, 3)
-    findings = match(frameworks, facts, profiles, loaded, ledger, catalog, heads, patches)
+    findings = match(frameworks, facts, known, loaded, ledger, catalog, heads, patches)
+    stand_in.match_without(own, findings, loaded, corrections)
+    stand_in.merge_into(findings)
     if corrections:
         apply_corrections(findings, loaded.corrections)
     merged = {
@@ -90,15 +100,17 @@ def _analyze(
         save_fixes(connection, findings.fixes)
         save_pull_findings(connection, findings, heads)
         judge_rules(connection, findings)
+        stand_in.save(connection, findings, merged)
         methods = findings.methods
         judge_failures(connection, methods)
         judge_threads(connection, frameworks, methods, profiles, findings.implementations, merged)
         judge_audit(connection, frameworks, methods)
+        record_changes(connection, findings, all_layers=corrections, inherited=stand_in.frameworks)
         record_analysis(connection, fingerprint, catalog, corrections)
     instance.progress.update(_TASK, 3, 3)
 
 
-def _fingerprint(connection: Connection, catalog: Catalog, *layers: bool) -> str:
+def _fingerprint(connection: Connection, catalog: Catalog, *layers: object) -> str:
     inputs = (
         version("uptake"),
         catalog.digest,

@@ -106,7 +106,7 @@ def _paper_match(paper: PaperSummary, targets: Sequence[Target]) -> Match:
     note = "The paper is out of scope, so we have not looked."
     return Match(
         method=None,
-        name=paper.title,
+        name=paper.title or f"arXiv {paper.arxiv_id}",
         arxiv_id=paper.arxiv_id,
         description=None,
         out_of_scope=paper.why_no_method,

@@ -11,22 +11,30 @@ from uptake.queries.implementations import ListedImplementation, every_implement
 from uptake.queries.paper_detail import ListedPaper, list_papers
 from uptake.queries.plain_text import spreadsheet_cell
 from uptake.queries.snapshot import Snapshot
+from uptake.queries.starter import own_implementations, starter_paper_ids, starter_use
 from uptake.queries.threads import ListedThread, every_thread
 
 PAPERS_PER_QUERY = 2000
 
 
+def _own_implementations(snapshot: Snapshot) -> list[ListedImplementation]:
+    if starter_use(snapshot) is None:
+        return every_implementation(snapshot)
+    found = (ListedImplementation(**record) for record in own_implementations(snapshot))
+    return sorted(found, key=lambda each: (each.method, each.framework))
+
+
 def _every_paper(snapshot: Snapshot) -> Iterator[ListedPaper]:
-    cursor = None
+    cursor, not_ours = None, starter_paper_ids(snapshot)
     while True:
         page = list_papers(snapshot, limit=PAPERS_PER_QUERY, cursor=cursor)
-        yield from page.items
+        yield from (each for each in page.items if each.arxiv_id not in not_ours)
         if not (cursor := page.next_cursor):
             return
 
 
 EXPORTS: dict[str, tuple[type[Record], Callable[[Snapshot], Iterable[Record]]]] = {
-    "implementations": (ListedImplementation, every_implementation),
+    "implementations": (ListedImplementation, _own_implementations),
     "papers": (ListedPaper, _every_paper),
     "threads": (ListedThread, every_thread),
 }

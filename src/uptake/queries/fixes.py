@@ -26,7 +26,8 @@ class Fix(Record):
     @classmethod
     def of(cls, row: Any) -> "Fix":
         return cls(
-            **row._mapping,
+            # The starter findings hold no commit messages.
+            **{**row._mapping, "title": row.title or f"A fix in {row.path}"},
             url=commit_url(row.repository, row.commit),
             pull_request_url=pull_request_url(row.repository, row.pull_request),
         )

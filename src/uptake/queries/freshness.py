@@ -12,10 +12,12 @@ from uptake.queries.matrix import facets
 from uptake.queries.operations import Hold, Queue, holds, queue
 from uptake.queries.papers import finding, paper
 from uptake.queries.snapshot import Analysis, Snapshot
+from uptake.queries.starter import StarterUse, starter_use
 from uptake.queries.targets import frameworks
 from uptake.store.source_states import ANALYSIS
 from uptake.store.tables.audit import AuditCoverageRow
 from uptake.store.tables.sources import SourceStateRow
+from uptake.store.tables.starter import STARTER_PAPER_IDS
 
 STALE_AFTER = dt.timedelta(days=7)
 
@@ -32,6 +34,7 @@ class Staleness:
     held: list[str]
     # The other sources that are stale, each with the day of its oldest sync.
     behind: dict[str, dt.date]
+    starter: StarterUse | None
 
 
 class SourceState(Record):
@@ -53,6 +56,7 @@ class InstanceStatus(Record):
         description="Whether a framework is unread or held, or a source was read over 7 days ago."
     )
     analysis_failure: SourceState | None = Field(description="Null unless the last one failed.")
+    starter: StarterUse | None = Field(description="Null once everything has been synced.")
     holds: list[Hold]
     queue: Queue | None = Field(description="Null on SQLite.")
     sources: list[SourceState]
@@ -69,6 +73,7 @@ def staleness(snapshot: Snapshot) -> Staleness:
         stale=sum(today - date > STALE_AFTER for date in dates),
         oldest=min(dates, default=None),
         newest=max(dates, default=None),
+        starter=starter_use(snapshot),
         held=[each.framework for each in holds(snapshot)],
         behind={
             name: day for name, day in snapshot.remember(_read_through) if today - day > STALE_AFTER
@@ -84,19 +89,24 @@ def _read_through(snapshot: Snapshot) -> list[tuple[str, dt.date]]:
 
 def instance_status(snapshot: Snapshot) -> InstanceStatus:
     execute, state = snapshot.connection.execute, columns(SourceStateRow)
-    stored, newest = execute(select(func.count(), func.max(paper.submitted))).one()
+    own = select(func.count(), func.max(paper.submitted))
+    stored, newest = execute(own.where(paper.arxiv_id.not_in(STARTER_PAPER_IDS))).one()
+    pool = select(func.count()).where(finding.in_pool, finding.arxiv_id.not_in(STARTER_PAPER_IDS))
     sources = execute(rows_of(SourceStateRow).order_by(state.source, state.scope)).mappings().all()
     states = [SourceState(**row) for row in sources]
     age = staleness(snapshot)
     return InstanceStatus(
         analysis=snapshot.analysis,
         papers=stored,
-        papers_in_pool=execute(select(func.count()).where(finding.in_pool)).scalar_one(),
+        papers_in_pool=execute(pool).scalar_one(),
         newest_paper=newest,
         methods=facets(snapshot).methods,
         implemented_methods=facets(snapshot).implemented,
-        stale=bool(age.stale or age.unread or age.held or age.behind),
+        stale=bool(
+            age.stale or age.unread or age.held or age.behind or (age.starter and age.starter.code)
+        ),
         analysis_failure=next((each for each in states if each.source == ANALYSIS), None),
+        starter=age.starter,
         holds=holds(snapshot),
         queue=queue(snapshot),
         sources=[each for each in states if each.source != ANALYSIS],

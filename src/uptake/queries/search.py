@@ -79,7 +79,9 @@ def suggest(snapshot: Snapshot, typed: str) -> list[Suggestion]:
     failures = described_by(snapshot, words)
     found = found or ([] if failures else spelling.spelled_like(snapshot, words))
     suggestions = [
-        Suggestion(name=each.title, description=each.arxiv_id, path=f"/papers/{each.arxiv_id}")
+        Suggestion(
+            name=each.title or typed, description=each.arxiv_id, path=f"/papers/{each.arxiv_id}"
+        )
         for each in named.papers
     ]
     suggestions += [

@@ -14,6 +14,7 @@ from uptake.queries.methods import MethodSummary
 from uptake.queries.proposal_lists import proposals_of
 from uptake.queries.proposals import leading
 from uptake.queries.snapshot import Snapshot
+from uptake.queries.starter import is_blind_spot
 from uptake.queries.targets import Release, Target, releases
 from uptake.store.tables.findings import CorrectionRow, ReviewItemRow
 
@@ -87,6 +88,8 @@ def _from_code(snapshot: Snapshot, method: MethodSummary, target: Target) -> Ver
     # A newer copy could not change what a release holds.
     if not release and method.published and framework.as_of < method.published:
         return Status.UNKNOWN, f"Our copy is older than the method ({method.published})."
+    if is_blind_spot(snapshot, framework.name, method.slug):
+        return Status.UNKNOWN, "The starter findings were made without knowing of this method."
     analysis = snapshot.analysis
     if analysis and not analysis.with_catalog and method.origin != Origin.DISCOVERY:
         return Status.UNKNOWN, "The last analysis left out the catalog, which this method needs."

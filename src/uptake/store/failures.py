@@ -14,6 +14,7 @@ from uptake.store.tables.failures import (
     PaperFailureRow,
 )
 from uptake.store.tables.papers import PaperFindingRow, PaperRow
+from uptake.store.tables.starter import STARTER_PAPER_IDS
 
 
 def replace_catalog(connection: Connection, failures: Sequence[Failure]) -> None:
@@ -29,13 +30,14 @@ def paper_texts(connection: Connection, also: Collection[str]) -> Iterator[tuple
     """The id, and the title and abstract, of each paper that is in the pool or in `also`."""
     pool = connection.scalars(select(PaperFindingRow.arxiv_id).filter_by(in_pool=True))
     query = select(PaperRow.arxiv_id, PaperRow.title, PaperRow.abstract)
-    for batch in batches(sorted({*pool, *also})):
+    for batch in batches(sorted({*pool, *also} - set(connection.scalars(STARTER_PAPER_IDS)))):
         for row in connection.execute(query.where(PaperRow.arxiv_id.in_(batch))).all():
             yield row.arxiv_id, f"{row.title}. {row.abstract}"
 
 
 def reading_digests(connection: Connection) -> dict[str, str]:
     query = select(PaperFailureReadingRow.arxiv_id, PaperFailureReadingRow.digest)
+    query = query.where(PaperFailureReadingRow.arxiv_id.not_in(STARTER_PAPER_IDS))
     return {row.arxiv_id: row.digest for row in connection.execute(query)}
 
 

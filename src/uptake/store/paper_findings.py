@@ -6,6 +6,7 @@ from sqlalchemy import Connection, delete, exists, or_, select
 
 from uptake.store.rows import Row, insert_all, upsert
 from uptake.store.tables.papers import PaperFindingRow, PaperNameRow, PaperRow
+from uptake.store.tables.starter import STARTER_READER
 
 
 def unread_ids(connection: Connection, reader_version: int) -> list[str]:
@@ -14,7 +15,10 @@ def unread_ids(connection: Connection, reader_version: int) -> list[str]:
     new = select(PaperRow.arxiv_id).where(~exists().where(finding.arxiv_id == PaperRow.arxiv_id))
     # Two ranges use the index, which `!=` does not.
     stale = select(finding.arxiv_id).where(
-        or_(finding.reader_version < reader_version, finding.reader_version > reader_version)
+        or_(
+            finding.reader_version.between(STARTER_READER + 1, reader_version - 1),
+            finding.reader_version > reader_version,
+        )
     )
     return sorted([*connection.scalars(new), *connection.scalars(stale)])
 

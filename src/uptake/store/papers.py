@@ -4,14 +4,20 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, func, or_, select, update
+from sqlalchemy import Connection, exists, func, or_, select, update
 
 from uptake.domain.papers import CoinedName, Paper, PaperProfile
 from uptake.domain.vocabulary import PaperKind, Subject
 from uptake.store.rows import Row, batches, upsert
 from uptake.store.tables.papers import ImportedLabelRow, PaperFindingRow, PaperNameRow, PaperRow
+from uptake.store.tables.starter import STARTER_READER
 
 _NO_READER = 0
+# The rows that stand in for starter papers are for pages. No step takes one for a paper.
+_IS_OWN = PaperFindingRow.reader_version.is_distinct_from(STARTER_READER)
+_IS_HELD = ~exists().where(
+    PaperFindingRow.arxiv_id == PaperRow.arxiv_id, PaperFindingRow.reader_version == STARTER_READER
+)
 
 
 def stored_ids(connection: Connection, arxiv_ids: Iterable[str]) -> set[str]:
@@ -19,7 +25,7 @@ def stored_ids(connection: Connection, arxiv_ids: Iterable[str]) -> set[str]:
         arxiv_id
         for batch in batches(arxiv_ids)
         for arxiv_id in connection.scalars(
-            select(PaperRow.arxiv_id).where(PaperRow.arxiv_id.in_(batch))
+            select(PaperRow.arxiv_id).where(PaperRow.arxiv_id.in_(batch), _IS_HELD)
         )
     }
 
@@ -33,7 +39,7 @@ def load_papers(
         query = select(
             PaperRow.arxiv_id, PaperRow.title, PaperRow.abstract, PaperRow.submitted,
             PaperRow.authors, PaperRow.categories, PaperRow.comments,
-        ).where(PaperRow.arxiv_id.in_(batch))  # fmt: skip
+        ).where(PaperRow.arxiv_id.in_(batch), _IS_HELD)  # fmt: skip
         if lock:
             query = query.order_by(PaperRow.arxiv_id).with_for_update()
         for arxiv_id, title, abstract, day, authors, listed, comments in connection.execute(query):
@@ -62,9 +68,9 @@ def load_labels(connection: Connection, arxiv_ids: Iterable[str]) -> dict[str, d
 def save_labels(connection: Connection, rows: Collection[Row]) -> None:
     arxiv_ids = sorted(row["arxiv_id"] for row in rows)
     # Waits for a reader that is at work on these papers, whose result would hide the new labels.
-    load_papers(connection, arxiv_ids, lock=True)
+    held = load_papers(connection, arxiv_ids, lock=True)
     upsert(connection, ImportedLabelRow, rows)
-    _mark_unread(connection, arxiv_ids)
+    _mark_unread(connection, held)
 
 
 def load_profiles(connection: Connection, wanted: Collection[str]) -> list[PaperProfile]:
@@ -80,7 +86,7 @@ def load_profiles(connection: Connection, wanted: Collection[str]) -> list[Paper
     query = select(
         PaperRow.arxiv_id, PaperRow.title, PaperRow.submitted, PaperRow.authors,
         finding.in_pool, finding.subject, finding.kind,
-    ).outerjoin(finding, finding.arxiv_id == PaperRow.arxiv_id)  # fmt: skip
+    ).outerjoin(finding, finding.arxiv_id == PaperRow.arxiv_id).where(_IS_OWN)  # fmt: skip
     notable = or_(finding.subject.is_not(None), finding.arxiv_id.in_(select(PaperNameRow.arxiv_id)))
     rows = {row[0]: row for row in connection.execute(query.where(notable)).all()}
     for batch in batches(set(wanted) - rows.keys()):
@@ -91,7 +97,7 @@ def load_profiles(connection: Connection, wanted: Collection[str]) -> list[Paper
 def papers_revision(connection: Connection) -> str:
     """Changes whenever a paper's finding does, and is equal for equal findings."""
     count, total = connection.execute(
-        select(func.count(), func.sum(PaperFindingRow.checksum))
+        select(func.count(), func.sum(PaperFindingRow.checksum)).where(_IS_OWN)
     ).one()
     return f"{count}-{total or 0}"
 

@@ -10,6 +10,7 @@ from uptake.audit.pool import Pool
 from uptake.domain.errors import InputError
 from uptake.queries.base import Record
 from uptake.queries.snapshot import Snapshot
+from uptake.queries.starter import starter_use
 from uptake.queries.targets import FrameworkSummary, find_target, frameworks
 from uptake.store import audit as store
 
@@ -94,6 +95,8 @@ def select_scope(snapshot: Snapshot, wanted: CohortFilter) -> Selection:
         cautions.append(f"Not counted, as their code has not been read: {titles(unread)}.")
     if is_harvesting:
         cautions.append("The first harvest of arXiv has not finished, so papers may be missing.")
+    if (starter := starter_use(snapshot)) and starter.papers_in_pool:
+        cautions.append(f"Papers counted from the starter findings: {starter.papers_in_pool:,}.")
     scope = Scope(
         window_days=wanted.window_days,
         frameworks=[each.short_name for each in read],

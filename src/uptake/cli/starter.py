@@ -1,0 +1,34 @@
+"""`uptake starter build`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from uptake.cli.output import say, warn
+
+starter = typer.Typer(help="The findings that a new installation shows.", no_args_is_help=True)
+commands = typer.Typer()
+commands.add_typer(starter, name="starter")
+
+
+@starter.command()
+def build(
+    file: Annotated[Path | None, typer.Argument(help="Default: the package's own file.")] = None,
+) -> None:
+    """Analyse this database, and write its findings as the starter findings."""
+    from uptake.cli.progress import showing_progress
+    from uptake.pipeline.maintenance import bare_instance
+    from uptake.pipeline.starter_build import build_starter
+    from uptake.settings import Settings
+
+    with showing_progress() as progress, bare_instance(Settings(), progress) as instance:
+        built = build_starter(instance, file)
+    frameworks = built.starter.frameworks.values()
+    for lacking in built.lacking:
+        warn(f"Left out, as this database lacks it: {lacking}.")
+    say(
+        f"Wrote {built.path}: {built.size:,} bytes. Papers: {len(built.starter.papers):,}. "
+        f"Frameworks: {len(frameworks)}. "
+        f"Implementations: {sum(len(each.implementations) for each in frameworks):,}."
+    )

@@ -1,0 +1,65 @@
+"""The starter findings: what an installation shows of a source that it has not synced yet."""
+
+import datetime as dt
+from dataclasses import dataclass, field
+from typing import Any
+
+from uptake.domain.code import Release
+from uptake.domain.findings import (
+    Evidence,
+    Implementation,
+    Mention,
+    ReleaseState,
+    ReviewItem,
+    SlugRecord,
+)
+from uptake.domain.fixes import Fix
+from uptake.domain.papers import PaperProfile
+from uptake.domain.rules import ContributionRules
+
+
+@dataclass(frozen=True, slots=True)
+class StarterPaper:
+    """Its profile has no authors, and a title only if the paper is implemented or proposed."""
+
+    profile: PaperProfile
+    out_of_pool_reason: str | None = None
+    component: str | None = None
+    model_report: bool | None = None
+    label_is_imported: bool = False
+    confidence: float | None = None
+    failures: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class StarterFramework:
+    """`pulls` and `pull_coverage` are rows of the tables `pull_findings` and `pull_coverage`."""
+
+    as_of: dt.date
+    head: str
+    releases: tuple[Release, ...]
+    unread_files: tuple[Evidence, ...]
+    implementations: list[Implementation]
+    release_states: list[ReleaseState]
+    fixes: list[Fix]
+    mentions: list[Mention]
+    review_items: list[ReviewItem]
+    rules: ContributionRules | None
+    pulls: list[dict[str, Any]]
+    pull_coverage: list[dict[str, Any]]
+
+
+@dataclass(frozen=True)
+class Starter:
+    """`option_keys` are by slug. `title_words` counts the words of the titles that are left out."""
+
+    credit: str = ""
+    papers: list[StarterPaper] = field(default_factory=list)
+    title_words: dict[str, int] = field(default_factory=dict)
+    slugs: dict[str, SlugRecord] = field(default_factory=dict)
+    option_keys: dict[str, list[str]] = field(default_factory=dict)
+    frameworks: dict[str, StarterFramework] = field(default_factory=dict)
+
+    @property
+    def newest_paper(self) -> dt.date:
+        return max(each.profile.submitted for each in self.papers)

@@ -1,0 +1,36 @@
+"""Load and save the ledger of change events."""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+from typing import Any
+
+from sqlalchemy import Connection, select
+
+from uptake.domain.changes import ChangeEvent, ChangeKind, LedgerEntry, Standing
+from uptake.domain.threads import ThreadKind
+from uptake.store.rows import upsert
+from uptake.store.tables.changes import ChangeRow
+from uptake.store.tables.threads import ThreadFindingRow
+
+
+def load_entries(connection: Connection) -> list[LedgerEntry]:
+    entries = []
+    for row in connection.execute(select(ChangeRow.__table__)).mappings():
+        values = dict(row, kind=ChangeKind(row["kind"]))
+        key, updated_at, standing = map(values.pop, ("id", "updated_at", "standing"))
+        entries.append(LedgerEntry(key, ChangeEvent(**values), updated_at, Standing(standing)))
+    return entries
+
+
+def save_entries(connection: Connection, entries: Iterable[LedgerEntry]) -> None:
+    rows = (
+        dict(asdict(each.event), id=each.id, updated_at=each.updated_at, standing=each.standing)
+        for each in entries
+    )
+    upsert(connection, ChangeRow, rows)
+
+
+def load_proposals(connection: Connection) -> list[Any]:
+    """Rows of `thread_findings`."""
+    table = ThreadFindingRow.__table__
+    return list(connection.execute(select(table).where(table.c.kind == ThreadKind.PROPOSAL.value)))
