@@ -6,16 +6,26 @@ from typing import NamedTuple
 
 from uptake.domain.code import OptionKind
 from uptake.matching.codebase import Site
-from uptake.matching.forms import Form, Shape
+from uptake.matching.forms import Form, Shape, is_switch
 from uptake.matching.links import Rank, Rule
 from uptake.options.words import ALGORITHM_WORDS, is_infrastructure, words
 
-_SWITCH_WORDS = {"use", "enable", "enabled", "apply", "do", "with", "loss"}
+_SWITCH_WORDS = {"use", "enable", "enabled", "apply", "do", "with", "loss", "pref"}
 _CLASS_ENDINGS = {"trainer", "learner", "algorithm", "loss", "estimator"}
-_CLASS_FILLERS = _CLASS_ENDINGS | {"ray", "async", "advantage", "policy", "megatron", "fn", "base"}
+_CLASS_FILLERS = _CLASS_ENDINGS | {"ray", "advantage", "megatron", "fn"}
 _SCRIPT_WORDS = {"main", "run", "train", "start", "tune", "trainer", "training", "pipeline"}
 _CODE_IN_A_RECIPE = (OptionKind.ENTRYPOINT, OptionKind.CLASS, OptionKind.FUNCTION, OptionKind.ENTRY)
-_NOT_TRAINING = {"data", "dataset", "datasets", "preprocess", "prepare", "eval", "convert", "plot"}
+_NOT_TRAINING = {
+    "data",
+    "dataset",
+    "datasets",
+    "preprocess",
+    "prepare",
+    "eval",
+    "convert",
+    "plot",
+    "utils",
+}
 _LONGEST_NAME_WORDS = 5
 
 
@@ -31,6 +41,8 @@ class NameUse(NamedTuple):
 def name_uses(site: Site, form: Form, names: Container[str]) -> Iterator[NameUse]:
     option = site.span.option
     if option.kind is OptionKind.DOCUMENTED:
+        return
+    if form.shape is Shape.KEY and "_" not in form.keys[0] and not is_switch(site.span):
         return
     in_recipe = option.kind in _CODE_IN_A_RECIPE and site.folders
     if (in_recipe or form.shape is Shape.ENTRYPOINT) and _NOT_TRAINING & set(words(site.span.path)):
@@ -53,6 +65,9 @@ def _possible_uses(form: Form) -> list[NameUse]:
         return [NameUse("".join(parts), Rank.NAMED_VALUE, True), *_runs(parts, Rank.NAME_IN_VALUE)]
     if form.shape is Shape.CLASS and not _CLASS_ENDINGS.isdisjoint(parts[-2:]):
         return [NameUse("".join(w for w in parts if w not in _CLASS_FILLERS), Rank.CLASS, True)]
+    if form.shape is Shape.FUNCTION and parts[-1] == "function":
+        # Written to be plugged in by its path.
+        return [NameUse("".join(parts[:-1]), Rank.CLASS, False)]
     if form.shape is Shape.ENTRYPOINT:
         parts = [word for word in parts if word not in _SCRIPT_WORDS]
         prefixes = ("".join(parts[:end]) for end in range(len(parts), 0, -1))

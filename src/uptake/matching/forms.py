@@ -1,5 +1,6 @@
 """An option in the normal form that names and spellings are compared with."""
 
+import re
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import lru_cache
@@ -27,8 +28,9 @@ _CLASS_NOISE = {"config", "configs", "arguments", "args", "mixin", "settings", "
 _SELECTOR_WORDS = frozenset(
     """adv advantage advantages algo algos algorithm algorithms correction distill distillation
     estimator estimators importance loss losses objective pg rlhf stage trainer trainers variant
-    reweight""".split()  # noqa: SIM905
+    reweight critic kd""".split()  # noqa: SIM905
 )
+_BOOLEAN = re.compile(r"switch|(?:\w+\[)*(?:bool|Literal\[True)\]*(?: \| None)?")
 _GRADER_WORDS = {"manager", "rm", "source", "task", "data", "prompt", "template"}
 
 
@@ -53,7 +55,8 @@ def form_of(span: Span) -> Form | None:
     kind, key, value, owner = span.option[:4]
     if kind is OptionKind.ENTRYPOINT:
         value = span.path.rpartition("/")[2].removesuffix(".py")
-    return _form(kind, key, value, owner if kind is OptionKind.FIELD else "")
+    is_of_a_class = kind in (OptionKind.FIELD, OptionKind.DOCUMENTED) and key[:1] != "-"
+    return _form(kind, key, value, owner if is_of_a_class else "")
 
 
 def owner_words(owner: str) -> tuple[str, ...]:
@@ -90,4 +93,6 @@ def _form(kind: OptionKind, key: str, value: str, owner: str) -> Form | None:
 
 def is_switch(span: Span) -> bool:
     option = span.option
-    return (option.default or "").lower() in ("true", "false") or option.type in ("bool", "switch")
+    return (option.default or "").lower() in ("true", "false") or bool(
+        _BOOLEAN.fullmatch(option.type)
+    )

@@ -8,14 +8,18 @@ from enum import IntEnum
 
 from uptake.domain.vocabulary import Subject, name_key
 from uptake.matching.by_name import NameUse
-from uptake.matching.codebase import Codebase, Site, Way
-from uptake.matching.known import Candidate
+from uptake.matching.codebase import Codebase, Site
+from uptake.matching.forms import Shape
+from uptake.matching.known import Candidate, Knowledge
 from uptake.matching.links import Rank, Rule
 
 # Code may precede its paper. Without a citation we believe it only of a catalog method.
 _LEAD = {True: dt.timedelta(days=150), False: dt.timedelta(days=7)}
-_PREFERENCE = re.compile(r"dpo|pref|chosen|rejected|kto|cpo|orpo|pair|rlhf|stage|spin|sppo", re.I)
+_PREFERENCE = re.compile(
+    r"dpo|pref(?!ix|etch|ill)|chosen|rejected|kto|cpo|orpo|pair|rlhf|stage|spin|sppo", re.I
+)
 _SHORTEST_UNCITED_NAME = 4
+_SHORTEST_EXPANSION = 20
 _SPELLED_OUT = re.compile(r"\b(?:[A-Z][a-z]+[ -]){2,6}(?:Optimi[sz]ation|Estimation)\b")
 
 
@@ -41,6 +45,10 @@ class Usage:
     @property
     def is_whole(self) -> bool:
         return any(use.is_whole for _, use in self.uses)
+
+    @property
+    def is_only_a_file_name(self) -> bool:
+        return all(use.rank == Rank.ENTRYPOINT for _, use in self.uses)
 
     def supported(self, candidates: Sequence[Candidate]) -> list[Candidate]:
         """The candidates with the most support in this framework, if any has some."""
@@ -79,7 +87,7 @@ class Usage:
         if candidate.arxiv_id in beside:
             return Support.CITED_BESIDE
         expansion = name_key(candidate.expansion or "")
-        if expansion and expansion != self.key and expansion in text:
+        if len(expansion) >= _SHORTEST_EXPANSION and expansion != self.key and expansion in text:
             return Support.SPELLED_OUT
         is_cited = candidate.arxiv_id in self.codebase.cited
         return Support.CITED_SOMEWHERE if is_cited else Support.NONE
@@ -88,14 +96,14 @@ class Usage:
         return {site.span.option.note for site, _ in self.uses}
 
     def _is_about_preferences(self) -> bool:
-        return any(
-            _PREFERENCE.search(f"{site.span.path} {site.span.option.note}")
-            or any(_PREFERENCE.search(f"{f.keys[0]} {f.value}") for _, f in self._around(site))
+        around = {
+            f"{form.keys[-1]} {form.value}"
             for site, _ in self.uses
-        )
-
-    def _around(self, site: Site) -> list[Way]:
-        return self.codebase.neighbours(site)
+            for _, form in self.codebase.neighbours(site)
+            if form.value != self.key or form.shape is not Shape.CHOICE
+        }
+        around |= {f"{site.span.path} {site.span.option.key}" for site, _ in self.uses}
+        return any(map(_PREFERENCE.search, around | self._notes()))
 
     def _spells_out_another(self, candidate: Candidate) -> bool:
         phrases = [found for note in self._notes() for found in _SPELLED_OUT.findall(note)]
@@ -119,7 +127,12 @@ def choose(
     `established` has the meaning that citations gave a name in other frameworks, and
     `oldest_use` is when any framework first had it.
     """
-    candidates = [each for each in candidates if usage.is_whole or not each.is_common]
+    is_strong = usage.is_whole and not usage.is_only_a_file_name
+    candidates = [
+        each
+        for each in candidates
+        if is_strong or not each.is_common or (usage.is_whole and each.in_catalog)
+    ]
     if supported := usage.supported(candidates):
         return [each for each in supported if each.in_catalog] or supported
     for known in (
@@ -131,11 +144,18 @@ def choose(
     return [each for each in candidates if usage.could_mean(each, oldest_use)]
 
 
-def needs_no_support(usage: Usage, candidate: Candidate) -> bool:
+def needs_no_support(usage: Usage, candidate: Candidate, knowledge: Knowledge) -> bool:
     """Whether a name alone, which only one paper could mean, is enough to claim it."""
     chooses_it = any(
-        use.rule is Rule.NAME and use.rank in (Rank.NAMED_VALUE, Rank.CLASS)
-        for _, use in usage.uses
+        use.rank == Rank.NAMED_VALUE
+        # A class called KDPOTrainer in dpo/ is some kind of DPO.
+        or (
+            use.rank == Rank.CLASS
+            and use.rule is Rule.NAME
+            and usage.key in name_key(site.span.path)
+        )
+        for site, use in usage.uses
     )
     distinctive = len(usage.key) >= _SHORTEST_UNCITED_NAME and not candidate.is_common
-    return chooses_it and distinctive
+    credits_another = any(map(knowledge.target_of, usage.cited_beside()))
+    return chooses_it and distinctive and not credits_another

@@ -11,7 +11,6 @@ from uptake.options.words import is_algorithmic, leaf, snake, words
 
 
 _SAME_VALUE_BONUS = 10
-_SHARE_OF_PYTHON_USES = 5
 
 
 class Style(Enum):
@@ -48,17 +47,9 @@ def whole_key(tree: Tree, option: Option) -> Key | None:
 
 
 def is_called_in_python(tree: Tree, owner: str) -> bool:
-    """A config class of training arguments that is handed to a trainer of the same name."""
+    """A config class that is handed to a trainer of the same name, as the examples do."""
     trainer = owner.removesuffix("Config") + "Trainer"
-    if (
-        trainer not in tree.classes
-        or owner in tree.typed_as
-        or not tree.extends(owner, "Arguments")
-    ):
-        return False
-    uses = [use for each in tree.fields_of.get(owner, ()) for use in tree.uses.get(each.key, ())]
-    in_python = sum(use.config is not None and use.config.syntax is Syntax.PYTHON for use in uses)
-    return in_python * _SHARE_OF_PYTHON_USES >= len(uses)
+    return trainer in tree.classes and tree.is_set_up_in_python and owner not in tree.typed_as
 
 
 def _key_of_field(tree: Tree, field: Option) -> Key:

@@ -1,19 +1,25 @@
 """Everything known about methods before any code is looked at."""
 
 import datetime as dt
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from uptake.catalog.entries import MethodEntry
 from uptake.catalog.spellings import Spelling
-from uptake.domain.papers import PaperProfile
-from uptake.domain.vocabulary import Subject, name_key
+from uptake.domain.papers import CoinedName, PaperProfile
+from uptake.domain.vocabulary import PaperKind, Subject, name_key
 from uptake.matching.by_spelling import SpellingIndex
 from uptake.matching.links import Link, Rank, Rule
 
 # A word that this many titles use as a word is no distinctive name.
 _TITLES_OF_A_COMMON_WORD = 4
+# A name in this many titles is a household one, which code uses for much else than the method.
+_TITLES_OF_A_HOUSEHOLD_NAME = 15
+_CLOSING_PHRASE = re.compile(r"(?:[A-Z][a-z]+ ){2}(?:Estimation|Optimi[sz]ation)$")
+_ABOUT_RL = re.compile(r"reinforce|policy|reward|advantage|preference|RLHF|sampling", re.IGNORECASE)
+_NO_METHODS = (PaperKind.SYSTEMS, PaperKind.APPLICATION)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,10 +44,7 @@ class Knowledge:
         self.slugs_of_paper: dict[str, list[str]] = defaultdict(list)
         self.names: dict[str, list[Candidate]] = {}
         self._title_words = Counter(
-            word.lower()
-            for paper in self.papers.values()
-            for word in paper.title.replace("-", " ").split()
-            if word[1:].islower()
+            re.findall(r"\w+", " ".join(paper.title for paper in self.papers.values()))
         )
         for slug, entry in catalog.items():
             self._add_entry(slug, entry)
@@ -55,7 +58,11 @@ class Knowledge:
             wholes = [slug for slug in slugs if not self.catalog[slug].part_of]
             return wholes[0] if len(wholes) == 1 else None
         paper = self.papers.get(arxiv_id)
-        return arxiv_id if paper and paper.subject else None
+        if paper is None or paper.subject:
+            return arxiv_id if paper else None
+        # A study or a model report offers no method as such, but code may be written for it.
+        is_about_rl = paper.in_pool or _ABOUT_RL.search(paper.title)
+        return arxiv_id if is_about_rl and paper.kind not in _NO_METHODS else None
 
     def paper_of(self, target: str) -> str | None:
         return self.catalog[target].arxiv_id if target in self.catalog else target
@@ -73,7 +80,10 @@ class Knowledge:
         return paper.submitted if paper else self.catalog[target].published
 
     def is_common_word(self, key: str) -> bool:
-        return self._title_words[key] >= _TITLES_OF_A_COMMON_WORD
+        return self._title_words[key] + self._title_words[key.title()] >= _TITLES_OF_A_COMMON_WORD
+
+    def is_household_name(self, key: str) -> bool:
+        return self._title_words[key.upper()] >= _TITLES_OF_A_HOUSEHOLD_NAME
 
     def _spellings(self, field: str, rank: int) -> Iterator[tuple[Spelling, Link]]:
         for slug, entry in self.catalog.items():
@@ -84,16 +94,33 @@ class Knowledge:
         if entry.arxiv_id:
             self.slugs_of_paper[entry.arxiv_id].append(slug)
         facts = (slug, entry.arxiv_id, entry.expansion, self.published(slug), entry.subject, True)
-        self._add(entry.name, Candidate(*facts, entry.common_name or " " in entry.name))
+        self._add(entry.name, Candidate(*facts, entry.common_name))
         for other in filter(None, (entry.expansion, *entry.aliases)):
             self._add(other, Candidate(*facts, True))
 
     def _add_paper(self, paper: PaperProfile, subject: Subject) -> None:
         for coined in paper.names:
             facts = (paper.arxiv_id, paper.arxiv_id, coined.expansion, paper.submitted, subject)
-            for name in filter(None, (coined.name, coined.expansion)):
-                is_common = self.is_common_word(name_key(name)) or len(name_key(name)) < 3
-                self._add(name, Candidate(*facts, False, is_common))
+            key = name_key(coined.name)
+            is_phrase = " " in coined.name and coined.name.split()[-1][1:].islower()
+            is_common = (
+                is_phrase or len(key) < 3 or self.is_common_word(key) or self.is_household_name(key)
+            )
+            self._add(coined.name, Candidate(*facts, False, is_common))
+            if coined.expansion:
+                self._add(coined.expansion, Candidate(*facts, False, True))
+
+    def add_cited(self, cited: Iterable[str]) -> None:
+        """Older papers that a framework cites go by their names, or by their titles' initials."""
+        for arxiv_id in sorted(cited):
+            paper = self.papers.get(arxiv_id)
+            if paper is None or self.target_of(arxiv_id) != arxiv_id:
+                continue
+            if not paper.names and (phrase := _CLOSING_PHRASE.search(paper.title)):
+                name = "".join(word[0] for word in phrase[0].split())
+                paper = self.papers[arxiv_id] = replace(paper, names=(CoinedName(name, phrase[0]),))
+            if paper.subject or not paper.in_pool:
+                self._add_paper(paper, paper.subject or Subject.RL)
 
     def _add(self, name: str, candidate: Candidate) -> None:
         holders = self.names.setdefault(name_key(name), [])

@@ -1,21 +1,28 @@
 """Link every framework's options to methods, each framework learning from the others."""
 
 import datetime as dt
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
-from uptake.domain.code import OptionKind
-from uptake.matching.by_citation import links_by_citation, links_by_commit
+from uptake.matching.by_description import links_by_note, links_by_subject
+from uptake.matching.learning import (
+    Aliases,
+    Births,
+    alias_of,
+    established_names,
+    first_seen,
+    undoubted_names,
+)
+from uptake.matching.by_citation import links_by_citation, links_by_commit, links_by_docs
 from uptake.matching.by_name import NameUse, name_uses
 from uptake.matching.codebase import Codebase, Site, Way
-from uptake.matching.forms import Form, Shape
+from uptake.matching.forms import Form
 from uptake.matching.homonyms import Usage, choose, needs_no_support
 from uptake.matching.known import Candidate, Knowledge
 from uptake.matching.links import Link, Rank, Rule
 from uptake.matching.renames import former_names
-from uptake.options.words import ALGORITHM_WORDS, words
 
-_Aliases = dict[tuple[str, str], str]
+_LEAD = dt.timedelta(days=60)
 
 
 class Linker:
@@ -83,18 +90,27 @@ class Linker:
             if (site in named or site in self._spelled) and (links := self.links(site, form)):
                 self._direct[site] = links
 
-    def infer(self, found: Iterable[tuple[Form, Link]], only_new_methods: bool = True) -> None:
-        """A catalog method that is already found needs no guesses about further options."""
-        papers = {self.knowledge.paper_of(link.target) for _, link in self.linked()}
-        for form, link in list(found):
-            is_settled = link.target in self.knowledge.catalog and only_new_methods
-            if not (is_settled and self.knowledge.paper_of(link.target) in papers):
+    def infer(self, found: Iterable[tuple[Form, Link]], births: Births) -> None:
+        """Takes guesses only about methods that are not found yet."""
+        knowledge = self.knowledge
+        settled = {knowledge.paper_of(link.target) or link.target for _, link in self.linked()}
+        for form, link in found:
+            is_further_part = link.rule is Rule.CITATION and link.target not in knowledge.catalog
+            is_new = (knowledge.paper_of(link.target) or link.target) not in settled
+            published = knowledge.published(link.target) or dt.date.min
+            # An option that some framework had long before the paper was not made for it.
+            if (is_new or is_further_part) and births[alias_of(form)] + _LEAD >= published:
                 self.inferred.setdefault(form.identity, link)
+
+    def follow_renames(self) -> None:
+        for form, link in former_names(self.codebase, self.linked(), self.unlinked()):
+            self.inferred.setdefault(form.identity, link)
 
     def _is_convincing(self, usage: Usage, chosen: Candidate, established: dict[str, str]) -> bool:
         if chosen.in_catalog or usage.supported([chosen]):
             return True
-        return established.get(usage.key) == chosen.target or needs_no_support(usage, chosen)
+        is_established = established.get(usage.key) == chosen.target
+        return is_established or needs_no_support(usage, chosen, self.knowledge)
 
     def _by_spelling(self, site: Site, form: Form) -> list[Link]:
         return [
@@ -118,62 +134,25 @@ class Linker:
 
 
 def link_all(codebases: Sequence[Codebase], knowledge: Knowledge) -> list[Linker]:
+    """Surest first: names and spellings, citations, what other frameworks teach, then prose."""
+    knowledge.add_cited({each for codebase in codebases for each in codebase.cited})
     linkers = [Linker(codebase, knowledge) for codebase in codebases]
     usages = [usage for linker in linkers for usage in linker.usages]
+    established, births = established_names(usages, knowledge), first_seen(codebases)
     oldest: dict[str, dt.date] = {}
     for usage in usages:
         oldest[usage.key] = min(usage.since, oldest.get(usage.key, usage.since))
-    established = _established_names(usages, knowledge)
     for linker in linkers:
         linker.decide_names(established, oldest)
-        linker.infer(links_by_citation(linker.codebase, knowledge, linker.unlinked()))
-        linker.infer(links_by_commit(linker.codebase, knowledge, linker.unlinked()))
-    aliases = _learned_aliases(linkers)
+        linker.infer(links_by_citation(linker.codebase, knowledge, linker.unlinked()), births)
+        linker.infer(links_by_commit(linker.codebase, knowledge, linker.unlinked()), births)
+        linker.infer(links_by_docs(linker.codebase, knowledge, linker.unlinked()), births)
+    aliases = Aliases([each for linker in linkers for each in linker.linked()], knowledge)
     for linker in linkers:
-        linker.infer(
-            (form, Link(target, Rule.ALIAS, Rank.INFERRED))
-            for site, form in linker.unlinked()
-            if site.span.option.kind is not OptionKind.DOCUMENTED
-            and (target := aliases.get(_alias(form)))
-        )
-        renamed = former_names(linker.codebase, linker.linked(), linker.unlinked())
-        linker.infer(renamed, only_new_methods=False)
+        linker.infer(aliases.links(linker.unlinked()), births)
+        names = undoubted_names(linker.codebase, knowledge, aliases.names | established)
+        rare = {key: each for key, each in names.items() if not knowledge.is_household_name(key)}
+        linker.infer(links_by_note(linker.unlinked(), rare), births)
+        linker.infer(links_by_subject(linker.codebase, linker.unlinked(), names, rare), births)
+        linker.follow_renames()
     return linkers
-
-
-def _established_names(usages: Sequence[Usage], knowledge: Knowledge) -> dict[str, str]:
-    votes: dict[str, Counter[str]] = defaultdict(Counter)
-    for usage in usages:
-        supported = usage.supported(knowledge.names[usage.key])
-        if len(supported) == 1 and usage.is_whole:
-            votes[usage.key][supported[0].target] += 1
-    return {key: target for key, counts in votes.items() if (target := _majority(counts))}
-
-
-def _learned_aliases(linkers: Sequence[Linker]) -> _Aliases:
-    """Spellings that citations tie to one method, and that say enough to be carried over."""
-    votes: dict[tuple[str, str], Counter[str]] = defaultdict(Counter)
-    for linker in linkers:
-        for (_, form), link in linker.linked():
-            if link.rule in (Rule.CITATION, Rule.COMMIT) and _is_telling(linker.knowledge, form):
-                votes[_alias(form)][link.target] += 1
-    return {alias: target for alias, counts in votes.items() if (target := _majority(counts))}
-
-
-def _alias(form: Form) -> tuple[str, str]:
-    return ("*", form.value) if form.is_selector and _is_coined(form.value) else form.identity
-
-
-def _is_coined(value: str) -> bool:
-    return bool(value) and value not in {"sequence", "token", "batch", "group", "mean", "sum"}
-
-
-def _is_telling(knowledge: Knowledge, form: Form) -> bool:
-    if form.shape is Shape.CHOICE and _alias(form)[0] == "*":
-        return not knowledge.is_common_word(form.value) and form.value not in ALGORITHM_WORDS
-    return len(words(" ".join(form.identity))) >= 3
-
-
-def _majority(counts: Counter[str]) -> str | None:
-    target, count = counts.most_common(1)[0]
-    return target if count * 3 > counts.total() * 2 else None

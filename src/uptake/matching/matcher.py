@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from uptake.catalog.loading import Catalog
 from uptake.domain.code import OptionKind, RepositoryFacts
-from uptake.domain.findings import Findings, FrameworkCopy, Setting, SlugRecord
+from uptake.domain.findings import Evidence, Findings, FrameworkCopy, Setting, SlugRecord
 from uptake.domain.fixes import PatchFacts
 from uptake.domain.frameworks import Framework
 from uptake.domain.papers import PaperProfile
@@ -74,10 +74,16 @@ def _copy(codebase: Codebase) -> FrameworkCopy:
         for site in codebase.sites()
         if site.span.option.kind is OptionKind.SKIPPED and site.span.end is None
     )
+    examples = (
+        Evidence(facts.name, facts.commits[-1].sha, span.path, None, span.option.value)
+        for facts in codebase.repositories
+        for span in facts.head.spans
+        if span.option.kind is OptionKind.SKIPPED
+    )
     main = codebase.main
     releases = tuple(in_version_order(main.releases))
     return FrameworkCopy(
-        codebase.framework, main.as_of, main.commits[-1].sha, releases, tuple(skipped)
+        codebase.framework, main.as_of, main.commits[-1].sha, releases, (*skipped, *examples)
     )
 
 

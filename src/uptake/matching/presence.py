@@ -73,5 +73,5 @@ def _tier(tree: Tree, site: Site) -> Tier:
 def _is_on_by_default(setting: Setting, shown: Linked) -> bool:
     (_, form), link = shown
     selects = form.shape is Shape.CHOICE or setting.value in ("true", "false")
-    is_default = (setting.default or "").lower() == setting.value.lower()
+    is_default = (setting.default or "").lower() == setting.value.lower() != "none"
     return selects and is_default and link.rank < Rank.NAME_IN_VALUE

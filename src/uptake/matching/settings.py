@@ -79,6 +79,9 @@ def _setting(tree: Tree, site: Site, form: Form, link: Link) -> tuple[Setting | 
     is_container = not option.value and option.type.rstrip("]").endswith("Config")
     if is_container or "@" in option.key or (key := whole_key(tree, option)) is None:
         return None, 0
+    takes_no_boolean = (key.default or "true").lower() not in ("true", "false", "none", "null")
+    if link.value in ("true", "false") and takes_no_boolean:
+        return None, 0
     value = option.value or link.value or _some_value(tree, site, key)
     return Setting(key.text, value, as_typed(key, value), key.default), key.weight
 

@@ -15,6 +15,7 @@ from uptake.options.words import leaf, snake
 
 _MAX_NESTING = 5
 _MAX_PLACES = 40
+_SHARE_OF_PYTHON_EXAMPLES = 0.2
 
 
 class Use(NamedTuple):
@@ -70,21 +71,19 @@ class Tree:
         for uses in self.uses.values():
             for use in uses:
                 if use.value[:1].isalpha():
-                    found[snake(use.value.rpartition(".")[2])].append(use)
+                    for value in use.value.split():
+                        one = use if value == use.value else use._replace(value=value)
+                        found[snake(value.rpartition(".")[2])].append(one)
         return dict(found)
 
     @cached_property
     def sample_uses(self) -> list[Use]:
         return [uses[0] for uses in self.uses.values()]
 
-    def extends(self, name: str, ending: str) -> bool:
-        """Whether a class has an ancestor whose name ends so."""
-        pending, seen = [name], set()
-        while pending:
-            if (current := pending.pop()) not in seen and current in self.classes:
-                pending += _class_names(self.classes[current].type)
-            seen.add(current)
-        return any(each.endswith(ending) for each in seen - {name})
+    @cached_property
+    def is_set_up_in_python(self) -> bool:
+        in_python = sum(config.syntax is Syntax.PYTHON for config in self.configs)
+        return in_python >= len(self.configs) * _SHARE_OF_PYTHON_EXAMPLES
 
     @cached_property
     def declared(self) -> dict[str, list[Option]]:

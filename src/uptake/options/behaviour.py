@@ -27,7 +27,7 @@ _TABLE = re.compile(r" *(?:self\.)?(\w+)(?:: [^=\n]+)? = \{\n([^{}]*+)\}")
 _TABLE_ENTRY = re.compile(rf"""^\s*["']({_NAME})["']: \[?["']?[A-Za-z_][\w.]*["']?[,\]]""", re.M)
 _TABLE_ITEM = re.compile(rf"""^(\w+)\[["']({_NAME})["']\] = [A-Za-z_][\w.]*$""", re.MULTILINE)
 _TABLE_WORDS = {"registry", "map", "mapping", "fns", "funcs", "functions", "classes", "cls"}
-_PLURAL_TABLES = {"losses", "algorithms", "estimators", "trainers", "orms", "algos"}
+_PLURAL_TABLES = {"losses", "algorithms", "estimators", "trainers", "orms", "algos", "processors"}
 _DEFINITION = re.compile(r"^( *)(?:async )?(def|class) (\w+)", re.MULTILINE)
 _DOCSTRING = re.compile(r':\n\s*r?"""(.*?)(?:"""|\n\s*(?:Args|Parameters)\b)', re.DOTALL)
 _ALGORITHM_FUNCTION = re.compile(r"loss|advantage|reward|penalt|punish|filter|score|_function$")
@@ -179,8 +179,7 @@ def _tables(code: _Code) -> Iterator[Found]:
 
 
 def _is_registry(name: str) -> bool:
-    found = set(words(name))
-    named = is_algorithmic(name) or "trainer" in found
-    return bool(found & _TABLE_WORDS and named) or words(name)[-1:] in [
-        (w,) for w in _PLURAL_TABLES
-    ]
+    found = words(name)
+    is_about_training = is_algorithmic(name) or "trainer" in found
+    is_table = not _TABLE_WORDS.isdisjoint(found)
+    return (is_table and is_about_training) or not _PLURAL_TABLES.isdisjoint(found[-1:])

@@ -16,7 +16,7 @@ from uptake.options.notes import comments_above, noted, with_values
 Found = tuple[int, Option]
 
 _LANGUAGE = Language(tree_sitter_python.language())
-_CONFIG_NAME = re.compile(r"Config|Arguments|Args|Settings|Params|Options|Cfg|Hparams")
+_CONFIG_NAME = re.compile(r"Config|Arguments|Args|Settings|[Pp]aram(?:eter)?s|Options|Cfg")
 _ALGORITHM_CLASS = re.compile(
     r"(Trainer|Learner|Loss|LossFn|Estimator|Algorithm|Controller|Advantage|Fn|Reward|Manager"
     r"|Filter|Callback|Penalty|Actor|Pipeline|Replay)$"
@@ -25,7 +25,7 @@ _LITERAL = re.compile(r"Literal\[([^\]]*)\]")
 _CHOICES = re.compile(r"""choices["']?\s*[=:]\s*[\[({]([^\])}]*)""")
 _VALUE = re.compile(r"""["']([\w+.*-]{1,40})["']""")
 _STRING = re.compile(r'''"""(.*?)"""|"((?:[^"\\\n]|\\.)*)"|'((?:[^'\\\n]|\\.)*)\'''', re.DOTALL)
-_ARGUMENT_DOC = re.compile(r"^( +)(\w+)(?: \(.*)?:.*(?:\n+\1 +\S.*)*", re.MULTILINE)
+_ARGUMENT_DOC = re.compile(r"^( +)([a-z]\w*)(?: \(.*)?:.*(?:\n+\1 +\S.*)*", re.MULTILINE)
 _SCALARS = {"string", "integer", "float", "true", "false", "none", "unary_operator"}
 _ADD_ARGUMENT = re.compile(rb"\.add_argument\(")
 _MAX_CALL_BYTES = 6000

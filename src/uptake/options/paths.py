@@ -26,7 +26,7 @@ _NEVER_READ = re.compile(
 )
 _RECIPE = re.compile(
     r"(?:^|/)(?:examples?|recipes?|research|cookbooks?|notebooks?|tutorials?|demos?|projects"
-    r"|docs?(?:_\w+)?|benchmarks?|experiments)/|^(?:scripts|configs|integrations|tools)/"
+    r"|docs?(?:_\w+)?|benchmarks?)/|^(?:scripts|experiments|configs|integrations|tools)/"
 )
 _EXPERIMENTAL = re.compile(r"(?:^|/)_?(?:experimental|contrib|incubat\w+|prototypes?)/")
 _CONTAINERS = re.compile(r"(?:^|.*?/)(?:examples?|recipes?|research|cookbooks?|projects)/")

@@ -16,7 +16,7 @@ from uptake.options.paths import Role, role_of, tier_of
 from uptake.options.words import is_infrastructure, mentions_algorithm
 
 # Raise this whenever the same repository would give other facts: all are then read again.
-EXTRACTOR_VERSION = 1
+EXTRACTOR_VERSION = 2
 
 _Cache = dict[bytes, list[Found]]
 _IMPORTS = (b"import ", b"from ")
@@ -106,7 +106,8 @@ def _outline_options(outline: bytes) -> Iterator[Found]:
 
 def _code_options(piece: bytes) -> Iterator[Found]:
     yield from citation_options(piece)
-    if mentions_algorithm(piece) or (piece[:1].isupper() and mentions_algorithm(piece.lower())):
+    is_function = piece.startswith((b"def ", b" "))
+    if mentions_algorithm(piece if is_function else piece.lower()):
         yield from flag_options(piece)
         yield from behaviour_options(piece)
 

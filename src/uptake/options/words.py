@@ -7,7 +7,16 @@ _WORD = re.compile(r"[A-Z][A-Z0-9]+(?![a-z])|[A-Z]?[a-z0-9]+|[A-Z]|\+")
 
 # Stems that a piece of code must contain to be worth reading for options.
 CODE_STEMS = (b"loss", b"advantage", b"reward", b"kl_", b"clip_", b"entropy", b"replay", b"algo")
-CODE_STEMS += (b"rlhf", b"estimator", b"importance", b"distill", b"po_", b"dynamic_", b"sampling")
+CODE_STEMS += (
+    b"rlhf",
+    b"estimator",
+    b"importance",
+    b"distill",
+    b"po_",
+    b"dynamic_",
+    b"sampling",
+    b"_dpo",
+)
 
 ALGORITHM_WORDS = frozenset(
     """adv advantage advantages algo algorithm baseline clip clipping cliprange coef coeff

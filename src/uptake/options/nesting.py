@@ -1,0 +1,49 @@
+"""Tell which files are nested too deeply to read."""
+
+import ast
+import re
+import warnings
+from itertools import accumulate
+
+from uptake.domain.errors import InputError
+from uptake.options.configs import parse_config, syntax_of
+from uptake.options.paths import Role, role_of
+
+# Python's own limits, so no file that it could run is skipped.
+MAX_BRACKETS, MAX_INDENTS = 200, 100
+_AS_STEPS = bytes.maketrans(b"([{)]}", b"\x01\x01\x01\xff\xff\xff")
+_INDENT = re.compile(rb"\n *+")
+_NO_BRACKET = bytes(set(range(256)) - set(b"([{)]}"))
+
+
+def too_deep(path: str, content: bytes) -> str | None:
+    """Why the file cannot be read, if nesting is the cause."""
+    role = role_of(path)
+    if role is Role.SOURCE and _may_be_deep(content) and _python_refuses(content):
+        return f"it is nested more than {MAX_BRACKETS} brackets or {MAX_INDENTS} blocks deep"
+    if role is Role.CONFIG:
+        try:
+            parse_config(content.decode(errors="replace"), syntax_of(path))
+        except InputError as error:
+            return str(error) if " nest" in str(error) else None
+    return None
+
+
+def _may_be_deep(source: bytes) -> bool:
+    """Quick, as it sees every version of every file. Brackets in strings can mislead it."""
+    steps = source.translate(_AS_STEPS, _NO_BRACKET).replace(b"\x01\xff", b"")
+    depth = max(accumulate(memoryview(steps).cast("b")), default=0)
+    if depth >= MAX_BRACKETS or b"\t" * MAX_INDENTS in source:
+        return True
+    return b" " * MAX_INDENTS in source and len(set(_INDENT.findall(source))) >= MAX_INDENTS
+
+
+def _python_refuses(source: bytes) -> bool:
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            ast.parse(source)
+    except (RecursionError, MemoryError):
+        return True
+    except (SyntaxError, ValueError) as error:
+        return "too many" in str(error)
+    return False
