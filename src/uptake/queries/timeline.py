@@ -65,10 +65,11 @@ def _asked(support: Support) -> Iterator[tuple[dt.date, Kind, str, str]]:
     for each in reversed(support.proposals):
         label = each.label(support.framework)
         kind: Kind = "pull_request" if each.is_pull else "request"
-        yield each.opened, kind, f"{label} {each.title}".strip(), each.url
+        dated_by_git = " (its first commit)" if each.state == "unknown" else ""
+        yield each.opened, kind, f"{label}{dated_by_git} {each.title}".strip(), each.url
         is_the_landing = each.outcome == Outcome.MERGED and each.url in landed_by
         if each.decided and not is_the_landing:
-            what = "answered" if each.state == "open" else each.note
+            what = "answered" if each.state == "open" else each.note.partition(",")[0]
             yield each.decided, "outcome", f"{label} {what}", each.deciding_url or each.url
 
 
