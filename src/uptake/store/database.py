@@ -88,6 +88,9 @@ def explain_failure(engine: Engine, action: str) -> Iterator[None]:
         yield
     except DBAPIError as error:
         reason = str(error.orig).partition("\n")[0]
+        if reason == "disk I/O error":
+            # All that SQLite says when it has no room for its index of the log.
+            reason += ". Check whether the disk is full."
         raise UptakeError(f"Cannot {action} {describe(engine.url)}: {reason}") from None
 
 
