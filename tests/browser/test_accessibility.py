@@ -13,6 +13,7 @@ PAGES = [
     "/frameworks",
     "/frameworks/verl",
     "/compare?from=verl&to=trl",
+    "/changes",
     "/review",
     "/status",
     "/docs",

@@ -94,6 +94,10 @@ class Lexicon:
         self._add_expansion(method.name, referent)
 
     def _add_paper(self, paper: PaperProfile, discovered: Iterable[Method]) -> None:
+        if not paper.title:
+            # Titles show which names are plain words, and starter findings have few of them.
+            plain = (each.name for each in paper.names if each.name.isalpha())
+            self._earlier_words.update(dict.fromkeys(filter(str.istitle, plain), _COMMON_AFTER))
         for method in discovered:
             self._add_method(method)
         itself = Referent(None, paper.arxiv_id, paper.submitted)

@@ -43,7 +43,8 @@ def merge_frameworks(findings: Findings, starter: Starter, names: Iterable[str])
         findings.frameworks[places[name]] = FrameworkCopy(
             framework, found.as_of, found.head, found.releases, found.unread_files
         )
-        used = {each.method for each in (*found.implementations, *found.release_states)}
+        used = {each.method for each in found.implementations}
+        used |= {each.method for each in found.release_states}
         # Where two methods have become one, the findings of one of them stand for it.
         chosen = {slugs[slug]: slug for slug in sorted(used & slugs.keys())}
         renamed = {old: new for new, old in chosen.items()}

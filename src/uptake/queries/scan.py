@@ -90,7 +90,7 @@ def _shared_names(snapshot: Snapshot, found: Found) -> list[SharedName]:
     def named(reference: Reference) -> Named:
         if reference.method:
             return Named.of(known[reference.method])
-        title = titles.get(reference.arxiv_id or "", reference.text)
+        title = titles.get(reference.arxiv_id or "") or reference.text
         return Named(method=None, name=title, arxiv_id=reference.arxiv_id, description=None)
 
     return [
@@ -115,4 +115,4 @@ def _build_finder(snapshot: Snapshot) -> Finder:
         for each in every_method(snapshot).values()
     ]
     stored = snapshot.connection.scalars(select(papers.paper.arxiv_id)).all()
-    return Finder(methods, load_profiles(snapshot.connection, stored))
+    return Finder(methods, load_profiles(snapshot.connection, stored, with_starter=True))

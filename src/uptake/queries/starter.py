@@ -76,7 +76,8 @@ def _load(snapshot: Snapshot) -> StarterUse | None:
     if papers:
         subjects.append(f"{papers:,} paper{'s' * (papers > 1)}")
     as_of = max(parts.values())
-    summary = f"Starter findings of {as_of} stand in for {_listed(subjects or ['some papers'])}."
+    what = ", and for ".join(subjects or ["some papers"])
+    summary = f"Starter findings of {as_of} stand in for {what}."
     return StarterUse(
         as_of=as_of, code=code, pulls=pulls, papers=papers, papers_in_pool=in_pool, summary=summary
     )

@@ -16,7 +16,7 @@ from uptake.store.tables.threads import ThreadFindingRow
 def load_entries(connection: Connection) -> list[LedgerEntry]:
     entries = []
     for row in connection.execute(select(ChangeRow.__table__)).mappings():
-        values = dict(row, kind=ChangeKind(row["kind"]))
+        values: dict[str, Any] = dict(row, kind=ChangeKind(row["kind"]))
         key, updated_at, standing = map(values.pop, ("id", "updated_at", "standing"))
         entries.append(LedgerEntry(key, ChangeEvent(**values), updated_at, Standing(standing)))
     return entries

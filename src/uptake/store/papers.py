@@ -73,7 +73,9 @@ def save_labels(connection: Connection, rows: Collection[Row]) -> None:
     _mark_unread(connection, held)
 
 
-def load_profiles(connection: Connection, wanted: Collection[str]) -> list[PaperProfile]:
+def load_profiles(
+    connection: Connection, wanted: Collection[str], *, with_starter: bool = False
+) -> list[PaperProfile]:
     """Every paper that has a subject, coins a name or is wanted, in order of id."""
     names: dict[str, list[CoinedName]] = defaultdict(list)
     coined = select(PaperNameRow.arxiv_id, PaperNameRow.name, PaperNameRow.expansion)
@@ -86,7 +88,8 @@ def load_profiles(connection: Connection, wanted: Collection[str]) -> list[Paper
     query = select(
         PaperRow.arxiv_id, PaperRow.title, PaperRow.submitted, PaperRow.authors,
         finding.in_pool, finding.subject, finding.kind,
-    ).outerjoin(finding, finding.arxiv_id == PaperRow.arxiv_id).where(_IS_OWN)  # fmt: skip
+    ).outerjoin(finding, finding.arxiv_id == PaperRow.arxiv_id)  # fmt: skip
+    query = query if with_starter else query.where(_IS_OWN)
     notable = or_(finding.subject.is_not(None), finding.arxiv_id.in_(select(PaperNameRow.arxiv_id)))
     rows = {row[0]: row for row in connection.execute(query.where(notable)).all()}
     for batch in batches(set(wanted) - rows.keys()):

@@ -1,7 +1,7 @@
 """Writes that every table needs."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import fields, is_dataclass
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -24,9 +24,13 @@ def batches(items: Iterable[T], size: int = 2000) -> Iterator[list[T]]:
 def as_row(record: Any) -> dict[str, Any]:
     """A dataclass as column values, with its nested parts ready for JSON columns."""
     return {
-        name: to_jsonable_python(value) if isinstance(value, tuple | dict) else value
-        for name, value in asdict(record).items()
+        name: to_jsonable_python(value) if _is_nested(value) else value
+        for name, value in ((each.name, getattr(record, each.name)) for each in fields(record))
     }
+
+
+def _is_nested(value: Any) -> bool:
+    return isinstance(value, tuple | list | dict) or is_dataclass(value)
 
 
 def insert_all(connection: Connection, model: type[Base], rows: Iterable[Row]) -> None:
