@@ -3,7 +3,7 @@
 import re
 
 _MODERN = r"\d{2}(?:0[1-9]|1[0-2])\.\d{4,5}"
-_ARCHIVED = r"[a-z]+(?:-[a-z]+)?(?:\.[a-z]{2})?/\d{7}"
+_ARCHIVED = r"[a-z]{2,8}(?:-[a-z]{2,4})?(?:\.[a-z]{2})?/\d{7}"
 _INTRODUCTION = r"""
     (?:arxiv|alphaxiv|ar5iv)\.org/(?:abs|pdf|html|overview|format|e-print)/
   | (?:huggingface|hf)\.co/papers/

@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from uptake.domain.code import OptionKind
+from uptake.domain.vocabulary import name_key
 from uptake.matching.codebase import Site
 from uptake.matching.forms import Form, Shape, is_switch
 from uptake.matching.links import Rank, Rule
@@ -24,6 +25,7 @@ _NOT_TRAINING = {
     "eval",
     "convert",
     "plot",
+    "server",
     "utils",
 }
 _LONGEST_NAME_WORDS = 5
@@ -48,7 +50,8 @@ def name_uses(site: Site, form: Form, names: Container[str]) -> Iterator[NameUse
     if (in_recipe or form.shape is Shape.ENTRYPOINT) and _NOT_TRAINING & set(words(site.span.path)):
         return
     # Longest first, so that `dr_grpo` is not also GRPO.
-    if use := next((each for each in _possible_uses(form) if each.key in names), None):
+    use = next((each for each in _possible_uses(form) if each.key in names), None)
+    if use and use.key != name_key(site.facts.name.partition("/")[2]):
         yield use
     for folder in reversed(site.folders[:3]) if in_recipe else ():
         key = "".join(w for w in words(folder.rpartition("/")[2]) if w not in _SCRIPT_WORDS)

@@ -6,12 +6,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
+from uptake.domain.code import Span
 from uptake.domain.vocabulary import Subject, name_key
 from uptake.matching.by_name import NameUse
 from uptake.matching.codebase import Codebase, Site
 from uptake.matching.forms import Shape
 from uptake.matching.known import Candidate, Knowledge
 from uptake.matching.links import Rank, Rule
+from uptake.options.words import is_algorithmic
 
 # Code may precede its paper. Without a citation we believe it only of a catalog method.
 _LEAD = {True: dt.timedelta(days=150), False: dt.timedelta(days=7)}
@@ -50,6 +52,14 @@ class Usage:
     def is_only_a_file_name(self) -> bool:
         return all(use.rank == Rank.ENTRYPOINT for _, use in self.uses)
 
+    @property
+    def is_only_in_plain_keys(self) -> bool:
+        """As in `prime_monitor`: the start of a key that is not about the algorithm."""
+        return all(
+            use.rank == Rank.NAME_IN_KEY and not is_algorithmic(site.span.option.key)
+            for site, use in self.uses
+        )
+
     def supported(self, candidates: Sequence[Candidate]) -> list[Candidate]:
         """The candidates with the most support in this framework, if any has some."""
         beside = self.cited_beside()
@@ -66,13 +76,24 @@ class Usage:
         cited = set(self.codebase.cited_in_messages.get(first.added.sha, ()))
         folders = set()
         for site, _ in self.uses:
-            cited.update(site.span.cited_since)
+            cited.update(*(span.cited_since for span in self._with_its_class(site)))
             folders.update(f for f in site.folders if self.key in name_key(f.rpartition("/")[2]))
         if folders:
             for arxiv_id, sites in self.codebase.citations.items():
                 if any(not folders.isdisjoint(site.folders) for site in sites):
                     cited.add(arxiv_id)
         return cited
+
+    def credited(self, knowledge: Knowledge) -> list[Candidate]:
+        """Methods of other names that the options' notes both name and cite."""
+        cited = self.cited_beside()
+        said = {name_key(word) for note in self._notes() for word in note.split()} if cited else ()
+        return [
+            candidate
+            for word in sorted(said)
+            for candidate in knowledge.names.get(word, ())
+            if candidate.arxiv_id in cited and not candidate.is_common
+        ]
 
     def could_mean(self, candidate: Candidate, oldest_use: dt.date) -> bool:
         """Whether date, expansion and neighbouring options allow an uncited candidate."""
@@ -93,7 +114,15 @@ class Usage:
         return Support.CITED_SOMEWHERE if is_cited else Support.NONE
 
     def _notes(self) -> set[str]:
-        return {site.span.option.note for site, _ in self.uses}
+        return {span.option.note for site, _ in self.uses for span in self._with_its_class(site)}
+
+    def _with_its_class(self, site: Site) -> list[Span]:
+        """The tag of a class in a union is described by that class."""
+        option = site.span.option
+        if option.key != "type" or option.value != option.default:
+            return [site.span]
+        around = (each.span for each, _ in self.codebase.neighbours(site))
+        return [site.span, *(span for span in around if span.option.value == option.owner)]
 
     def _is_about_preferences(self) -> bool:
         around = {
@@ -132,6 +161,7 @@ def choose(
         each
         for each in candidates
         if is_strong or not each.is_common or (usage.is_whole and each.in_catalog)
+        if each.in_catalog or not usage.is_only_in_plain_keys
     ]
     if supported := usage.supported(candidates):
         return [each for each in supported if each.in_catalog] or supported

@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from uptake.domain.code import Option, OptionKind, Syntax
+from uptake.domain.vocabulary import name_key
 from uptake.matching.trees import Tree, Use
 from uptake.options.words import is_algorithmic, leaf, snake, words
 
-
-_SAME_VALUE_BONUS = 10
+_SAME_VALUE_BONUS = 1000
 
 
 class Style(Enum):
@@ -32,7 +32,7 @@ class Key:
     weight: float = 1
 
 
-def whole_key(tree: Tree, option: Option) -> Key | None:
+def whole_key(tree: Tree, option: Option, path: str = "") -> Key | None:
     """None where the option is no key that a user can set, such as a local variable."""
     if option.kind in (OptionKind.ENTRY, OptionKind.MEMBER):
         return _key_of_registry(tree, option)
@@ -41,7 +41,7 @@ def whole_key(tree: Tree, option: Option) -> Key | None:
         return Key(option.key, style, option.default)
     if option.owner:
         return _key_of_field(tree, option)
-    found = _key_of_chain(tree, option.key, option.value, option.default)
+    found = _key_of_chain(tree, option.key, option.value, option.default, path)
     # A local variable stands for the key that takes the same values.
     return found or (_key_of_registry(tree, option) if option.kind is OptionKind.BRANCH else None)
 
@@ -55,40 +55,55 @@ def is_called_in_python(tree: Tree, owner: str) -> bool:
 def _key_of_field(tree: Tree, field: Option) -> Key:
     if is_called_in_python(tree, field.owner):
         return Key(field.key, Style.CALL, field.default, field.owner)
+    if (
+        field.key in ("type", "name")
+        and field.default
+        and name_key(field.default) in name_key(field.owner)
+    ):
+        # Each class of a union has its own tag as the default, so none is the default.
+        field = field._replace(default=None)
     places = tree.places(field.owner)
-    uses = _agreeing(tree.uses.get(field.key, ()), [place + field.key for place in places])
+    uses = _agreeing(tree.tallied(field.key), [place + field.key for place in places])
     if best := _commonest(uses, field.value):
-        return _as_used(best.key, uses, field.default)
+        return _as_used(tree, best.key, uses, field.default)
     # No example sets it, so it goes where examples put the other fields of its class.
     beside = [
         use._replace(key=_with_leaf(use.key, field.key))
         for sibling in tree.fields_of.get(field.owner, ())
-        for use in _agreeing(tree.uses.get(sibling.key, ()), [p + sibling.key for p in places])
+        for use in _agreeing(tree.tallied(sibling.key), [p + sibling.key for p in places])
     ]
     if best := _commonest(beside, ""):
-        return replace(_as_used(best.key, beside, field.default), weight=0.1)
+        return replace(_as_used(tree, best.key, beside, field.default), weight=0.1)
     key = max(places, key=lambda place: place.count(".")) + field.key
-    return replace(_as_used(key, tree.sample_uses, field.default), weight=0)
+    return replace(_as_used(tree, key, tree.sample_uses, field.default), weight=0)
 
 
-def _key_of_chain(tree: Tree, chain: str, value: str, default: str | None) -> Key | None:
+def _key_of_chain(
+    tree: Tree, chain: str, value: str, default: str | None, path: str = ""
+) -> Key | None:
     name = leaf(chain)
     declared = tree.declared.get(name, [])
     flags = [each for each in declared if each.kind is OptionKind.FLAG]
     if flags := [each for each in flags if _ends_alike(each.key, chain)]:
         return whole_key(tree, flags[0])
-    uses = _agreeing(tree.uses.get(name, ()), [chain])
+    uses = _agreeing(tree.tallied(name), [chain])
     owners = {each.owner for each in declared}
     called = sorted(owner for owner in owners if is_called_in_python(tree, owner))
     if called:
-        # Several trainers may share the key; the value says whose it is.
+        # Several trainers may share the key; the file and the value say whose it is.
         described = tree.of_kind[OptionKind.DOCUMENTED] + tree.of_kind[OptionKind.FIELD]
         takers = {each.owner for each in described if each.key == name and each.value == value}
-        owner = min(called, key=lambda each: each not in takers)
+        owner = min(
+            called,
+            key=lambda each: (
+                name_key(each.removesuffix("Config")) not in name_key(path),
+                each not in takers,
+            ),
+        )
         return _key_of_field(tree, next(each for each in declared if each.owner == owner))
     if best := _commonest(uses, value):
         known = default or next((each.default for each in declared if len(owners) == 1), None)
-        return _as_used(best.key, uses, known)
+        return _as_used(tree, best.key, uses, known)
     if "_" in name and declared:
         return whole_key(tree, declared[0]._replace(value=value))
     return None
@@ -115,9 +130,11 @@ def _key_of_registry(tree: Tree, entry: Option) -> Key | None:
     return best and _key_of_chain(tree, best.key, entry.value, None)
 
 
-def _ends_alike(first: str, second: str) -> bool:
-    pairs = zip(reversed(first.split(".")), reversed(second.split(".")), strict=False)
-    return all(leaf(one) == leaf(other) for one, other in list(pairs)[:2])
+def _ends_alike(flag: str, chain: str) -> bool:
+    """Keys of one word must also agree in their container."""
+    depth = 1 if "_" in leaf(chain) and "." not in chain else 2
+    ours, theirs = ([leaf(part) for part in key.split(".")[-depth:]] for key in (flag, chain))
+    return ours == theirs or ("_" in theirs[-1] and ours == theirs[-1:])
 
 
 def _agreeing(uses: Iterable[Use], keys: list[str]) -> list[Use]:
@@ -132,7 +149,9 @@ def _agreeing(uses: Iterable[Use], keys: list[str]) -> list[Use]:
 def _commonest(uses: list[Use], value: str) -> Use | None:
     weights: dict[str, float] = defaultdict(float)
     for use in uses:
-        weights[use.key] += use.weight * (_SAME_VALUE_BONUS if value and use.value == value else 1)
+        weights[use.key] += (
+            use.times * use.weight * (_SAME_VALUE_BONUS if value and use.value == value else 1)
+        )
     in_examples = {use.key for use in uses if use.weight >= 1}
     # A file that is merged into a larger config holds only the end of the key.
     fragments = {
@@ -155,15 +174,20 @@ def _with_leaf(key: str, name: str) -> str:
     return f"--{name.replace('_', '-') if '-' in last[2:] else name}"
 
 
-def _as_used(key: str, uses: list[Use], default: str | None) -> Key:
+def _as_used(tree: Tree, key: str, uses: list[Use], default: str | None) -> Key:
     if default is None:
         default = next((use.value for use in uses if use.key == key and not use.config), None)
     syntaxes = {use.config.syntax for use in uses if use.config and use.weight >= 1}
     style = Style.OVERRIDE
+    if "." not in key and not key.startswith("--") and tree.is_set_up_by_flags:
+        return Key(f"--{key}", Style.FLAG, default)
     if key.startswith("--"):
-        style = Style.FLAG
+        is_bare = all(not use.value for use in uses if use.key == key)
+        style = Style.SWITCH if is_bare and any(use.key == key for use in uses) else Style.FLAG
     elif syntaxes == {Syntax.TOML}:
         style = Style.TOML
     elif syntaxes == {Syntax.YAML} and "." not in key:
         style = Style.YAML
-    return Key(key, style, default, weight=sum(use.weight for use in uses if use.key == key))
+    return Key(
+        key, style, default, weight=sum(use.times * use.weight for use in uses if use.key == key)
+    )

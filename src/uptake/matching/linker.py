@@ -4,7 +4,13 @@ import datetime as dt
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from uptake.matching.by_citation import links_by_citation, links_by_commit, links_by_docs
 from uptake.matching.by_description import links_by_note, links_by_subject
+from uptake.matching.by_name import NameUse, name_uses
+from uptake.matching.codebase import Codebase, Site, Way
+from uptake.matching.forms import Form
+from uptake.matching.homonyms import Usage, choose, needs_no_support
+from uptake.matching.known import Candidate, Knowledge
 from uptake.matching.learning import (
     Aliases,
     Births,
@@ -13,12 +19,6 @@ from uptake.matching.learning import (
     first_seen,
     undoubted_names,
 )
-from uptake.matching.by_citation import links_by_citation, links_by_commit, links_by_docs
-from uptake.matching.by_name import NameUse, name_uses
-from uptake.matching.codebase import Codebase, Site, Way
-from uptake.matching.forms import Form
-from uptake.matching.homonyms import Usage, choose, needs_no_support
-from uptake.matching.known import Candidate, Knowledge
 from uptake.matching.links import Link, Rank, Rule
 from uptake.matching.renames import former_names
 
@@ -43,6 +43,7 @@ class Linker:
             for use in name_uses(site, form, knowledge.names):
                 if use.is_whole or not links:
                     uses[use.key].append((site, use))
+        self._related = self.related(codebase.ways)
         self.usages = [Usage(codebase, key, found) for key, found in uses.items()]
 
     def links(self, site: Site, form: Form) -> list[Link]:
@@ -77,10 +78,18 @@ class Linker:
             if site not in self._direct and form.identity not in self.inferred
         ]
 
+    def of_unexplained_commits(self) -> list[Way]:
+        """The unlinked options of commits that brought no known method."""
+        explained = {self.codebase.birth(form).added.sha for (_, form), _ in self.linked()}
+        return [way for way in self.unlinked() if way[0].added.sha not in explained]
+
     def decide_names(self, established: dict[str, str], oldest: dict[str, dt.date]) -> None:
         for usage in self.usages:
             candidates = self.knowledge.names[usage.key]
             chosen = choose(usage, candidates, established, oldest[usage.key])
+            is_uncited = usage.is_whole and not usage.supported(candidates)
+            if is_uncited and len(credited := usage.credited(self.knowledge)) == 1:
+                chosen = credited
             if len(chosen) == 1 and self._is_convincing(usage, chosen[0], established):
                 self._meanings[usage.key] = chosen[0]
             elif chosen and usage.is_whole:
@@ -94,7 +103,10 @@ class Linker:
         """Takes guesses only about methods that are not found yet."""
         knowledge = self.knowledge
         settled = {knowledge.paper_of(link.target) or link.target for _, link in self.linked()}
+        explained = {form.identity for ways in self._related.values() for (_, form), _ in ways}
         for form, link in found:
+            if form.identity in explained and link.target not in knowledge.catalog:
+                continue
             is_further_part = link.rule is Rule.CITATION and link.target not in knowledge.catalog
             is_new = (knowledge.paper_of(link.target) or link.target) not in settled
             published = knowledge.published(link.target) or dt.date.min
@@ -153,6 +165,8 @@ def link_all(codebases: Sequence[Codebase], knowledge: Knowledge) -> list[Linker
         names = undoubted_names(linker.codebase, knowledge, aliases.names | established)
         rare = {key: each for key, each in names.items() if not knowledge.is_household_name(key)}
         linker.infer(links_by_note(linker.unlinked(), rare), births)
-        linker.infer(links_by_subject(linker.codebase, linker.unlinked(), names, rare), births)
+        linker.infer(
+            links_by_subject(linker.codebase, linker.of_unexplained_commits(), names, rare), births
+        )
         linker.follow_renames()
     return linkers

@@ -12,10 +12,13 @@ from uptake.matching.known import Knowledge
 from uptake.matching.links import Link, Rank
 from uptake.matching.settings import settings_of
 from uptake.matching.trees import Tree
+from uptake.options.words import words
 
 Linked = tuple[Way, Link]
 # With fewer of its parts than this, and no option of its own, a composite method is not there.
 PARTS_OF_A_WHOLE = 2
+# The default of such a key does nothing until another key turns the feature on.
+_ONLY_ONCE_ENABLED = {"kl", "correction", "distillation", "importance", "rejection", "replay"}
 
 
 @dataclass(frozen=True)
@@ -74,4 +77,5 @@ def _is_on_by_default(setting: Setting, shown: Linked) -> bool:
     (_, form), link = shown
     selects = form.shape is Shape.CHOICE or setting.value in ("true", "false")
     is_default = (setting.default or "").lower() == setting.value.lower() != "none"
-    return selects and is_default and link.rank < Rank.NAME_IN_VALUE
+    is_sure = link.rank < Rank.INFERRED and _ONLY_ONCE_ENABLED.isdisjoint(words(setting.key))
+    return selects and is_default and is_sure

@@ -9,10 +9,10 @@ from uptake.domain.versions import in_version_order
 from uptake.domain.vocabulary import Status
 from uptake.matching.codebase import Site
 from uptake.matching.evidence import reason_for
+from uptake.matching.examples import example_of
 from uptake.matching.forms import form_of
 from uptake.matching.linker import Linker
 from uptake.matching.presence import Linked, Presence, by_target, presence
-from uptake.matching.settings import example_of
 from uptake.matching.trees import Tree
 
 

@@ -1,4 +1,4 @@
-"""The settings that switch a method on in one tree, and the framework's own example."""
+"""The settings that switch a method on in one tree."""
 
 import json
 import re
@@ -6,27 +6,24 @@ import shlex
 from collections import Counter
 from collections.abc import Sequence
 
-from uptake.domain.code import ConfigSpan, OptionKind, Syntax
-from uptake.domain.findings import Example, Setting
-from uptake.domain.vocabulary import Tier, name_key
+from uptake.domain.code import OptionKind
+from uptake.domain.findings import Setting
+from uptake.domain.vocabulary import Tier
 from uptake.matching.codebase import Site, Way
 from uptake.matching.forms import Form, Shape, is_switch
 from uptake.matching.keys import Key, Style, is_called_in_python, whole_key
-from uptake.matching.links import Link, Rank
-from uptake.matching.trees import Tree
+from uptake.matching.links import Link, Rank, Rule
+from uptake.matching.trees import Tree, Use
 from uptake.options.configs.entries import MODULE_KEY
-from uptake.options.paths import Role, role_of
-from uptake.options.words import leaf, snake, words
+from uptake.options.words import leaf, snake
 
 MAX_SETTINGS = 4
-MAX_COMPANIONS = 8
 TRAINER_KEY = "trainer"
 ANY_VALUE = "<value>"
 # As a suggested value in the catalog: the import path of the method's function.
 _FUNCTION_PATH = "function"
-_UNSET = {"none", "null", "", "0", "0.0", "-1", "false"}
+UNSET = {"none", "null", "", "0", "0.0", "-1", "false"}
 _DEPRECATED = re.compile(r"deprecated", re.IGNORECASE)
-_COMPANION_WORDS = ("clip", "eps", "epsilon", "estimator", "loss", "tau", "beta", "kl", "replay")
 _DECLARATIONS_FIRST = {OptionKind.FLAG: 0, OptionKind.FIELD: 0, OptionKind.DOCUMENTED: 1}
 
 
@@ -42,11 +39,27 @@ def settings_of(tree: Tree, linked: Sequence[tuple[Way, Link]]) -> list[tuple[Se
             offers.append((_preference(tree, site, form, link, weight), setting, site, form))
     found: dict[tuple[str, str], tuple[Setting, Site]] = {}
     for _, setting, site, form in sorted(offers, key=lambda offer: offer[0]):
-        if not (found and setting.value == ANY_VALUE):
+        if not found or _adds_to(tree, next(iter(found.values())), setting, site, form):
             # One value for a key, unless the values are variants of the method.
             variant = form.value if form.shape is Shape.CHOICE and form.is_selector else ""
             found.setdefault((leaf(setting.key), variant), (setting, site))
     return list(found.values())[:MAX_SETTINGS]
+
+
+def _adds_to(
+    tree: Tree, first: tuple[Setting, Site], setting: Setting, site: Site, form: Form
+) -> bool:
+    """Whether a setting is worth showing after the one that selects the method."""
+    if form.shape is Shape.ENTRYPOINT:
+        return not site.in_recipe_repository or first[1].in_recipe_repository
+    if setting.value == ANY_VALUE or site.tier.rank > first[1].tier.rank:
+        return False
+    if form.shape is Shape.KEY and setting.value == "false" and first[1].span.option.value:
+        # What is now one of several values was once a boolean.
+        return setting.key != first[0].key and is_switch(site.span)
+    if setting.value == first[0].value and form.shape is Shape.CHOICE:
+        return any(use.key == setting.key for use in tree.uses_of_value.get(form.value, ()))
+    return form.shape is not Shape.CLASS or first[0].key == MODULE_KEY
 
 
 def _preference(
@@ -58,7 +71,9 @@ def _preference(
         rank = Rank.NAMED_VALUE - 1 if is_the_way_in else Rank.RELATED + 10
     elif form.shape is Shape.FUNCTION:
         rank = max(rank, Rank.RELATED + 5)
-    elif weight == 0:
+    elif link.rule in (Rule.NOTE, Rule.COMMIT):
+        rank = Rank.RELATED + 5
+    elif weight == 0 or (weight < 1 and form.shape is Shape.KEY):
         rank += Rank.SPELLING
     rank += Rank.NAME_IN_VALUE * (site.tier.rank > Tier.CORE.rank) + site.tier.rank
     is_deprecated = bool(_DEPRECATED.search(option.note))
@@ -77,13 +92,39 @@ def _setting(tree: Tree, site: Site, form: Form, link: Link) -> tuple[Setting | 
     if form.shape is Shape.FUNCTION:
         return _function(tree, site), 1
     is_container = not option.value and option.type.rstrip("]").endswith("Config")
-    if is_container or "@" in option.key or (key := whole_key(tree, option)) is None:
+    if not option.value and (switch := _switch_of_container(tree, option.key)):
+        return Setting(switch, "true", as_typed(Key(switch, Style.OVERRIDE), "true")), 1
+    if is_container or "@" in option.key or _is_local_to_a_recipe(tree, site, form):
+        return None, 0
+    if (key := whole_key(tree, option, site.span.path)) is None:
         return None, 0
     takes_no_boolean = (key.default or "true").lower() not in ("true", "false", "none", "null")
     if link.value in ("true", "false") and takes_no_boolean:
         return None, 0
     value = option.value or link.value or _some_value(tree, site, key)
     return Setting(key.text, value, as_typed(key, value), key.default), key.weight
+
+
+def _switch_of_container(tree: Tree, container: str) -> str | None:
+    """A group of keys is switched on by its `enable`."""
+    ending = f".{leaf(container)}.enable"
+    keys = Counter(use.key for use in tree.uses.get("enable", ()) if use.key.endswith(ending))
+    return keys.most_common(1)[0][0] if keys else None
+
+
+def _is_local_to_a_recipe(tree: Tree, site: Site, form: Form) -> bool:
+    """A variable in a recipe is not the core key of the same name."""
+    is_variable = site.span.option.kind is OptionKind.BRANCH and "." not in site.span.option.key
+    return is_variable and bool(site.folders) and not _uses_near(tree, site, form.value)
+
+
+def _uses_near(tree: Tree, site: Site, value: str) -> list[Use]:
+    """The uses of a value: in the site's own recipe folder, if it has one."""
+    folder = "".join(site.folders[:1])
+    uses = tree.uses_of_value.get(value, ())
+    return [
+        use for use in uses if not folder or (use.config and use.config.path.startswith(folder))
+    ]
 
 
 def _dotted(function: Site) -> str:
@@ -95,15 +136,19 @@ def _module(path: str) -> str:
 
 
 def _some_value(tree: Tree, site: Site, key: Key) -> str:
-    if is_switch(site.span) or _reads_as_a_switch(key):
+    if is_switch(site.span) or key.style is Style.SWITCH or _reads_as_a_switch(key):
         return "true"
-    given = [use.value for use in tree.uses.get(leaf(key.text), ()) if "$" not in use.value]
-    values = Counter(value for value in [*given, key.default or ""] if value.lower() not in _UNSET)
+    given = [use.value for use in tree.uses.get(leaf(key.text), ()) if use.key == key.text]
+    values = Counter(
+        value
+        for value in [*given, key.default or ""]
+        if value.lower() not in UNSET and "$" not in value
+    )
     return values.most_common(1)[0][0] if values else ANY_VALUE
 
 
 def _reads_as_a_switch(key: Key) -> bool:
-    return key.style is Style.SWITCH or leaf(key.text).startswith(("use_", "enable_"))
+    return key.default is None and leaf(key.text).startswith(("use_", "enable_"))
 
 
 def _entrypoint(tree: Tree, path: str) -> Setting:
@@ -117,18 +162,18 @@ def _entrypoint(tree: Tree, path: str) -> Setting:
 def _function(tree: Tree, site: Site) -> Setting | None:
     """A function is a setting where some key takes functions."""
     name = site.span.option.value
-    for use in tree.uses_of_value.get(snake(name), ()):
+    for use in _uses_near(tree, site, snake(name)):
         style = Style.FLAG if use.key.startswith("--") else Style.OVERRIDE
         return Setting(use.key, use.value, as_typed(Key(use.key, style), use.value))
     is_reward = re.search("reward|punish|penalt", f"{site.span.path} {name}")
-    if is_reward and "reward_funcs" in tree.uses:
+    if is_reward and tree.is_set_up_in_python and not site.folders:
         return Setting("reward_funcs", name, f"reward_funcs=[{name}(...)]")
     return None
 
 
 def as_typed(key: Key, value: str) -> str:
     is_boolean = value.lower() in ("true", "false")
-    is_plain = is_boolean or value == ANY_VALUE or bool(re.fullmatch(r"[-\d.e]+", value))
+    is_plain = is_boolean or value == ANY_VALUE or bool(re.fullmatch(r"[-\d.e]+|\[.*\]", value))
     quoted = value if is_plain else json.dumps(value)
     match key.style:
         case Style.SWITCH:
@@ -142,55 +187,3 @@ def as_typed(key: Key, value: str) -> str:
         case Style.YAML:
             return f"{key.text}: {value}"
     return f"{key.text}={value}"
-
-
-def example_of(
-    tree: Tree, settings: Sequence[Setting], names: Sequence[str], arxiv_id: str | None
-) -> Example | None:
-    """The config that switches the method on and is most clearly written for it."""
-    keys = [name_key(name) for name in names]
-    scored = []
-    for position, setting in enumerate(settings[:2]):
-        for use in tree.uses.get(leaf(setting.key), ()):
-            if use.config and _switches_on(use.value, setting):
-                config = use.config
-                is_for_it = arxiv_id in config.cited or any(
-                    k in name_key(config.path) for k in keys
-                )
-                is_doc = role_of(config.path) is Role.DOC
-                order = (not is_for_it, position, is_doc, -len(_companions(config, setting)))
-                scored.append(((*order, config.path, config.line), config, setting))
-    if not scored:
-        return None
-    _, config, setting = min(scored, key=lambda each: each[0])
-    return Example(config.path, tree.commit, tuple(_companions(config, setting)))
-
-
-def _switches_on(value: str, setting: Setting) -> bool:
-    if re.match(r"[-\d.<]", setting.value):
-        return value.lower() not in _UNSET and value != setting.default and "$" not in value
-    return (value or "true").lower() == setting.value.lower()
-
-
-def _companions(config: ConfigSpan, setting: Setting) -> list[Setting]:
-    is_excerpt = role_of(config.path) is Role.DOC and len(config.settings) <= MAX_COMPANIONS + 1
-    ranked = []
-    for key, value in config.settings.items():
-        found = words(leaf(key))
-        rank = next((i for i, word in enumerate(_COMPANION_WORDS) if word in found), None)
-        is_wanted = is_excerpt or (rank is not None and not {"grad", "max", "value"} & set(found))
-        if is_wanted and leaf(key) != leaf(setting.key) and "$" not in value and key != MODULE_KEY:
-            ranked.append((len(_COMPANION_WORDS) if rank is None else rank, key, value))
-    ranked.sort(key=lambda each: each[0])
-    return [_as_in(config, key, value) for _, key, value in ranked[:MAX_COMPANIONS]]
-
-
-def _as_in(config: ConfigSpan, key: str, value: str) -> Setting:
-    style = Style.TOML if config.syntax is Syntax.TOML else Style.OVERRIDE
-    if key.startswith("--"):
-        style = Style.FLAG if value else Style.SWITCH
-    if config.syntax is Syntax.PYTHON:
-        text = as_typed(Key(key, Style.CALL), value)[1:-1]
-    else:
-        text = as_typed(Key(key, style), value)
-    return Setting(key, value or "true", text)

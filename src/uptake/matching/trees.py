@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -13,9 +13,12 @@ from uptake.options.paths import Role, role_of
 from uptake.options.unread import attribute_of
 from uptake.options.words import leaf, snake
 
+# Docs and defaults files show a key less surely than a script that runs.
+_PASSING_WEIGHT = 0.3
 _MAX_NESTING = 5
 _MAX_PLACES = 40
-_SHARE_OF_PYTHON_EXAMPLES = 0.2
+_SHARE_OF_PYTHON_EXAMPLES = 0.1
+_SHARE_OF_FLAGS = 0.6
 
 
 class Use(NamedTuple):
@@ -24,18 +27,25 @@ class Use(NamedTuple):
     key: str
     value: str
     config: ConfigSpan | None
+    weight: float
+    times: int = 1
 
-    @property
-    def weight(self) -> float:
-        if self.config is None or role_of(self.config.path) is Role.DOC:
-            return 0.3
-        return 2 if self.config.syntax is Syntax.SHELL else 1
+
+@lru_cache(maxsize=1 << 12)
+def _uses_in(config: ConfigSpan) -> list[tuple[str, Use]]:
+    """Most configs are the same in the next release."""
+    weight = 2 if config.syntax is Syntax.SHELL else 1
+    weight_here = _PASSING_WEIGHT if role_of(config.path) is Role.DOC else weight
+    return [
+        (leaf(key), Use(key, value, config, weight_here)) for key, value in config.settings.items()
+    ]
 
 
 class Tree:
     def __init__(self, commit: str, spans: Iterable[Span], configs: Iterable[ConfigSpan]) -> None:
         self.commit = commit
         self.configs = list(configs)
+        self._tallies: dict[str, list[Use]] = {}
         self.of_kind: dict[OptionKind, list[Option]] = defaultdict(list)
         for span in spans:
             self.of_kind[span.option.kind].append(span.option)
@@ -56,12 +66,14 @@ class Tree:
         """By the last part of the key."""
         found = defaultdict(list)
         for config in self.configs:
-            for key, value in config.settings.items():
-                found[leaf(key)].append(Use(key, value, config))
+            for name, use in _uses_in(config):
+                found[name].append(use)
         for option in self.of_kind[OptionKind.DEFAULT]:
             # A key with an @ is Hydra's own, and no setting.
             if not option.value and "@" not in option.key:
-                found[leaf(option.key)].append(Use(option.key, option.default or "", None))
+                found[leaf(option.key)].append(
+                    Use(option.key, option.default or "", None, _PASSING_WEIGHT)
+                )
         return dict(found)
 
     @cached_property
@@ -79,6 +91,22 @@ class Tree:
     @cached_property
     def sample_uses(self) -> list[Use]:
         return [uses[0] for uses in self.uses.values()]
+
+    @cached_property
+    def is_set_up_by_flags(self) -> bool:
+        scripted = [use for uses in self.uses.values() for use in uses if use.weight >= 1]
+        return sum(use.key.startswith("--") for use in scripted) > len(scripted) * _SHARE_OF_FLAGS
+
+    def tallied(self, name: str) -> list[Use]:
+        """The uses of a key, with those that differ only in their file made one."""
+        if name not in self._tallies:
+            tally: dict[tuple[object, ...], Use] = {}
+            for use in self.uses.get(name, ()):
+                alike = (use.key, use.value, use.weight, use.config and use.config.syntax)
+                known = tally.get(alike)
+                tally[alike] = use._replace(times=known.times + 1) if known else use
+            self._tallies[name] = list(tally.values())
+        return self._tallies[name]
 
     @cached_property
     def is_set_up_in_python(self) -> bool:

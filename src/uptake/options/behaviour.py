@@ -19,6 +19,7 @@ _COMPARED = re.compile(rf"(?<![\w.])(\w+(?:{_STEP})*)(?:\.lower\(\))?(?: not)?$"
 # Each of cfg, config and args has a g, and a pattern that starts with a literal is quicker.
 _HOLDER = r"g(?:(?<=cfg)|(?<=config)|(?<=arg)s)"
 _READ = re.compile(rf"""{_HOLDER}((?:{_STEP})+|, ["']\w+["'])(\()?""")
+_HOOK = re.compile(r"^ {8}(\w+_fn)[:=]", re.MULTILINE)
 _STEP_NAME = re.compile(r"""\.get\(\s*["'](\w+)[^)]*|(?:\.|["'])(\w+)""")
 _MATCH = re.compile(r"^ *match ([\w.]+):$|^ *case (.+):", re.MULTILINE)
 _REGISTERED = re.compile(rf"""register\w*\(\s*(?:name=)?(?:["']({_NAME})["']|[A-Z]\w+\.(\w+))""")
@@ -81,6 +82,8 @@ def behaviour_options(piece: bytes) -> Iterator[Found]:
     yield from _reads(code)
     if " = {\n" in code.text or "] = " in code.text:
         yield from _tables(code)
+    if code.text.startswith(("    def train(", "    def fit(")):
+        yield from _hooks(code)
     if " case " in code.text:
         yield from _cases(code)
 
@@ -158,6 +161,12 @@ def _read_of(expression: str, is_called: bool) -> Option | None:
     steps = _steps(expression)
     key = ".".join(steps[:-1] if is_called else steps)
     return Option(OptionKind.READ, key) if "_" in key and not is_infrastructure(key) else None
+
+
+def _hooks(code: _Code) -> Iterator[Found]:
+    """Functions that a user hands to the training loop."""
+    for found in _HOOK.finditer(code.text, 0, code.text.find("\n    )") + 1):
+        yield code.row(found.start()), Option(OptionKind.READ, found[1])
 
 
 def _steps(expression: str) -> list[str]:
