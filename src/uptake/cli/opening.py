@@ -30,14 +30,14 @@ def working() -> Iterator["Instance"]:
 @contextmanager
 def reading(of_starter: str = "`uptake sync` replaces them.") -> Iterator[Snapshot]:
     """Says so where starter findings are in use, and ends that with `of_starter`."""
-    with _analysed() as snapshot:
+    with analysed() as snapshot:
         yield snapshot
         if starter := starter_use(snapshot):
             warn(f"{starter.summary} {of_starter}")
 
 
 @contextmanager
-def _analysed() -> Iterator[Snapshot]:
+def analysed() -> Iterator[Snapshot]:
     """Loads the pipeline only if there has never been an analysis."""
     with Reader.of(Settings().database).closing() as reader:
         with reader.open() as snapshot:

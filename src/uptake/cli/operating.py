@@ -36,13 +36,13 @@ def accept(
     framework: Annotated[str | None, typer.Option(metavar="F", help="Only this one.")] = None,
 ) -> None:
     """Publish findings that are held because they drop many of a framework's methods."""
-    from uptake.cli.opening import reading, working
+    from uptake.cli.opening import analysed, working
     from uptake.pipeline import accepting
     from uptake.queries.operations import holds
 
     with working() as instance:
         accepted = accepting.accept(instance, framework)
-    with reading() as snapshot:
+    with analysed() as snapshot:
         still_held = {each.framework for each in holds(snapshot)}.intersection(accepted)
     for name, dropped in accepted.items():
         if name not in still_held:
@@ -54,10 +54,10 @@ def accept(
 
 
 def warn_of_holds() -> None:
-    from uptake.cli.opening import reading
+    from uptake.cli.opening import analysed
     from uptake.queries.operations import holds
 
-    with reading() as snapshot:
+    with analysed() as snapshot:
         for hold in holds(snapshot):
             warn(
                 f"Held: {hold.framework} keeps its earlier findings, as the new ones would drop "

@@ -36,6 +36,12 @@ class StandIn:
         self._harvested = store.has_harvested(connection)
         self._papers = self._missing_papers(connection) if starter.papers else []
         self._own = Findings()
+        # The others cannot be taken for a method, so they are no reason to match twice.
+        sources = {record.source for record in starter.slugs.values()}
+        self._papers_matter = any(
+            each.in_pool or each.subject or each.arxiv_id in sources
+            for each in (paper.profile for paper in self._papers)
+        )
         self.frameworks = [
             each.name
             for each in frameworks
@@ -55,7 +61,7 @@ class StandIn:
 
         One more profile, of no paper, has their words, and fewer as the real papers arrive.
         """
-        if not self._papers:
+        if not self._papers_matter:
             return list(own)
         share, counts = len(self._papers) / len(self._starter.papers), self._starter.title_words
         words = "".join(f"{word} " * round(count * share) for word, count in counts.items())
@@ -68,7 +74,7 @@ class StandIn:
         self, own: Sequence[PaperProfile], findings: Findings, catalog: Catalog, corrections: bool
     ) -> None:
         """Exports owe nothing to starter papers, not even a doubt that one of them raised."""
-        if not (self._papers and self._facts):
+        if not (self._papers_matter and self._facts):
             return
         self._own = match(self._tracked, self._facts, own, catalog, findings.slugs)
         known, slugs = {each.slug for each in self._own.methods}, self._own.slugs
@@ -90,7 +96,7 @@ class StandIn:
             parts["papers", ""] = starter.newest_paper
         unseen = {each.slug for each in findings.methods}.difference(slugs.values())
         own = self._own
-        if parts and not self._papers:
+        if parts and not self._papers_matter:
             found = [e for e in findings.implementations if e.framework not in self.frameworks]
             own = replace(findings, implementations=found)
         store.record_parts(connection, parts, unseen if self.frameworks else (), own)
