@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from uptake.domain.findings import Findings, FrameworkCopy
+from uptake.domain.findings import Findings, FrameworkCopy, followed
 from uptake.domain.frameworks import Framework
 from uptake.domain.pulls import PullHead
 from uptake.domain.vocabulary import Status
@@ -65,7 +65,7 @@ def _judge(
         # The layers that were left out are back, and overrule what was found without them.
         return None
     name = copy.framework.name
-    before = {_current(findings, slug) for slug in store.present_methods(connection, name)}
+    before = {followed(findings.slugs, slug) for slug in store.present_methods(connection, name)}
     after = {
         each.method
         for each in findings.implementations
@@ -107,12 +107,7 @@ def _keep_stored(
 def _with_current_slugs(findings: Findings, records: list[Any]) -> list[Any]:
     """Where two methods have become one, the records of one of them stand for it."""
     slugs = {each.method for each in records}
-    standing = {_current(findings, slug): slug for slug in sorted(slugs)}
+    standing = {followed(findings.slugs, slug): slug for slug in sorted(slugs)}
     standing |= {slug: slug for slug in standing.keys() & slugs}
     current = {old: new for new, old in standing.items()}
     return [replace(e, method=current[e.method]) for e in records if e.method in current]
-
-
-def _current(findings: Findings, slug: str) -> str:
-    record = findings.slugs.get(slug)
-    return (record and record.redirects_to) or slug

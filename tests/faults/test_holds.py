@@ -1,0 +1,220 @@
+import httpx
+import pytest
+
+from tests.support.live_site import live_site
+from tests.support.papers import make_paper, write_snapshot
+from tests.support.pull_requests import LOSSES, NAME, loss, open_pull, rows
+from tests.support.world import (
+    METHODS,
+    findings,
+    losses,
+    present,
+    released_framework,
+    status,
+    track_only,
+    with_settings,
+)
+from uptake.pipeline.accepting import accept
+from uptake.pipeline.analysis import analyze
+from uptake.pipeline.code import sync_code
+from uptake.pipeline.frameworks import remove_framework
+from uptake.pipeline.holds import is_too_many
+from uptake.pipeline.imports import import_papers
+from uptake.pipeline.starter_build import build_starter
+from uptake.pipeline.startup import open_instance
+from uptake.pipeline.sync import sync
+from uptake.store.tables.findings import ImplementationRow, MethodRow
+from uptake.store.tables.operations import HoldRow
+
+OTHER = "acme/other"
+on_sqlite = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+
+
+@pytest.fixture
+def repository(instance):
+    repository = released_framework(instance)
+    track_only(instance, NAME)
+    sync(instance, "code")
+    return repository
+
+
+def held(instance):
+    return {each.framework: each.dropped for each in status(instance).holds}
+
+
+def rewrite(instance, repository, *methods):
+    """A force-push after which no commit or release has the other methods."""
+    repository.branch("main", "main~1")
+    repository.commit(losses(*methods), "Start again")
+    repository.tag("v0.1.0")
+    assert sync(instance, "code") == []
+
+
+def withdraw(instance, tmp_path, *methods):
+    entry = '[[corrections]]\nmethod = "{}"\nframework = "acme/trainer"\nstatus = "absent"\n'
+    entry += 'reason = "Not the same."\nlink = "https://example.org/why"\n'
+    (catalog := tmp_path / "catalog.toml").write_text("".join(map(entry.format, methods)))
+    return with_settings(instance, catalog=catalog)
+
+
+@pytest.mark.parametrize(
+    ("dropped", "before", "is_held"),
+    [(1, 1, False), (1, 3, False), (2, 10, False), (2, 9, True), (6, 30, False), (7, 30, True)],
+)
+def test_the_threshold(dropped, before, is_held):
+    assert is_too_many(dropped, before) is is_held
+
+
+def test_a_held_framework_keeps_every_finding_until_it_is_accepted(instance, repository, uptake):
+    open_pull(repository, 7, losses(*METHODS, "sapo"), "Add SAPO")
+    sync(instance, "pulls")
+    before = findings(instance)
+
+    rewrite(instance, repository, "gspo")
+
+    after = findings(instance)
+    changed = {table for table in before if before[table] != after[table]}
+    assert changed == {"holds", "contribution_rules"}
+    assert held(instance) == {NAME: ["cispo", "gmpo"]}
+    assert "would drop 2 of its 3 methods (cispo, gmpo)" in uptake("analyze").err
+    with live_site(instance.engine) as address:
+        assert "2 of 3 methods" in httpx.get(f"{address}/status").text
+        assert f"Newer findings for {NAME} await" in httpx.get(f"{address}/methods/gmpo").text
+        assert (
+            f'uptake_framework_held{{framework="{NAME}"}} 1.0'
+            in httpx.get(f"{address}/metrics").text
+        )
+
+    accepted = uptake("accept")
+    assert (accepted.status, accepted.out) == (
+        0,
+        f"Accepted for {NAME}: the loss of cispo, gmpo.\n",
+    )
+    assert (present(instance), held(instance)) == ({"gspo"}, {})
+    assert uptake("accept").out == "Nothing is held.\n"
+
+
+@on_sqlite
+def test_other_frameworks_go_on_and_are_accepted_one_by_one(instance, repository):
+    other = released_framework(instance, OTHER)
+    track_only(instance, NAME, OTHER)
+    rewrite(instance, repository)
+    [first] = rows(instance, HoldRow)
+    other.commit(losses(*METHODS, "sapo"))
+    sync(instance, "code")
+    assert (present(instance), present(instance, OTHER)) == (METHODS, {*METHODS, "sapo"})
+    assert rows(instance, HoldRow) == [first]
+
+    other.commit(losses("gspo"), "Remove most losses")
+    sync(instance, "code")
+    assert list(accept(instance, "OTHER")) == [OTHER]
+    assert (present(instance, OTHER), list(held(instance))) == ({"gspo"}, [NAME])
+
+
+@on_sqlite
+def test_a_hold_ends_by_itself_when_the_methods_return(instance, repository):
+    repository.commit({LOSSES: None})
+    sync(instance, "code")
+    assert list(held(instance)) == [NAME]
+    repository.commit(losses(*METHODS, "sapo"))
+    sync(instance, "code")
+    assert (held(instance), present(instance)) == ({}, {*METHODS, "sapo"})
+
+
+@on_sqlite
+def test_accepting_covers_only_the_losses_that_were_shown(instance, repository):
+    repository.commit(losses(*METHODS, "sapo"))
+    sync(instance, "code")
+    repository.commit(losses("gspo", "sapo"))
+    sync(instance, "code")
+    repository.commit(losses())
+    sync_code(instance, {NAME: None})
+
+    assert accept(instance) == {NAME: ["cispo", "gmpo"]}
+    assert held(instance) == {NAME: ["cispo", "gmpo", "gspo", "sapo"]}
+
+
+@on_sqlite
+def test_one_method_may_go(instance, repository):
+    rewrite(instance, repository, "gspo", "gmpo")
+    assert (held(instance), present(instance)) == ({}, {"gspo", "gmpo"})
+
+
+@on_sqlite
+def test_leaving_out_a_layer_neither_starts_nor_ends_a_hold(instance, repository):
+    analyze(instance, catalog=False)
+    assert (held(instance), present(instance)) == ({}, set())
+    analyze(instance)
+    rewrite(instance, repository)
+
+    analyze(instance, catalog=False)
+
+    assert (list(held(instance)), present(instance)) == ([NAME], METHODS)
+    assert {each.slug for each in rows(instance, MethodRow)} >= METHODS
+
+
+@on_sqlite
+def test_a_layer_that_comes_back_is_not_held(instance, repository, tmp_path):
+    corrected = withdraw(instance, tmp_path, "cispo", "gmpo")
+    analyze(corrected, corrections=False)
+    analyze(corrected)
+    assert (held(instance), present(instance)) == ({}, {"gspo"})
+
+
+@on_sqlite
+def test_removing_a_framework_ends_its_hold(instance, repository):
+    rewrite(instance, repository)
+    remove_framework(instance, NAME)
+    assert (held(instance), present(instance)) == ({}, set())
+
+
+@on_sqlite
+def test_a_first_sync_replaces_the_starter_findings(instance, tmp_path):
+    trl = released_framework(instance, "huggingface/trl")
+    import_papers(instance, write_snapshot(tmp_path / "papers.jsonl", [make_paper()]))
+    sync(instance, "code", "trl")
+    starter = build_starter(instance, tmp_path / "starter.xz").path
+    trl.commit(losses("gspo"))
+    changes = {"home": tmp_path / "new", "database_url": None, "starter_file": starter}
+    new = open_instance(with_settings(instance, starter=True, **changes).settings)
+    assert present(new, "huggingface/trl") == METHODS
+
+    assert sync(new, "code", "trl") == []
+
+    assert (held(new), present(new, "huggingface/trl")) == ({}, {"gspo"})
+    new.engine.dispose()
+
+
+@on_sqlite
+def test_a_held_framework_follows_a_method_to_its_new_slug(instance, repository, tmp_path):
+    abstract = "We propose ZORPO, a reinforcement learning algorithm for large language models."
+    paper = make_paper("2507.00001", "ZORPO: Zonal Reward Policy Optimization", abstract)
+    import_papers(instance, write_snapshot(tmp_path / "papers.jsonl", [paper]))
+    repository.commit({"trainer/new.py": loss("zorpo", "https://arxiv.org/abs/2507.00001")})
+    sync(instance, "code")
+    repository.commit({LOSSES: None})
+    sync(instance, "code")
+    entry = '[methods.zonal]\nname = "ZORPO"\narxiv_id = "2507.00001"\nsummary = "Zones."\n'
+    (catalog := tmp_path / "catalog.toml").write_text(entry)
+
+    analyze(with_settings(instance, catalog=catalog))
+
+    assert (held(instance), present(instance)) == ({NAME: sorted(METHODS)}, {*METHODS, "zonal"})
+
+
+def test_a_failed_analysis_is_shown_and_stops_no_source(world, tmp_path):
+    instance = world.instance
+    sync(instance, "code")
+    world.move_on(0)
+    before = findings(instance, [ImplementationRow])
+
+    failures = sync(withdraw(instance, tmp_path, "nothing"))
+
+    assert "analysis: the correction of nothing in acme/trainer: there is no method" in failures[0]
+    assert findings(instance, [ImplementationRow]) == before
+    assert {"papers", "threads"} <= {s.source for s in status(instance).sources if s.succeeded_at}
+    with live_site(instance.engine) as address:
+        assert "The last analysis failed" in httpx.get(f"{address}/status").text
+        assert "uptake_analysis_failed 1.0" in httpx.get(f"{address}/metrics").text
+        analyze(instance)
+        assert "The last analysis failed" not in httpx.get(f"{address}/status").text

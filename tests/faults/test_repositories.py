@@ -1,0 +1,132 @@
+import shutil
+
+import pytest
+
+from tests.support.pull_requests import LOSSES, NAME, rows
+from tests.support.world import (
+    METHODS,
+    errors,
+    findings,
+    losses,
+    present,
+    released_framework,
+    track_only,
+    with_settings,
+)
+from uptake.pipeline.sync import sync
+from uptake.sources import git_copies
+from uptake.store.tables.findings import FrameworkRow, ImplementationRow, ReleaseRow
+
+
+def clone_of(instance):
+    return instance.settings.clones / "acme+trainer.git"
+
+
+def lose_blob(repository, path):
+    blob = repository.git("rev-parse", f"HEAD:{path}")
+    (repository.path / ".git" / "objects" / blob[:2] / blob[2:]).unlink()
+
+
+def test_a_clone_follows_new_commits_tags_and_a_renamed_default_branch(world):
+    instance, repository = world.instance, world.repository
+    assert sync(instance, "code") == []
+    repository.git("branch", "--move", "main", "main/next")
+    head = repository.commit(losses(*METHODS, "sapo"))
+    repository.tag("v0.2.0")
+    repository.git("tag", "--delete", "v0.1.0")
+
+    assert sync(instance, "code") == []
+
+    assert (present(instance), rows(instance, FrameworkRow)[0].head) == ({*METHODS, "sapo"}, head)
+    assert [each.tag for each in rows(instance, ReleaseRow)] == ["v0.2.0"]
+
+
+def test_after_a_force_push_the_findings_are_those_of_a_clean_run(world, tmp_path):
+    sync(world.instance)
+    world.repository.branch("main", "main~1")
+    landing = world.repository.commit(losses(*METHODS), "Squashed", "2026-03-01")
+    world.repository.tag("v0.1.0")
+
+    assert sync(world.instance) == []
+
+    assert {each.commit for each in rows(world.instance, ImplementationRow)} == {landing}
+    assert findings(world.instance) == world.clean_findings(tmp_path / "clean")
+
+
+def test_a_renamed_repository_is_followed_and_keeps_its_name(world):
+    sync(world.instance, "code")
+    world.repository.commit(losses(*METHODS, "sapo"))
+    world.repository.path.rename(world.git.folder / "acme+renamed")
+    world.git.moved["acme+trainer"] = "acme+renamed"
+
+    assert sync(world.instance, "code") == []
+    assert present(world.instance) == {*METHODS, "sapo"}
+
+
+def test_a_vanished_repository_keeps_its_findings_and_the_others_go_on(world, instance):
+    sync(world.instance, "code")
+    released_framework(instance, "acme/other")
+    track_only(instance, NAME, "acme/other")
+    shutil.rmtree(world.repository.path)
+
+    [failure] = sync(world.instance, "code")
+
+    assert failure.startswith(f"code: {NAME}: it is gone or private")
+    assert list(errors(instance)) == [("code", NAME)]
+    assert present(instance) == present(instance, "acme/other") == METHODS
+
+
+def test_an_emptied_repository_is_a_failure_and_not_an_absence(world):
+    sync(world.instance, "code")
+    world.repository.set_ref("refs/heads/main", None)
+    assert sync(world.instance, "code") == [f"code: {NAME}: the repository has no default branch"]
+    assert present(world.instance) == METHODS
+
+
+def test_a_hanging_server_is_given_up_on_and_nothing_is_left_waiting(world, monkeypatch):
+    sync(world.instance, "code")
+    world.git.hangs = "/"
+    with monkeypatch.context() as patch:
+        patch.setattr(git_copies, "FIRST_ANSWER_SECONDS", 1)
+        [failure] = sync(world.instance, "code")
+
+    assert failure.endswith("it was stopped after 1 seconds")
+    assert world.git.hung_up.wait(10)
+    assert present(world.instance) == METHODS
+    world.git.hangs = None
+    assert (sync(world.instance, "code"), errors(world.instance)) == ([], {})
+
+
+def test_what_a_server_says_is_one_line_without_the_password(world):
+    world.git.refusal = b"No.\nReally\0 not.\n"
+    url = world.git.template.replace("://", "://someone:secret@")
+    [failure] = sync(with_settings(world.instance, git_url=url), "code")
+    assert ("remote: No." in failure, "\n" in failure, "secret" in failure) == (True, False, False)
+
+
+@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+def test_what_a_killed_git_left_is_cleared_and_a_deleted_clone_is_fetched_again(world):
+    instance = world.instance
+    sync(instance, "code")
+    left = [clone_of(instance) / p for p in ("refs/heads/main.lock", "objects/pack/tmp_pack_1")]
+    for path in left:
+        path.touch()
+    world.repository.commit(losses(*METHODS, "sapo"))
+    assert sync(instance, "code") == []
+    assert not any(path.exists() for path in left)
+
+    shutil.rmtree(clone_of(instance))
+    assert (sync(instance, "code"), present(instance)) == ([], {*METHODS, "sapo"})
+
+
+def test_a_missing_blob_is_noted_and_takes_no_method_away(instance):
+    repository = released_framework(instance)
+    track_only(instance, NAME)
+    repository.commit(losses(*METHODS, "sapo"))
+    lose_blob(repository, LOSSES)
+
+    assert sync(instance, "code") == []
+
+    [unread] = rows(instance, FrameworkRow)[0].unread_files
+    assert (unread["path"], "missing" in unread["reason"]) == (LOSSES, True)
+    assert present(instance) == METHODS

@@ -1,0 +1,139 @@
+"""The commands of docker-compose.yml as plain processes, on PostgreSQL."""
+
+import os
+import signal
+from contextlib import ExitStack
+from pathlib import Path
+
+import httpx
+import pytest
+import yaml
+from sqlalchemy import text
+
+from tests.support.programs import eventually, running
+from tests.support.pull_requests import NAME
+from tests.support.world import METHODS, errors, findings, losses, present, status
+from uptake.pipeline.sync import SOURCES, sync
+
+SERVICES = yaml.safe_load((Path(__file__).parents[2] / "docker-compose.yml").read_text())[
+    "services"
+]
+WORKER = SERVICES["worker"]["command"][1:]
+HEALTH_CHECK = SERVICES["worker"]["healthcheck"]["test"][2:]
+WEB = [*SERVICES["web"]["command"][1:], "--host", "127.0.0.1", "--port", "0"]
+on_postgresql = pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
+
+
+def execute(instance, statement):
+    with instance.engine.begin() as connection:
+        result = connection.execute(text(statement))
+        return result.all() if result.returns_rows else None
+
+
+def is_idle(instance):
+    [(ended,)] = execute(instance, "SELECT count(*) FROM sync_attempts WHERE failures = 0")
+    return ended == len(SOURCES) and not execute(instance, "SELECT id FROM procrastinate_jobs")
+
+
+def next_minute(instance):
+    """What the clock would queue."""
+    job = "(queue_name, task_name, args) VALUES ('default', 'plan', '{\"timestamp\": 0}')"
+    execute(instance, f"INSERT INTO procrastinate_jobs {job}")
+
+
+def test_compose_has_no_default_password_and_no_root():
+    assert SERVICES["db"]["environment"]["POSTGRES_PASSWORD"].startswith("${POSTGRES_PASSWORD:?")
+    assert SERVICES["db"]["user"] == "postgres"
+    assert "\nUSER 10001\n" in (Path(__file__).parents[2] / "Dockerfile").read_text()
+
+
+@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+def test_a_worker_on_sqlite_says_what_to_do(uptake):
+    refused = uptake("worker")
+    assert refused.status == 2
+    assert "needs PostgreSQL" in refused.err and "uptake serve" in refused.err
+
+
+@on_postgresql
+def test_web_and_two_workers_sync_everything_once_and_outlast_a_restart(
+    world, uptake, postgres, tmp_path
+):
+    instance = world.instance
+    world.move_on(0)
+    assert uptake(*SERVICES["migrate"]["command"][1:]).status == 0
+    assert uptake(*HEALTH_CHECK).status == 1
+    with ExitStack() as stack:
+        web, *workers = (stack.enter_context(running(instance, *c)) for c in (WEB, WORKER, WORKER))
+        site = stack.enter_context(httpx.Client(base_url=web.address, timeout=30))
+        eventually(lambda: is_idle(instance) and status(instance).queue.workers == 2)
+        assert sum(each.said.count(" Synced ") for each in workers) == len(SOURCES)
+        assert findings(instance) == world.clean_findings(tmp_path / "clean")
+        assert "uptake_workers 2.0" in site.get("/metrics").text
+        assert uptake(*HEALTH_CHECK).status == 0
+
+        postgres.stop()
+        assert site.get("/healthz").status_code == 503
+        postgres.start()
+        assert site.get("/methods/gspo").status_code == 200
+        world.repository.commit(losses(*METHODS, "sapo"))
+        execute(instance, "DELETE FROM sync_attempts WHERE source = 'code'")
+        next_minute(instance)
+        eventually(lambda: "sapo" in present(instance))
+
+        for worker in workers:
+            worker.terminate()
+        assert [worker.wait(30) for worker in workers] == [0, 0]
+        assert ["Traceback" in each.said for each in (web, *workers)] == [False] * 3
+
+
+@on_postgresql
+def test_a_job_outlives_its_worker_and_a_worker_its_job(world):
+    instance, git = world.instance, world.git
+    sync(instance)
+    world.repository.commit(losses(*METHODS, "sapo"))
+    execute(instance, "DELETE FROM sync_attempts WHERE source = 'code'")
+    git.hangs = "/"
+    with running(instance, *WORKER) as first:
+        assert git.reached.wait(60)
+        first.kill()
+        assert git.hung_up.wait(10)
+    [(job,)] = execute(instance, "SELECT id FROM procrastinate_jobs WHERE task_name = 'sync'")
+    execute(instance, "UPDATE procrastinate_workers SET last_heartbeat = now() - interval '61 s'")
+    git.reached.clear()
+
+    with running(instance, *WORKER) as second:
+        assert git.reached.wait(60)
+        query = f"SELECT status, attempts FROM procrastinate_jobs WHERE id = {job}"
+        assert execute(instance, query) == [("doing", 1)]
+        # As when the machine runs out of memory. The lock names the job's process.
+        holders = "SELECT application_name FROM pg_stat_activity WHERE datname = current_database()"
+        [(holder,)] = execute(instance, f"{holders} AND application_name ^@ 'process'")
+        os.kill(int(holder.split()[1]), signal.SIGKILL)
+        eventually(lambda: "status -9" in errors(instance).get(("code", NAME), ""))
+
+        git.hangs = None
+        execute(instance, "UPDATE sync_attempts SET at = at - interval '2 minutes'")
+        next_minute(instance)
+        eventually(lambda: is_idle(instance))
+        assert (present(instance), errors(instance)) == ({*METHODS, "sapo"}, {})
+        assert second.poll() is None
+
+
+@on_postgresql
+def test_a_stalled_job_whose_twin_waits_blocks_nothing_and_sigterm_does_not_wait(world):
+    instance = world.instance
+    sync(instance)
+    execute(instance, "DELETE FROM sync_attempts WHERE source = 'code'")
+    columns = "(queue_name, task_name, queueing_lock, args, status, scheduled_at)"
+    job = f"""'default', 'sync', 'code {NAME}', '{{"source": "code", "framework": "{NAME}"}}'"""
+    twins = f"({job}, 'doing', NULL), ({job}, 'todo', now() + interval '1 hour')"
+    execute(instance, f"INSERT INTO procrastinate_jobs {columns} VALUES {twins}")
+    world.git.hangs = "/"
+    with running(instance, *WORKER) as worker:
+        eventually(lambda: status(instance).queue.running == 0)
+        execute(instance, "UPDATE procrastinate_jobs SET scheduled_at = NULL")
+        next_minute(instance)
+        assert world.git.reached.wait(60)
+        worker.terminate()
+        assert (worker.wait(20), world.git.hung_up.wait(10)) == (0, True)
+    assert (status(instance).queue.workers, status(instance).queue.running) == (0, 0)
