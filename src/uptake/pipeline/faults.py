@@ -31,7 +31,9 @@ def one_line(instance: Instance, error: BaseException) -> str:
     elif isinstance(error, UptakeError | OSError):
         text = str(error)
     else:
-        text = f"{type(error).__name__}: {error}"
+        # The queue wraps the driver's error in one that says nothing.
+        cause = error.__cause__ or error
+        text = f"{type(cause).__name__}: {cause}"
     return " ".join(text.replace("\0", "").split())[:_MAX_CHARACTERS]
 
 
