@@ -13,6 +13,7 @@ from tests.support.world import (
     track_only,
     with_settings,
 )
+from uptake.pipeline.code import sync_code
 from uptake.pipeline.sync import sync
 from uptake.sources import git_copies
 from uptake.store.tables.findings import FrameworkRow, ImplementationRow, ReleaseRow
@@ -74,6 +75,14 @@ def test_a_vanished_repository_keeps_its_findings_and_the_others_go_on(world, in
     assert failure.startswith(f"code: {NAME}: it is gone or private")
     assert list(errors(instance)) == [("code", NAME)]
     assert present(instance) == present(instance, "acme/other") == METHODS
+
+
+def test_a_failed_fetch_is_the_error_shown_though_later_steps_have_work(world):
+    sync_code(world.instance, {NAME: None})
+    shutil.rmtree(clone_of(world.instance))
+    shutil.rmtree(world.repository.path)
+    assert len(sync(world.instance, "code")) == 1
+    assert errors(world.instance)["code", NAME].startswith("it is gone or private")
 
 
 def test_an_emptied_repository_is_a_failure_and_not_an_absence(world):

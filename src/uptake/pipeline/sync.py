@@ -32,8 +32,10 @@ def _code(instance: Instance, frameworks: Sequence[Framework]) -> list[str]:
     for framework in frameworks:
         patterns[framework.name] = framework.release_tags
         patterns |= dict.fromkeys(framework.recipe_repositories, NO_RELEASES)
-    failures = sync_code(instance, patterns) + sync_patches(instance, frameworks)
-    return failures + sync_rules(instance, frameworks)
+    failures = sync_code(instance, patterns)
+    # The next steps would fail too, and record a symptom over the cause.
+    read = [each for each in frameworks if each.name not in _subjects(failures)]
+    return failures + sync_patches(instance, read) + sync_rules(instance, read)
 
 
 def _pulls(instance: Instance, frameworks: Sequence[Framework]) -> list[str]:
@@ -119,12 +121,17 @@ def sync_source(instance: Instance, source: str, frameworks: Sequence[Framework]
     unanalysed: list[str] = []
     with _carrying_on(instance, unanalysed):
         analyze(instance, only_if_changed=True)
-    # A failure begins with its repository. One that names none counts against all.
-    subjects = {failure.partition(": ")[0] for failure in failures}
+    # A failure that names no repository counts against all.
+    subjects = _subjects(failures)
     failed = subjects if subjects <= set(everything) else set(everything)
     with instance.engine.begin() as connection:
         record_end(connection, source, {k: failed.isdisjoint(v) for k, v in scopes.items()})
     return [f"{source}: {e}" for e in failures] + [f"{ANALYSIS}: {e}" for e in unanalysed]
+
+
+def _subjects(failures: Sequence[str]) -> set[str]:
+    """A step begins each failure with its repository."""
+    return {failure.partition(": ")[0] for failure in failures}
 
 
 @contextmanager
