@@ -31,6 +31,7 @@ Slug = Annotated[str, Field(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$", max_length=80)]
 Repository = Annotated[str, Field(pattern=f"^{REPOSITORY_NAME}$")]
 Link = Annotated[str, Field(pattern=r"^https?://\S+$")]
 Text = Annotated[str, Field(min_length=1, max_length=1000, pattern=r"^[^\x00]*$")]
+Sha = Annotated[str, Field(pattern=r"^[0-9a-f]{7,64}$")]
 ArxivId = Annotated[str, PlainValidator(_arxiv_id)]
 Spellings = tuple[Annotated[Spelling, PlainValidator(lambda text: Spelling.parse(str(text)))], ...]
 
@@ -83,6 +84,9 @@ class FrameworkEntry(_Entry):
 
 
 class CorrectionEntry(_Entry):
+    """With `while_last_change`, it lapses once the finding's latest change is another commit."""
+
+    file: str
     method: str
     framework: Repository
     reason: Text
@@ -90,9 +94,11 @@ class CorrectionEntry(_Entry):
     status: Status | None = None
     tier: Tier | None = None
     date: dt.date | None = None
-    commit: Annotated[str, Field(pattern=r"^[0-9a-f]{7,64}$")] | None = None
+    while_last_change: Sha | None = None
+    commit: Sha | None = None
     pull_request: Annotated[int, Field(gt=0, lt=2**31)] | None = None
     first_release: Text | None = None
+    removed_in: Text | None = None
     settings: dict[Text, Text] | None = None
 
     @model_validator(mode="after")

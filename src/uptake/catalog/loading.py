@@ -33,7 +33,7 @@ class Catalog:
 
 def load_catalog(operator_file: Path | None = None) -> Catalog:
     """Raises `InputError`, naming the file and the entry, for any mistake."""
-    shipped = [_SHIPPED / "frameworks.toml", _SHIPPED / "not_methods.toml"]
+    shipped = [_SHIPPED / f"{name}.toml" for name in ("frameworks", "not_methods", "corrections")]
     shipped += sorted((_SHIPPED / "methods").glob("*.toml"))
     catalog, digest = Catalog(), hashlib.sha256()
     written: dict[str, dict[str, Any]] = {"methods": {}, "frameworks": {}}
@@ -83,6 +83,11 @@ def _validate(path: Path, text: str, written: dict[str, dict[str, Any]]) -> Cata
             if isinstance(entry, dict):
                 entries[name] = _extended(path, f"{section}.{name}", earlier.get(name, {}), entry)
                 earlier[name] = entries[name]
+    corrections = document.get("corrections")
+    for correction in corrections if isinstance(corrections, list) else ():
+        if isinstance(correction, dict):
+            # Some mistakes show only against the findings, and their message names the file too.
+            correction["file"] = str(path)
     try:
         return CatalogFile.model_validate(document)
     except ValidationError as error:

@@ -33,22 +33,24 @@ def apply_corrections(findings: Findings, entries: Iterable[CorrectionEntry]) ->
         )
         if slug not in slugs:
             raise InputError(f"{_name(entry)}: there is no method with this slug")
-        if copy and copy.as_of:
-            _apply(findings, entry, slug, copy)
+        if copy and copy.as_of and _apply(findings, entry, slug, copy):
             name = copy.framework.name
             applied[slug, name] = Correction(slug, name, entry.reason, entry.link)
     findings.corrections = list(applied.values())
 
 
 def _name(entry: CorrectionEntry) -> str:
-    return f"the correction of {entry.method} in {entry.framework}"
+    return f"{entry.file}: the correction of {entry.method} in {entry.framework}"
 
 
-def _apply(findings: Findings, entry: CorrectionEntry, slug: str, copy: FrameworkCopy) -> None:
+def _apply(findings: Findings, entry: CorrectionEntry, slug: str, copy: FrameworkCopy) -> bool:
     def is_it(finding: Implementation | ReleaseState) -> bool:
         return (finding.method, finding.framework) == (slug, copy.framework.name)
 
     found = next(filter(is_it, findings.implementations), None)
+    last_change = found.events[-1].commit if found else ""
+    if not last_change.startswith(entry.while_last_change or ""):
+        return False
     states = list(filter(is_it, findings.release_states))
     findings.implementations = [each for each in findings.implementations if not is_it(each)]
     findings.release_states = [each for each in findings.release_states if not is_it(each)]
@@ -56,6 +58,7 @@ def _apply(findings: Findings, entry: CorrectionEntry, slug: str, copy: Framewor
         corrected = _corrected(found or _asserted(entry, slug, copy), entry)
         findings.implementations.append(corrected)
         findings.release_states += _states(entry, corrected, states, copy)
+    return True
 
 
 def _asserted(entry: CorrectionEntry, slug: str, copy: FrameworkCopy) -> Implementation:
@@ -74,27 +77,36 @@ def _corrected(found: Implementation, entry: CorrectionEntry) -> Implementation:
             Setting(key, value, f"{key}{' ' if key.startswith('--') else '='}{value}")
             for key, value in entry.settings.items()
         )
+    if entry.status is Status.REMOVED:
+        changes["settings"] = ()
     if entry.commit:
         changes = {"pull_request": None, "by_author": None, **changes}
     if entry.date:
         changes["date_is_upper_bound"] = False
     new = replace(found, origin=Origin.CORRECTION, **changes)
     landing = Event(Change.LANDED, new.repository, new.commit, new.date, new.pull_request)
-    return replace(new, events=(landing, *(e for e in new.events[1:] if e.date >= new.date)))
+    never_left = found.status is Status.REMOVED and new.status is not Status.REMOVED
+    later = () if never_left else tuple(e for e in new.events[1:] if e.date >= new.date)
+    return replace(new, events=(landing, *later))
 
 
 def _states(
     entry: CorrectionEntry, new: Implementation, states: list[ReleaseState], copy: FrameworkCopy
 ) -> list[ReleaseState]:
-    """A corrected first release holds for every later release that has no state of its own."""
-    tags = [release.tag for release in copy.releases]
-    if entry.first_release is None:
+    """The method is in every release from `first_release` up to, not including, `removed_in`."""
+    if not (entry.first_release or entry.removed_in):
         return [] if entry.status is Status.UNRELEASED else states
-    if entry.first_release not in tags:
-        raise InputError(f"{_name(entry)}: {entry.first_release!r} is not one of its release tags")
-    known = {state.release: state for state in states if state.status is not Status.ABSENT}
-    return [
-        known.get(tag)
-        or ReleaseState(new.method, new.framework, tag, Status.AVAILABLE, new.tier, new.settings)
-        for tag in tags[tags.index(entry.first_release) :]
+    tags = [release.tag for release in copy.releases]
+    if unknown := {new.first_release, entry.removed_in} - {None, *tags}:
+        # One that lapses by itself must not stop the analysis when a tag is deleted upstream.
+        if entry.while_last_change:
+            return states
+        raise InputError(f"{_name(entry)}: {min(map(str, unknown))} is not one of its release tags")
+    start = tags.index(new.first_release) if new.first_release else len(tags)
+    end = tags.index(entry.removed_in) if entry.removed_in else len(tags)
+    found = {state.release: state for state in states if state.status is Status.AVAILABLE}
+    gone = ReleaseState(new.method, new.framework, "", Status.REMOVED)
+    there = replace(gone, status=Status.AVAILABLE, tier=new.tier, settings=new.settings)
+    return [found.get(tag) or replace(there, release=tag) for tag in tags[start:end]] + [
+        replace(gone, release=tag) for tag in tags[end:]
     ]

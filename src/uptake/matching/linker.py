@@ -102,7 +102,9 @@ class Linker:
     def infer(self, found: Iterable[tuple[Form, Link]], births: Births) -> None:
         """Takes guesses only about methods that are not found yet."""
         knowledge = self.knowledge
-        settled = {knowledge.paper_of(link.target) or link.target for _, link in self.linked()}
+        targets = {link.target for links in self._direct.values() for link in links}
+        targets |= {link.target for link in self.inferred.values()}
+        settled = {knowledge.paper_of(target) or target for target in targets}
         explained = {form.identity for ways in self._related.values() for (_, form), _ in ways}
         for form, link in found:
             if form.identity in explained and link.target not in knowledge.catalog:

@@ -84,7 +84,7 @@ def behaviour_options(piece: bytes) -> Iterator[Found]:
         yield from _tables(code)
     if code.text.startswith(("    def train(", "    def fit(")):
         yield from _hooks(code)
-    if " case " in code.text:
+    if "     case " in code.text:
         yield from _cases(code)
 
 

@@ -21,6 +21,10 @@ _ALGORITHM_CLASS = re.compile(
     r"(Trainer|Learner|Loss|LossFn|Estimator|Algorithm|Controller|Advantage|Fn|Reward|Manager"
     r"|Filter|Callback|Penalty|Actor|Pipeline|Replay)$"
 )
+_HEADING = re.compile(rb"^class [^:]*", re.MULTILINE)
+_OF_INTEREST = re.compile(
+    rf"{_CONFIG_NAME.pattern}|BaseModel|Enum|{_ALGORITHM_CLASS.pattern.rstrip('$')}"
+)
 _LITERAL = re.compile(r"Literal\[([^\]]*)\]")
 _CHOICES = re.compile(r"""choices["']?\s*[=:]\s*[\[({]([^\])}]*)""")
 _VALUE = re.compile(r"""["']([\w+.*-]{1,40})["']""")
@@ -33,6 +37,9 @@ _MAX_CALL_BYTES = 6000
 
 def class_options(outline: bytes) -> Iterator[Found]:
     """From a class without its methods."""
+    heading = _HEADING.search(outline)
+    if not heading or not _OF_INTEREST.search(heading[0].decode(errors="replace")):
+        return
     node = next(iter(_children(_parse(outline), "class_definition", "decorated_definition")), None)
     decorated = node is not None and node.type == "decorated_definition"
     if node is not None and decorated:

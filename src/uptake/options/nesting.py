@@ -7,7 +7,6 @@ from itertools import accumulate
 
 from uptake.domain.errors import InputError
 from uptake.options.configs import parse_config, syntax_of
-from uptake.options.paths import Role, role_of
 
 # Python's own limits, so no file that it could run is skipped.
 MAX_BRACKETS, MAX_INDENTS = 200, 100
@@ -16,21 +15,24 @@ _INDENT = re.compile(rb"\n *+")
 _NO_BRACKET = bytes(set(range(256)) - set(b"([{)]}"))
 
 
-def too_deep(path: str, content: bytes) -> str | None:
-    """Why the file cannot be read, if nesting is the cause."""
-    role = role_of(path)
-    if role is Role.SOURCE and _may_be_deep(content) and _python_refuses(content):
+def source_too_deep(source: bytes) -> str | None:
+    """Why a piece of Python cannot be read, if nesting is the cause."""
+    if len(source) > MAX_BRACKETS and _may_be_deep(source) and _python_refuses(source):
         return f"it is nested more than {MAX_BRACKETS} brackets or {MAX_INDENTS} blocks deep"
-    if role is Role.CONFIG:
-        try:
-            parse_config(content.decode(errors="replace"), syntax_of(path))
-        except InputError as error:
-            return str(error) if " nest" in str(error) else None
+    return None
+
+
+def config_too_deep(path: str, content: bytes) -> str | None:
+    """Why a config cannot be read, if nesting is the cause."""
+    try:
+        parse_config(content.decode(errors="replace"), syntax_of(path))
+    except InputError as error:
+        return str(error) if " nest" in str(error) else None
     return None
 
 
 def _may_be_deep(source: bytes) -> bool:
-    """Quick, as it sees every version of every file. Brackets in strings can mislead it."""
+    """Quick, as it sees every changed piece of every file. Brackets in strings can mislead it."""
     steps = source.translate(_AS_STEPS, _NO_BRACKET).replace(b"\x01\xff", b"")
     depth = max(accumulate(memoryview(steps).cast("b")), default=0)
     if depth >= MAX_BRACKETS or b"\t" * MAX_INDENTS in source:
@@ -41,7 +43,7 @@ def _may_be_deep(source: bytes) -> bool:
 def _python_refuses(source: bytes) -> bool:
     try:
         with warnings.catch_warnings(action="ignore"):
-            ast.parse(source)
+            ast.parse(b"if True:\n" + source if source.startswith(b" ") else source)
     except (RecursionError, MemoryError):
         return True
     except (SyntaxError, ValueError) as error:

@@ -40,10 +40,12 @@ def with_values(key: Option, choices: Iterable[str], note: str) -> Iterator[Opti
     takes_text = not re.search(r"bool|float|int\b", key.type) or "str" in key.type
     quoted = dict.fromkeys(_QUOTED.findall(note)) if takes_text else {}
     documented = [value for value in quoted if value not in declared]
-    passages = _passages(note, [*declared, *documented])
+    # The only value that a key can take is the tag of its class, and the note is all about it.
+    is_tag = len(declared) == 1 and key.type.startswith("Literal")
+    passages = {declared[0]: note} if is_tag else _passages(note, [*declared, *documented])
     whole = noted(key, note)
     # Where several values are described, the citations are theirs, not the key's.
-    yield whole._replace(cited=()) if len(passages) > 1 else whole
+    yield whole._replace(cited=()) if is_tag or len(passages) > 1 else whole
     for value in declared:
         yield noted(key._replace(value=value), passages.get(value, ""))
     for value in documented:

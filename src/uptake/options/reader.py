@@ -11,14 +11,14 @@ from uptake.options.behaviour import behaviour_options
 from uptake.options.citations import citation_options
 from uptake.options.configs import parse_config, syntax_of
 from uptake.options.declarations import Found, class_options, flag_options, type_alias_options
+from uptake.options.nesting import source_too_deep
 from uptake.options.notes import comments_above, noted, with_values
 from uptake.options.paths import Role, role_of, tier_of
 from uptake.options.words import is_infrastructure, mentions_algorithm
 
 # Raise this whenever the same repository would give other facts: all are then read again.
-EXTRACTOR_VERSION = 2
+EXTRACTOR_VERSION = 3
 
-_Cache = dict[bytes, list[Found]]
 _IMPORTS = (b"import ", b"from ")
 
 
@@ -37,10 +37,10 @@ def skipped(reason: str) -> Found:
 
 
 class OptionReader:
-    """Remembers the pieces of each file's last version, which the next mostly repeats."""
+    """Remembers each file's last version, which the next mostly repeats."""
 
     def __init__(self) -> None:
-        self._pieces: dict[str, _Cache] = {}
+        self._versions: dict[str, _FileVersion] = {}
 
     def read(self, path: str, content: bytes) -> list[Found]:
         """Options with their rows, counted from 0."""
@@ -49,8 +49,7 @@ class OptionReader:
             return list(citation_options(content))
         if b"\r" in content:
             content = content.replace(b"\r\n", b"\n")
-        version = _FileVersion(self._pieces.get(path, {}))
-        self._pieces[path] = version.cache
+        version = self._versions[path] = _FileVersion(self._versions.get(path))
         if role is Role.SOURCE:
             return version.source_options(content)
         syntax = syntax_of(path)
@@ -58,58 +57,69 @@ class OptionReader:
         return version.gather(blocks, partial(_default_options, syntax))
 
     def forget(self, path: str) -> None:
-        self._pieces.pop(path, None)
+        self._versions.pop(path, None)
 
 
 class _FileVersion:
-    def __init__(self, previous: _Cache) -> None:
-        self._previous = previous
-        self.cache: _Cache = {}
+    def __init__(self, previous: "_FileVersion | None") -> None:
+        self._known = previous._options if previous else {}
+        self._options: dict[bytes, list[Found]] = {}
+        # The pieces of the file, under the empty name, and of each class in it.
+        self._cuts: dict[bytes, list[pieces.Piece]] = previous._cuts if previous else {}
 
     def source_options(self, source: bytes) -> list[Found]:
-        statements = pieces.statements(source)
-        wanted = (each for each in statements if not each[1].startswith(_IMPORTS))
-        return self.gather(wanted, self._statement)
+        statements = self._cut(pieces.STATEMENTS, b"", source)
+        return self.gather(pieces.with_offsets(statements), self._statement)
 
     def gather(
         self, parts: Iterable[tuple[int, bytes]], read: Callable[[bytes], Iterable[Found]]
     ) -> list[Found]:
         found: list[Found] = []
         for offset, piece in parts:
-            known = self._previous.get(piece)
+            known = self._known.get(piece)
             if known is None:
                 known = list(read(piece))
-            self.cache[piece] = known
+            self._options[piece] = known
             if known:
                 found += [(offset + row, option) for row, option in known]
         return found
 
-    def _statement(self, piece: bytes) -> Iterator[Found]:
-        if not pieces.is_class(piece):
-            yield from _code_options(piece)
-            if b"Literal[" in piece or (b"Config" in piece and piece[:1].isupper()):
-                yield from type_alias_options(piece)
-            if piece.startswith(b"if __name__") or b"\nif __name__" in piece:
-                yield 0, Option(OptionKind.ENTRYPOINT)
-            return
-        outline, methods = pieces.class_parts(piece)
-        yield from self.gather([(0, outline)], _outline_options)
-        yield from self.gather(methods, _code_options)
+    def _cut(self, knife: pieces.Knife, name: bytes, source: bytes) -> list[pieces.Piece]:
+        self._cuts[name] = knife.cut(source, self._cuts.get(name, []))
+        return self._cuts[name]
+
+    def _statement(self, piece: bytes) -> Iterable[Found]:
+        if piece.startswith(_IMPORTS):
+            return ()
+        if name := pieces.class_name(piece):
+            outline, methods = pieces.outline_and_methods(self._cut(pieces.MEMBERS, name, piece))
+            declared = self.gather([(0, outline)], _outline_options)
+            return declared + self.gather(methods, _code_options)
+        found = _code_options(piece)
+        if b"Literal[" in piece or (b"Config" in piece and piece[:1].isupper()):
+            found += type_alias_options(piece)
+        if piece.startswith(b"if __name__") or b"\nif __name__" in piece:
+            found.append((0, Option(OptionKind.ENTRYPOINT)))
+        return found
 
 
-def _outline_options(outline: bytes) -> Iterator[Found]:
-    yield from citation_options(outline)
-    yield from class_options(outline)
+def _outline_options(outline: bytes) -> list[Found]:
+    if reason := source_too_deep(outline):
+        return [skipped(reason)]
+    found = [*citation_options(outline), *class_options(outline)]
     if b"register" in outline or b" = {\n" in outline:
-        yield from (each for each in behaviour_options(outline) if each[1].kind is OptionKind.ENTRY)
+        found += (each for each in behaviour_options(outline) if each[1].kind is OptionKind.ENTRY)
+    return found
 
 
-def _code_options(piece: bytes) -> Iterator[Found]:
-    yield from citation_options(piece)
+def _code_options(piece: bytes) -> list[Found]:
+    if reason := source_too_deep(piece):
+        return [skipped(reason)]
+    found = list(citation_options(piece))
     is_function = piece.startswith((b"def ", b" "))
     if mentions_algorithm(piece if is_function else piece.lower()):
-        yield from flag_options(piece)
-        yield from behaviour_options(piece)
+        found += [*flag_options(piece), *behaviour_options(piece)]
+    return found
 
 
 def _default_options(syntax: Syntax, content: bytes) -> Iterator[Found]:

@@ -17,6 +17,7 @@ from uptake.pipeline.fixes import stored_patches
 from uptake.pipeline.holds import Accepted, hold_back
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.locks import holding
+from uptake.pipeline.memory import no_collection
 from uptake.pipeline.papers import read_papers
 from uptake.pipeline.rules import judge_rules
 from uptake.pipeline.starter import StandIn
@@ -53,6 +54,7 @@ def analyze(
             forget_source(connection, ANALYSIS, "")
 
 
+@no_collection()
 def _analyze(
     instance: Instance,
     lock: Locks,

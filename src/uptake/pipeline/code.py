@@ -1,7 +1,6 @@
 """Bring the facts about repositories up to date."""
 
 import datetime as dt
-import gc
 import hashlib
 import multiprocessing
 import os
@@ -15,6 +14,7 @@ from uptake.domain.errors import SourceError
 from uptake.options.reader import EXTRACTOR_VERSION
 from uptake.pipeline.code_reading import read_head, read_history, read_releases, stable_tags
 from uptake.pipeline.instance import Instance
+from uptake.pipeline.memory import no_collection
 from uptake.pipeline.processes import exit_with_parent
 from uptake.sources.git import Git
 from uptake.sources.git_copies import fresh_copy
@@ -43,6 +43,7 @@ class _Target:
         return hashlib.sha256(repr(state).encode()).hexdigest()
 
 
+@no_collection()
 def sync_code(instance: Instance, repositories: Mapping[str, str | None]) -> list[str]:
     """Reads what is new in each repository, given with the pattern of its release tags.
 
@@ -105,19 +106,13 @@ def _read_all(
         return
     processes = min(os.cpu_count() or 1, _MAX_PROCESSES)
     context = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(processes, context, initializer=_prepare_worker)
+    pool = ProcessPoolExecutor(processes, context, initializer=exit_with_parent)
     try:
         jobs = {pool.submit(_read, each, _known(instance, each)): each for each in work}
         for job in as_completed(jobs):
             yield jobs.pop(job), job.result
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def _prepare_worker() -> None:
-    # Reading makes millions of tuples and no cycles.
-    gc.disable()
-    exit_with_parent()
 
 
 def _known(instance: Instance, target: _Target) -> RepositoryFacts:
@@ -128,6 +123,7 @@ def _known(instance: Instance, target: _Target) -> RepositoryFacts:
     return facts or RepositoryFacts(target.name, target.as_of)
 
 
+@no_collection()
 def _read(target: _Target, facts: RepositoryFacts) -> RepositoryFacts:
     facts.as_of = target.as_of
     shas = first_parents(target.git, target.head)

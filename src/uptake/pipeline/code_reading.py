@@ -7,7 +7,7 @@ from uptake.domain.code import Commit, OptionKind, Release, Track
 from uptake.domain.versions import stable_version
 from uptake.options.declarations import Found
 from uptake.options.examples import read_examples
-from uptake.options.nesting import too_deep
+from uptake.options.nesting import config_too_deep
 from uptake.options.paths import Role, role_of
 from uptake.options.reader import OptionReader, is_read_in_history, skipped
 from uptake.options.spans import SpanTracker
@@ -101,7 +101,7 @@ class _TreeReader:
                 self.tracker.see(position, path, ways_in)
             elif not with_options and not is_read_in_history(path):
                 # The history notes the other files that are skipped, but never reads examples.
-                reason = content if isinstance(content, str) else too_deep(path, text)
+                reason = content if isinstance(content, str) else config_too_deep(path, text)
                 self.tracker.see(position, path, [skipped(reason)] if reason else [])
 
     def note_unread_keys(self, position: int, declared: Track) -> None:
@@ -124,8 +124,6 @@ def _options(
     if content is None:
         reader.forget(path)
         return []
-    if isinstance(content, bytes) and role_of(path) is Role.SOURCE:
-        content = too_deep(path, content) or content
     if isinstance(content, bytes):
         return reader.read(path, content)
     # A file that we cannot read has not lost its options.

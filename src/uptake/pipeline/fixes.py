@@ -1,9 +1,7 @@
 """Bring the facts about patches up to date with the code that was last read."""
 
-import gc
 import hashlib
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Sequence
 
 from sqlalchemy import Connection
 
@@ -14,8 +12,8 @@ from uptake.domain.frameworks import Framework
 from uptake.options.patches import READER_VERSION
 from uptake.pipeline.fixes_reading import read_patches
 from uptake.pipeline.instance import Instance
-from uptake.sources.git import Git
-from uptake.sources.git_copies import fresh_copy
+from uptake.pipeline.memory import no_collection
+from uptake.sources.git_copies import last_copy
 from uptake.store import fixes as store
 from uptake.store.code import load_facts, repository_states
 from uptake.store.source_states import record_failure
@@ -57,6 +55,7 @@ def _outdated(
     return work
 
 
+@no_collection()
 def _sync(instance: Instance, framework: Framework, name: str, content: str) -> None:
     with instance.engine.connect() as connection:
         code = load_facts(connection, name)
@@ -66,31 +65,12 @@ def _sync(instance: Instance, framework: Framework, name: str, content: str) -> 
         return
     tagged = {release.tag: release.commit for release in code.releases}
     releases = tagged if code is main else _pinned(main.releases, code)
-    with _without_collection():
-        facts = read_patches(_copy(instance, name), code, releases, known)
+    copy = last_copy(instance.settings.git_url, instance.settings.clones, name)
+    facts = read_patches(copy.git, code, releases, known)
     with instance.engine.begin() as connection:
         store.save_patches(connection, name, facts, READER_VERSION, content)
-
-
-@contextmanager
-def _without_collection() -> Iterator[None]:
-    """Syntax trees are millions of objects and no cycles."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
 
 
 def _pinned(releases: Sequence[Release], recipes: RepositoryFacts) -> dict[str, str]:
     shas = {commit.sha for commit in recipes.commits}
     return {release.tag: pin for release in releases for pin in release.pins if pin in shas}
-
-
-def _copy(instance: Instance, name: str) -> Git:
-    settings = instance.settings
-    if "://" in settings.git_url:
-        return Git(settings.clones / f"{name.replace('/', '+')}.git")
-    return fresh_copy(settings.git_url, settings.clones, name).git

@@ -24,22 +24,34 @@ class Copy:
     in_place: bool
 
 
+def last_copy(url_template: str, clones: Path, repository: str) -> Copy:
+    """As the last fetch left it."""
+    url = _url(url_template, repository)
+    if "://" not in url:
+        return Copy(Git(_git_directory(Path(url).expanduser())), in_place=True)
+    return Copy(Git(clones / f"{repository.replace('/', '+')}.git"), in_place=False)
+
+
 def fresh_copy(
     url_template: str, clones: Path, repository: str, refspecs: tuple[str, ...] = BRANCHES_AND_TAGS
 ) -> Copy:
-    owner, name = repository.split("/")
-    url = url_template.replace("{owner}", owner).replace("{name}", name)
-    if "://" not in url:
-        return Copy(Git(_git_directory(Path(url).expanduser())), in_place=True)
+    copy = last_copy(url_template, clones, repository)
+    if copy.in_place:
+        return copy
     clones.mkdir(parents=True, exist_ok=True)
-    git = Git(clones / f"{owner}+{name}.git")
+    git, url = copy.git, _url(url_template, repository)
     with FileLock(f"{git.directory}.lock"):
         try:
             _fetch(replace(git, ends_with_us=True), url, refspecs)
         except SourceError as error:
             gone = "it is gone or private: " if _NOT_THERE.search(str(error)) else ""
             raise SourceError(gone + _CREDENTIALS.sub("", str(error))) from None
-    return Copy(git, in_place=False)
+    return copy
+
+
+def _url(template: str, repository: str) -> str:
+    owner, name = repository.split("/")
+    return template.replace("{owner}", owner).replace("{name}", name)
 
 
 def _git_directory(path: Path) -> Path:

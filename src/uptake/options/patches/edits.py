@@ -9,10 +9,9 @@ from itertools import pairwise
 from uptake.domain.fixes import Edit
 from uptake.options.patches.probes import probe, squashed
 from uptake.options.patches.steps import Flattener, Place, Step, parse
-from uptake.options.pieces import class_parts, is_class, statements
+from uptake.options.pieces import MEMBERS, STATEMENTS, class_name, outline_and_methods
 from uptake.options.words import mentions_algorithm
 
-_CLASS_NAME = re.compile(rb"^class (\w+)", re.MULTILINE)
 _FUNCTION = re.compile(rb"^ *(?:async )?def ", re.MULTILINE)
 _IDENTIFIER = re.compile(r"[A-Za-z_]\w{1,60}")
 _PROSE = re.compile(rb'""".*?"""|#[^\n]*', re.DOTALL)
@@ -38,7 +37,8 @@ def edits_between(path: str, old: bytes, new: bytes) -> list[Edit]:
 
 
 def _changed_functions(old: bytes, new: bytes) -> tuple[list[_Piece], list[_Piece]]:
-    before, after = ([code for _, code in statements(source)] for source in (old, new))
+    cut = STATEMENTS.cut(old, [])
+    before, after = ([code for code, _ in side] for side in (cut, STATEMENTS.cut(new, cut)))
     same = set(before) & set(after)
     gone, come = (
         [piece for code in side if code not in same for piece in _functions(code)]
@@ -49,8 +49,9 @@ def _changed_functions(old: bytes, new: bytes) -> tuple[list[_Piece], list[_Piec
 
 
 def _functions(code: bytes) -> list[_Piece]:
-    if is_class(code) and (name := _CLASS_NAME.search(code)):
-        return [((name[1].decode(),), method.rstrip()) for _, method in class_parts(code)[1]]
+    if name := class_name(code):
+        _, methods = outline_and_methods(MEMBERS.cut(code, []))
+        return [((name.decode(),), method.rstrip()) for _, method in methods]
     return [((), code.rstrip())] if _FUNCTION.search(code) else []
 
 
