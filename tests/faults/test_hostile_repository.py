@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.pull_requests import LOSSES, NAME, loss, open_pull, rows
 from tests.support.world import METHODS, losses, present, released_framework, track_only
-from uptake.options.nesting import too_deep
+from uptake.options.nesting import source_too_deep
 from uptake.pipeline.sync import sync
 from uptake.sources import git
 from uptake.store.tables.code import CommitRow
@@ -142,7 +142,7 @@ def test_huge_and_deeply_nested_files_are_skipped_with_a_note(instance, reposito
 
 def test_brackets_in_strings_and_wide_indents_are_not_nesting():
     source = f'SMILES = "{":(" * 500}"\n' + "".join(f"{' ' * n}# Art\n" for n in range(200))
-    assert too_deep("trainer/losses.py", source.encode()) is None
+    assert source_too_deep(source.encode()) is None
 
 
 @on_sqlite

@@ -79,7 +79,9 @@ def _validate(path: Path, text: str, written: dict[str, dict[str, Any]]) -> Cata
         raise InputError(f"{path}: is not valid TOML: {error}") from error
     for section, earlier in written.items():
         entries = document.get(section)
-        for name, entry in entries.items() if isinstance(entries, dict) else ():
+        if not isinstance(entries, dict):
+            continue
+        for name, entry in entries.items():
             if isinstance(entry, dict):
                 entries[name] = _extended(path, f"{section}.{name}", earlier.get(name, {}), entry)
                 earlier[name] = entries[name]

@@ -19,7 +19,7 @@ def stable_version(tag: str) -> str | None:
 
 
 def in_version_order(releases: Iterable[Release]) -> list[Release]:
-    """By version within a tag prefix. A later prefix starts its numbers again, so it comes later."""
+    """By version within a tag prefix. A new prefix starts its numbers again, so it is later."""
     parsed = [(each, found) for each in releases if (found := _STABLE.fullmatch(each.tag))]
     began = {found[1]: each.date for each, found in sorted(parsed, key=_date, reverse=True)}
     parsed.sort(key=lambda pair: (began[pair[1][1]], Version(pair[1][2]), pair[0].tag))

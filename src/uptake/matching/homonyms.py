@@ -74,7 +74,7 @@ class Usage:
     def cited_beside(self) -> set[str]:
         first = min((site for site, _ in self.uses), key=lambda site: site.added.time)
         cited = set(self.codebase.cited_in_messages.get(first.added.sha, ()))
-        folders = set()
+        folders: set[str] = set()
         for site, _ in self.uses:
             cited.update(*(span.cited_since for span in self._with_its_class(site)))
             folders.update(f for f in site.folders if self.key in name_key(f.rpartition("/")[2]))

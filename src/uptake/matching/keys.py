@@ -125,8 +125,8 @@ def _key_of_registry(tree: Tree, entry: Option) -> Key | None:
         shared_words = len(registry_words & {word[:3] for word in words(name)})
         return len({use.value for use in takers[name]}) + 2 * shared_words, name
 
-    name = max(filter(is_algorithmic, takers), key=fit, default=None)
-    best = _commonest(takers[name], entry.value) if name and fit(name)[0] > 1 else None
+    score, name = max(map(fit, filter(is_algorithmic, takers)), default=(0, ""))
+    best = _commonest(takers[name], entry.value) if score > 1 else None
     return best and _key_of_chain(tree, best.key, entry.value, None)
 
 

@@ -130,9 +130,9 @@ def _option_keys(setting: Setting) -> Iterator[str]:
     """What a user who has the setting before them might type."""
     for key in (setting.key, leaf(setting.key)):
         yield name_key(f"{key}={setting.value}")
-        if not setting.value[:1].isalpha() or setting.value in ("true", "false"):
-            if "_" in leaf(key):
-                yield name_key(key)
+        is_tunable = not setting.value[:1].isalpha() or setting.value in ("true", "false")
+        if is_tunable and "_" in leaf(key):
+            yield name_key(key)
     yield name_key(setting.text)
     if "_" in setting.value or setting.key == "trainer":
         yield name_key(setting.value)

@@ -16,7 +16,7 @@ _YAML_HEADING = re.compile(rb"(?:#.*+\n++)*+(\w++:\n)(?=\n*+  [\w#])")
 
 @dataclass(frozen=True)
 class Knife:
-    """Cuts at `boundary`, but leaves a comment or decorator with what follows, and strings whole."""
+    """Cuts at `boundary`. A comment or decorator stays with what follows; strings stay whole."""
 
     boundary: re.Pattern[bytes]
     prefixes: tuple[bytes, ...]

@@ -27,7 +27,8 @@ class SpanTracker:
 
     def see(self, position: int, path: str, found: Iterable[Found]) -> None:
         """From `position` on, the file has exactly these options."""
-        before, now = self._open.pop(path, {}), {}
+        before = self._open.pop(path, {})
+        now: dict[_Identity, Span] = {}
         for row, option in found:
             identity = option[:5]
             if identity not in now:

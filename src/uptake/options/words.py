@@ -6,17 +6,8 @@ from functools import lru_cache
 _WORD = re.compile(r"[A-Z][A-Z0-9]+(?![a-z])|[A-Z]?[a-z0-9]+|[A-Z]|\+")
 
 # Stems that a piece of code must contain to be worth reading for options.
-CODE_STEMS = (b"loss", b"advantage", b"reward", b"kl_", b"clip_", b"entropy", b"replay", b"algo")
-CODE_STEMS += (
-    b"rlhf",
-    b"estimator",
-    b"importance",
-    b"distill",
-    b"po_",
-    b"dynamic_",
-    b"sampling",
-    b"_dpo",
-)
+CODE_STEMS = b"""loss reward advantage sampling kl_ clip_ entropy replay algo rlhf estimator
+importance distill po_ _dpo dynamic_""".split()
 
 ALGORITHM_WORDS = frozenset(
     """adv advantage advantages algo algorithm baseline clip clipping cliprange coef coeff
@@ -26,9 +17,10 @@ ALGORITHM_WORDS = frozenset(
 )
 INFRASTRUCTURE_WORDS = frozenset(
     """api backend cache checkpoint chunk ckpt concurrency cpu cpus cuda dataloader dataset debug
-    device dir dump env eval file files gpu gpus host log logger logging lora lr memory metrics mlflow
-    mtp nnodes node nodes offload optim optimizer parallel port pretrain print profile profiler
-    project revision save seed server timeout tokenizer url val verbose wandb workers""".split()  # noqa: SIM905
+    device dir dump env eval file files gpu gpus host log logger logging lora lr memory metrics
+    mlflow mtp nnodes node nodes offload optim optimizer parallel port pretrain print profile
+    profiler project revision save seed server timeout tokenizer url val verbose wandb
+    workers""".split()  # noqa: SIM905
 )
 
 
