@@ -91,7 +91,8 @@ def test_the_same_facts_give_the_same_file_from_either_database(new, starter_fil
         assert sync(new, "pulls", name) == []
     built = build_starter(new, tmp_path / "again.xz")
     assert built.path.read_bytes() == starter_file.read_bytes()
-    assert {"the code of verl", "the pull requests of slime"} <= set(built.lacking)
+    assert "verl is left out: its code has not been read." in built.warnings
+    assert "slime has no pull requests: run `uptake sync pulls`." in built.warnings
 
 
 def test_starter_findings_alone_build_no_file(new, tmp_path):

@@ -25,10 +25,11 @@ def build(
     with showing_progress() as progress, bare_instance(Settings(), progress) as instance:
         built = build_starter(instance, file)
     frameworks = built.starter.frameworks.values()
-    for lacking in built.lacking:
-        warn(f"Left out, as this database lacks it: {lacking}.")
+    for warning in built.warnings:
+        warn(warning)
     say(
         f"Wrote {built.path}: {built.size:,} bytes. Papers: {len(built.starter.papers):,}. "
         f"Frameworks: {len(frameworks)}. "
         f"Implementations: {sum(len(each.implementations) for each in frameworks):,}."
     )
+    warn("This database is now analysed without corrections. `uptake analyze` puts them back.")

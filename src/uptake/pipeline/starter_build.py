@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,10 +12,13 @@ from uptake.catalog.loading import Catalog, load_catalog
 from uptake.domain.errors import InputError
 from uptake.domain.findings import followed
 from uptake.domain.starter import Starter, StarterFramework, StarterPaper
+from uptake.options.reader import EXTRACTOR_VERSION
 from uptake.pipeline.analysis import analyze
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.starter_file import SHIPPED, encode
 from uptake.store import starter_export as store
+from uptake.store.code import repository_states
+from uptake.store.holds import load_holds
 from uptake.store.ledger import load_slugs
 
 CREDIT = (
@@ -30,7 +34,7 @@ class Built:
     path: Path
     size: int
     starter: Starter
-    lacking: list[str]
+    warnings: list[str]
 
 
 def build_starter(instance: Instance, path: Path | None = None) -> Built:
@@ -40,9 +44,10 @@ def build_starter(instance: Instance, path: Path | None = None) -> Built:
     catalog = load_catalog()
     own = replace(instance, settings=instance.settings.model_copy(update={"starter": False}))
     # An installation applies the corrections itself.
-    analyze(own, corrections=not catalog.corrections)
+    analyze(own, corrections=False)
     with instance.engine.connect() as connection:
         starter = _collect(connection, catalog)
+        warnings = list(_warnings(connection, starter, catalog))
     if not (starter.papers and starter.frameworks):
         raise InputError("The starter findings need papers and code. Run `uptake sync` first.")
     content, path = encode(starter), path or SHIPPED
@@ -52,7 +57,7 @@ def build_starter(instance: Instance, path: Path | None = None) -> Built:
         partial.replace(path)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}.") from None
-    return Built(path, len(content), starter, _lacking(starter, catalog))
+    return Built(path, len(content), starter, warnings)
 
 
 def _collect(connection: Connection, catalog: Catalog) -> Starter:
@@ -121,11 +126,15 @@ def _without_prose(found: StarterFramework) -> StarterFramework:
     )
 
 
-def _lacking(starter: Starter, catalog: Catalog) -> list[str]:
-    lacking = []
+def _warnings(connection: Connection, starter: Starter, catalog: Catalog) -> Iterator[str]:
+    states, held = repository_states(connection), load_holds(connection)
     for framework in catalog.frameworks:
         if (found := starter.frameworks.get(framework.name)) is None:
-            lacking.append(f"the code of {framework.title}")
-        elif not any(each["heads"] for each in found.pull_coverage):
-            lacking.append(f"the pull requests of {framework.title}")
-    return lacking
+            yield f"{framework.title} is left out: its code has not been read."
+            continue
+        if not any(each["heads"] for each in found.pull_coverage):
+            yield f"{framework.title} has no pull requests: run `uptake sync pulls`."
+        if states[framework.name].extractor_version != EXTRACTOR_VERSION:
+            yield f"{framework.title} was read by another release: run `uptake sync code`."
+        if framework.name in held:
+            yield f"{framework.title} has its earlier findings: the new ones await `uptake accept`."

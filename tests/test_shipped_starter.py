@@ -1,0 +1,35 @@
+"""The file in the package, as a new installation meets it."""
+
+import httpx
+
+from tests.support.live_site import live_site
+from uptake.catalog.loading import load_catalog
+from uptake.pipeline.starter_file import MAX_BYTES, SHIPPED, load_starter
+from uptake.pipeline.startup import open_instance
+from uptake.settings import Settings
+
+
+def test_it_is_small_and_covers_every_shipped_framework():
+    starter = load_starter(Settings(starter=True))
+    assert SHIPPED.stat().st_size < MAX_BYTES
+    assert list(starter.frameworks) == [each.name for each in load_catalog().frameworks]
+    assert all(each.implementations and each.rules for each in starter.frameworks.values())
+    assert any(each.pulls for each in starter.frameworks.values())
+
+
+def test_a_new_installation_has_a_full_site(tmp_path):
+    instance = open_instance(Settings(home=tmp_path, starter=True))
+    pages = [
+        "/", "/methods/gspo", "/papers/2507.18071", "/frameworks/verl", "/audit", "/changes",
+        "/failures/entropy_collapse", "/search?q=RiVER", "/review", "/status",
+    ]  # fmt: skip
+    with live_site(instance.engine) as address, httpx.Client(base_url=address) as site:
+        for path in pages:
+            page = site.get(path).raise_for_status().text
+            assert "Starter findings of 20" in page, path
+            assert '"></a>' not in page, f"{path} has a link with no text"
+        check = site.get("/api/v1/check", params={"q": "GSPO", "framework": "verl@0.6.1"}).json()
+        cohorts = site.get("/api/v1/cohorts").json()["cohorts"]
+    instance.engine.dispose()
+    assert check["outcome"] == "available"
+    assert sum(each["included"] for each in cohorts) > 0
