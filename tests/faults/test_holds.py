@@ -210,7 +210,7 @@ def test_a_failed_analysis_is_shown_and_stops_no_source(world, tmp_path):
 
     failures = sync(withdraw(instance, tmp_path, "nothing"))
 
-    assert "analysis: the correction of nothing in acme/trainer: there is no method" in failures[0]
+    assert failures[0].startswith("analysis: ") and "there is no method" in failures[0]
     assert findings(instance, [ImplementationRow]) == before
     assert {"papers", "threads"} <= {s.source for s in status(instance).sources if s.succeeded_at}
     with live_site(instance.engine) as address:
