@@ -142,6 +142,8 @@ def test_parts_are_found_one_by_one(lab):
     repository.commit({LOSSES: flags(high, reads=["epsilon_high"])})
     assert set(lab.run()) == {"clip-higher"}
 
-    repository.commit({LOSSES: flags(high, token, reads=["epsilon_high", "loss_type"])})
+    second = repository.commit({LOSSES: flags(high, token, reads=["epsilon_high", "loss_type"])})
 
-    assert set(lab.run()) == {"clip-higher", "token-level-loss", "dapo"}
+    found = lab.run()
+    assert set(found) == {"clip-higher", "token-level-loss", "dapo"}
+    assert found["dapo"].commit == second

@@ -173,3 +173,22 @@ def test_reading_step_by_step_gives_the_facts_of_a_fresh_run(lab):
 
     assert lab.run() == stepwise
     assert facts() == stepwise_facts
+
+
+def test_a_key_that_only_a_recipe_reads_is_a_recipe_until_that_leaves_the_tree(lab):
+    lab.write_catalog('[frameworks."lab/trainer"]\nrecipe_repositories = ["lab/recipes"]\n')
+    main = lab.framework()
+    reader = "def loss(args):\n    return args.filter_groups\n"
+    main.commit({LOSSES: flags('"--filter-groups"'), "recipe/mine/fit.py": reader})
+    main.tag("v1.0")
+    main.pin(
+        "recipes", Repository.served_to(lab.instance, "lab/recipes").commit({"a/b.py": reader})
+    )
+    main.commit({"recipe/mine/fit.py": None})
+    main.tag("v2.0")
+    lab.run()
+
+    before, after = (lab.states("dynamic-sampling")[tag] for tag in ("v1.0", "v2.0"))
+
+    assert (before.status, before.tier) == ("available", "recipe")
+    assert (after.status, after.ignored_keys) == ("absent", ["--filter-groups"])

@@ -90,3 +90,10 @@ def test_companions_come_from_the_example_written_for_the_method(lab):
 
     assert example["path"] == "examples/run_cispo.sh"
     assert [each["text"] for each in example["companions"]] == ["--eps-clip 4.0"]
+
+
+def test_a_defaults_file_overrides_the_default_in_its_class(lab):
+    files = {LOSSES: NESTED, "trainer/base.yaml": "loss:\n  loss_type: cispo\n"}
+    lab.framework(start="2025-08-01").commit(files)
+
+    assert lab.run()["cispo"].settings[0]["default"] == "cispo"

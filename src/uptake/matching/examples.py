@@ -40,7 +40,8 @@ def example_of(
     if not scored:
         return None
     _, config, setting = min(scored, key=lambda each: each[0])
-    others = [each for each in _tuning(config) if leaf(each.key) != leaf(setting.key)]
+    shown = {leaf(each.key) for each in settings if each.key == setting.key or each.value == "true"}
+    others = [each for each in _tuning(config) if leaf(each.key) not in shown]
     return Example(config.path, tree.commit, tuple(others[:MAX_COMPANIONS]))
 
 

@@ -34,7 +34,7 @@ def implementations(linker: Linker, states: Sequence[ReleaseState]) -> Iterator[
         present = [each for each in linked if each[0][0].span.end is None]
         now = presence(head, present, related.get(target, [])) if present else None
         now = now if now and now.live else None
-        working = _working(linked, ever_unread, head, now)
+        working = _from_second_part(_working(linked, ever_unread, head, now), target)
         if not working:
             continue
         events = timeline([site for (site, _), _ in working])
@@ -89,6 +89,16 @@ def _working(
     if now is None:
         return [each for each in working if each[0][0].span.end is not None]
     return working if any(each[0][0].span.end is None for each in working) else working + now.live
+
+
+def _from_second_part(working: list[Linked], target: str) -> list[Linked]:
+    """One part is not yet the composite method, so the earliest part does not date it."""
+    first = min(working, key=lambda each: each[0][0].added.time, default=None)
+    if first is None or first[1].target == target:
+        return working
+    later = [each for each in working if each[1].target != first[1].target]
+    still_there = [each for each in working if each[0][0].span.end is None]
+    return later if later and (not still_there or set(later) & set(still_there)) else working
 
 
 def _only_in_recipes(now: Presence | None) -> bool:

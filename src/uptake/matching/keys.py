@@ -175,8 +175,9 @@ def _with_leaf(key: str, name: str) -> str:
 
 
 def _as_used(tree: Tree, key: str, uses: list[Use], default: str | None) -> Key:
-    if default is None:
-        default = next((use.value for use in uses if use.key == key and not use.config), None)
+    # A defaults file overrides the class that it fills.
+    in_files = (use.value for use in uses if use.key == key and not use.config)
+    default = next((value for value in in_files if "$" not in value), default)
     syntaxes = {use.config.syntax for use in uses if use.config and use.weight >= 1}
     style = Style.OVERRIDE
     if "." not in key and not key.startswith("--") and tree.is_set_up_by_flags:

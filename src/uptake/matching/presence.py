@@ -50,6 +50,9 @@ def presence(tree: Tree, linked: list[Linked], related: Iterable[Linked]) -> Pre
     live = [each for each in linked if not _is_dead(tree, each[0][0])]
     dead = [each for each in linked if _is_dead(tree, each[0][0])]
     ignored = [setting.key for setting, _ in settings_of(tree, dead)] if dead else []
+    if dead and all(site.in_recipe_repository for (site, _), _ in live):
+        # The framework itself accepts the key and ignores it, whatever another repository does.
+        live = []
     if not live:
         return Presence([], ignored, dead[0][0][0].tier, [], dead[0])
     tier = min((_tier(tree, site) for (site, _), _ in live), key=lambda each: each.rank)
@@ -58,7 +61,8 @@ def presence(tree: Tree, linked: list[Linked], related: Iterable[Linked]) -> Pre
     best = [each for each in live if found and each[0][0] is found[0][1]]
     shown = (best or [min(live, key=lambda each: (each[0][0].tier.rank, each[1].rank))])[0]
     settings = [setting for setting, _ in found]
-    if tier is Tier.CORE and best and _is_on_by_default(settings[0], shown):
+    is_composite = len({link.target for _, link in live}) > 1
+    if tier is Tier.CORE and best and not is_composite and _is_on_by_default(settings[0], shown):
         tier = Tier.DEFAULT
     return Presence(live, ignored, tier, settings, shown)
 

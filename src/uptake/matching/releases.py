@@ -79,9 +79,8 @@ def _state(
     )
     if not found.live:
         return state
-    example = example_of(
-        tree, found.settings, knowledge.names_of(target), knowledge.paper_of(target)
-    )
+    names = knowledge.names_of(target) + knowledge.names_of(knowledge.whole_of(target) or target)
+    example = example_of(tree, found.settings, names, knowledge.paper_of(target))
     return replace(
         state,
         status=Status.AVAILABLE,
