@@ -12,7 +12,7 @@ from uptake.matching.rules.documents import is_worth_keeping, kind_of
 from uptake.matching.rules.reader import contribution_rules
 from uptake.pipeline.instance import Instance
 from uptake.sources.git import Git
-from uptake.sources.git_copies import fresh_copy
+from uptake.sources.git_copies import last_copy
 from uptake.sources.git_objects import read_blobs, read_tree
 from uptake.store import rules as store
 
@@ -21,7 +21,7 @@ READER_VERSION = 1
 
 
 def sync_rules(instance: Instance, frameworks: Sequence[Framework]) -> list[str]:
-    """Follows the sync of code, and reads the commit that it reached. Returns the failures."""
+    """Reads the commit that `sync_code` reached, and fetches nothing. Returns the failures."""
     failures = []
     for name in (framework.name for framework in frameworks):
         with instance.engine.connect() as connection:
@@ -29,7 +29,7 @@ def sync_rules(instance: Instance, frameworks: Sequence[Framework]) -> list[str]
         if head is None:
             continue
         try:
-            copy = fresh_copy(instance.settings.git_url, instance.settings.clones, name)
+            copy = last_copy(instance.settings.git_url, instance.settings.clones, name)
             found = read_rule_files(copy.git, head)
         except SourceError as error:
             failures.append(f"{name}: its contribution rules were not read: {error}")
