@@ -10,9 +10,9 @@ from dataclasses import dataclass
 from functools import partial
 
 from uptake.domain.code import RepositoryFacts, Track
-from uptake.domain.errors import SourceError
 from uptake.options.reader import EXTRACTOR_VERSION
 from uptake.pipeline.code_reading import read_head, read_history, read_releases, stable_tags
+from uptake.pipeline.faults import noting_failure
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.memory import no_collection
 from uptake.pipeline.processes import exit_with_parent
@@ -20,7 +20,7 @@ from uptake.sources.git import Git
 from uptake.sources.git_copies import fresh_copy
 from uptake.sources.git_objects import Tag, first_parents, head_commit, read_commits
 from uptake.store import code as store
-from uptake.store.source_states import record_failure, record_success
+from uptake.store.source_states import record_success
 
 SOURCE = "code"
 NO_RELEASES = "(?!)"
@@ -49,27 +49,17 @@ def sync_code(instance: Instance, repositories: Mapping[str, str | None]) -> lis
 
     Returns the failures. A repository that fails keeps its facts, and the others finish.
     """
-    failures, work = [], []
-
-    def fail(name: str, error: SourceError) -> None:
-        failures.append(f"{name}: {error}")
-        with instance.engine.begin() as connection:
-            record_failure(connection, SOURCE, str(error), name)
-
+    failures: list[str] = []
+    work = []
     for done, (name, pattern) in enumerate(repositories.items(), 1):
-        try:
+        with noting_failure(instance, failures, SOURCE, name):
             target = _fetch(instance, name, pattern)
             if not _confirm_unchanged(instance, target):
                 work.append(target)
-        except SourceError as error:
-            fail(name, error)
         instance.progress.update("Fetching repositories", done, len(repositories))
     for done, (target, result) in enumerate(_read_all(instance, work), 1):
-        try:
+        with noting_failure(instance, failures, SOURCE, target.name):
             facts = result()
-        except SourceError as error:
-            fail(target.name, error)
-        else:
             with instance.engine.begin() as connection:
                 store.save_facts(connection, facts, EXTRACTOR_VERSION, target.content)
                 record_success(connection, SOURCE, target.name)

@@ -8,7 +8,7 @@ from contextlib import contextmanager, suppress
 
 from sqlalchemy.exc import DBAPIError, OperationalError
 
-from uptake.domain.errors import UptakeError
+from uptake.domain.errors import SourceError, UptakeError
 from uptake.pipeline.instance import Instance
 from uptake.store.database import describe
 from uptake.store.source_states import record_failure
@@ -49,6 +49,19 @@ def recording_failure(
             for scope in scopes:
                 record_failure(connection, source, one_line(instance, error), scope)
         raise
+
+
+@contextmanager
+def noting_failure(
+    instance: Instance, failures: list[str], source: str, repository: str
+) -> Iterator[None]:
+    """Records a repository's failure and adds it to `failures`, so that the others can finish."""
+    try:
+        yield
+    except SourceError as error:
+        failures.append(f"{repository}: {error}")
+        with instance.engine.begin() as connection:
+            record_failure(connection, source, str(error), repository)
 
 
 class Complaints:

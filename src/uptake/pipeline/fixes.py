@@ -6,31 +6,27 @@ from collections.abc import Iterable, Sequence
 from sqlalchemy import Connection
 
 from uptake.domain.code import Release, RepositoryFacts
-from uptake.domain.errors import SourceError
 from uptake.domain.fixes import PatchFacts
 from uptake.domain.frameworks import Framework
 from uptake.options.patches import READER_VERSION
+from uptake.pipeline.code import SOURCE
+from uptake.pipeline.faults import noting_failure
 from uptake.pipeline.fixes_reading import read_patches
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.memory import no_collection
 from uptake.sources.git_copies import last_copy
 from uptake.store import fixes as store
 from uptake.store.code import load_facts, repository_states
-from uptake.store.source_states import record_failure
 
 
 def sync_patches(instance: Instance, frameworks: Sequence[Framework]) -> list[str]:
     """Follows `sync_code`, and fetches nothing. Returns the failures."""
     work = _outdated(instance, frameworks)
-    failures = []
+    failures: list[str] = []
     for done, (framework, name, content) in enumerate(work):
         instance.progress.update("Reading fixes", done, len(work))
-        try:
+        with noting_failure(instance, failures, SOURCE, name):
             _sync(instance, framework, name, content)
-        except SourceError as error:
-            failures.append(f"{name}: {error}")
-            with instance.engine.begin() as connection:
-                record_failure(connection, "code", str(error), name)
         instance.progress.update("Reading fixes", done + 1, len(work))
     return failures
 

@@ -1,14 +1,14 @@
 """Bring the facts about pull-request heads up to date, and try merging those that add a method."""
 
 import datetime as dt
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from uptake.domain.errors import SourceError
 from uptake.domain.frameworks import Framework
 from uptake.domain.pulls import HeadStatus, Mergeability, PullHead, TrialMerge
 from uptake.pipeline.analysis import analyze
+from uptake.pipeline.faults import noting_failure
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.pulls_reading import READER_VERSION, HeadReader
 from uptake.sources import git_pulls
@@ -18,7 +18,7 @@ from uptake.sources.git_objects import head_commit, read_commits
 from uptake.store import pulls as store
 from uptake.store.code import repository_states
 from uptake.store.rows import batches
-from uptake.store.source_states import record_failure, record_success
+from uptake.store.source_states import record_success
 
 SOURCE = "pulls"
 # Each batch is saved, so a first run that is stopped goes on from there.
@@ -46,24 +46,14 @@ def sync_pulls(instance: Instance, frameworks: Sequence[Framework]) -> list[str]
     failures: list[str] = []
     branches = {}
     for name in (name for framework in frameworks for name in framework.repositories):
-        with _noting_failure(instance, failures, name):
+        with noting_failure(instance, failures, SOURCE, name):
             branches[name] = _read_heads(instance, name)
     # The findings say which heads are worth a trial merge.
     analyze(instance, only_if_changed=True)
     for name, branch in branches.items():
-        with _noting_failure(instance, failures, name):
+        with noting_failure(instance, failures, SOURCE, name):
             _try_merges(instance, name, branch)
     return failures
-
-
-@contextmanager
-def _noting_failure(instance: Instance, failures: list[str], name: str) -> Iterator[None]:
-    try:
-        yield
-    except SourceError as error:
-        failures.append(f"{name}: {error}")
-        with instance.engine.begin() as connection:
-            record_failure(connection, SOURCE, str(error), name)
 
 
 def _read_heads(instance: Instance, name: str) -> _Branch:

@@ -33,7 +33,7 @@ def _code(instance: Instance, frameworks: Sequence[Framework]) -> list[str]:
         patterns[framework.name] = framework.release_tags
         patterns |= dict.fromkeys(framework.recipe_repositories, NO_RELEASES)
     failures = sync_code(instance, patterns)
-    # The next steps would fail too, and record a symptom over the cause.
+    # Where the code failed the next steps would too, and record a symptom over the cause.
     read = [each for each in frameworks if each.name not in _subjects(failures)]
     return failures + sync_patches(instance, read) + sync_rules(instance, read)
 
@@ -47,7 +47,7 @@ def _pulls(instance: Instance, frameworks: Sequence[Framework]) -> list[str]:
 
 def _papers(instance: Instance, _frameworks: Sequence[Framework]) -> list[str]:
     failures: list[str] = []
-    with _noting_failure(failures, "arXiv"):
+    with _listing_failure(failures, "arXiv"):
         sync_papers(instance, wanted_papers(instance))
     return failures
 
@@ -55,7 +55,7 @@ def _papers(instance: Instance, _frameworks: Sequence[Framework]) -> list[str]:
 def _threads(instance: Instance, frameworks: Sequence[Framework]) -> list[str]:
     failures: list[str] = []
     for repository in (name for framework in frameworks for name in framework.repositories):
-        with _noting_failure(failures, repository):
+        with _listing_failure(failures, repository):
             sync_threads(instance, repository)
     return failures
 
@@ -124,8 +124,9 @@ def sync_source(instance: Instance, source: str, frameworks: Sequence[Framework]
     # A failure that names no repository counts against all.
     subjects = _subjects(failures)
     failed = subjects if subjects <= set(everything) else set(everything)
+    succeeded = {name: failed.isdisjoint(each) for name, each in scopes.items()}
     with instance.engine.begin() as connection:
-        record_end(connection, source, {k: failed.isdisjoint(v) for k, v in scopes.items()})
+        record_end(connection, source, succeeded)
     return [f"{source}: {e}" for e in failures] + [f"{ANALYSIS}: {e}" for e in unanalysed]
 
 
@@ -136,6 +137,7 @@ def _subjects(failures: Sequence[str]) -> set[str]:
 
 @contextmanager
 def _carrying_on(instance: Instance, failures: list[str]) -> Iterator[None]:
+    """Adds any error to `failures`, unless the next source would meet it too."""
     try:
         yield
     except Exception as error:
@@ -147,7 +149,8 @@ def _carrying_on(instance: Instance, failures: list[str]) -> Iterator[None]:
 
 
 @contextmanager
-def _noting_failure(failures: list[str], subject: str) -> Iterator[None]:
+def _listing_failure(failures: list[str], subject: str) -> Iterator[None]:
+    """For a step that has recorded its own failure."""
     try:
         yield
     except SourceError as error:
