@@ -1,11 +1,13 @@
 """Recompute the findings from facts and the catalog, with no network."""
 
-import hashlib
+from collections.abc import Sequence
 from importlib.metadata import version
 
 from sqlalchemy import Connection
 
 from uptake.catalog.loading import Catalog, load_catalog
+from uptake.domain.digests import digest_of
+from uptake.domain.frameworks import Framework
 from uptake.domain.starter import Starter
 from uptake.matching.corrections import apply_corrections
 from uptake.matching.matcher import match
@@ -69,12 +71,12 @@ def _analyze(
         wanted = wanted_in(connection, loaded)
     read_papers(instance, wanted)
     with instance.engine.connect() as connection:
+        frameworks = tracked_in(connection, loaded)
         layers = (catalog, corrections, starter_digest(instance.settings))
-        fingerprint = _fingerprint(connection, loaded, *layers)
+        fingerprint = _fingerprint(connection, loaded, frameworks, layers)
         if only_if_changed and fingerprint == stored_fingerprint(connection):
             return
         instance.progress.update(_TASK, 0, 3)
-        frameworks = tracked_in(connection, loaded)
         names = [name for framework in frameworks for name in framework.repositories]
         facts = {name: found for name in names if (found := load_facts(connection, name))}
         heads = load_heads(connection, names)
@@ -83,9 +85,10 @@ def _analyze(
         stand_in = StandIn(connection, starter, frameworks, facts)
         ledger = stand_in.ledger(load_slugs(connection))
         own = load_profiles(connection, wanted | {each.source for each in ledger.values()})
-    profiles, known = stand_in.profiles(own), stand_in.profiles_to_match(own)
+
     instance.progress.update(_TASK, 1, 3)
-    findings = match(frameworks, facts, known, loaded, ledger, catalog, heads, patches)
+    profiles, to_match = stand_in.profiles(own), stand_in.profiles_to_match(own)
+    findings = match(frameworks, facts, to_match, loaded, ledger, catalog, heads, patches)
     stand_in.match_without(own, findings, loaded, corrections)
     stand_in.merge_into(findings)
     if corrections:
@@ -94,6 +97,7 @@ def _analyze(
         name: {commit.pull_request for commit in each.commits if commit.pull_request}
         for name, each in facts.items()
     }
+
     instance.progress.update(_TASK, 2, 3)
     with instance.engine.begin() as connection:
         lock.confirm()
@@ -112,18 +116,20 @@ def _analyze(
     instance.progress.update(_TASK, 3, 3)
 
 
-def _fingerprint(connection: Connection, catalog: Catalog, *layers: object) -> str:
-    inputs = (
+def _fingerprint(
+    connection: Connection, catalog: Catalog, frameworks: Sequence[Framework], layers: object
+) -> str:
+    """Covers all that an analysis reads: while it stays the same, so do the findings."""
+    return digest_of(
         version("uptake"),
         catalog.digest,
         layers,
-        tracked_in(connection, catalog),
+        frameworks,
         sorted(repository_states(connection).items()),
         patch_contents(connection),
         papers_revision(connection),
         threads_revision(connection),
         pulls_revision(connection),
         rules_revision(connection),
-        audit_revision(connection, tracked_in(connection, catalog)),
+        audit_revision(connection, frameworks),
     )
-    return hashlib.sha256(repr(inputs).encode()).hexdigest()

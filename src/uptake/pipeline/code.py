@@ -1,7 +1,6 @@
 """Bring the facts about repositories up to date."""
 
 import datetime as dt
-import hashlib
 import multiprocessing
 import os
 from collections.abc import Callable, Iterator, Mapping
@@ -10,6 +9,7 @@ from dataclasses import dataclass
 from functools import partial
 
 from uptake.domain.code import RepositoryFacts, Track
+from uptake.domain.digests import digest_of
 from uptake.options.reader import EXTRACTOR_VERSION
 from uptake.pipeline.code_reading import read_head, read_history, read_releases, stable_tags
 from uptake.pipeline.faults import noting_failure
@@ -39,8 +39,7 @@ class _Target:
 
     @property
     def content(self) -> str:
-        state = (EXTRACTOR_VERSION, self.head, self.tags)
-        return hashlib.sha256(repr(state).encode()).hexdigest()
+        return digest_of(EXTRACTOR_VERSION, self.head, self.tags)
 
 
 @no_collection()

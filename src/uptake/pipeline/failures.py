@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from sqlalchemy import Connection
 
 from uptake.catalog.failures import load_failures
+from uptake.domain.digests import digest_of
 from uptake.domain.failures import ClaimBasis
 from uptake.domain.findings import Method
 from uptake.names.failures import MATCHER_VERSION, failure_terms
@@ -37,7 +38,7 @@ def judge_failures(connection: Connection, methods: Sequence[Method]) -> None:
 
 def _read_changed_papers(connection: Connection, sources: Collection[str]) -> None:
     terms = [(failure.slug, failure.terms) for failure in load_failures().failures]
-    rules = hashlib.sha256(repr((MATCHER_VERSION, terms)).encode()).hexdigest()
+    rules = digest_of(MATCHER_VERSION, terms)
     before = store.reading_digests(connection)
     digests, named = {}, {}
     for arxiv_id, text in store.paper_texts(connection, sources):

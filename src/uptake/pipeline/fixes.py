@@ -1,11 +1,11 @@
 """Bring the facts about patches up to date with the code that was last read."""
 
-import hashlib
 from collections.abc import Iterable, Sequence
 
 from sqlalchemy import Connection
 
 from uptake.domain.code import Release, RepositoryFacts
+from uptake.domain.digests import digest_of
 from uptake.domain.fixes import PatchFacts
 from uptake.domain.frameworks import Framework
 from uptake.options.patches import READER_VERSION
@@ -44,8 +44,9 @@ def _outdated(
     for framework in (each for each in frameworks if each.name in states):
         for name in filter(states.__contains__, framework.repositories):
             # A recipe repository ships in the main one's releases.
-            inputs = (READER_VERSION, states[name].content, states[framework.name].content)
-            content = hashlib.sha256(repr(inputs).encode()).hexdigest()
+            content = digest_of(
+                READER_VERSION, states[name].content, states[framework.name].content
+            )
             if content != contents.get(name):
                 work.append((framework, name, content))
     return work

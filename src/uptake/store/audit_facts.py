@@ -1,7 +1,6 @@
 """Store full texts and reviewed files."""
 
 import datetime as dt
-import hashlib
 from collections.abc import Iterable
 from dataclasses import asdict
 
@@ -9,6 +8,7 @@ from pydantic import TypeAdapter
 from sqlalchemy import Connection, select, update
 
 from uptake.domain.audit import Basis, FullText, ModelReport, ReviewedTraits, TextReading
+from uptake.domain.digests import digest_of
 from uptake.store.rows import as_row, upsert
 from uptake.store.tables.audit import FullTextRow, ImportedReportRow, ImportedTraitsRow
 from uptake.store.tables.papers import PaperFindingRow
@@ -81,12 +81,11 @@ def load_reviewed_reports(connection: Connection) -> dict[str, ModelReport]:
 
 
 def facts_revision(connection: Connection) -> str:
-    facts = (
+    return digest_of(
         sorted(map(tuple, connection.execute(select(_text.arxiv_id, _text.fetched_at)))),
         sorted(load_reviewed_traits(connection).items()),
         sorted(load_reviewed_reports(connection).items()),
     )
-    return hashlib.sha256(repr(facts).encode()).hexdigest()
 
 
 def _passages_stored(connection: Connection, arxiv_id: str) -> int:
