@@ -60,7 +60,7 @@ class Check(Record):
 def check(snapshot: Snapshot, query: str, targets: Sequence[Target]) -> Check:
     resolution = resolve(snapshot, query)
     matches = method_matches(snapshot, resolution.methods, targets)
-    matches += [_paper_match(each, targets) for each in resolution.papers]
+    matches += [paper_match(each, targets) for each in resolution.papers]
     return Check(
         query=tidy(query),
         outcome=_outcome(resolution, matches),
@@ -102,7 +102,7 @@ def _note_parts(whole: list[Support], parts: list[list[Support]]) -> None:
             support.note = f"{'Not as a whole.' if only_parts else support.note} {count}"
 
 
-def _paper_match(paper: PaperSummary, targets: Sequence[Target]) -> Match:
+def paper_match(paper: PaperSummary, targets: Sequence[Target]) -> Match:
     note = "The paper is out of scope, so we have not looked."
     return Match(
         method=None,

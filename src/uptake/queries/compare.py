@@ -47,7 +47,7 @@ def compare(snapshot: Snapshot, before: Target, after: Target) -> Comparison:
         old, new = cell(snapshot, method, before), cell(snapshot, method, after)
         if group := _group(old, new):
             groups[group].append(Compared(**vars(Named.of(method)), before=old, after=new))
-    return Comparison(before=_side(before), after=_side(after), **groups)
+    return Comparison(before=side_of(before), after=side_of(after), **groups)
 
 
 def _group(old: Cell, new: Cell) -> str | None:
@@ -62,7 +62,7 @@ def _group(old: Cell, new: Cell) -> str | None:
     return "gained" if has else "lost"
 
 
-def _side(target: Target) -> Side:
+def side_of(target: Target) -> Side:
     return Side(
         framework=target.framework.name,
         release=target.release.tag if target.release else None,

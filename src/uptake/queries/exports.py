@@ -3,7 +3,7 @@
 import csv
 import json
 from collections.abc import Callable, Iterable, Iterator
-from typing import Any, TextIO
+from typing import TextIO
 
 from uptake.queries.base import Record
 from uptake.queries.errors import NotFoundError
@@ -48,12 +48,6 @@ def write_export(snapshot: Snapshot, name: str, out: TextIO, *, as_csv: bool) ->
     if as_csv:
         writer = csv.writer(out, lineterminator="\n")
         writer.writerow(model.model_fields)
-        writer.writerows([_cell(value) for value in row.values()] for row in rows)
+        writer.writerows(map(spreadsheet_cell, row.values()) for row in rows)
     else:
         out.writelines(f"{json.dumps(row)}\n" for row in rows)
-
-
-def _cell(value: Any) -> str:
-    if value is None:
-        return ""
-    return spreadsheet_cell(value) if isinstance(value, str) else json.dumps(value)

@@ -1,5 +1,6 @@
 """Keep text from strangers from acting on a terminal or a spreadsheet."""
 
+import json
 import re
 
 # Controls, line separators, lone surrogates, and the marks that reorder text.
@@ -16,7 +17,9 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def spreadsheet_cell(text: str) -> str:
-    """A leading apostrophe keeps a spreadsheet from reading a formula."""
-    text = inert(text)
+def spreadsheet_cell(value: object) -> str:
+    """Null is empty and other values are JSON. An apostrophe keeps text from being a formula."""
+    if not isinstance(value, str):
+        return "" if value is None else json.dumps(value)
+    text = inert(value)
     return f"'{text}" if text.lstrip().startswith(_FORMULA_STARTS) else text

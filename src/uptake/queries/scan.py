@@ -14,7 +14,7 @@ from uptake.names.lexicon import Clue
 from uptake.queries import papers
 from uptake.queries.article_text import listed_ids, plain_article
 from uptake.queries.base import Record
-from uptake.queries.check import Match, Named, _paper_match, method_matches
+from uptake.queries.check import Match, Named, method_matches, paper_match
 from uptake.queries.methods import every_method
 from uptake.queries.snapshot import Snapshot
 from uptake.queries.targets import Target
@@ -74,7 +74,7 @@ def _sightings(
     methods = [known[each.method] for each in references if each.method]
     matches = {each.method: each for each in method_matches(snapshot, methods, targets)}
     ids = [each.arxiv_id for each in references if each.arxiv_id and not each.method]
-    matches |= {each.arxiv_id: _paper_match(each, targets) for each in papers.by_id(snapshot, ids)}
+    matches |= {each.arxiv_id: paper_match(each, targets) for each in papers.by_id(snapshot, ids)}
     return [
         Sighting(**vars(match), found_by=each.clue, found_as=each.text)
         for each in references

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import json
 from collections.abc import Iterator, Sequence
 from typing import Any
 
@@ -27,7 +26,5 @@ def _cells(values: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, str]
     for name, value in values.items():
         if isinstance(value, dict):
             yield from _cells(value, f"{name}_")
-        elif isinstance(value, str):
-            yield prefix + name, spreadsheet_cell(value)
         else:
-            yield prefix + name, "" if value is None else json.dumps(value)
+            yield prefix + name, spreadsheet_cell(value)

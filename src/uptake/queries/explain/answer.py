@@ -7,9 +7,10 @@ from uptake.domain.errors import InputError
 from uptake.options.configs.closely import guess_syntax, read_closely
 from uptake.options.configs.entries import Reading
 from uptake.options.words import is_algorithmic
+from uptake.queries.compare import side_of
 from uptake.queries.explain.config import MAX_SHOWN, Config, Given
 from uptake.queries.explain.defaults import on_by_default
-from uptake.queries.explain.describing import in_use, notices, side
+from uptake.queries.explain.describing import in_use, notices
 from uptake.queries.explain.effects import Effects
 from uptake.queries.explain.migration import migrate
 from uptake.queries.explain.records import Explanation, Unread
@@ -36,7 +37,7 @@ def explain(
     defaults = on_by_default(snapshot, effects)
     unread = sorted(_unread(reading, config, effects), key=lambda u: (not u.matters, u.line or 0))
     return Explanation(
-        source=side(source),
+        source=side_of(source),
         syntax=syntax,
         settings_read=len(config.settings),
         methods=in_use(snapshot, source, effects, list(effects.on)),

@@ -1,7 +1,6 @@
 """Add what the findings know of each method to what an input does with it."""
 
 from uptake.queries.check import Named
-from uptake.queries.compare import Side
 from uptake.queries.explain.effects import Effects
 from uptake.queries.explain.records import KeyNotice, MethodInUse
 from uptake.queries.fixes import Fix
@@ -9,16 +8,6 @@ from uptake.queries.methods import MethodSummary, every_method
 from uptake.queries.snapshot import Snapshot
 from uptake.queries.support import Support, supports
 from uptake.queries.targets import Target
-
-
-def side(target: Target) -> Side:
-    return Side(
-        framework=target.framework.name,
-        release=target.release.tag if target.release else None,
-        spec=target.spec,
-        label=target.label,
-        as_of=target.framework.as_of,
-    )
 
 
 def standing(

@@ -6,9 +6,10 @@ from uptake.domain.findings import Setting
 from uptake.domain.vocabulary import Status, Tier
 from uptake.options.configs.entries import Entry
 from uptake.queries.check import Named
+from uptake.queries.compare import side_of
 from uptake.queries.explain.config import Config, Given, numbers, same_value
 from uptake.queries.explain.defaults import on_by_default
-from uptake.queries.explain.describing import in_use, lacking_fixes, notices, side, standing
+from uptake.queries.explain.describing import in_use, lacking_fixes, notices, standing
 from uptake.queries.explain.effects import Effects
 from uptake.queries.explain.offers import Kind, Way
 from uptake.queries.explain.records import Migration, Moved
@@ -43,7 +44,7 @@ def migrate(
     after = Effects(snapshot, _rewritten(kept, config if stays else None), target)
     added = [slug for slug in on_by_default(snapshot, after) if slug not in slugs]
     return Migration(
-        target=side(target),
+        target=side_of(target),
         kept=kept,
         lost=[each for each in moved if each.status not in (*IN_THE_CODE, Status.UNKNOWN)],
         undecided=[each for each in moved if each.status == Status.UNKNOWN],
