@@ -45,10 +45,6 @@ _NEAR_EITHER = _Terms(
 _MARKUP = re.compile(r"\\[a-z]+|[{}$*]")
 
 
-def mentions_rl(paper: Paper) -> bool:
-    return _RL.occur_in(_searchable(paper))
-
-
 def is_on_topic(paper: Paper) -> bool:
     """Whether the paper mentions RL or language models, and so is stored."""
     text = _searchable(paper)

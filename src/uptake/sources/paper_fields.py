@@ -6,8 +6,8 @@ from email.utils import parsedate_to_datetime
 
 from uptake.domain.arxiv_ids import parse_id
 from uptake.domain.papers import Paper
+from uptake.sources.storable import storable
 
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _AS_NUMBER = re.compile(r"""=?["']?(\d{3,4})[.,](\d{1,5})["']?""", re.ASCII)
 _FIRST_MONTH_OF_FIVE_DIGITS = "1501"
 
@@ -51,9 +51,7 @@ def build_paper(
 
 
 def _one_line(text: str) -> str:
-    if "\0" in text or not text.isascii():
-        text = _UNSTORABLE.sub("", text)
-    return " ".join(text.split())
+    return " ".join(storable(text).split())
 
 
 def _utc_day(text: str) -> dt.date:

@@ -1,16 +1,13 @@
 """GitHub's JSON as our records."""
 
 import datetime as dt
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from uptake.domain.errors import SourceError
 from uptake.domain.threads import Channel, Comment, Thread
-
-# PostgreSQL rejects NUL, and neither database can encode half of a surrogate pair.
-_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+from uptake.sources.storable import storable
 
 
 @contextmanager
@@ -60,7 +57,7 @@ def as_comment(repository: str, channel: Channel, item: dict[str, Any]) -> Comme
 
 
 def _text(value: str | None) -> str:
-    return _UNSTORABLE.sub("", value or "")
+    return storable(value or "")
 
 
 def _time(value: str) -> dt.datetime:
