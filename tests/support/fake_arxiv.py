@@ -11,10 +11,11 @@ import re
 import threading
 import time
 from dataclasses import dataclass, field, replace
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qsl, urlsplit
 from xml.sax.saxutils import escape
 
+from tests.support.loopback import LoopbackServer
 from tests.support.papers import rfc_2822
 
 _ID = re.compile(r"(\d\d(0[1-9]|1[0-2])\.\d{4,5}|[a-z-]+/\d{7})(v\d+)?")
@@ -60,24 +61,14 @@ TRUNCATED = Reply(share=0.6)
 WEB_PAGE = Reply(body="<!DOCTYPE html><html><body>Down for maintenance</body></html>")
 
 
-class FakeArxiv:
+class FakeArxiv(LoopbackServer):
     def __init__(self, today=dt.date(2026, 7, 1), page_size=1300):
         self.today, self.page_size = today, page_size
         self.faults, self.requests = [], []
         self.disliked_ids = set()
         self._records, self._html, self._tokens = {}, {}, {}
         self._lock = threading.Lock()
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
-        self._server.fake = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
-
-    def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self._server.shutdown()
-        self._server.server_close()
+        super().__init__(_Handler)
 
     def add(self, paper, modified=None, html=None):
         """Announce or revise a paper. Without `html`, its page is a 404."""

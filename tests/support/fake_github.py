@@ -6,11 +6,12 @@ import hashlib
 import itertools
 import json
 import re
-import threading
 import time
 from dataclasses import dataclass, field
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
 from urllib.parse import parse_qsl, urlencode, urlsplit
+
+from tests.support.loopback import LoopbackServer
 
 EPOCH = dt.datetime(2025, 1, 1, tzinfo=dt.UTC)
 _ROUTE = re.compile(r"/(?:repos/([^/]+/[^/]+)|repositories/(\d+))(?:/(.+))?")
@@ -115,7 +116,7 @@ class FakeRepository:
         return issue
 
 
-class FakeGitHub:
+class FakeGitHub(LoopbackServer):
     """Use as a context manager, and point `UPTAKE_GITHUB_URL` at `url`.
 
     `remaining` overrides the hourly quota. `faults` maps a request's index to the reply that it
@@ -133,17 +134,7 @@ class FakeGitHub:
         self.limit_status = 403
         self.largest_comment_page = 100
         self.comment_cap = 30_000
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
-        self._server.github = self
-        self.url = f"http://127.0.0.1:{self._server.server_port}"
-
-    def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self._server.shutdown()
-        self._server.server_close()
+        super().__init__(_Handler)
 
     def repository(self, name):
         if not any(each.name == name for each in self.repositories):
@@ -252,7 +243,7 @@ class _Handler(BaseHTTPRequestHandler):
         url = urlsplit(self.path)
         sent = {name.lower(): value for name, value in self.headers.items()}
         request = Request(url.path, dict(parse_qsl(url.query)), sent)
-        request.status, headers, body = self.server.github.answer(request)
+        request.status, headers, body = self.server.fake.answer(request)
         if not isinstance(body, bytes):
             body = b"" if body is None else json.dumps(body).encode()
         self.send_response(request.status)

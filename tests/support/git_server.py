@@ -3,10 +3,12 @@
 import os
 import subprocess
 import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler
+
+from tests.support.loopback import LoopbackServer
 
 
-class GitServer:
+class GitServer(LoopbackServer):
     """`moved` maps an old folder's name to its new one. While `hangs` is set, no request whose
     path holds that text is answered: `reached` is set then, and `hung_up` once the client goes.
     """
@@ -14,22 +16,13 @@ class GitServer:
     def __init__(self, folder):
         self.folder, self.moved, self.hangs, self.refusal = folder, {}, None, None
         self.reached, self.hung_up = threading.Event(), threading.Event()
-        self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
-        self._server.git = self
-        self.template = f"http://127.0.0.1:{self._server.server_port}/{{owner}}+{{name}}"
-
-    def __enter__(self):
-        threading.Thread(target=self._server.serve_forever, args=(0.01,), daemon=True).start()
-        return self
-
-    def __exit__(self, *_):
-        self._server.shutdown()
-        self._server.server_close()
+        super().__init__(_Handler)
+        self.template = f"{self.url}/{{owner}}+{{name}}"
 
 
 class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
-        git, (_, name, rest) = self.server.git, self.path.split("/", 2)
+        git, (_, name, rest) = self.server.fake, self.path.split("/", 2)
         body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         if git.hangs is not None and git.hangs in self.path:
             git.reached.set()
