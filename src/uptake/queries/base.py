@@ -38,7 +38,6 @@ class Place(Record):
 
 
 def rows_of(model: type[Base]) -> Select[Any]:
-    """Select a table's rows with Core, which is quicker than the ORM and configures no mapper."""
     return select(model.__table__)
 
 

@@ -3,9 +3,10 @@
 import datetime as dt
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, delete, func, insert, select
+from sqlalchemy import ColumnElement, Connection, delete, func, insert, select
 
 from uptake.domain.audit import Landing, ModelReport, PoolPaper, Traits
 from uptake.domain.frameworks import Framework
@@ -27,7 +28,7 @@ Coverage = dict[tuple[str, str], dt.date | None]
 
 def replace_pool(connection: Connection) -> None:
     finding = PaperFindingRow
-    values = {
+    values: dict[str, ColumnElement[Any]] = {
         "arxiv_id": finding.arxiv_id,
         "submitted": PaperRow.submitted,
         "is_general": func.coalesce(finding.kind, "") == PaperKind.GENERAL_METHOD.value,

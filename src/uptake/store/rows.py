@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any, TypeVar
 
 from pydantic_core import to_jsonable_python
-from sqlalchemy import Connection, delete, insert, inspect
+from sqlalchemy import Connection, delete, insert
 from sqlalchemy.dialects import postgresql, sqlite
 
 from uptake.store.tables.base import Base
@@ -47,7 +47,7 @@ def upsert(
     connection: Connection, model: type[Base], rows: Iterable[Row], key: Sequence[str] = ()
 ) -> None:
     """Insert rows, or update the given columns where `key` (by default the primary one) exists."""
-    key = key or [column.name for column in inspect(model).primary_key]
+    key = key or [column.name for column in model.__table__.primary_key]
     dialect = postgresql if connection.dialect.name == "postgresql" else sqlite
     for batch in batches(rows):
         statement = dialect.insert(model)

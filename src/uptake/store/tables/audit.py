@@ -3,10 +3,9 @@
 import datetime as dt
 from typing import Any
 
-from sqlalchemy import Double
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy import ColumnElement, Double
 
-from uptake.store.tables.base import Fact, Finding
+from uptake.store.tables.base import Fact, Finding, options
 
 
 class FullTextRow(Fact):
@@ -14,33 +13,33 @@ class FullTextRow(Fact):
 
     __tablename__ = "full_texts"
 
-    arxiv_id: Mapped[str] = mapped_column(primary_key=True)
-    fetched_at: Mapped[dt.datetime]
-    is_whole: Mapped[bool | None]
+    arxiv_id: ColumnElement[str] = options(primary_key=True)
+    fetched_at: ColumnElement[dt.datetime]
+    is_whole: ColumnElement[bool | None]
     # A `TextReading`, made again when the reader's version changes.
-    reader_version: Mapped[int | None]
-    reading: Mapped[dict[str, Any] | None]
-    content: Mapped[dict[str, Any] | None]
+    reader_version: ColumnElement[int | None]
+    reading: ColumnElement[dict[str, Any] | None]
+    content: ColumnElement[dict[str, Any] | None]
 
 
 class ImportedTraitsRow(Fact):
     __tablename__ = "imported_traits"
 
-    arxiv_id: Mapped[str] = mapped_column(primary_key=True)
-    largest_policy_b: Mapped[float | None] = mapped_column(Double)
-    change_type: Mapped[str | None]
-    code_released: Mapped[bool | None]
-    affiliations: Mapped[str | None]
-    credit: Mapped[str]
+    arxiv_id: ColumnElement[str] = options(primary_key=True)
+    largest_policy_b: ColumnElement[float | None] = options(Double)
+    change_type: ColumnElement[str | None]
+    code_released: ColumnElement[bool | None]
+    affiliations: ColumnElement[str | None]
+    credit: ColumnElement[str]
 
 
 class ImportedReportRow(Fact):
     __tablename__ = "imported_reports"
 
-    arxiv_id: Mapped[str] = mapped_column(primary_key=True)
-    name: Mapped[str]
-    statements: Mapped[list[Any]]
-    credit: Mapped[str]
+    arxiv_id: ColumnElement[str] = options(primary_key=True)
+    name: ColumnElement[str]
+    statements: ColumnElement[list[Any]]
+    credit: ColumnElement[str]
 
 
 class AuditPaperRow(Finding):
@@ -48,11 +47,11 @@ class AuditPaperRow(Finding):
 
     __tablename__ = "audit_papers"
 
-    arxiv_id: Mapped[str] = mapped_column(primary_key=True)
-    submitted: Mapped[dt.date]
-    is_general: Mapped[bool]
-    component: Mapped[str | None]
-    label_is_imported: Mapped[bool]
+    arxiv_id: ColumnElement[str] = options(primary_key=True)
+    submitted: ColumnElement[dt.date]
+    is_general: ColumnElement[bool]
+    component: ColumnElement[str | None]
+    label_is_imported: ColumnElement[bool]
 
 
 class AuditCoverageRow(Finding):
@@ -63,9 +62,9 @@ class AuditCoverageRow(Finding):
 
     __tablename__ = "audit_coverage"
 
-    source: Mapped[str] = mapped_column(primary_key=True)
-    scope: Mapped[str] = mapped_column(primary_key=True)
-    as_of: Mapped[dt.date | None]
+    source: ColumnElement[str] = options(primary_key=True)
+    scope: ColumnElement[str] = options(primary_key=True)
+    as_of: ColumnElement[dt.date | None]
 
 
 class PaperTraitsRow(Finding):
@@ -73,16 +72,16 @@ class PaperTraitsRow(Finding):
 
     __tablename__ = "paper_traits"
 
-    arxiv_id: Mapped[str] = mapped_column(primary_key=True)
-    largest_policy_b: Mapped[float | None] = mapped_column(Double)
-    size_basis: Mapped[str | None]
-    size_anchor: Mapped[str | None]
-    change_type: Mapped[str | None]
-    code_released: Mapped[bool | None]
-    code_basis: Mapped[str | None]
-    companies: Mapped[list[Any] | None]
-    sampled: Mapped[bool]
-    credit: Mapped[str | None]
+    arxiv_id: ColumnElement[str] = options(primary_key=True)
+    largest_policy_b: ColumnElement[float | None] = options(Double)
+    size_basis: ColumnElement[str | None]
+    size_anchor: ColumnElement[str | None]
+    change_type: ColumnElement[str | None]
+    code_released: ColumnElement[bool | None]
+    code_basis: ColumnElement[str | None]
+    companies: ColumnElement[list[Any] | None]
+    sampled: ColumnElement[bool]
+    credit: ColumnElement[str | None]
 
 
 class ModelReportRow(Finding):
@@ -90,8 +89,8 @@ class ModelReportRow(Finding):
 
     __tablename__ = "model_reports"
 
-    arxiv_id: Mapped[str] = mapped_column(primary_key=True)
-    name: Mapped[str]
-    basis: Mapped[str]
-    statements: Mapped[list[Any]]
-    credit: Mapped[str | None]
+    arxiv_id: ColumnElement[str] = options(primary_key=True)
+    name: ColumnElement[str]
+    basis: ColumnElement[str]
+    statements: ColumnElement[list[Any]]
+    credit: ColumnElement[str | None]

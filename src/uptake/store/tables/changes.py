@@ -2,25 +2,25 @@
 
 import datetime as dt
 
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy import ColumnElement
 
-from uptake.store.tables.base import Ledger
+from uptake.store.tables.base import Ledger, options
 
 
 class ChangeRow(Ledger):
     __tablename__ = "changes"
 
-    id: Mapped[str] = mapped_column(primary_key=True)
-    updated_at: Mapped[dt.datetime]
-    standing: Mapped[str]
-    kind: Mapped[str]
-    method: Mapped[str]
-    framework: Mapped[str]
-    repository: Mapped[str]
-    date: Mapped[dt.date]
-    url: Mapped[str]
-    date_is_upper_bound: Mapped[bool]
-    commit: Mapped[str | None]
-    number: Mapped[int | None]
-    release: Mapped[str | None]
-    outcome: Mapped[str | None]
+    id: ColumnElement[str] = options(primary_key=True)
+    updated_at: ColumnElement[dt.datetime]
+    standing: ColumnElement[str]
+    kind: ColumnElement[str]
+    method: ColumnElement[str]
+    framework: ColumnElement[str]
+    repository: ColumnElement[str]
+    date: ColumnElement[dt.date]
+    url: ColumnElement[str]
+    date_is_upper_bound: ColumnElement[bool]
+    commit: ColumnElement[str | None]
+    number: ColumnElement[int | None]
+    release: ColumnElement[str | None]
+    outcome: ColumnElement[str | None]

@@ -3,9 +3,9 @@
 import datetime as dt
 from typing import Any
 
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy import ColumnElement
 
-from uptake.store.tables.base import Fact
+from uptake.store.tables.base import Fact, options
 
 
 class RepositoryRow(Fact):
@@ -13,35 +13,35 @@ class RepositoryRow(Fact):
 
     __tablename__ = "repositories"
 
-    name: Mapped[str] = mapped_column(primary_key=True)
-    extractor_version: Mapped[int]
-    as_of: Mapped[dt.date]
-    content: Mapped[str]
+    name: ColumnElement[str] = options(primary_key=True)
+    extractor_version: ColumnElement[int]
+    as_of: ColumnElement[dt.date]
+    content: ColumnElement[str]
 
 
 class CommitRow(Fact):
     __tablename__ = "commits"
 
-    repository: Mapped[str] = mapped_column(primary_key=True)
-    position: Mapped[int] = mapped_column(primary_key=True)
-    sha: Mapped[str]
-    time: Mapped[dt.datetime]
-    author: Mapped[str]
-    message: Mapped[str]
-    pull_request: Mapped[int | None]
-    new_sources: Mapped[int]
-    changed_files: Mapped[int]
+    repository: ColumnElement[str] = options(primary_key=True)
+    position: ColumnElement[int] = options(primary_key=True)
+    sha: ColumnElement[str]
+    time: ColumnElement[dt.datetime]
+    author: ColumnElement[str]
+    message: ColumnElement[str]
+    pull_request: ColumnElement[int | None]
+    new_sources: ColumnElement[int]
+    changed_files: ColumnElement[int]
 
 
 class TagRow(Fact):
     __tablename__ = "tags"
 
-    repository: Mapped[str] = mapped_column(primary_key=True)
-    position: Mapped[int] = mapped_column(primary_key=True)
-    tag: Mapped[str]
-    commit: Mapped[str]
-    date: Mapped[dt.date]
-    pins: Mapped[list[Any]]
+    repository: ColumnElement[str] = options(primary_key=True)
+    position: ColumnElement[int] = options(primary_key=True)
+    tag: ColumnElement[str]
+    commit: ColumnElement[str]
+    date: ColumnElement[dt.date]
+    pins: ColumnElement[list[Any]]
 
 
 class OptionSpanRow(Fact):
@@ -49,36 +49,36 @@ class OptionSpanRow(Fact):
 
     __tablename__ = "option_spans"
 
-    repository: Mapped[str] = mapped_column(primary_key=True)
-    track: Mapped[str] = mapped_column(primary_key=True)
-    number: Mapped[int] = mapped_column(primary_key=True)
-    path: Mapped[str]
-    first: Mapped[int]
-    first_line: Mapped[int]
-    line: Mapped[int]
-    end: Mapped[int | None]
-    cited_since: Mapped[dict[str, Any] | None]
-    kind: Mapped[str]
-    key: Mapped[str]
-    value: Mapped[str]
-    owner: Mapped[str]
-    default: Mapped[str | None]
-    type: Mapped[str]
-    note: Mapped[str]
+    repository: ColumnElement[str] = options(primary_key=True)
+    track: ColumnElement[str] = options(primary_key=True)
+    number: ColumnElement[int] = options(primary_key=True)
+    path: ColumnElement[str]
+    first: ColumnElement[int]
+    first_line: ColumnElement[int]
+    line: ColumnElement[int]
+    end: ColumnElement[int | None]
+    cited_since: ColumnElement[dict[str, Any] | None]
+    kind: ColumnElement[str]
+    key: ColumnElement[str]
+    value: ColumnElement[str]
+    owner: ColumnElement[str]
+    default: ColumnElement[str | None]
+    type: ColumnElement[str]
+    note: ColumnElement[str]
     # arXiv ids, separated by spaces.
-    cited: Mapped[str]
+    cited: ColumnElement[str]
 
 
 class ConfigSpanRow(Fact):
     __tablename__ = "config_spans"
 
-    repository: Mapped[str] = mapped_column(primary_key=True)
-    track: Mapped[str] = mapped_column(primary_key=True)
-    number: Mapped[int] = mapped_column(primary_key=True)
-    path: Mapped[str]
-    line: Mapped[int]
-    syntax: Mapped[str]
-    settings: Mapped[dict[str, Any]]
-    cited: Mapped[list[Any]]
-    first: Mapped[int]
-    end: Mapped[int | None]
+    repository: ColumnElement[str] = options(primary_key=True)
+    track: ColumnElement[str] = options(primary_key=True)
+    number: ColumnElement[int] = options(primary_key=True)
+    path: ColumnElement[str]
+    line: ColumnElement[int]
+    syntax: ColumnElement[str]
+    settings: ColumnElement[dict[str, Any]]
+    cited: ColumnElement[list[Any]]
+    first: ColumnElement[int]
+    end: ColumnElement[int | None]

@@ -2,19 +2,19 @@
 
 from typing import Any
 
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy import ColumnElement
 
-from uptake.store.tables.base import Finding
+from uptake.store.tables.base import Finding, options
 
 
 class FailureRow(Finding):
     __tablename__ = "failures"
 
-    slug: Mapped[str] = mapped_column(primary_key=True)
-    position: Mapped[int]
-    title: Mapped[str]
-    summary: Mapped[str]
-    symptoms: Mapped[list[Any]]
+    slug: ColumnElement[str] = options(primary_key=True)
+    position: ColumnElement[int]
+    title: ColumnElement[str]
+    summary: ColumnElement[str]
+    symptoms: ColumnElement[list[Any]]
 
 
 class PaperFailureRow(Finding):
@@ -22,8 +22,8 @@ class PaperFailureRow(Finding):
 
     __tablename__ = "paper_failures"
 
-    failure: Mapped[str] = mapped_column(primary_key=True)
-    arxiv_id: Mapped[str] = mapped_column(primary_key=True, index=True)
+    failure: ColumnElement[str] = options(primary_key=True)
+    arxiv_id: ColumnElement[str] = options(primary_key=True, index=True)
 
 
 class PaperFailureReadingRow(Finding):
@@ -31,8 +31,8 @@ class PaperFailureReadingRow(Finding):
 
     __tablename__ = "paper_failure_readings"
 
-    arxiv_id: Mapped[str] = mapped_column(primary_key=True)
-    digest: Mapped[str]
+    arxiv_id: ColumnElement[str] = options(primary_key=True)
+    digest: ColumnElement[str]
 
 
 class MethodFailureRow(Finding):
@@ -40,6 +40,6 @@ class MethodFailureRow(Finding):
 
     __tablename__ = "method_failures"
 
-    failure: Mapped[str] = mapped_column(primary_key=True)
-    method: Mapped[str] = mapped_column(primary_key=True, index=True)
-    basis: Mapped[str]
+    failure: ColumnElement[str] = options(primary_key=True)
+    method: ColumnElement[str] = options(primary_key=True, index=True)
+    basis: ColumnElement[str]

@@ -3,9 +3,9 @@
 import datetime as dt
 from typing import Any
 
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy import ColumnElement
 
-from uptake.store.tables.base import Finding
+from uptake.store.tables.base import Finding, options
 
 
 class AnalysisRow(Finding):
@@ -13,10 +13,10 @@ class AnalysisRow(Finding):
 
     __tablename__ = "analysis"
 
-    finished_at: Mapped[dt.datetime] = mapped_column(primary_key=True)
-    with_catalog: Mapped[bool]
-    with_corrections: Mapped[bool]
-    fingerprint: Mapped[str]
+    finished_at: ColumnElement[dt.datetime] = options(primary_key=True)
+    with_catalog: ColumnElement[bool]
+    with_corrections: ColumnElement[bool]
+    fingerprint: ColumnElement[str]
 
 
 class FrameworkRow(Finding):
@@ -24,18 +24,18 @@ class FrameworkRow(Finding):
 
     __tablename__ = "frameworks"
 
-    name: Mapped[str] = mapped_column(primary_key=True)
-    position: Mapped[int]
-    short_name: Mapped[str]
-    title: Mapped[str]
-    recipe_repositories: Mapped[list[Any]]
-    former_names: Mapped[list[Any]]
-    company: Mapped[str | None]
-    in_audit: Mapped[bool]
-    as_of: Mapped[dt.date | None]
-    head: Mapped[str | None]
+    name: ColumnElement[str] = options(primary_key=True)
+    position: ColumnElement[int]
+    short_name: ColumnElement[str]
+    title: ColumnElement[str]
+    recipe_repositories: ColumnElement[list[Any]]
+    former_names: ColumnElement[list[Any]]
+    company: ColumnElement[str | None]
+    in_audit: ColumnElement[bool]
+    as_of: ColumnElement[dt.date | None]
+    head: ColumnElement[str | None]
     # Each is {"repository", "path", "reason"}: a file at the head that was not read whole.
-    unread_files: Mapped[list[Any]]
+    unread_files: ColumnElement[list[Any]]
 
 
 class ReleaseRow(Finding):
@@ -43,30 +43,30 @@ class ReleaseRow(Finding):
 
     __tablename__ = "releases"
 
-    framework: Mapped[str] = mapped_column(primary_key=True)
-    tag: Mapped[str] = mapped_column(primary_key=True)
-    position: Mapped[int]
-    version: Mapped[str]
-    commit: Mapped[str]
-    date: Mapped[dt.date]
+    framework: ColumnElement[str] = options(primary_key=True)
+    tag: ColumnElement[str] = options(primary_key=True)
+    position: ColumnElement[int]
+    version: ColumnElement[str]
+    commit: ColumnElement[str]
+    date: ColumnElement[dt.date]
 
 
 class MethodRow(Finding):
     __tablename__ = "methods"
 
-    slug: Mapped[str] = mapped_column(primary_key=True)
-    name: Mapped[str]
-    origin: Mapped[str]
-    subject: Mapped[str]
-    published: Mapped[dt.date | None]
-    arxiv_id: Mapped[str | None] = mapped_column(index=True)
-    url: Mapped[str | None]
-    expansion: Mapped[str | None]
-    summary: Mapped[str | None]
-    aliases: Mapped[list[Any]]
-    part_of: Mapped[str | None]
-    failures: Mapped[list[Any]]
-    differences: Mapped[list[Any]]
+    slug: ColumnElement[str] = options(primary_key=True)
+    name: ColumnElement[str]
+    origin: ColumnElement[str]
+    subject: ColumnElement[str]
+    published: ColumnElement[dt.date | None]
+    arxiv_id: ColumnElement[str | None] = options(index=True)
+    url: ColumnElement[str | None]
+    expansion: ColumnElement[str | None]
+    summary: ColumnElement[str | None]
+    aliases: ColumnElement[list[Any]]
+    part_of: ColumnElement[str | None]
+    failures: ColumnElement[list[Any]]
+    differences: ColumnElement[list[Any]]
 
 
 class MethodKeyRow(Finding):
@@ -74,66 +74,66 @@ class MethodKeyRow(Finding):
 
     __tablename__ = "method_keys"
 
-    key: Mapped[str] = mapped_column(primary_key=True)
-    method: Mapped[str] = mapped_column(primary_key=True)
-    kind: Mapped[str]
+    key: ColumnElement[str] = options(primary_key=True)
+    method: ColumnElement[str] = options(primary_key=True)
+    kind: ColumnElement[str]
 
 
 class ImplementationRow(Finding):
     __tablename__ = "implementations"
 
-    method: Mapped[str] = mapped_column(primary_key=True)
-    framework: Mapped[str] = mapped_column(primary_key=True, index=True)
-    status: Mapped[str]
-    tier: Mapped[str]
-    origin: Mapped[str]
-    repository: Mapped[str]
-    commit: Mapped[str]
-    date: Mapped[dt.date]
-    date_is_upper_bound: Mapped[bool]
-    pull_request: Mapped[int | None]
-    first_release: Mapped[str | None]
-    by_author: Mapped[bool | None]
-    settings: Mapped[list[Any]]
-    evidence: Mapped[list[Any]]
-    events: Mapped[list[Any]]
+    method: ColumnElement[str] = options(primary_key=True)
+    framework: ColumnElement[str] = options(primary_key=True, index=True)
+    status: ColumnElement[str]
+    tier: ColumnElement[str]
+    origin: ColumnElement[str]
+    repository: ColumnElement[str]
+    commit: ColumnElement[str]
+    date: ColumnElement[dt.date]
+    date_is_upper_bound: ColumnElement[bool]
+    pull_request: ColumnElement[int | None]
+    first_release: ColumnElement[str | None]
+    by_author: ColumnElement[bool | None]
+    settings: ColumnElement[list[Any]]
+    evidence: ColumnElement[list[Any]]
+    events: ColumnElement[list[Any]]
 
 
 class ReleaseStateRow(Finding):
     __tablename__ = "release_states"
 
-    method: Mapped[str] = mapped_column(primary_key=True)
-    framework: Mapped[str] = mapped_column(primary_key=True, index=True)
-    release: Mapped[str] = mapped_column(primary_key=True)
-    status: Mapped[str]
-    tier: Mapped[str | None]
-    settings: Mapped[list[Any]]
-    ignored_keys: Mapped[list[Any]]
-    example: Mapped[dict[str, Any] | None]
-    evidence: Mapped[dict[str, Any] | None]
+    method: ColumnElement[str] = options(primary_key=True)
+    framework: ColumnElement[str] = options(primary_key=True, index=True)
+    release: ColumnElement[str] = options(primary_key=True)
+    status: ColumnElement[str]
+    tier: ColumnElement[str | None]
+    settings: ColumnElement[list[Any]]
+    ignored_keys: ColumnElement[list[Any]]
+    example: ColumnElement[dict[str, Any] | None]
+    evidence: ColumnElement[dict[str, Any] | None]
 
 
 class MentionRow(Finding):
     __tablename__ = "mentions"
 
-    arxiv_id: Mapped[str] = mapped_column(primary_key=True)
-    framework: Mapped[str] = mapped_column(primary_key=True, index=True)
-    date: Mapped[dt.date]
-    present: Mapped[bool]
-    evidence: Mapped[dict[str, Any]]
+    arxiv_id: ColumnElement[str] = options(primary_key=True)
+    framework: ColumnElement[str] = options(primary_key=True, index=True)
+    date: ColumnElement[dt.date]
+    present: ColumnElement[bool]
+    evidence: ColumnElement[dict[str, Any]]
 
 
 class ReviewItemRow(Finding):
     __tablename__ = "review_items"
 
-    framework: Mapped[str] = mapped_column(primary_key=True)
-    option: Mapped[str] = mapped_column(primary_key=True)
-    doubt: Mapped[str]
-    date: Mapped[dt.date]
-    evidence: Mapped[dict[str, Any]]
+    framework: ColumnElement[str] = options(primary_key=True)
+    option: ColumnElement[str] = options(primary_key=True)
+    doubt: ColumnElement[str]
+    date: ColumnElement[dt.date]
+    evidence: ColumnElement[dict[str, Any]]
     # arXiv ids.
-    candidates: Mapped[list[Any]]
-    catalog_lines: Mapped[str]
+    candidates: ColumnElement[list[Any]]
+    catalog_lines: ColumnElement[str]
 
 
 class CorrectionRow(Finding):
@@ -141,7 +141,7 @@ class CorrectionRow(Finding):
 
     __tablename__ = "corrections"
 
-    method: Mapped[str] = mapped_column(primary_key=True)
-    framework: Mapped[str] = mapped_column(primary_key=True)
-    reason: Mapped[str]
-    link: Mapped[str]
+    method: ColumnElement[str] = options(primary_key=True)
+    framework: ColumnElement[str] = options(primary_key=True)
+    reason: ColumnElement[str]
+    link: ColumnElement[str]

@@ -3,9 +3,9 @@
 import datetime as dt
 from typing import Any
 
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy import ColumnElement
 
-from uptake.store.tables.base import Fact, Finding
+from uptake.store.tables.base import Fact, Finding, options
 
 
 class FixRow(Finding):
@@ -13,16 +13,16 @@ class FixRow(Finding):
 
     __tablename__ = "fixes"
 
-    method: Mapped[str] = mapped_column(primary_key=True)
-    framework: Mapped[str] = mapped_column(primary_key=True, index=True)
-    commit: Mapped[str] = mapped_column(primary_key=True)
-    repository: Mapped[str]
-    date: Mapped[dt.date]
-    title: Mapped[str]
-    pull_request: Mapped[int | None]
-    path: Mapped[str]
-    first_release: Mapped[str | None]
-    missing_from: Mapped[list[Any]]
+    method: ColumnElement[str] = options(primary_key=True)
+    framework: ColumnElement[str] = options(primary_key=True, index=True)
+    commit: ColumnElement[str] = options(primary_key=True)
+    repository: ColumnElement[str]
+    date: ColumnElement[dt.date]
+    title: ColumnElement[str]
+    pull_request: ColumnElement[int | None]
+    path: ColumnElement[str]
+    first_release: ColumnElement[str | None]
+    missing_from: ColumnElement[list[Any]]
 
 
 class PatchStateRow(Fact):
@@ -30,11 +30,11 @@ class PatchStateRow(Fact):
 
     __tablename__ = "patch_states"
 
-    repository: Mapped[str] = mapped_column(primary_key=True)
-    reader_version: Mapped[int]
-    head: Mapped[str]
-    content: Mapped[str]
-    shipments: Mapped[list[Any]]
+    repository: ColumnElement[str] = options(primary_key=True)
+    reader_version: ColumnElement[int]
+    head: ColumnElement[str]
+    content: ColumnElement[str]
+    shipments: ColumnElement[list[Any]]
 
 
 class PatchRow(Fact):
@@ -42,6 +42,6 @@ class PatchRow(Fact):
 
     __tablename__ = "patches"
 
-    repository: Mapped[str] = mapped_column(primary_key=True)
-    position: Mapped[int] = mapped_column(primary_key=True)
-    edits: Mapped[list[Any]]
+    repository: ColumnElement[str] = options(primary_key=True)
+    position: ColumnElement[int] = options(primary_key=True)
+    edits: ColumnElement[list[Any]]

@@ -2,9 +2,9 @@
 
 import datetime as dt
 
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy import ColumnElement
 
-from uptake.store.tables.base import Ledger
+from uptake.store.tables.base import Ledger, options
 
 
 class SlugRow(Ledger):
@@ -12,9 +12,9 @@ class SlugRow(Ledger):
 
     __tablename__ = "slugs"
 
-    slug: Mapped[str] = mapped_column(primary_key=True)
-    source: Mapped[str]
-    redirects_to: Mapped[str | None]
+    slug: ColumnElement[str] = options(primary_key=True)
+    source: ColumnElement[str]
+    redirects_to: ColumnElement[str | None]
 
 
 class FrameworkChoiceRow(Ledger):
@@ -22,6 +22,6 @@ class FrameworkChoiceRow(Ledger):
 
     __tablename__ = "framework_choices"
 
-    name: Mapped[str] = mapped_column(primary_key=True)
-    tracked: Mapped[bool]
-    decided_at: Mapped[dt.datetime]
+    name: ColumnElement[str] = options(primary_key=True)
+    tracked: ColumnElement[bool]
+    decided_at: ColumnElement[dt.datetime]

@@ -3,9 +3,9 @@
 import datetime as dt
 from typing import Any
 
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy import ColumnElement
 
-from uptake.store.tables.base import Finding, Ledger
+from uptake.store.tables.base import Finding, Ledger, options
 
 
 class SyncAttemptRow(Ledger):
@@ -13,12 +13,12 @@ class SyncAttemptRow(Ledger):
 
     __tablename__ = "sync_attempts"
 
-    source: Mapped[str] = mapped_column(primary_key=True)
-    framework: Mapped[str] = mapped_column(primary_key=True)
+    source: ColumnElement[str] = options(primary_key=True)
+    framework: ColumnElement[str] = options(primary_key=True)
     # When it ended or, until it has, when it began.
-    at: Mapped[dt.datetime]
-    ended: Mapped[bool]
-    failures: Mapped[int]
+    at: ColumnElement[dt.datetime]
+    ended: ColumnElement[bool]
+    failures: ColumnElement[int]
 
 
 class BaselineRow(Finding):
@@ -26,9 +26,9 @@ class BaselineRow(Finding):
 
     __tablename__ = "baselines"
 
-    framework: Mapped[str] = mapped_column(primary_key=True)
-    head: Mapped[str]
-    with_all_layers: Mapped[bool]
+    framework: ColumnElement[str] = options(primary_key=True)
+    head: ColumnElement[str]
+    with_all_layers: ColumnElement[bool]
 
 
 class HoldRow(Finding):
@@ -36,7 +36,7 @@ class HoldRow(Finding):
 
     __tablename__ = "holds"
 
-    framework: Mapped[str] = mapped_column(primary_key=True)
-    since: Mapped[dt.datetime]
-    methods_before: Mapped[int]
-    dropped: Mapped[list[Any]]
+    framework: ColumnElement[str] = options(primary_key=True)
+    since: ColumnElement[dt.datetime]
+    methods_before: ColumnElement[int]
+    dropped: ColumnElement[list[Any]]

@@ -2,24 +2,23 @@
 
 import datetime as dt
 
-from sqlalchemy import BigInteger, Double
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy import BigInteger, ColumnElement, Double
 
-from uptake.store.tables.base import Fact, Finding
+from uptake.store.tables.base import Fact, Finding, options
 
 
 class PaperRow(Fact):
     __tablename__ = "papers"
 
     # An integer key, because SQLite's full-text index needs a stable row id.
-    id: Mapped[int] = mapped_column(primary_key=True)
-    arxiv_id: Mapped[str] = mapped_column(unique=True)
-    title: Mapped[str]
-    abstract: Mapped[str]
-    submitted: Mapped[dt.date] = mapped_column(index=True)
-    authors: Mapped[str]
-    categories: Mapped[str]
-    comments: Mapped[str | None]
+    id: ColumnElement[int] = options(primary_key=True)
+    arxiv_id: ColumnElement[str] = options(unique=True)
+    title: ColumnElement[str]
+    abstract: ColumnElement[str]
+    submitted: ColumnElement[dt.date] = options(index=True)
+    authors: ColumnElement[str]
+    categories: ColumnElement[str]
+    comments: ColumnElement[str | None]
 
 
 class SetAsideBlockRow(Fact):
@@ -27,8 +26,8 @@ class SetAsideBlockRow(Fact):
 
     __tablename__ = "set_aside_blocks"
 
-    id_prefix: Mapped[str] = mapped_column(primary_key=True)
-    records: Mapped[bytes]
+    id_prefix: ColumnElement[str] = options(primary_key=True)
+    records: ColumnElement[bytes]
 
 
 class RequestTurnRow(Fact):
@@ -36,17 +35,17 @@ class RequestTurnRow(Fact):
 
     __tablename__ = "request_turns"
 
-    service: Mapped[str] = mapped_column(primary_key=True)
-    free_at: Mapped[float] = mapped_column(Double)
+    service: ColumnElement[str] = options(primary_key=True)
+    free_at: ColumnElement[float] = options(Double)
 
 
 class ImportedLabelRow(Fact):
     __tablename__ = "imported_labels"
 
-    arxiv_id: Mapped[str] = mapped_column(primary_key=True)
-    kind: Mapped[str]
-    component: Mapped[str | None]
-    model_report: Mapped[bool | None]
+    arxiv_id: ColumnElement[str] = options(primary_key=True)
+    kind: ColumnElement[str]
+    component: ColumnElement[str | None]
+    model_report: ColumnElement[bool | None]
 
 
 class PaperFindingRow(Finding):
@@ -54,19 +53,19 @@ class PaperFindingRow(Finding):
 
     __tablename__ = "paper_findings"
 
-    arxiv_id: Mapped[str] = mapped_column(primary_key=True)
-    reader_version: Mapped[int] = mapped_column(index=True)
-    in_pool: Mapped[bool] = mapped_column(index=True)
-    out_of_pool_reason: Mapped[str | None]
-    subject: Mapped[str | None]
-    kind: Mapped[str | None]
-    component: Mapped[str | None]
-    model_report: Mapped[bool | None]
-    label_is_imported: Mapped[bool]
+    arxiv_id: ColumnElement[str] = options(primary_key=True)
+    reader_version: ColumnElement[int] = options(index=True)
+    in_pool: ColumnElement[bool] = options(index=True)
+    out_of_pool_reason: ColumnElement[str | None]
+    subject: ColumnElement[str | None]
+    kind: ColumnElement[str | None]
+    component: ColumnElement[str | None]
+    model_report: ColumnElement[bool | None]
+    label_is_imported: ColumnElement[bool]
     # The classifier's probability for `kind`; null where the label is imported.
-    confidence: Mapped[float | None]
+    confidence: ColumnElement[float | None]
     # Of the paper and all that was read from it. The sum tells whether any finding changed.
-    checksum: Mapped[int] = mapped_column(BigInteger, index=True, default=0)
+    checksum: ColumnElement[int] = options(BigInteger, index=True, default=0)
 
 
 class PaperNameRow(Finding):
@@ -74,8 +73,8 @@ class PaperNameRow(Finding):
 
     __tablename__ = "paper_names"
 
-    arxiv_id: Mapped[str] = mapped_column(primary_key=True)
-    position: Mapped[int] = mapped_column(primary_key=True)
-    key: Mapped[str] = mapped_column(index=True)
-    name: Mapped[str]
-    expansion: Mapped[str | None]
+    arxiv_id: ColumnElement[str] = options(primary_key=True)
+    position: ColumnElement[int] = options(primary_key=True)
+    key: ColumnElement[str] = options(index=True)
+    name: ColumnElement[str]
+    expansion: ColumnElement[str | None]

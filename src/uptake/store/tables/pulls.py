@@ -3,10 +3,9 @@
 import datetime as dt
 from typing import Any
 
-from sqlalchemy import Index
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy import ColumnElement, Index
 
-from uptake.store.tables.base import Fact, Finding
+from uptake.store.tables.base import Fact, Finding, options
 
 
 class PullRepositoryRow(Fact):
@@ -14,10 +13,10 @@ class PullRepositoryRow(Fact):
 
     __tablename__ = "pull_repositories"
 
-    name: Mapped[str] = mapped_column(primary_key=True)
-    reader_version: Mapped[str]
-    as_of: Mapped[dt.date | None]
-    content: Mapped[str]
+    name: ColumnElement[str] = options(primary_key=True)
+    reader_version: ColumnElement[str]
+    as_of: ColumnElement[dt.date | None]
+    content: ColumnElement[str]
 
 
 class PullHeadRow(Fact):
@@ -25,23 +24,23 @@ class PullHeadRow(Fact):
 
     __tablename__ = "pull_heads"
 
-    repository: Mapped[str] = mapped_column(primary_key=True)
-    number: Mapped[int] = mapped_column(primary_key=True)
-    head: Mapped[str]
-    status: Mapped[str]
-    base: Mapped[str | None]
-    started: Mapped[dt.date | None]
-    updated: Mapped[dt.date | None]
-    author: Mapped[str]
-    commits: Mapped[int]
-    files: Mapped[int]
-    additions: Mapped[int | None]
-    deletions: Mapped[int | None]
-    papers: Mapped[str]
-    has_options: Mapped[bool]
-    subjects: Mapped[list[Any]]
-    cited: Mapped[list[Any]]
-    options: Mapped[list[Any]]
+    repository: ColumnElement[str] = options(primary_key=True)
+    number: ColumnElement[int] = options(primary_key=True)
+    head: ColumnElement[str]
+    status: ColumnElement[str]
+    base: ColumnElement[str | None]
+    started: ColumnElement[dt.date | None]
+    updated: ColumnElement[dt.date | None]
+    author: ColumnElement[str]
+    commits: ColumnElement[int]
+    files: ColumnElement[int]
+    additions: ColumnElement[int | None]
+    deletions: ColumnElement[int | None]
+    papers: ColumnElement[str]
+    has_options: ColumnElement[bool]
+    subjects: ColumnElement[list[Any]]
+    cited: ColumnElement[list[Any]]
+    options: ColumnElement[list[Any]]
 
 
 class TrialMergeRow(Fact):
@@ -49,13 +48,13 @@ class TrialMergeRow(Fact):
 
     __tablename__ = "trial_merges"
 
-    repository: Mapped[str] = mapped_column(primary_key=True)
-    head: Mapped[str] = mapped_column(primary_key=True)
-    against: Mapped[str]
-    as_of: Mapped[dt.date]
-    result: Mapped[str]
-    conflicts: Mapped[list[Any]]
-    problem: Mapped[str | None]
+    repository: ColumnElement[str] = options(primary_key=True)
+    head: ColumnElement[str] = options(primary_key=True)
+    against: ColumnElement[str]
+    as_of: ColumnElement[dt.date]
+    result: ColumnElement[str]
+    conflicts: ColumnElement[list[Any]]
+    problem: ColumnElement[str | None]
 
 
 class PullFindingRow(Finding):
@@ -65,41 +64,41 @@ class PullFindingRow(Finding):
     """
 
     __tablename__ = "pull_findings"
-    __table_args__ = (Index(None, "framework", "state"),)
+    __indexes__ = (Index(None, "framework", "state"),)
 
-    method: Mapped[str] = mapped_column(primary_key=True)
-    repository: Mapped[str] = mapped_column(primary_key=True)
-    number: Mapped[int] = mapped_column(primary_key=True)
-    framework: Mapped[str]
+    method: ColumnElement[str] = options(primary_key=True)
+    repository: ColumnElement[str] = options(primary_key=True)
+    number: ColumnElement[int] = options(primary_key=True)
+    framework: ColumnElement[str]
     # A `PullState`. `unmerged` may be open or closed: `thread_findings` knows which.
-    state: Mapped[str]
+    state: ColumnElement[str]
     # A commit subject, since git does not have the pull request's title. It may be empty.
-    title: Mapped[str]
+    title: ColumnElement[str]
     # The way in as the code declares it, where it is at `head`, and why it is this method.
-    option: Mapped[str]
-    path: Mapped[str]
-    line: Mapped[int]
-    reason: Mapped[str]
-    head: Mapped[str]
-    author: Mapped[str]
+    option: ColumnElement[str]
+    path: ColumnElement[str]
+    line: ColumnElement[int]
+    reason: ColumnElement[str]
+    head: ColumnElement[str]
+    author: ColumnElement[str]
     # When its first commit was written, and its last committed.
-    started: Mapped[dt.date]
-    updated: Mapped[dt.date]
-    commits: Mapped[int]
-    files: Mapped[int]
+    started: ColumnElement[dt.date]
+    updated: ColumnElement[dt.date]
+    commits: ColumnElement[int]
+    files: ColumnElement[int]
     # Null where a file's content is missing.
-    additions: Mapped[int | None]
-    deletions: Mapped[int | None]
+    additions: ColumnElement[int | None]
+    deletions: ColumnElement[int | None]
     # A `Mergeability`, tried for unmerged heads only. The rest is null until it has been tried.
-    mergeability: Mapped[str]
+    mergeability: ColumnElement[str]
     # The number of files in conflict, and their paths. The number is null unless it is known.
-    conflicts: Mapped[int | None]
-    conflicting_paths: Mapped[list[Any]]
+    conflicts: ColumnElement[int | None]
+    conflicting_paths: ColumnElement[list[Any]]
     # The default branch's commit that it was tried against, and the date of that copy.
-    tried_against: Mapped[str | None]
-    tried_as_of: Mapped[dt.date | None]
+    tried_against: ColumnElement[str | None]
+    tried_as_of: ColumnElement[dt.date | None]
     # Why a trial gave no answer.
-    merge_problem: Mapped[str | None]
+    merge_problem: ColumnElement[str | None]
 
 
 class PullCoverageRow(Finding):
@@ -107,12 +106,12 @@ class PullCoverageRow(Finding):
 
     __tablename__ = "pull_coverage"
 
-    repository: Mapped[str] = mapped_column(primary_key=True)
-    framework: Mapped[str]
-    as_of: Mapped[dt.date]
+    repository: ColumnElement[str] = options(primary_key=True)
+    framework: ColumnElement[str]
+    as_of: ColumnElement[dt.date]
     # `heads` is the sum of the four counts after it, one for each `HeadStatus`.
-    heads: Mapped[int]
-    read: Mapped[int]
-    merged: Mapped[int]
-    too_large: Mapped[int]
-    unreadable: Mapped[int]
+    heads: ColumnElement[int]
+    read: ColumnElement[int]
+    merged: ColumnElement[int]
+    too_large: ColumnElement[int]
+    unreadable: ColumnElement[int]

@@ -3,9 +3,9 @@
 import datetime as dt
 from typing import Any
 
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy import ColumnElement
 
-from uptake.store.tables.base import Fact, Finding
+from uptake.store.tables.base import Fact, Finding, options
 
 
 class RuleFilesRow(Fact):
@@ -13,10 +13,10 @@ class RuleFilesRow(Fact):
 
     __tablename__ = "rule_files"
 
-    repository: Mapped[str] = mapped_column(primary_key=True)
-    reader_version: Mapped[int]
-    commit: Mapped[str]
-    files: Mapped[list[Any]]
+    repository: ColumnElement[str] = options(primary_key=True)
+    reader_version: ColumnElement[int]
+    commit: ColumnElement[str]
+    files: ColumnElement[list[Any]]
 
 
 class ContributionRulesRow(Finding):
@@ -27,11 +27,11 @@ class ContributionRulesRow(Finding):
 
     __tablename__ = "contribution_rules"
 
-    framework: Mapped[str] = mapped_column(primary_key=True)
-    commit: Mapped[str]
-    as_of: Mapped[dt.date]
-    documents: Mapped[list[Any]]
-    demands: Mapped[list[Any]]
-    places: Mapped[list[Any]]
-    precedents: Mapped[list[Any]]
-    stale_periods: Mapped[list[Any]]
+    framework: ColumnElement[str] = options(primary_key=True)
+    commit: ColumnElement[str]
+    as_of: ColumnElement[dt.date]
+    documents: ColumnElement[list[Any]]
+    demands: ColumnElement[list[Any]]
+    places: ColumnElement[list[Any]]
+    precedents: ColumnElement[list[Any]]
+    stale_periods: ColumnElement[list[Any]]

@@ -3,9 +3,9 @@
 import datetime as dt
 from typing import Any
 
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy import ColumnElement
 
-from uptake.store.tables.base import Fact
+from uptake.store.tables.base import Fact, options
 
 
 class SourceStateRow(Fact):
@@ -13,9 +13,9 @@ class SourceStateRow(Fact):
 
     __tablename__ = "source_states"
 
-    source: Mapped[str] = mapped_column(primary_key=True)
-    scope: Mapped[str] = mapped_column(primary_key=True)
-    succeeded_at: Mapped[dt.datetime | None]
-    failed_at: Mapped[dt.datetime | None]
-    error: Mapped[str | None]
-    cursor: Mapped[dict[str, Any] | None]
+    source: ColumnElement[str] = options(primary_key=True)
+    scope: ColumnElement[str] = options(primary_key=True)
+    succeeded_at: ColumnElement[dt.datetime | None]
+    failed_at: ColumnElement[dt.datetime | None]
+    error: ColumnElement[str | None]
+    cursor: ColumnElement[dict[str, Any] | None]

@@ -3,10 +3,9 @@
 import datetime as dt
 from typing import Any
 
-from sqlalchemy import select
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy import ColumnElement, select
 
-from uptake.store.tables.base import Finding
+from uptake.store.tables.base import Finding, options
 from uptake.store.tables.papers import PaperFindingRow
 
 # A starter paper has a row in `papers`, so that pages and search find it, and this in place of a
@@ -21,9 +20,9 @@ class StarterPartRow(Finding):
 
     __tablename__ = "starter_parts"
 
-    source: Mapped[str] = mapped_column(primary_key=True)
-    scope: Mapped[str] = mapped_column(primary_key=True)
-    as_of: Mapped[dt.date]
+    source: ColumnElement[str] = options(primary_key=True)
+    scope: ColumnElement[str] = options(primary_key=True)
+    as_of: ColumnElement[dt.date]
 
 
 class StarterBlindSpotRow(Finding):
@@ -31,7 +30,7 @@ class StarterBlindSpotRow(Finding):
 
     __tablename__ = "starter_blind_spots"
 
-    method: Mapped[str] = mapped_column(primary_key=True)
+    method: ColumnElement[str] = options(primary_key=True)
 
 
 class OwnImplementationRow(Finding):
@@ -42,6 +41,6 @@ class OwnImplementationRow(Finding):
 
     __tablename__ = "own_implementations"
 
-    method: Mapped[str] = mapped_column(primary_key=True)
-    framework: Mapped[str] = mapped_column(primary_key=True)
-    record: Mapped[dict[str, Any]]
+    method: ColumnElement[str] = options(primary_key=True)
+    framework: ColumnElement[str] = options(primary_key=True)
+    record: ColumnElement[dict[str, Any]]

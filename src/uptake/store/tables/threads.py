@@ -3,10 +3,9 @@
 import datetime as dt
 from typing import Any
 
-from sqlalchemy import BigInteger, Index
-from sqlalchemy.orm import Mapped, mapped_column
+from sqlalchemy import BigInteger, ColumnElement, Index
 
-from uptake.store.tables.base import Fact, Finding
+from uptake.store.tables.base import Fact, Finding, options
 
 
 class ThreadRow(Fact):
@@ -14,40 +13,40 @@ class ThreadRow(Fact):
 
     __tablename__ = "threads"
 
-    repository: Mapped[str] = mapped_column(primary_key=True)
-    number: Mapped[int] = mapped_column(primary_key=True)
-    is_pull: Mapped[bool]
-    title: Mapped[str]
-    created_at: Mapped[dt.datetime]
-    updated_at: Mapped[dt.datetime]
-    author: Mapped[str | None]
-    by_bot: Mapped[bool]
-    is_open: Mapped[bool]
-    state_reason: Mapped[str | None]
-    labels: Mapped[list[Any]]
-    closed_at: Mapped[dt.datetime | None]
-    closed_by: Mapped[str | None]
-    merged_at: Mapped[dt.datetime | None]
-    listed_at: Mapped[dt.datetime]
-    reviews_read_for: Mapped[dt.datetime | None]
-    body: Mapped[str]
+    repository: ColumnElement[str] = options(primary_key=True)
+    number: ColumnElement[int] = options(primary_key=True)
+    is_pull: ColumnElement[bool]
+    title: ColumnElement[str]
+    created_at: ColumnElement[dt.datetime]
+    updated_at: ColumnElement[dt.datetime]
+    author: ColumnElement[str | None]
+    by_bot: ColumnElement[bool]
+    is_open: ColumnElement[bool]
+    state_reason: ColumnElement[str | None]
+    labels: ColumnElement[list[Any]]
+    closed_at: ColumnElement[dt.datetime | None]
+    closed_by: ColumnElement[str | None]
+    merged_at: ColumnElement[dt.datetime | None]
+    listed_at: ColumnElement[dt.datetime]
+    reviews_read_for: ColumnElement[dt.datetime | None]
+    body: ColumnElement[str]
 
 
 class CommentRow(Fact):
     __tablename__ = "thread_comments"
-    __table_args__ = (Index(None, "repository", "number"),)
+    __indexes__ = (Index(None, "repository", "number"),)
 
-    repository: Mapped[str] = mapped_column(primary_key=True)
-    channel: Mapped[str] = mapped_column(primary_key=True)
-    id: Mapped[int] = mapped_column(BigInteger, primary_key=True)
-    number: Mapped[int]
-    created_at: Mapped[dt.datetime]
-    updated_at: Mapped[dt.datetime]
-    author: Mapped[str | None]
-    by_bot: Mapped[bool]
-    association: Mapped[str]
-    listed_at: Mapped[dt.datetime]
-    body: Mapped[str]
+    repository: ColumnElement[str] = options(primary_key=True)
+    channel: ColumnElement[str] = options(primary_key=True)
+    id: ColumnElement[int] = options(BigInteger, primary_key=True)
+    number: ColumnElement[int]
+    created_at: ColumnElement[dt.datetime]
+    updated_at: ColumnElement[dt.datetime]
+    author: ColumnElement[str | None]
+    by_bot: ColumnElement[bool]
+    association: ColumnElement[str]
+    listed_at: ColumnElement[dt.datetime]
+    body: ColumnElement[str]
 
 
 class ThreadRevisionRow(Fact):
@@ -55,33 +54,33 @@ class ThreadRevisionRow(Fact):
 
     __tablename__ = "thread_revisions"
 
-    repository: Mapped[str] = mapped_column(primary_key=True)
-    revision: Mapped[str]
+    repository: ColumnElement[str] = options(primary_key=True)
+    revision: ColumnElement[str]
 
 
 class ThreadFindingRow(Finding):
     """Columns follow `domain.threads.ThreadFinding`."""
 
     __tablename__ = "thread_findings"
-    __table_args__ = (Index(None, "framework", "kind"),)
+    __indexes__ = (Index(None, "framework", "kind"),)
 
-    repository: Mapped[str] = mapped_column(primary_key=True)
-    number: Mapped[int] = mapped_column(primary_key=True)
-    framework: Mapped[str]
-    is_pull: Mapped[bool]
-    title: Mapped[str]
-    kind: Mapped[str]
-    outcome: Mapped[str]
-    created_at: Mapped[dt.datetime]
-    updated_at: Mapped[dt.datetime]
-    closed_at: Mapped[dt.datetime | None]
-    decided_at: Mapped[dt.datetime | None]
-    deciding_url: Mapped[str | None]
-    maintainer_answered: Mapped[bool]
-    methods: Mapped[list[Any]]
-    mentions: Mapped[list[Any]]
-    arxiv_ids: Mapped[list[Any]]
-    failures: Mapped[list[Any]]
+    repository: ColumnElement[str] = options(primary_key=True)
+    number: ColumnElement[int] = options(primary_key=True)
+    framework: ColumnElement[str]
+    is_pull: ColumnElement[bool]
+    title: ColumnElement[str]
+    kind: ColumnElement[str]
+    outcome: ColumnElement[str]
+    created_at: ColumnElement[dt.datetime]
+    updated_at: ColumnElement[dt.datetime]
+    closed_at: ColumnElement[dt.datetime | None]
+    decided_at: ColumnElement[dt.datetime | None]
+    deciding_url: ColumnElement[str | None]
+    maintainer_answered: ColumnElement[bool]
+    methods: ColumnElement[list[Any]]
+    mentions: ColumnElement[list[Any]]
+    arxiv_ids: ColumnElement[list[Any]]
+    failures: ColumnElement[list[Any]]
 
 
 class ThreadMethodRow(Finding):
@@ -89,10 +88,10 @@ class ThreadMethodRow(Finding):
 
     __tablename__ = "thread_methods"
 
-    method: Mapped[str] = mapped_column(primary_key=True)
-    proposed: Mapped[bool] = mapped_column(primary_key=True)
-    repository: Mapped[str] = mapped_column(primary_key=True)
-    number: Mapped[int] = mapped_column(primary_key=True)
+    method: ColumnElement[str] = options(primary_key=True)
+    proposed: ColumnElement[bool] = options(primary_key=True)
+    repository: ColumnElement[str] = options(primary_key=True)
+    number: ColumnElement[int] = options(primary_key=True)
 
 
 class ThreadFailureRow(Finding):
@@ -100,6 +99,6 @@ class ThreadFailureRow(Finding):
 
     __tablename__ = "thread_failures"
 
-    failure: Mapped[str] = mapped_column(primary_key=True)
-    repository: Mapped[str] = mapped_column(primary_key=True)
-    number: Mapped[int] = mapped_column(primary_key=True)
+    failure: ColumnElement[str] = options(primary_key=True)
+    repository: ColumnElement[str] = options(primary_key=True)
+    number: ColumnElement[int] = options(primary_key=True)
