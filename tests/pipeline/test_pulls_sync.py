@@ -5,11 +5,15 @@ import pytest
 
 from tests.support.papers import make_paper, write_snapshot
 from tests.support.pull_requests import BASE, LOSSES, NAME, framework, loss, open_pull, rows
+from uptake.pipeline import pulls
 from uptake.pipeline.analysis import analyze
-from uptake.pipeline.frameworks import remove_framework
+from uptake.pipeline.frameworks import remove_framework, tracked_frameworks
 from uptake.pipeline.imports import import_papers
 from uptake.pipeline.sync import sync
+from uptake.pipeline.tracked import find_framework
 from uptake.pipeline.wanted import wanted_papers
+from uptake.queries.proposal_lists import proposals_of
+from uptake.queries.snapshot import Reader
 from uptake.store.tables.findings import MethodRow
 from uptake.store.tables.pulls import PullCoverageRow, PullFindingRow, PullHeadRow
 
@@ -76,6 +80,23 @@ def test_later_runs_read_and_try_only_what_changed(instance):
     repository.set_ref("refs/pull/7/head", None)
     sync_pulls(instance)
     assert rows(instance, PullFindingRow) == []
+
+
+def test_a_reader_sees_a_trial_that_no_analysis_follows(instance):
+    repository = framework(instance)
+    open_pull(repository, 7, CISPO, "Add CISPO")
+    sync_pulls(instance)
+    repository.commit({LOSSES: BASE + loss("other")}, date="2026-03-01")
+    assert sync(instance, "code", NAME) == []
+    reader = Reader(instance.engine)
+
+    def conflicting_paths():
+        with reader.open() as snapshot:
+            return proposals_of(snapshot, "cispo", NAME)[0].code.conflicting_paths
+
+    assert conflicting_paths() == []
+    assert pulls.sync_pulls(instance, [find_framework(tracked_frameworks(instance), NAME)]) == []
+    assert conflicting_paths() == [LOSSES]
 
 
 def test_a_missing_blob_is_not_known_and_never_clean(instance):

@@ -4,7 +4,7 @@ import datetime as dt
 from collections.abc import Iterator
 from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, select, update
 
 from uptake.domain.findings import Findings, FrameworkCopy
 from uptake.domain.versions import stable_version
@@ -24,6 +24,14 @@ def record_analysis(
     layers = {"with_catalog": with_catalog, "with_corrections": with_corrections}
     row = {"finished_at": dt.datetime.now(dt.UTC), "fingerprint": fingerprint, **layers}
     replace_all(connection, tables.AnalysisRow, [row])
+
+
+def mark_amended(connection: Connection) -> None:
+    """Call it on changing a finding outside an analysis: readers keep what they have read for as
+    long as the analysis' row stays the same."""
+    if finished := connection.scalar(select(tables.AnalysisRow.finished_at).with_for_update()):
+        later = finished + dt.timedelta(microseconds=1)
+        connection.execute(update(tables.AnalysisRow).values(finished_at=later))
 
 
 def save_findings(connection: Connection, findings: Findings) -> None:

@@ -19,6 +19,7 @@ from uptake.domain.pulls import (
     PullState,
     TrialMerge,
 )
+from uptake.store.findings import mark_amended
 from uptake.store.rows import as_row, batches, replace_all, upsert
 from uptake.store.tables.pulls import (
     PullCoverageRow,
@@ -119,7 +120,8 @@ def save_trial(connection: Connection, repository: str, trial: TrialMerge) -> No
     findings = update(PullFindingRow).filter_by(
         repository=repository, head=trial.head, state=PullState.UNMERGED
     )
-    connection.execute(findings.values(_trial_columns(row)))
+    if connection.execute(findings.values(_trial_columns(row))).rowcount:
+        mark_amended(connection)
 
 
 def save_pull_findings(
