@@ -1,5 +1,7 @@
 """Linking options to papers that the catalog does not know."""
 
+from dataclasses import replace
+
 import pytest
 
 from tests.support.frameworks import LOSSES, flags, method_paper, registry, typed
@@ -128,6 +130,22 @@ def test_a_name_that_means_something_else_is_no_implementation(lab, source):
     lab.framework(start=LATER).commit({LOSSES: source})
 
     assert lab.run() == {}
+
+
+def test_citing_a_model_report_does_not_claim_its_catalog_method(lab):
+    report = method_paper("2506.13585", "CISPO", "Clipped Policy Optimization", "2025-06-16")
+    lab.store(replace(report, title="A Technical Report"))
+    cited = '"--repetition-mask", help="See arXiv:2506.13585"'
+    lab.framework(start=LATER).commit({LOSSES: flags(cited, reads=["repetition_mask"])})
+
+    assert lab.run() == {}
+
+
+def test_a_trainer_may_carry_the_frameworks_own_name(lab):
+    lab.framework("lab/otter", LATER).commit({LOSSES: "class OtterKTOTrainer(Base):\n    pass\n"})
+    lab.run()
+
+    assert list(lab.found("lab/otter")) == ["kto"]
 
 
 def test_the_longest_name_wins(lab):

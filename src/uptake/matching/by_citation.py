@@ -38,8 +38,8 @@ def links_by_citation(
         is_named_choice = form.shape is Shape.CHOICE and form.is_selector
         if (is_new or is_named_choice) and not _is_aside(site.span.option.note, papers[0]):
             target = knowledge.target_of(papers[0])
-            assert target is not None
-            yield form, Link(target, Rule.CITATION, _rank(form))
+            if target and knowledge.is_cited_by_its_paper(target):
+                yield form, Link(target, Rule.CITATION, _rank(form))
 
 
 def links_by_commit(
@@ -65,7 +65,8 @@ def links_by_commit(
         if len(targets) != 1 or not adds_one_thing(commit, declared):
             continue
         (target,) = targets
-        if knowledge.paper_of(target) in in_message or _names(commit, knowledge, target):
+        cites = knowledge.paper_of(target) in in_message and knowledge.is_cited_by_its_paper(target)
+        if cites or _names(commit, knowledge, target):
             _, form = min(declared, key=likeliest_switch)
             yield form, Link(target, Rule.COMMIT, _rank(form))
 
@@ -81,7 +82,7 @@ def links_by_docs(
     for config in codebase.main.head.configs:
         targets = {t for each in config.cited if (t := knowledge.target_of(each))}
         cited = [site for each in config.cited for site in codebase.citations.get(each, ())]
-        if len(targets) != 1 or not cited:
+        if len(targets) != 1 or not cited or not knowledge.is_cited_by_its_paper(min(targets)):
             continue
         since = min(site.added.time for site in cited)
         ways = [

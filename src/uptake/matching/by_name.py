@@ -1,7 +1,7 @@
 """Find the names of methods in options."""
 
 from collections.abc import Container, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from uptake.domain.code import OptionKind
@@ -50,8 +50,9 @@ def name_uses(site: Site, form: Form, names: Container[str]) -> Iterator[NameUse
     if (in_recipe or form.shape is Shape.ENTRYPOINT) and _NOT_TRAINING & set(words(site.span.path)):
         return
     # Longest first, so that `dr_grpo` is not also GRPO.
-    use = next((each for each in _possible_uses(form) if each.key in names), None)
-    if use and use.key != name_key(site.facts.name.partition("/")[2]):
+    own_name = _repository_key(site.facts.name)
+    use = next((each for each in _possible_uses(form, own_name) if each.key in names), None)
+    if use and use.key != own_name:
         yield use
     for folder in reversed(site.folders[:3]) if in_recipe else ():
         key = "".join(w for w in words(folder.rpartition("/")[2]) if w not in _SCRIPT_WORDS)
@@ -61,13 +62,20 @@ def name_uses(site: Site, form: Form, names: Container[str]) -> Iterator[NameUse
             break
 
 
+@cache
+def _repository_key(repository: str) -> str:
+    return name_key(repository.partition("/")[2])
+
+
 @lru_cache(maxsize=1 << 17)
-def _possible_uses(form: Form) -> list[NameUse]:
+def _possible_uses(form: Form, own_name: str) -> list[NameUse]:
     parts = form.value.split("_")
     if form.shape is Shape.CHOICE and form.is_selector:
         return [NameUse("".join(parts), Rank.NAMED_VALUE, True), *_runs(parts, Rank.NAME_IN_VALUE)]
     if form.shape is Shape.CLASS and not _CLASS_ENDINGS.isdisjoint(parts[-2:]):
-        return [NameUse("".join(w for w in parts if w not in _CLASS_FILLERS), Rank.CLASS, True)]
+        # A framework puts its own name on the trainers that it wraps.
+        name = "".join(word for word in parts if word not in _CLASS_FILLERS)
+        return [NameUse(name.removeprefix(own_name), Rank.CLASS, True)]
     if form.shape is Shape.FUNCTION and parts[-1] == "function":
         # Written to be plugged in by its path.
         return [NameUse("".join(parts[:-1]), Rank.CLASS, False)]

@@ -31,6 +31,7 @@ _SELECTOR_WORDS = frozenset(
     reweight critic kd""".split()  # noqa: SIM905
 )
 _BOOLEAN = re.compile(r"switch|(?:\w+\[)*(?:bool|Literal\[True)\]*(?: \| None)?")
+_SELECTOR_KEYS = {"rl", "rl_type", "rl_method", "rl_mode", "train_method", "training_method"}
 _GRADER_WORDS = {"manager", "rm", "source", "task", "data", "prompt", "template"}
 
 
@@ -78,7 +79,7 @@ def _form(kind: OptionKind, key: str, value: str, owner: str) -> Form | None:
     own = keys[0] if "_" in keys[0] or len(keys) == 1 else keys[1]
     found = set(words(own))
     is_selector = (
-        bool(found & _SELECTOR_WORDS or {"scale", "rewards"} <= found)
+        bool(found & _SELECTOR_WORDS or own in _SELECTOR_KEYS or {"scale", "rewards"} <= found)
         and not found & _GRADER_WORDS
         and not is_infrastructure(own)
     )

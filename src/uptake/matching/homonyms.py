@@ -13,7 +13,7 @@ from uptake.matching.codebase import Codebase, Site
 from uptake.matching.forms import Shape
 from uptake.matching.known import Candidate, Knowledge
 from uptake.matching.links import Rank, Rule
-from uptake.options.words import is_algorithmic
+from uptake.options.words import is_algorithmic, words
 
 # Code may precede its paper. Without a citation we believe it only of a catalog method.
 _LEAD = {True: dt.timedelta(days=150), False: dt.timedelta(days=7)}
@@ -164,12 +164,15 @@ def choose(
         if each.in_catalog or not usage.is_only_in_plain_keys
     ]
     if supported := usage.supported(candidates):
-        return [each for each in supported if each.in_catalog] or supported
-    for known in (
+        known = [each for each in supported if each.in_catalog]
+        return (
+            known or [c for c in supported if c.target == established.get(usage.key)] or supported
+        )
+    for favoured in (
         [each for each in candidates if each.in_catalog],
         [each for each in candidates if each.target == established.get(usage.key)],
     ):
-        if possible := [each for each in known if usage.could_mean(each, usage.since)]:
+        if possible := [each for each in favoured if usage.could_mean(each, usage.since)]:
             return possible
     return [each for each in candidates if usage.could_mean(each, oldest_use)]
 
@@ -178,14 +181,18 @@ def needs_no_support(usage: Usage, candidate: Candidate, knowledge: Knowledge) -
     """Whether a name alone, which only one paper could mean, is enough to claim it."""
     chooses_it = any(
         use.rank == Rank.NAMED_VALUE
-        # A class called KDPOTrainer in dpo/ is some kind of DPO.
         or (
-            use.rank == Rank.CLASS
-            and use.rule is Rule.NAME
-            and usage.key in name_key(site.span.path)
+            use.rank == Rank.CLASS and use.rule is Rule.NAME and _is_its_class(site, use, knowledge)
         )
         for site, use in usage.uses
     )
     distinctive = len(usage.key) >= _SHORTEST_UNCITED_NAME and not candidate.is_common
     credits_another = any(map(knowledge.target_of, usage.cited_beside()))
     return chooses_it and distinctive and not credits_another
+
+
+def _is_its_class(site: Site, use: NameUse, knowledge: Knowledge) -> bool:
+    """KDPOTrainer in dpo/ is some kind of DPO, and AgentRLTrainer is only a description."""
+    parts = words(site.span.option.value)[:-1]
+    is_plain = all(knowledge.is_common_word(w) or knowledge.is_household_name(w) for w in parts)
+    return use.key in name_key(site.span.path) and not is_plain

@@ -10,6 +10,7 @@ from uptake.domain.vocabulary import name_key
 from uptake.matching.trees import Tree, Use
 from uptake.options.words import is_algorithmic, leaf, snake, words
 
+_EMPTY_WORDS = {"type", "mode", "name", "fn", "register"}
 _SAME_VALUE_BONUS = 1000
 
 
@@ -114,7 +115,7 @@ def _key_of_registry(tree: Tree, entry: Option) -> Key | None:
     if fields := tree.typed_as.get(entry.key):
         return _key_of_field(tree, fields[0]._replace(value=entry.value))
     values = {snake(each.value) for each in tree.of_kind[entry.kind] if each.key == entry.key}
-    registry_words = {word[:3] for word in words(entry.key)}
+    registry_words = {word[:3] for word in words(entry.key) if word not in _EMPTY_WORDS}
     takers: dict[str, list[Use]] = defaultdict(list)
     for value in values:
         for use in tree.uses_of_value.get(value, ()):

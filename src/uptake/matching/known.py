@@ -64,6 +64,15 @@ class Knowledge:
         is_about_rl = paper.in_pool or _ABOUT_RL.search(paper.title)
         return arxiv_id if is_about_rl and paper.kind not in _NO_METHODS else None
 
+    def is_cited_by_its_paper(self, target: str) -> bool:
+        """False for one part of a report, which is cited for many other things."""
+        entry = self.catalog.get(target)
+        paper = self.papers.get(entry.arxiv_id or "") if entry else None
+        if entry is None or paper is None:
+            return True
+        names = filter(None, (entry.name, entry.expansion))
+        return any(name_key(name) in name_key(paper.title) for name in names)
+
     def paper_of(self, target: str) -> str | None:
         return self.catalog[target].arxiv_id if target in self.catalog else target
 

@@ -92,7 +92,7 @@ class Linker:
                 chosen = credited
             if len(chosen) == 1 and self._is_convincing(usage, chosen[0], established):
                 self._meanings[usage.key] = chosen[0]
-            elif chosen and usage.is_whole:
+            elif chosen and usage.is_whole and not usage.is_only_a_file_name:
                 self.toss_ups.append((usage, chosen))
         named = {site for usage in self.usages for site, _ in usage.uses}
         for site, form in self.codebase.ways:
@@ -134,7 +134,9 @@ class Linker:
         ]
 
     def _is_beside(self, site: Site, word: str) -> bool:
-        return any(word in form.keys[0] for _, form in self.codebase.neighbours(site))
+        return any(
+            word in form.keys[0] or word == form.value for _, form in self.codebase.neighbours(site)
+        )
 
     def _by_name(self, use: NameUse, is_spelled: bool, wholes: set[str | None]) -> Link | None:
         meaning = self._meanings.get(use.key)
