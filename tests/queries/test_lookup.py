@@ -1,6 +1,7 @@
 from sqlalchemy import update
 
 from tests.support import sample_findings as sample
+from uptake.cli.check_report import report
 from uptake.store.tables.findings import ImplementationRow, MethodRow
 
 SPELLINGS = {
@@ -81,11 +82,26 @@ def test_a_shared_name_is_ambiguous_until_the_plain_slug_alone_is_implemented(as
     assert ask("twin").outcome == "ambiguous"
 
 
-def test_a_paper_whose_methods_disagree_gives_no_single_answer(ask, engine):
+def test_a_paper_whose_methods_disagree_gives_no_single_answer(ask, engine, capsys):
     with engine.begin() as connection:
-        connection.execute(update(MethodRow).filter_by(slug="cispo").values(arxiv_id="2507.18071"))
-    assert ask("2507.18071", "verl").outcome == "available"
-    assert ask("2507.18071", "trl").outcome == "ambiguous"
+        connection.execute(update(MethodRow).filter_by(slug="gspo").values(arxiv_id="2506.13585"))
+    assert ask("2506.13585", "verl").outcome == "available"
+    answer = ask("2506.13585", "trl")
+    assert answer.outcome == "ambiguous"
+    report(answer)
+    assert [line.split()[0] for line in capsys.readouterr().out.splitlines()[1:]] == [
+        "gspo",
+        "cispo",
+    ]
+
+
+def test_the_method_in_a_papers_title_answers_for_the_paper(ask, engine):
+    with engine.begin() as connection:
+        for slug, paper in {"cispo": "2507.18071", "tis": "2503.14476"}.items():
+            connection.execute(update(MethodRow).filter_by(slug=slug).values(arxiv_id=paper))
+    by_expansion, by_name = ask("2507.18071", "trl"), ask("2503.14476", "verl")
+    assert (by_expansion.outcome, slugs(by_expansion.matches)) == ("available", ["gspo", "cispo"])
+    assert (by_name.outcome, slugs(by_name.matches)) == ("unavailable", ["dapo", "tis"])
 
 
 def test_a_paper_with_no_method_is_found_and_out_of_scope(ask):

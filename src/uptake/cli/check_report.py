@@ -19,7 +19,9 @@ def report(answer: Check) -> None:
             warn(f"Did you mean {', '.join(each.method or '' for each in answer.suggestions)}?")
     elif answer.outcome == "ambiguous":
         say(f"“{answer.query}” is ambiguous. Ask again with one of these:", bold=True)
-        say_table([_key(each), _standing(each), _about(each)] for each in answer.matches)
+        say_table(
+            [_key(each, answer.matches), _standing(each), _about(each)] for each in answer.matches
+        )
     else:
         for index, match in enumerate(answer.matches):
             if index:
@@ -129,7 +131,7 @@ def _report_others(others: Sequence[Named]) -> None:
     if others:
         say()
         say("Other methods of this name:")
-        say_table([_key(each), _about(each)] for each in others[:MAX_OTHERS])
+        say_table([_key(each, others), _about(each)] for each in others[:MAX_OTHERS])
     if len(others) > MAX_OTHERS:
         say(f"  and {len(others) - MAX_OTHERS} more, which --json lists")
 
@@ -144,10 +146,11 @@ def _standing(match: Match) -> str:
     return f"available in {statuses.count(Status.AVAILABLE)}{proposed}"
 
 
-def _key(named: Named) -> str:
-    """What to ask for. A plain slug would be the shared name again."""
+def _key(named: Named, listed: Sequence[Named]) -> str:
+    """What to ask for. A plain slug would be the shared name again, and a shared id the paper."""
     plain = name_key(named.method or named.name) == name_key(named.name)
-    return (named.arxiv_id if plain else None) or named.method or ""
+    has_own_id = sum(each.arxiv_id == named.arxiv_id for each in listed) == 1
+    return (named.arxiv_id if plain and has_own_id else None) or named.method or ""
 
 
 def _about(named: Named) -> str:

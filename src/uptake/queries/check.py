@@ -117,7 +117,7 @@ def paper_match(paper: PaperSummary, targets: Sequence[Target]) -> Match:
 def _outcome(resolution: Resolution, matches: list[Match]) -> Outcome:
     if not matches:
         return "not_found"
-    outcomes = {_outcome_of(match) for match in matches}
+    outcomes = {_outcome_of(match) for match in (matches[:1] if resolution.headline else matches)}
     return "ambiguous" if resolution.ambiguous or len(outcomes) > 1 else outcomes.pop()
 
 

@@ -44,6 +44,12 @@ class Resolution:
     def ambiguous(self) -> bool:
         return not self.one_paper and len(self.methods) + len(self.papers) > 1
 
+    @property
+    def headline(self) -> MethodSummary | None:
+        """The one method that the paper's title names, which then answers for the paper."""
+        titled = [each for each in self.methods if _is_in_title(each)]
+        return titled[0] if self.one_paper and len(titled) == 1 else None
+
 
 def tidy(query: str) -> str:
     """The query on one line, without the quotes or control characters that pasting brings."""
@@ -98,6 +104,13 @@ def _is_curated(method: MethodSummary) -> bool:
     return method.origin != Origin.DISCOVERY
 
 
+def _is_in_title(method: MethodSummary) -> bool:
+    title = method.paper_title or ""
+    if method.expansion and name_key(method.expansion) in name_key(title):
+        return True
+    return name_key(method.name) in map(name_key, (*title.split(), *title.split(":")))
+
+
 def _by_slug(snapshot: Snapshot, query: str) -> Resolution:
     if " " in query:
         return Resolution()
@@ -125,8 +138,11 @@ def _by_title(snapshot: Snapshot, query: str) -> Resolution:
 def _of_papers(snapshot: Snapshot, arxiv_ids: list[str]) -> Resolution:
     found = methods.of_papers(snapshot, arxiv_ids)
     slugs = {each.slug for each in found}
+    wholes = [each for each in found if each.part_of not in slugs]
+    if len(arxiv_ids) == 1:
+        wholes.sort(key=_is_in_title, reverse=True)
     return Resolution(
-        [each for each in found if each.part_of not in slugs],
+        wholes,
         papers.by_id(snapshot, set(arxiv_ids).difference(each.arxiv_id for each in found)),
         one_paper=len(arxiv_ids) == 1,
     )
