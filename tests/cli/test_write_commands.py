@@ -43,6 +43,21 @@ def test_add_sync_and_remove_a_framework(uptake):
     assert "some/trainer" not in uptake("framework", "list").out
 
 
+def test_every_command_takes_the_same_names_for_a_framework(uptake):
+    names = {
+        "https://github.com/huggingface/trl": "huggingface/trl",
+        "git@github.com:THUDM/slime.git": "THUDM/slime",
+        "verl-project/verl-recipe": "verl-project/verl",
+        "NeMo RL": "NVIDIA-NeMo/RL",
+    }
+    for typed, name in names.items():
+        [match] = json.loads(uptake("check", "GSPO", "--framework", typed, "--json").out)["matches"]
+        assert match["frameworks"][0]["framework"] == name
+        assert f"Failed: code: {name}" in uptake("sync", "code", "--framework", typed).err
+    assert uptake("framework", "remove", "verl-project/verl-recipe").status == 2
+    assert "verl-project/verl" in uptake("framework", "list").out
+
+
 def test_bad_input_is_a_message_and_status_2(uptake):
     for command in ["sync nothing", "framework add nonsense", "framework remove nonsense"]:
         result = uptake(*command.split())

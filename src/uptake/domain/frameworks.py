@@ -1,7 +1,10 @@
 """Frameworks and links into their repositories."""
 
+import re
 from dataclasses import dataclass
 from urllib.parse import quote
+
+_GITHUB = re.compile(r"\A(?:https?://|git@)?(?:www\.)?github\.com[/:]", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,8 +25,13 @@ class Framework:
         return (self.name, *self.recipe_repositories)
 
     def is_called(self, name: str) -> bool:
-        known = (self.name, self.short_name, *self.former_names)
-        return name.strip().casefold() in {each.casefold() for each in known}
+        known = (*self.repositories, self.short_name, self.title, *self.former_names)
+        return typed_name(name).casefold() in {each.casefold() for each in known}
+
+
+def typed_name(text: str) -> str:
+    """A framework's name, without the GitHub address that it may be pasted in."""
+    return _GITHUB.sub("", text.strip()).removesuffix("/").removesuffix(".git")
 
 
 def commit_url(repository: str, commit: str) -> str:

@@ -5,7 +5,7 @@ import re
 from uptake.catalog.entries import REPOSITORY_NAME
 from uptake.catalog.loading import load_catalog
 from uptake.domain.errors import InputError
-from uptake.domain.frameworks import Framework
+from uptake.domain.frameworks import Framework, typed_name
 from uptake.pipeline.analysis import analyze
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.tracked import find_framework, tracked_in
@@ -16,8 +16,6 @@ from uptake.store.pulls import forget_pulls
 from uptake.store.rules import forget_rule_files
 from uptake.store.source_states import forget_source
 
-_AS_TYPED = re.compile(rf"(?:(?:https?://|git@)?(?:www\.)?github\.com[/:])?({REPOSITORY_NAME})/?")
-
 
 def tracked_frameworks(instance: Instance) -> list[Framework]:
     with instance.engine.connect() as connection:
@@ -26,16 +24,14 @@ def tracked_frameworks(instance: Instance) -> list[Framework]:
 
 def add_framework(instance: Instance, name: str) -> Framework:
     """`name` is `owner/name` or a GitHub address. Its code is read by the next sync."""
-    typed = _AS_TYPED.fullmatch(name.strip())
-    repository = typed[1].removesuffix(".git") if typed else name
+    repository = typed_name(name)
     known = load_catalog(instance.settings.operator_catalog).frameworks
     for framework in known + tracked_frameworks(instance):
-        recipes = [each.casefold() for each in framework.recipe_repositories]
-        if framework.is_called(repository) or repository.casefold() in recipes:
+        if framework.is_called(repository):
             repository = framework.name
             break
     else:
-        if not typed:
+        if not re.fullmatch(REPOSITORY_NAME, repository):
             raise InputError(f"{name!r} is not a repository. Give it as OWNER/NAME.")
     with instance.engine.begin() as connection:
         choose_framework(connection, repository, tracked=True)
@@ -45,6 +41,8 @@ def add_framework(instance: Instance, name: str) -> Framework:
 
 def remove_framework(instance: Instance, name: str) -> Framework:
     framework = find_framework(tracked_frameworks(instance), name)
+    if typed_name(name).casefold() in map(str.casefold, framework.recipe_repositories):
+        raise InputError(f"{name} is a part of {framework.name}, which is tracked as a whole.")
     with instance.engine.begin() as connection:
         choose_framework(connection, framework.name, tracked=False)
         for repository in framework.repositories:

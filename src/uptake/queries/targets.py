@@ -9,6 +9,7 @@ from packaging.version import Version
 from pydantic import Field
 
 from uptake.domain.errors import InputError
+from uptake.domain.frameworks import typed_name
 from uptake.queries.base import Record, columns, rows_of
 from uptake.queries.errors import UnknownFrameworkError, UnknownVersionError
 from uptake.queries.snapshot import Snapshot
@@ -77,7 +78,7 @@ def find_targets(
 
 def find_target(snapshot: Snapshot, spec: str, version: str | None = None) -> Target:
     """`spec` is `F` or `F@VERSION`. The version `latest` is the highest release."""
-    name, at, pinned = (part.strip() for part in spec.partition("@"))
+    name, at, pinned = (part.strip() for part in typed_name(spec).partition("@"))
     framework = _find_framework(snapshot, name)
     if at and not pinned:
         raise InputError(f"Give a version after the @, such as {framework.short_name}@latest.")
@@ -90,7 +91,7 @@ def _find_framework(snapshot: Snapshot, name: str) -> FrameworkSummary:
     tracked = frameworks(snapshot).values()
     for each in tracked:
         known = (each.name, each.short_name, each.title, *each.former_names)
-        if name.casefold() in map(str.casefold, known):
+        if typed_name(name).casefold() in map(str.casefold, (*known, *each.recipe_repositories)):
             return each
     names = [each.short_name for each in tracked]
     raise UnknownFrameworkError(
