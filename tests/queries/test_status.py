@@ -18,7 +18,7 @@ CASES = [
     ("GSPO", "fresh", "unknown", "not been read"),
     ("2601.00001", "trl", "unknown", "awaits review"),
     ("2601.00001", "verl", "absent", "We looked"),
-    ("CISPO", "trl", "absent", "correction"),
+    ("CISPO", "trl", "absent", "correction: It only names the loss."),
     ("CISPO", "verl@0.6.1", "absent", "First in v0.7.0."),
     ("CISPO", "verl@0.7.0", "available", "Since v0.7.0."),
     ("dual-clip", "verl@0.6.1", "absent", "eps_clip_c is declared, but no code reads it."),

@@ -81,8 +81,8 @@ def status_without_code(snapshot: Snapshot, method: MethodSummary, target: Targe
 
 def _from_code(snapshot: Snapshot, method: MethodSummary, target: Target) -> Verdict:
     framework, release = target.framework, target.release
-    if correction(snapshot, method.slug, framework.name):
-        return Status.ABSENT, "A correction withdrew the match."
+    if mark := correction(snapshot, method.slug, framework.name):
+        return Status.ABSENT, f"Not implemented, by a correction: {mark.reason}"
     if framework.as_of is None:
         return Status.UNKNOWN, "Its code has not been read yet."
     # A newer copy could not change what a release holds.
@@ -143,7 +143,7 @@ def _at_release(
     if after:
         notes.append(f"{'Back' if before else 'First'} in {after[0]}.")
     elif link and link.status in IN_THE_CODE:
-        notes.append(f"On the default branch of {_home(link)}.")
+        notes.append(f"On the default branch of {_home(link)} it can be run.")
     return Status(state.status if state else Status.ABSENT), " ".join(notes) or "In no release."
 
 
