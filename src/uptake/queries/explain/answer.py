@@ -9,8 +9,7 @@ from uptake.options.configs.entries import Reading
 from uptake.options.words import is_algorithmic
 from uptake.queries.compare import side_of
 from uptake.queries.explain.config import MAX_SHOWN, Config, Given
-from uptake.queries.explain.defaults import on_by_default
-from uptake.queries.explain.describing import in_use, notices
+from uptake.queries.explain.describing import defaults_in_use, in_use, notices
 from uptake.queries.explain.effects import Effects
 from uptake.queries.explain.migration import migrate
 from uptake.queries.explain.records import Explanation, Unread
@@ -34,14 +33,13 @@ def explain(
     reading = _read(text, syntax)
     config = Config.of(reading)
     effects = Effects(snapshot, config, source)
-    defaults = on_by_default(snapshot, effects)
     unread = sorted(_unread(reading, config, effects), key=lambda u: (not u.matters, u.line or 0))
     return Explanation(
         source=side_of(source),
         syntax=syntax,
         settings_read=len(config.settings),
         methods=in_use(snapshot, source, effects, list(effects.on)),
-        on_by_default=in_use(snapshot, source, effects, defaults),
+        on_by_default=defaults_in_use(snapshot, source, effects),
         keys=notices(snapshot, source, effects),
         unread=unread[:MAX_UNREAD],
         to=migrate(snapshot, config, effects, source, to) if to else None,

@@ -1,14 +1,36 @@
 """The methods that a release turns on by itself, where an input leaves them alone."""
 
+from collections.abc import Callable
+
 from uptake.domain.vocabulary import Subject, Tier, name_key
 from uptake.options.words import words
+from uptake.queries.explain.config import same_value
 from uptake.queries.explain.effects import Effects
-from uptake.queries.explain.offers import Kind, Way
+from uptake.queries.explain.offers import Kind, Offer, Way
 from uptake.queries.methods import every_method
 from uptake.queries.snapshot import Snapshot
 
+ONLY_WITH_ITS_FEATURE = "It acts only where the run uses the feature that this key belongs to."
+
 
 def on_by_default(snapshot: Snapshot, effects: Effects) -> list[str]:
+    return _left_on(snapshot, effects, lambda offer: offer.tier is Tier.DEFAULT)
+
+
+def on_with_a_feature(snapshot: Snapshot, effects: Effects) -> list[str]:
+    """Switched on as it comes, but idle until the run uses something else, such as vLLM."""
+    return _left_on(snapshot, effects, _waits_switched_on)
+
+
+def _waits_switched_on(offer: Offer) -> bool:
+    is_switched_on = any(
+        way.kind is Kind.SWITCH and way.is_default and same_value(way.setting.value, "true")
+        for way in offer.ways
+    )
+    return offer.tier is Tier.CORE and is_switched_on and offer.ways[0].is_default
+
+
+def _left_on(snapshot: Snapshot, effects: Effects, counts: Callable[[Offer], bool]) -> list[str]:
     known = every_method(snapshot)
     # A default of RL training says nothing of a DPO run, nor one of distillation of an RL run.
     subjects = {known[slug].subject for slug in effects.on}
@@ -17,7 +39,7 @@ def on_by_default(snapshot: Snapshot, effects: Effects) -> list[str]:
     return [
         slug
         for slug, offer in list(effects.offers.here.items())
-        if offer.is_usable and offer.tier is Tier.DEFAULT
+        if offer.is_usable and counts(offer)
         if slug not in effects.on and known[slug].subject in subjects
         if (ways := [way for way in offer.ways if _is_a_default(way, effects)])
         and not any(_is_overruled(way, effects) for way in ways)

@@ -1,6 +1,9 @@
 """Add what the findings know of each method to what an input does with it."""
 
+from collections.abc import Collection
+
 from uptake.queries.check import Named
+from uptake.queries.explain.defaults import ONLY_WITH_ITS_FEATURE, on_by_default, on_with_a_feature
 from uptake.queries.explain.effects import Effects
 from uptake.queries.explain.records import KeyNotice, MethodInUse
 from uptake.queries.fixes import Fix
@@ -49,6 +52,17 @@ def in_use(
         )
         for method, support in standing(snapshot, target, slugs)
     ]
+
+
+def defaults_in_use(
+    snapshot: Snapshot, target: Target, effects: Effects, but: Collection[str] = ()
+) -> list[MethodInUse]:
+    sure, waiting = on_by_default(snapshot, effects), on_with_a_feature(snapshot, effects)
+    found = in_use(snapshot, target, effects, [s for s in (*sure, *waiting) if s not in but])
+    for each in found:
+        if each.method in waiting:
+            each.doubt = ONLY_WITH_ITS_FEATURE
+    return found
 
 
 def notices(snapshot: Snapshot, target: Target, effects: Effects) -> list[KeyNotice]:

@@ -8,8 +8,8 @@ from uptake.options.configs.entries import Entry
 from uptake.queries.check import Named
 from uptake.queries.compare import side_of
 from uptake.queries.explain.config import Config, Given, numbers, same_value
-from uptake.queries.explain.defaults import on_by_default
-from uptake.queries.explain.describing import in_use, lacking_fixes, notices, standing
+from uptake.queries.explain.defaults import on_by_default, on_with_a_feature
+from uptake.queries.explain.describing import defaults_in_use, lacking_fixes, notices, standing
 from uptake.queries.explain.effects import Effects
 from uptake.queries.explain.offers import Kind, Way
 from uptake.queries.explain.records import Migration, Moved
@@ -42,13 +42,13 @@ def migrate(
     _note_rivals(kept)
     stays = source.framework == target.framework
     after = Effects(snapshot, _rewritten(kept, config if stays else None), target)
-    added = [slug for slug in on_by_default(snapshot, after) if slug not in slugs]
+    not_new = [*slugs, *(on_with_a_feature(snapshot, before) if stays else ())]
     return Migration(
         target=side_of(target),
         kept=kept,
         lost=[each for each in moved if each.status not in (*IN_THE_CODE, Status.UNKNOWN)],
         undecided=[each for each in moved if each.status == Status.UNKNOWN],
-        added_by_default=in_use(snapshot, target, after, added),
+        added_by_default=defaults_in_use(snapshot, target, after, but=not_new),
         keys=notices(snapshot, target, Effects(snapshot, config, target)) if stays else [],
     )
 
