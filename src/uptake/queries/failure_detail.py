@@ -74,11 +74,7 @@ def list_failures(snapshot: Snapshot) -> list[ListedFailure]:
     return [
         ListedFailure(
             **vars(failure),
-            method_count=sum(
-                known[each].implemented_in > 0
-                for each in claimants(snapshot, slug)
-                if each in known
-            ),
+            method_count=sum(known[each].implemented_in > 0 for each in _claims(snapshot, slug)),
             paper_count=len(snapshot.remember(_load_papers).get(slug, [])),
             report_count=len(reports.get(slug, [])) if read else None,
         )
@@ -110,14 +106,21 @@ def failure_detail(snapshot: Snapshot, slug: str, targets: Sequence[Target]) -> 
     )
 
 
+def _claims(snapshot: Snapshot, failure: str) -> dict[str, ClaimBasis]:
+    """A part stands for its whole, which a framework can have without the part that helps."""
+    known, claims = every_method(snapshot), claimants(snapshot, failure)
+    wholes = {known[slug].part_of for slug in claims if slug in known}
+    return {slug: basis for slug, basis in claims.items() if slug in known and slug not in wholes}
+
+
 def _remedies(snapshot: Snapshot, failure: str, targets: Sequence[Target]) -> list[Remedy]:
     """A method that only its abstract puts here, and that no framework took, is a paper below."""
-    known, claims = every_method(snapshot), claimants(snapshot, failure)
+    known, claims = every_method(snapshot), _claims(snapshot, failure)
     adopted = _adopted(snapshot)
     chosen = [
         known[slug]
         for slug, basis in claims.items()
-        if slug in known and (basis == ClaimBasis.CATALOG or slug in adopted)
+        if basis == ClaimBasis.CATALOG or slug in adopted
     ]
     selectors = [_selectors(snapshot, target) for target in targets]
     remedies = [
