@@ -31,3 +31,7 @@ for (const form of document.querySelectorAll("form[data-live]")) {
     for (const [name, value] of [...formData]) if (!value) formData.delete(name);
   });
 }
+
+// On a phone the navigation scrolls sideways, and the current section may be out of sight.
+const section = document.querySelector(".masthead [aria-current]");
+if (section) section.parentElement.scrollLeft = section.offsetLeft - innerWidth / 2;
