@@ -69,9 +69,12 @@ class Subjects:
             "paper": varied(under("/papers", self.papers)),
             "framework": varied(under("/frameworks", self.frameworks)),
             "failure": varied(under("/failures", self.failures)),
-            "audit": [f"/audit?{urlencode(each)}" for each in self.cohort_questions(count)],
+            "audit": varied(["/audit"]),
+            "audit, a new scope": [
+                f"/audit?{urlencode(each)}" for each in self.cohort_questions(count)
+            ],
             "cohorts": cohorts(self.cohort_questions(count)),
-            "changes, review, status": varied(["/changes", "/review", "/status"]),
+            **{name: varied([f"/{name}"]) for name in ("changes", "review", "status")},
             "search": searches(self.queries[:count]),
         }
 

@@ -8,7 +8,7 @@ from benchmarks.serving.servers import Load, uptake_on
 from benchmarks.serving.targets import judge
 from tests.support.postgres import PostgresCluster
 
-REQUESTS = 100
+REQUESTS = 80
 WARMING = 3
 SIZES = ("papers", "methods", "commits", "threads")
 

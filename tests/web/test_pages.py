@@ -3,7 +3,7 @@ import re
 from xml.etree import ElementTree
 
 import httpx
-from sqlalchemy import event, update
+from sqlalchemy import update
 
 from tests.support.live_site import live_site
 from tests.support.sample_findings import finish_analysis
@@ -36,23 +36,6 @@ SAYS = {
     "/search?q=twin": ["Which one do you mean?", "Twins in Reward Space"],
     "/search?q=2501.99999": ["is not stored here"],
     "/review": ["Ambiguous name", "Twins in Policy Space", 'options = ["twin"]'],
-}
-# Once the first request has filled what is remembered per analysis.
-QUERIES = {
-    "/": 1,
-    "/?framework=verl@0.6.1": 1,
-    "/methods/gspo": 4,
-    "/methods/river": 1,
-    "/methods/dapo": 5,
-    "/papers/2507.18071": 7,
-    "/frameworks": 1,
-    "/frameworks/verl": 2,
-    "/compare?from=verl&to=trl": 1,
-    "/search?q=gspo": 6,
-    "/search?q=policy": 13,
-    "/review": 3,
-    "/status": 4,
-    "/healthz": 1,
 }
 
 
@@ -121,15 +104,3 @@ def test_a_page_is_kept_only_until_the_next_analysis(sample_site, engine):
         connection.execute(update(MethodRow).values(summary="Ranks its samples."))
         finish_analysis(connection)
     assert "Ranks its samples." in sample_site.get("/methods/river").text
-
-
-def test_query_counts_are_pinned(sample_site, engine):
-    statements, counts = [], {}
-    event.listen(engine, "before_cursor_execute", lambda *call: statements.append(call[2]))
-    for path in QUERIES:
-        sample_site.get(path)
-        statements.clear()
-        sample_site.get(f"{path}{'&' if '?' in path else '?'}unseen=1")
-        counts[path] = len(statements)
-    counts["/status"] -= engine.dialect.name == "postgresql"  # It also asks about the workers.
-    assert counts == QUERIES

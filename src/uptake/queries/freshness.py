@@ -2,9 +2,10 @@
 
 import datetime as dt
 from dataclasses import dataclass
+from functools import cache
 
 from pydantic import Field
-from sqlalchemy import func, select
+from sqlalchemy import Executable, func, select
 
 from uptake.queries.base import Record, columns, rows_of
 from uptake.queries.framework_detail import ListedFramework, list_frameworks
@@ -87,18 +88,33 @@ def _read_through(snapshot: Snapshot) -> list[tuple[str, dt.date]]:
     return sorted((name, day) for name, day in snapshot.connection.execute(query) if day)
 
 
+@cache
+def _own_papers() -> Executable:
+    """Their number and newest date, from indexes alone. A harvest moves both between analyses."""
+    stored, of_starter = (
+        select(func.count()).select_from(each).scalar_subquery()
+        for each in (paper.id.table, STARTER_PAPER_IDS.subquery())
+    )
+    dates = select(paper.submitted).where(paper.arxiv_id.not_in(STARTER_PAPER_IDS))
+    newest = dates.order_by(paper.submitted.desc()).limit(1)
+    return select(stored - of_starter, newest.scalar_subquery())
+
+
+def _count_pool(snapshot: Snapshot) -> int:
+    query = select(func.count()).where(finding.in_pool, finding.arxiv_id.not_in(STARTER_PAPER_IDS))
+    return snapshot.connection.execute(query).scalar_one()
+
+
 def instance_status(snapshot: Snapshot) -> InstanceStatus:
     execute, state = snapshot.connection.execute, columns(SourceStateRow)
-    own = select(func.count(), func.max(paper.submitted))
-    stored, newest = execute(own.where(paper.arxiv_id.not_in(STARTER_PAPER_IDS))).one()
-    pool = select(func.count()).where(finding.in_pool, finding.arxiv_id.not_in(STARTER_PAPER_IDS))
+    stored, newest = execute(_own_papers()).one()
     sources = execute(rows_of(SourceStateRow).order_by(state.source, state.scope)).mappings().all()
     states = [SourceState(**row) for row in sources]
     age = staleness(snapshot)
     return InstanceStatus(
         analysis=snapshot.analysis,
         papers=stored,
-        papers_in_pool=execute(pool).scalar_one(),
+        papers_in_pool=snapshot.remember(_count_pool),
         newest_paper=newest,
         methods=facets(snapshot).methods,
         implemented_methods=facets(snapshot).implemented,

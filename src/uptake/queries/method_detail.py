@@ -38,6 +38,30 @@ class MethodDetail(MethodSummary):
     mentions: list[Citation]
     model_reports: list[ReportStatement]
 
+    @property
+    def with_a_story(self) -> list[Support]:
+        return [each for each in self.frameworks if _has_a_story(each)]
+
+    @property
+    def without_a_story(self) -> list[Support]:
+        return [each for each in self.frameworks if not _has_a_story(each)]
+
+    @property
+    def silent(self) -> list[Discussion]:
+        return [each for each in self.discussions if each.attention == "none"]
+
+    @property
+    def unread(self) -> list[Discussion]:
+        return [d for d in self.discussions if d.attention == "not_synced" or not d.as_of]
+
+    @property
+    def talking(self) -> list[Discussion]:
+        return [each for each in self.discussions if each.mentions]
+
+
+def _has_a_story(support: Support) -> bool:
+    return bool(support.history or support.versions or support.correction or support.proposals)
+
 
 def find_method(snapshot: Snapshot, slug: str) -> MethodSummary:
     known = methods.every_method(snapshot)

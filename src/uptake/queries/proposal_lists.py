@@ -2,9 +2,10 @@
 
 import datetime as dt
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
-from sqlalchemy import Select, select, union
+from sqlalchemy import Select, bindparam, select, union
 
 from uptake.domain.threads import ThreadKind
 from uptake.queries.base import columns, rows_of
@@ -74,7 +75,9 @@ def same_thread(one: Any, other: Any) -> Any:
     return (one.repository == other.repository) & (one.number == other.number)
 
 
-def _load(snapshot: Snapshot, slug: str | None) -> list[Link]:
+@cache
+def _statements(of_one_method: bool) -> tuple[Select[Any], Select[Any], Select[Any]]:
+    """Building them takes longer than running them."""
     asking = threads_with_sync().add_columns(_named.method)
     asking = asking.outerjoin(
         ThreadMethodRow.__table__, same_thread(_named, _thread) & _named.proposed
@@ -83,19 +86,26 @@ def _load(snapshot: Snapshot, slug: str | None) -> list[Link]:
     listing = (_listed.is_open, _listed.created_at, _listed.closed_at, _listed.merged_at)
     heads = rows_of(PullFindingRow).add_columns(_listed.title.label("listed_title"), *listing)
     heads = heads.outerjoin(ThreadRow.__table__, same_thread(_listed, _head))
-    if slug:
+    if of_one_method:
+        slug = bindparam("slug", type_=_named.method.type)
         asking = asking.where(_named.method == slug)
         adding, heads = (query.where(_head.method == slug) for query in (adding, heads))
+    return asking, adding, heads
 
-    execute = snapshot.connection.execute
+
+def _load(snapshot: Snapshot, slug: str | None) -> list[Link]:
+    asking, adding, heads = (
+        snapshot.connection.execute(query, {"slug": slug}).all()
+        for query in _statements(bool(slug))
+    )
     links = {
         (row.method, row.repository, row.number): Link(
             row.method, row.framework, Proposal.of(row, asks=True)
         )
-        for row in execute(asking)
+        for row in asking
     }
-    judged = {(row.repository, row.number): row for row in execute(adding)}
-    for row in execute(heads).all():
+    judged = {(row.repository, row.number): row for row in adding}
+    for row in heads:
         key = (row.method, row.repository, row.number)
         code = UnmergedCode.of(row, pulls_as_of(snapshot, row.repository))
         if thread := judged.get(key[1:]):

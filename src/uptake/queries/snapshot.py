@@ -4,6 +4,7 @@ import datetime as dt
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from threading import Lock
 from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Engine
@@ -35,7 +36,10 @@ class Snapshot:
     def remember(self, load: Callable[["Snapshot"], T]) -> T:
         """The result of `load`, computed once per analysis. It may read findings only."""
         if load not in self._remembered:
-            self._remembered[load] = load(self)
+            # After an analysis, every waiting request would otherwise load the same thing.
+            with self._remembered.setdefault((load, Lock), Lock()):
+                if load not in self._remembered:
+                    self._remembered[load] = load(self)
         result: T = self._remembered[load]
         return result
 

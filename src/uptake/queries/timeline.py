@@ -51,6 +51,7 @@ def timeline(
             framework_title=support.title,
         )
         for support in supports
+        if support.proposals or support.history
         for date, kind, text, url in (*_asked(support), *_built(snapshot, support))
     ]
     if method.published:

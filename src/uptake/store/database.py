@@ -4,6 +4,7 @@ Read in `engine.connect()`, which sees one snapshot and blocks nobody. Write in 
 which waits for its turn.
 """
 
+import json
 import sqlite3
 import time
 from collections.abc import Iterator
@@ -11,6 +12,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
+from pydantic_core import from_json
 from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
@@ -42,13 +44,17 @@ def connect(url: str) -> Engine:
     """An engine for `url`, with the schema as it stands."""
     parsed = _parse(url)
     if parsed.get_backend_name() == "postgresql":
-        plain = create_engine(parsed, pool_pre_ping=True, isolation_level="REPEATABLE READ")
+        plain = create_engine(
+            parsed, pool_pre_ping=True, isolation_level="REPEATABLE READ", json_deserializer=_decode
+        )
         return Database(plain.pool, plain.dialect, plain.url)
     try:
         Path(parsed.database or "").parent.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise UptakeError(f"Cannot create {describe(parsed)}: {error}") from None
-    plain = create_engine(parsed, connect_args={"timeout": WRITE_LOCK_SECONDS})
+    plain = create_engine(
+        parsed, connect_args={"timeout": WRITE_LOCK_SECONDS}, json_deserializer=_decode
+    )
     engine = Database(plain.pool, plain.dialect, plain.url)
     event.listen(engine, "connect", _use_write_ahead_log)
     event.listen(engine, "begin", _begin_on_sqlite)
@@ -108,6 +114,14 @@ def _parse(url: str) -> URL:
         raise InputError("In UPTAKE_DATABASE_URL, write an @ in the user name or password as %40.")
     query = {"connect_timeout": str(CONNECT_SECONDS), **parsed.query}
     return parsed.set(drivername="postgresql+psycopg", query=query)
+
+
+def _decode(document: str | bytes) -> Any:
+    try:
+        return from_json(document)
+    except ValueError:
+        # The quick parser refuses half a surrogate pair, which a string in a repository can hold.
+        return json.loads(document)
 
 
 def _use_write_ahead_log(driver: sqlite3.Connection, _record: Any) -> None:

@@ -11,8 +11,8 @@ class Picker:
     """`frameworks` and `versions` are (value, label); versions are the chosen framework's."""
 
     target: Target | None
-    frameworks: list[tuple[str, str]]
-    versions: list[tuple[str, str]]
+    frameworks: tuple[tuple[str, str], ...]
+    versions: tuple[tuple[str, str], ...]
 
     @property
     def framework(self) -> str | None:
@@ -27,6 +27,6 @@ def picker(snapshot: Snapshot, target: Target | None) -> Picker:
     known = releases(snapshot, target.framework.name) if target else []
     return Picker(
         target,
-        [(each.short_name, each.title) for each in frameworks(snapshot).values()],
-        [(each.tag, each.tag) for each in reversed(known)],
+        tuple((each.short_name, each.title) for each in frameworks(snapshot).values()),
+        tuple((each.tag, each.tag) for each in reversed(known)),
     )

@@ -2,13 +2,17 @@
 
 import datetime as dt
 import re
+from collections.abc import Callable, Iterable, MutableMapping
 from contextlib import AbstractContextManager
+from functools import lru_cache
+from operator import attrgetter
 from typing import Any
 from urllib.parse import quote, urlencode
 
 from fastapi import Request
 from fastapi.responses import HTMLResponse
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2.runtime import Macro
 from markupsafe import Markup, escape
 
 from uptake.domain.arxiv_ids import abstract_url
@@ -16,6 +20,8 @@ from uptake.domain.frameworks import commit_url
 from uptake.queries.freshness import staleness
 from uptake.queries.proposals import OUTCOME_WORDS
 from uptake.queries.snapshot import Reader, Snapshot
+
+MAX_FRAGMENTS = 256
 
 
 def reading(request: Request) -> AbstractContextManager[Snapshot]:
@@ -56,8 +62,14 @@ def link(path: str, parameters: dict[str, Any] | None = None, /, **changes: Any)
     return f"{path}?{urlencode(values, safe='@/')}" if values else path
 
 
+class _Templates(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Jinja's own chain of maps is walked at each import and include, on every page."""
+        return {**self.globals, **(d or {})}
+
+
 def template_environment(**shared: Any) -> Environment:
-    environment = Environment(
+    environment = _Templates(
         loader=PackageLoader("uptake.web"),
         autoescape=True,
         undefined=StrictUndefined,
@@ -66,11 +78,12 @@ def template_environment(**shared: Any) -> Environment:
         auto_reload=False,
     )
     environment.globals.update(shared, link=link, abstract_url=abstract_url, commit_url=commit_url)
-    environment.globals.update(outcome_words=OUTCOME_WORDS)
+    environment.globals.update(outcome_words=OUTCOME_WORDS, memoized=_memoized)
     environment.filters.update(
         ago=_ago,
         breakable=_breakable,
         code_spans=_code_spans,
+        fields=_fields,
         number="{:,}".format,
         repository_of=_repository_of,
         short_release=_short_release,
@@ -78,6 +91,16 @@ def template_environment(**shared: Any) -> Environment:
         words=_words,
     )
     return environment
+
+
+def _memoized(macro: Macro) -> Callable[..., Any]:
+    """For a macro that many pages call alike, and that reads only its (hashable) arguments."""
+    return lru_cache(MAX_FRAGMENTS, typed=True)(macro)
+
+
+def _fields(records: Iterable[Any], *names: str) -> tuple[Any, ...]:
+    """Records as tuples of the named attributes, which a memoized macro can take."""
+    return tuple(map(attrgetter(*names), records))
 
 
 def _web_url(url: str) -> str:
@@ -90,6 +113,7 @@ def _repository_of(url: str) -> str:
     return found[1] if found else url
 
 
+@lru_cache(MAX_FRAGMENTS)
 def _short_release(tag: str) -> str:
     """`skyrl_train-v0.2.0` does not fit in a grid's cell; its number does."""
     found = re.search(r"\d+\.\d.*", tag)

@@ -1,7 +1,7 @@
 """What the frameworks' threads say of the methods that they lack, and of failures."""
 
 import datetime as dt
-from collections import defaultdict
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 
 from pydantic import Field
@@ -103,9 +103,10 @@ def _attention(waiting: list[PoolPaper], threads: list[_Thread], tally: Tally) -
         key for each in threads if each.kind == ThreadKind.PROPOSAL for key in each.subjects
     }
     named = {key for each in threads for key in each.named}
+    mentioned = named - proposed
     groups = [
         ("none", "No thread", [p for p in waiting if p.arxiv_id not in named]),
-        ("mentioned", "Only mentioned", [p for p in waiting if p.arxiv_id in named - proposed]),
+        ("mentioned", "Only mentioned", [p for p in waiting if p.arxiv_id in mentioned]),
         ("proposed", "Proposed", [p for p in waiting if p.arxiv_id in proposed]),
     ]
     return [
@@ -123,11 +124,13 @@ def _attention(waiting: list[PoolPaper], threads: list[_Thread], tally: Tally) -
 
 def _proposals(selection: Selection, threads: list[_Thread], tally: Tally) -> list[ProposalOutcome]:
     proposals = [each for each in threads if each.kind == ThreadKind.PROPOSAL]
+    named = {key for each in proposals for key in each.subjects}
+    proposed = [paper for paper in selection.pool.general if paper.arxiv_id in named]
     rows = []
     for outcome in Outcome:
         ended = [each for each in proposals if each.outcome == outcome]
         subjects = {key for each in ended for key in each.subjects}
-        papers = [paper for paper in selection.pool.general if paper.arxiv_id in subjects]
+        papers = [paper for paper in proposed if paper.arxiv_id in subjects]
         title = f"Proposed, with the outcome {outcome.replace('_', ' ')}"
         rows.append(
             ProposalOutcome(
@@ -146,10 +149,14 @@ def _failures(
     failure_titles, by_paper = snapshot.remember(_load_failures)
     reports = [each for each in threads if each.kind == ThreadKind.FAILURE_REPORT and each.failures]
     naming = [paper for paper in selection.pool.general if paper.arxiv_id in by_paper]
+    counts = Counter(slug for each in reports for slug in set(each.failures))
+    by_failure = defaultdict(list)
+    for paper in naming:
+        for slug in set(by_paper[paper.arxiv_id]):
+            by_failure[slug].append(paper)
     rows = []
     for slug, title in failure_titles.items():
-        count = sum(slug in each.failures for each in reports)
-        papers = [paper for paper in naming if slug in by_paper[paper.arxiv_id]]
+        count, papers = counts[slug], by_failure[slug]
         rows.append(
             FailureGap(
                 failure=slug,

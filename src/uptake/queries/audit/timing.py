@@ -1,5 +1,6 @@
 """When methods land, how long they take, which get in, and who commits them."""
 
+from bisect import bisect_left
 from collections import defaultdict
 from statistics import median
 
@@ -93,17 +94,19 @@ def survival_figure(selection: Selection, tally: Tally) -> Figure[InclusionStep]
         reason = f"No paper had landed by {selection.scope.as_of}, the date of our oldest copy."
         return Figure[InclusionStep](unavailable=reason)
     curve = found.curve()
-    milestones = {day for day in MILESTONE_DAYS if day < found.longest} | {found.longest}
+    followed = sorted(days for days, _ in found.included + found.waiting)
+    longest = found.longest
+    milestones = {day for day in MILESTONE_DAYS if day < longest} | {longest}
     rows = []
     for day in sorted(milestones | {step.day for step in curve}):
         passed = [step.share for step in curve if step.day <= day]
         papers = [paper for days, paper in found.included if days <= day]
-        estimate = estimated(passed[-1]) if passed else rate(0, len(found.included + found.waiting))
+        estimate = estimated(passed[-1]) if passed else rate(0, len(followed))
         title = f"Included within {day} days, by {selection.scope.as_of}"
         rows.append(
             InclusionStep(
                 day=day,
-                followed=sum(days >= day for days, _ in found.included + found.waiting),
+                followed=len(followed) - bisect_left(followed, day),
                 included=tally.count(f"survival.{day}.included", title, papers),
                 milestone=day in milestones,
                 **estimate,
