@@ -10,6 +10,7 @@ from sqlalchemy import func, insert, select, text, update
 from uptake.domain.errors import UptakeError
 from uptake.store import database
 from uptake.store.database import open_database
+from uptake.store.source_states import load_cursor, save_cursor
 from uptake.store.tables.ledger import SlugRow
 
 COUNT = select(func.count()).select_from(SlugRow)
@@ -140,3 +141,10 @@ def test_a_path_that_holds_no_database_is_explained_and_kept(tmp_path):
     assert "not a database" in refusal(f"sqlite:///{notes}")
     assert "Cannot create" in refusal(f"sqlite:///{notes}/uptake.db")
     assert notes.read_text() == "my notes\n" * 100
+
+
+def test_json_with_half_a_surrogate_pair_is_read_back(engine):
+    cursor = {"key": "\ud800", "number": 10**30}
+    with engine.begin() as connection:
+        save_cursor(connection, "code", cursor)
+        assert load_cursor(connection, "code") == cursor
