@@ -45,6 +45,10 @@ def _first_sync(home: Path, url: str, size: int) -> Cost:
         steps = [["import", "papers", str(papers)]]
         steps += [["sync", source, "--framework", sources.NAME] for source in ("code", "threads")]
         costs = [run([*UPTAKE, *step], variables) for step in steps]
+    for name in ("papers", "commits", "threads"):
+        query = f"SELECT count(*) FROM {name}"
+        if databases.column(url or f"sqlite:///{home / 'uptake.db'}", query) != [size]:
+            raise SystemExit(f"The sync did not store {size} {name}.")
     return Cost(
         sum(each.elapsed for each in costs),
         sum(each.cpu for each in costs),
@@ -69,7 +73,7 @@ def measure_crowd(file: Path, seconds: float) -> None:
     ]
     random.Random(0).shuffle(paths)
     endless, stop = cycle(paths), threading.Event()
-    finished: list[float] = []
+    finished: list[Cost] = []
 
     def for_seconds(duration: float):
         deadline = time.monotonic() + duration
@@ -79,8 +83,7 @@ def measure_crowd(file: Path, seconds: float) -> None:
         """Each has a new commit to read, and so ends in an analysis of the whole database."""
         for number in count():
             remote.commit({f"trainer/new_{number}.py": loss(f"new_{number}")}, date="2026-02-01")
-            run([*UPTAKE, "sync", "code", "--framework", sources.NAME], variables)
-            finished.append(time.monotonic())
+            finished.append(run([*UPTAKE, "sync", "code", "--framework", sources.NAME], variables))
             if stop.is_set():
                 return
 
@@ -90,6 +93,9 @@ def measure_crowd(file: Path, seconds: float) -> None:
         syncs = threading.Thread(target=keep_syncing)
         syncs.start()
         busy = server.endure(for_seconds(seconds), CLIENTS)
+        # The hardest moment is the end of a sync, when the server must drop all that it has kept.
+        while not finished and syncs.is_alive() and busy.elapsed < 4 * seconds:
+            server.endure(for_seconds(seconds / 6), CLIENTS, busy)
         synced_throughout, meanwhile = syncs.is_alive(), len(finished)
         stop.set()
         syncs.join()
@@ -97,7 +103,7 @@ def measure_crowd(file: Path, seconds: float) -> None:
         server.endure(for_seconds(seconds / 6), CLIENTS, idle)
     if not synced_throughout:
         raise SystemExit("A sync failed under load.")
-    print(f"{CLIENTS} clients for {seconds:.0f} s of syncing, in which {meanwhile} syncs ended")
+    print(f"{CLIENTS} clients for {busy.elapsed:.0f} s of syncing; syncs that ended: {meanwhile}")
     errors = busy.errors + idle.errors
     judge("errors", f"{len(errors)} in {len(busy.latencies):,} requests {errors[:3]}", not errors)
     figures = (
