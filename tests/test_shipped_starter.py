@@ -1,9 +1,15 @@
 """The file in the package, as a new installation meets it."""
 
+import re
+import shlex
+from pathlib import Path
+
 import httpx
+import pytest
 
 from tests.support.live_site import live_site
 from uptake.catalog.loading import load_catalog
+from uptake.cli import main
 from uptake.pipeline.starter_file import MAX_BYTES, SHIPPED, load_starter
 from uptake.pipeline.startup import open_instance
 from uptake.settings import Settings
@@ -33,3 +39,18 @@ def test_a_new_installation_has_a_full_site(tmp_path):
     instance.engine.dispose()
     assert check["outcome"] == "available"
     assert sum(each["included"] for each in cohorts) > 0
+
+
+def test_the_readmes_commands_answer_as_it_says(tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("UPTAKE_HOME", str(tmp_path))
+    monkeypatch.delenv("UPTAKE_STARTER")
+    readme = (Path(__file__).parent.parent / "README.md").read_text()
+    examples = re.findall(r"^uptake (.*?) +# exit (\d)", readme, re.MULTILINE)
+    assert examples
+    for command, status in examples:
+        with pytest.raises(SystemExit) as ended:
+            main(shlex.split(command))
+        assert (ended.value.code or 0) == int(status), command
+    printed = capsys.readouterr().out
+    assert 'GRPOConfig(importance_sampling_level="sequence")' in printed
+    assert "First in v0.7.0" in printed
