@@ -1,10 +1,15 @@
 import json
+import os
 import re
 import signal
 import subprocess
 import sys
+import time
 
 import httpx
+
+from tests.support.fake_arxiv import FakeArxiv
+from tests.support.fake_github import FakeGitHub
 
 PAPER = {
     "id": "2606.12345",
@@ -74,3 +79,25 @@ def test_serve_answers_and_stops_cleanly(uptake):
         finally:
             server.send_signal(signal.SIGINT)
         assert "Traceback" not in server.stderr.read()
+
+
+def test_ctrl_c_as_the_first_sync_starts_is_quiet(uptake):
+    command = [sys.executable, "-m", "uptake", "serve", "--port", "0"]
+    with (
+        FakeArxiv() as arxiv,
+        FakeGitHub() as github,
+        subprocess.Popen(
+            command,
+            stderr=subprocess.PIPE,
+            text=True,
+            start_new_session=True,
+            env=os.environ | {"UPTAKE_ARXIV_URL": arxiv.url, "UPTAKE_GITHUB_URL": github.url},
+        ) as server,
+    ):
+        try:
+            assert any("Uvicorn running" in line for line in server.stderr)
+            time.sleep(0.2)
+        finally:
+            # As a terminal does, to every process of the group.
+            os.killpg(server.pid, signal.SIGINT)
+        assert not re.search("Traceback|KeyboardInterrupt|EOF", server.stderr.read())

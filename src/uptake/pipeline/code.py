@@ -15,7 +15,7 @@ from uptake.pipeline.code_reading import read_head, read_history, read_releases,
 from uptake.pipeline.faults import noting_failure
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.memory import no_collection
-from uptake.pipeline.processes import exit_with_parent
+from uptake.pipeline.processes import ctrl_c_held_back, exit_with_parent
 from uptake.sources.git import Git
 from uptake.sources.git_copies import fresh_copy
 from uptake.sources.git_objects import Tag, first_parents, head_commit, read_commits
@@ -97,7 +97,8 @@ def _read_all(
     context = multiprocessing.get_context("spawn")
     pool = ProcessPoolExecutor(processes, context, initializer=exit_with_parent)
     try:
-        jobs = {pool.submit(_read, each, _known(instance, each)): each for each in work}
+        with ctrl_c_held_back():
+            jobs = {pool.submit(_read, each, _known(instance, each)): each for each in work}
         for job in as_completed(jobs):
             yield jobs.pop(job), job.result
     finally:

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 
 from uptake.domain.errors import UptakeError
 from uptake.pipeline.instance import Instance
-from uptake.pipeline.processes import exit_with_parent, start_logging
+from uptake.pipeline.processes import ctrl_c_held_back, exit_with_parent, start_logging
 from uptake.pipeline.schedule import record_crash, sync_due
 from uptake.settings import Settings
 
@@ -28,7 +28,8 @@ async def run_job(
     context = multiprocessing.get_context("forkserver")
     context.set_forkserver_preload([__name__])
     process = context.Process(target=_sync, args=(instance.settings, source, names, resume))
-    process.start()
+    with ctrl_c_held_back():
+        process.start()
     try:
         while (status := process.exitcode) is None:
             await asyncio.sleep(_POLL_SECONDS)
