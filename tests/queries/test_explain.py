@@ -176,13 +176,14 @@ def test_a_move_keeps_loses_and_adds(read):
 
 def test_a_default_that_waits_for_a_feature_is_named_with_a_doubt(engine, read):
     with engine.begin() as connection:
-        connection.execute(update(ReleaseStateRow).filter_by(method="tis").values(tier=Tier.CORE))
+        connection.execute(update(ReleaseStateRow).filter_by(framework=TRL).values(tier=Tier.CORE))
     (tis,) = read(f"{CORE} eps_clip_c=10", "verl@0.7.0", "trl@0.19.0").to.added_by_default
     assert (tis.method, "only where the run uses" in tis.doubt) == ("tis", True)
     same = read("epsilon_high: 0.3", "trl@0.19.0", "trl@0.19.0")
     assert (slugs(same.on_by_default), same.to.added_by_default) == (["tis"], [])
     assert read("vllm_importance_sampling_correction: false", "trl@0.19.0").on_by_default == []
-    assert "tis" not in slugs(read("epsilon_high: 0.3", "trl@0.20.0").on_by_default)
+    assert slugs(read("epsilon_high: 0.3", "trl@0.20.0").on_by_default) == ["mis"]
+    assert read("vllm_importance_sampling_correction: false", "trl@0.20.0").on_by_default == []
 
 
 def test_prose_and_too_many_settings_are_refused(read):

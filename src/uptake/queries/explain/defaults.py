@@ -19,15 +19,17 @@ def on_by_default(snapshot: Snapshot, effects: Effects) -> list[str]:
 
 def on_with_a_feature(snapshot: Snapshot, effects: Effects) -> list[str]:
     """Switched on as it comes, but idle until the run uses something else, such as vLLM."""
-    return _left_on(snapshot, effects, _waits_switched_on)
+    return _left_on(snapshot, effects, lambda offer: _waits_switched_on(offer, effects))
 
 
-def _waits_switched_on(offer: Offer) -> bool:
-    is_switched_on = any(
+def _waits_switched_on(offer: Offer, effects: Effects) -> bool:
+    if offer.tier is not Tier.CORE or not offer.ways or not offer.ways[0].is_default:
+        return False
+    gates = (way for way in effects.offers.ways if way.gates(offer.ways[0]))
+    return any(
         way.kind is Kind.SWITCH and way.is_default and same_value(way.setting.value, "true")
-        for way in offer.ways
+        for way in (offer.ways[0], *gates)
     )
-    return offer.tier is Tier.CORE and is_switched_on and offer.ways[0].is_default
 
 
 def _left_on(snapshot: Snapshot, effects: Effects, counts: Callable[[Offer], bool]) -> list[str]:
