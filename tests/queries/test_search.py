@@ -28,6 +28,15 @@ def test_words_are_stemmed_and_titles_come_before_abstracts(sample_reader, engin
         assert slugs(search(snapshot, "sampled").methods) == ["dynamic-sampling", "tis"]
 
 
+def test_small_words_count(sample_reader, engine):
+    with engine.begin() as connection:
+        sample.add_paper(connection, "2501.00010", "On-Policy Distillation Revisited")
+        sample.add_paper(connection, "2501.00011", "Off-Policy Distillation Revisited")
+    with sample_reader.open() as snapshot:
+        for query, paper in {"on-policy": "2501.00010", "off-policy": "2501.00011"}.items():
+            assert [each.arxiv_id for each in search(snapshot, query).papers] == [paper]
+
+
 def test_typos_and_beginnings(snapshot):
     assert slugs(search(snapshot, "cipso").spelled_like) == ["cispo"]
     assert slugs(search(snapshot, "grop sequence policy optimisation").spelled_like) == ["gspo"]

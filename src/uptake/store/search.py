@@ -13,7 +13,7 @@ _WORD = re.compile(r"[^\W_]+")
 _PAPERS = {
     "sqlite": "SELECT rowid FROM papers_fts WHERE {column} MATCH :words"
     " ORDER BY rowid DESC LIMIT :limit",
-    "postgresql": "SELECT id FROM papers WHERE {column} @@ plainto_tsquery('english', :words)"
+    "postgresql": "SELECT id FROM papers WHERE {column} @@ plainto_tsquery('every_word', :words)"
     " ORDER BY id DESC LIMIT :limit",
 }
 _TITLE = {"sqlite": "title", "postgresql": "title_fts"}
@@ -21,7 +21,8 @@ _EVERYTHING = {"sqlite": "papers_fts", "postgresql": "words_fts"}
 _METHODS = {
     "sqlite": "SELECT slug FROM methods_fts JOIN methods_fts_slugs ON id = methods_fts.rowid"
     " WHERE methods_fts MATCH :words",
-    "postgresql": "SELECT slug FROM methods WHERE words_fts @@ plainto_tsquery('english', :words)",
+    "postgresql": "SELECT slug FROM methods"
+    " WHERE words_fts @@ plainto_tsquery('every_word', :words)",
 }
 _IMPLEMENTED_FIRST = " ORDER BY slug IN (SELECT method FROM implementations) DESC, slug"
 

@@ -44,7 +44,7 @@ SQLITE = [
 
 def _vector(text: str) -> str:
     # Without its punctuation, `Dr.GRPO` is two words to PostgreSQL rather than a host name.
-    return f"to_tsvector('english', regexp_replace({text}, '[[:punct:]]+', ' ', 'g'))"
+    return f"to_tsvector('every_word', regexp_replace({text}, '[[:punct:]]+', ' ', 'g'))"
 
 
 def _indexed(table: str, column: str, vector: str) -> list[str]:
@@ -55,6 +55,10 @@ def _indexed(table: str, column: str, vector: str) -> list[str]:
 
 
 POSTGRESQL = [
+    # The built-in `english` drops "on" and "off", and so cannot tell on-policy from off-policy.
+    "CREATE TEXT SEARCH DICTIONARY every_stem (TEMPLATE = snowball, LANGUAGE = english)",
+    "CREATE TEXT SEARCH CONFIGURATION every_word (COPY = english)",
+    "ALTER TEXT SEARCH CONFIGURATION every_word ALTER MAPPING REPLACE english_stem WITH every_stem",
     *_indexed("papers", "title_fts", _vector("title")),
     *_indexed("papers", "words_fts", _vector("title || ' ' || abstract")),
     *_indexed(
