@@ -22,12 +22,13 @@ from uptake.web import (
 )
 
 ROUTERS = [
+    # Routes are tried in order, so the most visited come first.
+    methods.router,
     check.router,
     # Before the frameworks, whose names may hold a slash and would take in `/feed.atom`.
     changes.router,
     badges.router,
     search.router,
-    methods.router,
     papers.router,
     frameworks.router,
     failures.router,

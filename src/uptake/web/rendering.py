@@ -22,6 +22,7 @@ from uptake.queries.proposals import OUTCOME_WORDS
 from uptake.queries.snapshot import Reader, Snapshot
 
 MAX_FRAGMENTS = 256
+_END_OF_PART = re.compile(r"(?<=[=(_])|(?<=[a-z]\.)")
 
 
 def reading(request: Request) -> AbstractContextManager[Snapshot]:
@@ -134,7 +135,7 @@ def _code_spans(text: str) -> Markup:
 
 def _breakable(setting: str) -> Markup:
     """On a phone, a long setting wraps between its parts. What is copied stays whole."""
-    return Markup("<wbr>").join(re.split(r"(?<=[=(_])|(?<=[a-z]\.)", setting))
+    return Markup(_END_OF_PART.sub("<wbr>", escape(setting)))
 
 
 def _ago(moment: dt.date) -> str:
