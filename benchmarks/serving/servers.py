@@ -126,7 +126,8 @@ def uptake_on(url: str, home: Path) -> Iterator[Server]:
 
 @dataclass(frozen=True)
 class Cost:
-    """`cpu` counts child processes, and `megabytes` is the peak of the largest."""
+    """`cpu` counts child processes. `megabytes` is the peak of the largest, and on Linux is never
+    less than the size of the benchmark, from which they are forked."""
 
     elapsed: float
     cpu: float

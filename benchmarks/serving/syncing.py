@@ -31,7 +31,9 @@ def measure_growth(folder: Path, postgres: PostgresCluster) -> None:
                 f"{large:6.1f} / {small:5.1f} {unit:<5} = {large / small:4.2f};"
                 f" of which fixed {fixed:5.1f}"
             )
-            judge(f"{title}, {name}", figures, large <= 10 * small)
+            # Start-up would hide a time that grows too fast. Peaks of memory do not add up.
+            spent = 0 if name == "megabytes" else fixed
+            judge(f"{title}, {name}", figures, large - spent <= 10 * (small - spent))
 
 
 def _first_sync(home: Path, url: str, size: int) -> Cost:
