@@ -73,6 +73,10 @@ class Codebase:
                 self.by_file[site.facts.name, site.span.path].append((site, form))
             elif site.span.option.kind is OptionKind.CITATION:
                 self.citations[site.span.option.value].append(site)
+        self._births = {
+            identity: min(sites, key=lambda site: site.added.time)
+            for identity, sites in self.by_identity.items()
+        }
         self.cited_in_messages: dict[str, list[str]] = {
             commit.sha: cited
             for facts in repositories
@@ -89,7 +93,7 @@ class Codebase:
 
     def birth(self, form: Form) -> Site:
         """Where this framework first had the option."""
-        return min(self.by_identity[form.identity], key=lambda site: site.added.time)
+        return self._births[form.identity]
 
     def neighbours(self, site: Site) -> list[Way]:
         return self.by_file[site.facts.name, site.span.path]
