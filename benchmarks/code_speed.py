@@ -33,13 +33,14 @@ ENDINGS = ("py", "yaml", "yml", "toml", "sh", "slurm", "md", "mdx", "rst")
 
 def measure(name: str, work: Callable[[], object]) -> float:
     """Prints the cost of `work`, and returns its CPU seconds."""
-    peak, done = 0, threading.Event()
+    peak, watching, done = 0, 0.0, threading.Event()
 
     def watch_memory() -> None:
-        nonlocal peak
+        nonlocal peak, watching
         while not done.wait(0.5):
             family = [psutil.Process(), *psutil.Process().children(recursive=True)]
             peak = max(peak, sum(map(own_memory, family)))
+            watching = time.thread_time()
 
     threading.Thread(target=watch_memory).start()
     cpu, wall = sum(os.times()[:4]), time.perf_counter()
@@ -49,7 +50,7 @@ def measure(name: str, work: Callable[[], object]) -> float:
         done.set()
     if failures:
         raise SystemExit(failures)
-    cpu, wall = sum(os.times()[:4]) - cpu, time.perf_counter() - wall
+    cpu, wall = sum(os.times()[:4]) - cpu - watching, time.perf_counter() - wall
     print(f"{name:<34}{cpu:7.1f} s CPU{wall:7.1f} s elapsed{peak >> 20:6} MB", flush=True)
     return cpu
 
@@ -80,7 +81,7 @@ def main() -> None:
     papers = parser.parse_args().papers
     assert all(role_of(f"file.{ending}") for ending in ENDINGS)
     with tempfile.TemporaryDirectory() as home:
-        settings = Settings(home=Path(home), database_url=None)
+        settings = Settings(home=Path(home), database_url=None, starter=False)
         instance = open_instance(settings)
         import_papers(instance, papers)
         names = [name for each in tracked_frameworks(instance) for name in each.repositories]

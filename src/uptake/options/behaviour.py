@@ -11,9 +11,10 @@ from uptake.options.words import is_algorithmic, is_infrastructure, words
 
 _NAME = r"[A-Za-z][\w+.*-]{0,39}"
 _QUOTED = re.compile(rf"""["']({_NAME})["']""")
-_COMPARISON = re.compile(
-    rf""" (==|!=|in) (["']{_NAME}["']|[\[({{]\s*["'][^\])}}]{{0,600}}[\])}}])"""
-)
+_OPERAND = rf"""(["']{_NAME}["']|[\[({{]\s*["'][^\])}}]{{0,600}}[\])}}])"""
+# Two patterns, so that each starts with a literal that is rare.
+_EQUALITY = re.compile(rf"= (?<= [=!]= ){_OPERAND}")
+_MEMBERSHIP = re.compile(rf"in (?<= in ){_OPERAND}")
 _STEP = r"""\.(?!get\()\w+|\[["']\w+["']\]|\.get\(\s*["']\w+["'](?:, [^()\n]{0,40})?\)?"""
 _COMPARED = re.compile(rf"(?<![\w.])(\w+(?:{_STEP})*)(?:\.lower\(\))?(?: not)?$")
 # Each of cfg, config and args has a g, and a pattern that starts with a literal is quicker.
@@ -114,16 +115,24 @@ def _definitions(code: _Code) -> Iterator[Found]:
 
 
 def _comparisons(code: _Code) -> Iterator[Found]:
-    for found in _COMPARISON.finditer(code.text):
-        line_start = code.text.rfind("\n", 0, found.start()) + 1
-        before = code.text[max(line_start, found.start() - 160) : found.start()]
-        compared = _COMPARED.search(before)
-        if not compared or "#" in before or re.search(r"\bfor [\w, ]+$", before):
-            continue
-        row = code.row(found.start())
-        negated = found[1] == "!=" or before.endswith(" not")
-        if negated or code.branch_note(row) is not None:
-            yield from _branches(code, row, compared[1], _QUOTED.findall(found[2]))
+    equalities = ((found.start() - 2, found[1]) for found in _EQUALITY.finditer(code.text))
+    memberships = ((found.start() - 1, found[1]) for found in _MEMBERSHIP.finditer(code.text))
+    for start, operand in sorted([*equalities, *memberships]):
+        line_start = code.text.rfind("\n", 0, start) + 1
+        before = code.text[max(line_start, start - 160) : start]
+        if compared := _compared_in(before):
+            row = code.row(start)
+            negated = code.text.startswith(" !=", start) or before.endswith(" not")
+            if negated or code.branch_note(row) is not None:
+                yield from _branches(code, row, compared, _QUOTED.findall(operand))
+
+
+@lru_cache(maxsize=1 << 15)
+def _compared_in(before: str) -> str | None:
+    """The expression at the end of the start of a line."""
+    compared = _COMPARED.search(before)
+    is_code = "#" not in before and not re.search(r"\bfor [\w, ]+$", before)
+    return compared[1] if compared and is_code else None
 
 
 def _cases(code: _Code) -> Iterator[Found]:
@@ -135,14 +144,19 @@ def _cases(code: _Code) -> Iterator[Found]:
 
 
 def _branches(code: _Code, row: int, expression: str, values: list[str]) -> Iterator[Found]:
-    steps = _steps(f".{expression}")
-    holders = [i for i, step in enumerate(steps[:-1]) if step.endswith(("config", "cfg", "args"))]
-    key = ".".join(steps[holders[0] + 1 :] if holders else steps).removeprefix("self.")
+    key = _key_in(expression)
     if key in _NOT_SETTINGS or is_infrastructure(key):
         return
     note = (code.branch_note(row) or "") if len(values) == 1 else ""
     for value in values:
         yield row, noted(Option(OptionKind.BRANCH, key, value), note)
+
+
+@lru_cache(maxsize=1 << 15)
+def _key_in(expression: str) -> str:
+    steps = _steps(f".{expression}")
+    holders = [i for i, step in enumerate(steps[:-1]) if step.endswith(("config", "cfg", "args"))]
+    return ".".join(steps[holders[0] + 1 :] if holders else steps).removeprefix("self.")
 
 
 def _reads(code: _Code) -> Iterator[Found]:

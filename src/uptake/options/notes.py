@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import pairwise
 
 from uptake.domain.arxiv_ids import cited_ids
@@ -14,6 +15,7 @@ _HAS_ID = re.compile(r"\.\d{4}(?<=\d{4}\.\d{4})")
 _COMMENT = re.compile(r"#[ \t]+(.*)")
 
 
+@lru_cache(maxsize=1 << 14)
 def noted(option: Option, text: str) -> Option:
     if not text:
         return option

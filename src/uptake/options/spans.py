@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from uptake.domain.code import ConfigSpan, Span, Track
+from uptake.domain.code import ConfigSpan, Option, Span, Track
 from uptake.options.declarations import Found
 
 _Identity = tuple[object, ...]
@@ -14,6 +14,7 @@ class SpanTracker:
     def __init__(self, track: Track) -> None:
         self.track = track
         self._open: dict[str, dict[_Identity, Span]] = {}
+        self._last_seen: dict[str, tuple[list[Option], list[tuple[int, Span]]]] = {}
         self._configs: dict[str, list[ConfigSpan]] = {}
         for span in track.spans:
             if span.end is None:
@@ -27,25 +28,41 @@ class SpanTracker:
 
     def see(self, position: int, path: str, found: Iterable[Found]) -> None:
         """From `position` on, the file has exactly these options."""
+        found = list(found)
+        options = [option for _, option in found]
+        last_options, places = self._last_seen.get(path, (None, ()))
+        if options == last_options:
+            # Most commits only move a file's options up or down.
+            for index, span in places:
+                span.line = found[index][0] + 1
+        else:
+            self._last_seen[path] = options, self._follow(position, path, found)
+
+    def _follow(self, position: int, path: str, found: list[Found]) -> list[tuple[int, Span]]:
+        """Returns each open span with the place in `found` that gives its line."""
         before = self._open.pop(path, {})
         now: dict[_Identity, Span] = {}
-        for row, option in found:
+        places = []
+        for index, (row, option) in enumerate(found):
             identity = option[:5]
-            if identity not in now:
+            span = now.get(identity)
+            if span is None:
                 span = before.pop(identity, None)
                 if span is None:
                     span = Span(path, option, position, row + 1, row + 1)
                     self.track.spans.append(span)
                 span.option, span.line = option, row + 1
                 now[identity] = span
-            elif option.cited and not now[identity].option.cited:
-                now[identity].option = option
+                places.append((index, span))
+            elif option.cited and not span.option.cited:
+                span.option = option
             for arxiv_id in option.cited:
-                now[identity].cited_since.setdefault(arxiv_id, position)
+                span.cited_since.setdefault(arxiv_id, position)
         for span in before.values():
             span.end = position
         if now:
             self._open[path] = now
+        return places
 
     def see_configs(self, position: int, path: str, configs: list[ConfigSpan]) -> None:
         before, now = self._configs.pop(path, []), []
