@@ -1,6 +1,7 @@
 """Keys that a tree declares and no core code reads."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 
 from uptake.domain.code import Option, OptionKind, Span
@@ -33,6 +34,7 @@ class KeyReaders:
         read_in_core = set[bytes]().union(
             *(names for path, names in self._accessed.items() if tier_of(path) is not Tier.RECIPE)
         )
+        taken_by = Counter(name for names in self._parameters.values() for name in names)
         doubted: dict[str, bool] = {}
         for span in core:
             option = span.option
@@ -42,15 +44,15 @@ class KeyReaders:
             if "_" in name and name.islower() and name.encode() not in read_in_core:
                 is_field = option.kind is OptionKind.FIELD
                 # A whole config object may be unpacked into another file's parameters.
-                passed_on = is_field and (forwards or self._is_parameter(name, span.path))
+                at_home = name.encode() in self._parameters.get(span.path, ())
+                passed_on = is_field and (forwards or taken_by[name.encode()] > at_home)
                 doubted[name] = doubted.get(name, True) and not passed_on
-        for name in sorted(name for name, is_unread in doubted.items() if is_unread):
-            readers = (path for path, names in self._accessed.items() if name.encode() in names)
-            yield 0, Option(OptionKind.UNREAD, name, min(readers, default=""))
-
-    def _is_parameter(self, name: str, declared_in: str) -> bool:
-        wanted = name.encode()
-        return any(wanted in names for at, names in self._parameters.items() if at != declared_in)
+        unread = {name.encode() for name, is_unread in doubted.items() if is_unread}
+        first_reader: dict[bytes, str] = {}
+        for path in sorted(self._accessed, reverse=True) if unread else ():
+            first_reader |= dict.fromkeys(unread & self._accessed[path], path)
+        for key in sorted(unread):
+            yield 0, Option(OptionKind.UNREAD, key.decode(), first_reader.get(key, ""))
 
 
 def attribute_of(option: Option) -> str:
