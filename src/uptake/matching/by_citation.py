@@ -30,16 +30,16 @@ def links_by_citation(
     codebase: Codebase, knowledge: Knowledge, unlinked: Sequence[Way]
 ) -> Iterator[tuple[Form, Link]]:
     for site, form in unlinked:
-        papers = [each for each in site.span.cited_since if knowledge.target_of(each)]
-        if len(papers) != 1 or not could_be_a_method(site, form):
+        cited = [(each, t) for each in site.span.cited_since if (t := knowledge.target_of(each))]
+        if len(cited) != 1 or not could_be_a_method(site, form):
             continue
-        cited_at = site.facts.commits[site.span.cited_since[papers[0]]].time
+        [(arxiv_id, target)] = cited
+        cited_at = site.facts.commits[site.span.cited_since[arxiv_id]].time
         is_new = cited_at - codebase.birth(form).added.time <= _WRITTEN_FOR_IT
         is_named_choice = form.shape is Shape.CHOICE and form.is_selector
-        if (is_new or is_named_choice) and not _is_aside(site.span.option.note, papers[0]):
-            target = knowledge.target_of(papers[0])
-            if target and knowledge.is_cited_by_its_paper(target):
-                yield form, Link(target, Rule.CITATION, _rank(form))
+        is_credit = (is_new or is_named_choice) and not _is_aside(site.span.option.note, arxiv_id)
+        if is_credit and knowledge.is_cited_by_its_paper(target):
+            yield form, Link(target, Rule.CITATION, _rank(form))
 
 
 def links_by_commit(

@@ -39,7 +39,7 @@ def implementations(linker: Linker, states: Sequence[ReleaseState]) -> Iterator[
             continue
         events = timeline([site for (site, _), _ in working])
         landing, first = events[0]
-        is_out = not latest or latest[0] in released[target] or _only_in_recipes(now)
+        is_out = not latest or latest[0] in released[target] or _in_a_recipe_repository(now)
         paper = knowledge.papers.get(knowledge.paper_of(target) or "")
         is_upper_bound = is_bulk(first.added)
         by_rule = {link.rule for _, link in working}
@@ -101,7 +101,7 @@ def _from_second_part(working: list[Linked], target: str) -> list[Linked]:
     return later if later and (not still_there or set(later) & set(still_there)) else working
 
 
-def _only_in_recipes(now: Presence | None) -> bool:
+def _in_a_recipe_repository(now: Presence | None) -> bool:
     """A repository that makes no releases counts as released."""
     return now is not None and any(site.in_recipe_repository for (site, _), _ in now.live)
 

@@ -36,14 +36,15 @@ class Linker:
         self._meanings: dict[str, Candidate] = {}
         self._direct: dict[Site, list[Link]] = {}
         uses: dict[str, list[tuple[Site, NameUse]]] = defaultdict(list)
-        self._spelled: dict[Site, list[Link]] = {}
+        self._spelled: set[Site] = set()
         for site, form in codebase.ways:
             if links := self._by_spelling(site, form):
-                self._spelled[site] = links
+                self._spelled.add(site)
             for use in name_uses(site, form, knowledge.names):
                 if use.is_whole or not links:
                     uses[use.key].append((site, use))
-        self._related = self.related(codebase.ways)
+        related = self.related(codebase.ways).values()
+        self._companions = {form.identity for ways in related for (_, form), _ in ways}
         self.usages = [Usage(codebase, key, found) for key, found in uses.items()]
 
     def links(self, site: Site, form: Form) -> list[Link]:
@@ -105,9 +106,8 @@ class Linker:
         targets = {link.target for links in self._direct.values() for link in links}
         targets |= {link.target for link in self.inferred.values()}
         settled = {knowledge.paper_of(target) or target for target in targets}
-        explained = {form.identity for ways in self._related.values() for (_, form), _ in ways}
         for form, link in found:
-            if form.identity in explained and link.target not in knowledge.catalog:
+            if form.identity in self._companions and link.target not in knowledge.catalog:
                 continue
             is_further_part = link.rule is Rule.CITATION and link.target not in knowledge.catalog
             is_new = (knowledge.paper_of(link.target) or link.target) not in settled

@@ -91,16 +91,18 @@ class _TreeReader:
         self._files = files
         for change, content in zip(changes, _contents(self._git, changes), strict=True):
             path, text = change.path, content if isinstance(content, bytes) else b""
+            examples = read_examples(path, text)
             if role_of(path) is Role.SOURCE:
                 self._readers.see(path, text)
             else:
-                self.tracker.see_configs(position, path, read_examples(path, text))
+                self.tracker.see_configs(position, path, examples)
             if with_options and is_read_in_history(path) and role_of(path) is not Role.DOC:
                 found = _options(self._options, self.tracker, path, content)
                 ways_in = [each for each in found if each[1].kind is not OptionKind.CITATION]
                 self.tracker.see(position, path, ways_in)
-            elif not with_options and not is_read_in_history(path):
+            elif not with_options and not is_read_in_history(path) and not examples:
                 # The history notes the other files that are skipped, but never reads examples.
+                # One that gave settings was parsed, so it is not parsed again to ask why not.
                 reason = content if isinstance(content, str) else config_too_deep(path, text)
                 self.tracker.see(position, path, [skipped(reason)] if reason else [])
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
 from uptake.domain.vocabulary import Status, name_key
+from uptake.options.words import leaf
 from uptake.queries.base import Record
 from uptake.queries.status import Found
 from uptake.queries.targets import Release
@@ -152,5 +153,4 @@ def _identities(steps: list[list[Setting]]) -> set[str]:
 
 
 def _leaf(setting: Setting) -> list[str]:
-    words: list[str] = setting["key"].rpartition(".")[2].lstrip("+-").replace("-", "_").split("_")
-    return words
+    return leaf(setting["key"]).split("_")
