@@ -4,6 +4,7 @@ import shutil
 import hypothesis
 import pytest
 
+from tests.support.loopback import dead_end
 from tests.support.postgres import PostgresCluster, find_programs
 from tests.support.requirements import REQUIRED, missing
 from uptake.pipeline.instance import Instance
@@ -90,7 +91,7 @@ def instance(tmp_path, database_url, engine):
         home=tmp_path / "home",
         database_url=database_url,
         git_url=str(tmp_path / "remotes" / "{owner}+{name}"),
-        arxiv_url="http://127.0.0.1:9",
-        github_url="http://127.0.0.1:9",
+        arxiv_url=dead_end(),
+        github_url=dead_end(),
     )
     return Instance(settings, engine)

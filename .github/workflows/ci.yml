@@ -32,8 +32,8 @@ jobs:
     timeout-minutes: 15
     env:
       # Dead ends, so that the worker asks nothing of arXiv or GitHub.
-      UPTAKE_ARXIV_URL: http://127.0.0.1:9
-      UPTAKE_GITHUB_URL: http://127.0.0.1:9
+      UPTAKE_ARXIV_URL: http://web:8000/nowhere
+      UPTAKE_GITHUB_URL: http://web:8000/nowhere
       UPTAKE_GIT_URL: /nowhere/{owner}/{name}
     steps:
       - uses: actions/checkout@v4

@@ -15,8 +15,9 @@ from pathlib import Path
 
 import psutil
 
+from tests.support.loopback import dead_end
+
 UPTAKE = [sys.executable, "-m", "uptake"]
-NOWHERE = "http://127.0.0.1:9"
 PATIENCE_SECONDS = 60
 
 
@@ -27,8 +28,8 @@ def environment(home: Path, **settings: str) -> dict[str, str]:
         "home": str(home),
         "starter": "off",
         "git_url": str(home / "remotes" / "{owner}+{name}"),
-        "arxiv_url": NOWHERE,
-        "github_url": NOWHERE,
+        "arxiv_url": dead_end(),
+        "github_url": dead_end(),
         **settings,
     }
     return kept | {f"UPTAKE_{name.upper()}": value for name, value in settings.items()}

@@ -1,7 +1,21 @@
 """What the fake servers share."""
 
+import socket
 import threading
+from functools import cache
 from http.server import ThreadingHTTPServer
+
+
+def dead_end():
+    """An address that refuses connections. This process holds its port, so nobody else can."""
+    return f"http://127.0.0.1:{_unanswered_socket().getsockname()[1]}"
+
+
+@cache
+def _unanswered_socket():
+    held = socket.socket()
+    held.bind(("127.0.0.1", 0))
+    return held
 
 
 class LoopbackServer:

@@ -4,6 +4,7 @@ import datetime as dt
 import io
 import json
 
+from tests.support.loopback import dead_end
 from tests.support.papers import make_paper, write_snapshot
 from tests.support.pull_requests import BASE, LOSSES, loss, open_pull
 from tests.support.repositories import Repository
@@ -45,8 +46,8 @@ def build_origin(folder):
     settings = Settings(
         home=folder / "home",
         git_url=str(folder / "{owner}+{name}"),
-        arxiv_url="http://127.0.0.1:9",
-        github_url="http://127.0.0.1:9",
+        arxiv_url=dead_end(),
+        github_url=dead_end(),
     )
     origin = Instance(settings, open_database(settings.database))
     trl, slime = (Repository.served_to(origin, name) for name in FRAMEWORKS.values())

@@ -1,13 +1,14 @@
 import socket
 import subprocess
 
+from tests.support.loopback import dead_end
 from tests.web.test_query_counts import QUERIES
 
 UNSTORED = "2501.99999"
 
 
 def test_no_request_connects_anywhere_or_starts_a_program(sample_site, monkeypatch):
-    link = f"http://127.0.0.1:9/abs/{UNSTORED}"
+    link = f"{dead_end()}/abs/{UNSTORED}"
     sample_site.get("/audit/funnel.light.svg")  # Matplotlib looks for fonts once, with a program.
     attempts, connect = [], socket.socket.connect
 
