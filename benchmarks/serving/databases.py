@@ -12,7 +12,7 @@ from sqlalchemy import Connection, delete, insert, select, text, update
 
 from uptake.domain.progress import SILENT
 from uptake.domain.threads import Outcome, Thread, ThreadFinding, ThreadKind
-from uptake.store import threads
+from uptake.store import audit, threads
 from uptake.store.database import open_database
 from uptake.store.dump import dump_tables, restore_tables
 from uptake.store.tables import full_metadata
@@ -142,6 +142,10 @@ def generate_threads(url: str, count: int) -> None:
         for name in frameworks:
             threads.save(connection, name, [each for each in facts if each.repository == name])
         threads.replace_findings(connection, findings)
+        # Until they count as read to the end, the audit leaves threads out.
+        today = dt.datetime.now(dt.UTC).date()
+        read = {("threads", name): today for name in frameworks}
+        audit.replace_coverage(connection, audit.load_coverage(connection) | read)
 
 
 def multiply(url: str, times: int) -> None:

@@ -52,7 +52,7 @@ def test_a_paper_lands_once_per_framework_whatever_its_number_of_methods():
 def test_a_landing_after_the_oldest_copy_is_censored_at_it():
     found = waits(pool_of(soon=10, late=300, never=None), after(100))
     assert [days for days, _ in found.included] == [10]
-    assert [days for days, _ in found.waiting] == [100, 100]
+    assert found.waiting == {100: 2}
 
 
 def test_the_sample_is_matched_by_quarter_and_barely_moves_as_papers_arrive():

@@ -1,8 +1,10 @@
 """Papers by the quarter of version 1, and how long they wait for a framework."""
 
 import datetime as dt
+from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from operator import attrgetter
 
 from uptake.audit.pool import Pool
 from uptake.audit.statistics import Step, kaplan_meier
@@ -43,24 +45,30 @@ def cohorts(pool: Pool, window_days: int, horizon: dt.date | None) -> list[Cohor
 
 @dataclass(frozen=True, slots=True)
 class Waits:
-    """Days from each paper to its first landing, or to the last day on which it had none."""
+    """Days from each paper to its first landing, or to the last day on which it had none.
+
+    `waiting` counts the papers by those days.
+    """
 
     included: list[tuple[int, PoolPaper]]
-    waiting: list[tuple[int, PoolPaper]]
+    waiting: Counter[int]
 
     @property
-    def longest(self) -> int:
-        return max((days for days, _ in self.included + self.waiting), default=-1)
+    def followed(self) -> list[int]:
+        """The days of every paper, in order."""
+        return sorted([*(days for days, _ in self.included), *self.waiting.elements()])
 
     def curve(self) -> list[Step]:
-        return kaplan_meier((days for days, _ in self.included), (days for days, _ in self.waiting))
+        return kaplan_meier((days for days, _ in self.included), self.waiting)
 
 
 def waits(pool: Pool, horizon: dt.date) -> Waits:
     """All are followed to the same day: a landing seen after it would count for only some."""
     seen = pool.between(None, horizon)
-    landed = {paper.arxiv_id: paper for paper in seen.included if paper.landings[0].date <= horizon}
+    landed = [paper for paper in seen.included if paper.landings[0].date <= horizon]
+    rest = replace(seen, included=landed).not_included()
+    by_day = Counter(map(attrgetter("submitted"), rest))
     return Waits(
-        [(paper.lag(paper.landings[0]), paper) for paper in landed.values()],
-        [((horizon - p.submitted).days, p) for p in seen.general if p.arxiv_id not in landed],
+        [(paper.lag(paper.landings[0]), paper) for paper in landed],
+        Counter({(horizon - day).days: count for day, count in by_day.items()}),
     )

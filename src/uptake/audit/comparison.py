@@ -1,6 +1,6 @@
 """Included papers against the others of their quarters, trait by trait."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
@@ -11,6 +11,7 @@ from uptake.domain.audit import (
     ChangeType,
     PoolPaper,
     Traits,
+    quarter_days,
     quarter_of,
 )
 
@@ -51,10 +52,15 @@ class Split:
     uncounted: list[PoolPaper] = field(default_factory=list)
     unknown: list[PoolPaper] = field(default_factory=list)
 
+    def each(self, narrow: Callable[[list[PoolPaper]], list[PoolPaper]]) -> "Split":
+        return Split(*map(narrow, (self.yes, self.no, self.uncounted, self.unknown)))
+
 
 def others_of_same_quarters(pool: Pool) -> list[PoolPaper]:
-    quarters = {quarter_of(paper.submitted) for paper in pool.included}
-    return [paper for paper in pool.not_included() if quarter_of(paper.submitted) in quarters]
+    others: list[PoolPaper] = []
+    for quarter in sorted({quarter_of(paper.submitted) for paper in pool.included}):
+        others += pool.between(*quarter_days(quarter)).not_included()
+    return others
 
 
 def split(papers: Iterable[PoolPaper], trait: Trait, known: Mapping[str, Traits]) -> Split:

@@ -10,6 +10,7 @@ from operator import attrgetter
 from uptake.domain.audit import Landing, PoolPaper
 
 _SUBMITTED = attrgetter("submitted")
+_ORDER = attrgetter("submitted", "arxiv_id")
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +27,7 @@ class Pool:
     @classmethod
     def of(cls, papers: Iterable[PoolPaper], landings: Mapping[str, Iterable[Landing]]) -> "Pool":
         """`landings` has, by arXiv id, one for each RL method and framework."""
-        screened = sorted(papers, key=lambda paper: (paper.submitted, paper.arxiv_id))
+        screened = sorted(papers, key=_ORDER)
         general = [paper for paper in screened if paper.is_general]
         included = [
             replace(paper, landings=_first_per_framework(landings[paper.arxiv_id]))
@@ -47,8 +48,21 @@ class Pool:
         return Pool(self.screened, self.general, included)
 
     def not_included(self) -> list[PoolPaper]:
-        included = {paper.arxiv_id for paper in self.included}
-        return [paper for paper in self.general if paper.arxiv_id not in included]
+        # A search for each of the few that are included beats a test of each that is not.
+        rest = self.general.copy()
+        for paper in self.included:
+            place = bisect_left(rest, _ORDER(paper), key=_ORDER)
+            if place < len(rest) and rest[place].arxiv_id == paper.arxiv_id:
+                del rest[place]
+        return rest
+
+    def among(self, papers: list[PoolPaper]) -> "Pool":
+        """With `papers`, some general ones of the whole pool in its order, for `general`.
+
+        They are cut to this pool's dates. `included` stays as it is.
+        """
+        dates = [paper.submitted for paper in self.general[:1] + self.general[-1:]]
+        return Pool(self.screened, _between(papers, *dates) if dates else [], self.included)
 
     @property
     def _lists(self) -> tuple[list[PoolPaper], ...]:

@@ -46,7 +46,10 @@ def difference(first: Estimate, second: Estimate) -> Estimate:
 
 
 def kaplan_meier(event_days: Iterable[int], censored_days: Iterable[int]) -> list[Step]:
-    """A step per day with an event, with Greenwood's interval on the log-log scale."""
+    """A step per day with an event, with Greenwood's interval on the log-log scale.
+
+    Days are given one for each subject, or already counted.
+    """
     events, censored = Counter(event_days), Counter(censored_days)
     at_risk, surviving, variance = events.total() + censored.total(), 1.0, 0.0
     steps = []

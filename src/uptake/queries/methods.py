@@ -80,7 +80,11 @@ def every_method(snapshot: Snapshot) -> dict[str, MethodSummary]:
 
 
 def parts_of(snapshot: Snapshot, slug: str) -> list[MethodSummary]:
-    return by_slug(snapshot, snapshot.remember(_load_parts).get(slug, ()))
+    return snapshot.remember(_load_parts).get(slug, [])
+
+
+def composite_slugs(snapshot: Snapshot) -> Collection[str]:
+    return snapshot.remember(_load_parts).keys()
 
 
 def current_slug(snapshot: Snapshot, slug: str) -> str:
@@ -105,10 +109,8 @@ def _load_all(snapshot: Snapshot) -> dict[str, MethodSummary]:
     return {method.slug: method for method in _load(snapshot, _ALL)}
 
 
-def _load_parts(snapshot: Snapshot) -> dict[str, list[str]]:
-    method = columns(MethodRow)
-    parts: dict[str, list[str]] = {}
-    query = select(method.part_of, method.slug).where(method.part_of.is_not(None))
-    for whole, slug in snapshot.connection.execute(query):
-        parts.setdefault(whole, []).append(slug)
+def _load_parts(snapshot: Snapshot) -> dict[str, list[MethodSummary]]:
+    parts: dict[str, list[MethodSummary]] = {}
+    for each in _load(snapshot, _ALL.where(columns(MethodRow).part_of.is_not(None))):
+        parts.setdefault(each.part_of or "", []).append(each)
     return parts

@@ -13,7 +13,7 @@ from uptake.domain.vocabulary import Status, Subject
 from uptake.queries.audit.figures import Figure
 from uptake.queries.audit.scope import Selection
 from uptake.queries.base import Record, columns
-from uptake.queries.methods import every_method
+from uptake.queries.methods import composite_slugs, every_method
 from uptake.queries.snapshot import Snapshot
 from uptake.store import audit as store
 from uptake.store.tables.findings import ImplementationRow
@@ -94,7 +94,7 @@ def reports_figure(snapshot: Snapshot, selection: Selection) -> ReportFigure:
 def _widely_included(snapshot: Snapshot, selection: Selection) -> list[tuple[str, str, int]]:
     known, present = every_method(snapshot), snapshot.remember(_load_presence)
     chosen = {each.name for each in selection.frameworks}
-    wholes = {each.part_of for each in known.values()}
+    wholes = composite_slugs(snapshot)
     first = selection.scope.submitted_from or published.FIRST_DAY
     return [
         (slug, method.name, count)

@@ -1,6 +1,7 @@
 """Which papers and frameworks a figure is about."""
 
 import datetime as dt
+from bisect import bisect_left, bisect_right
 from dataclasses import dataclass
 
 from pydantic import BaseModel, Field
@@ -109,6 +110,12 @@ def select_scope(snapshot: Snapshot, wanted: CohortFilter) -> Selection:
     pool = whole_pool(snapshot).between(first, last).in_frameworks({each.name for each in read})
     has_gaps = is_harvesting or any(each.name in named for each in unread)
     return Selection(scope, read, pool, None if has_gaps else as_of)
+
+
+def count_between(days: list[dt.date], scope: Scope) -> int:
+    """How many of the sorted `days` lie within the scope's dates."""
+    first, last = scope.submitted_from or dt.date.min, scope.submitted_to or dt.date.max
+    return bisect_right(days, last) - bisect_left(days, first)
 
 
 def titles(chosen: list[FrameworkSummary]) -> str:

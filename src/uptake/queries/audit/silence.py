@@ -1,22 +1,19 @@
 """What the frameworks' threads say of the methods that they lack, and of failures."""
 
 import datetime as dt
-from collections import Counter, defaultdict
-from dataclasses import dataclass
+from collections import defaultdict
 
 from pydantic import Field
-from sqlalchemy import select
 
 from uptake.domain.audit import PoolPaper
-from uptake.domain.threads import Outcome, ThreadKind
+from uptake.domain.threads import Outcome
 from uptake.queries.audit.figures import Figure, Rated, Tally, rate
-from uptake.queries.audit.scope import Selection, coverage, titles
+from uptake.queries.audit.scope import Selection, count_between, coverage, titles, whole_pool
+from uptake.queries.audit.talk import Talk, talk_in
 from uptake.queries.base import Record, columns, rows_of
 from uptake.queries.snapshot import Snapshot
 from uptake.store.failures import failures_by_paper
 from uptake.store.tables.failures import FailureRow
-from uptake.store.tables.findings import MethodRow
-from uptake.store.tables.threads import ThreadFindingRow
 
 _UNSYNCED = "The threads of these frameworks have not been read. `uptake sync threads` reads them."
 
@@ -53,19 +50,6 @@ class Silence(Record):
     failures: Figure[FailureGap]
 
 
-@dataclass(frozen=True, slots=True)
-class _Thread:
-    """`subjects` are the papers that it is about, and `named` adds those it only mentions."""
-
-    framework: str
-    kind: str
-    outcome: str
-    opened: dt.date
-    subjects: frozenset[str]
-    named: frozenset[str]
-    failures: list[str]
-
-
 def silence(snapshot: Snapshot, selection: Selection, tally: Tally) -> Silence:
     covered = coverage(snapshot)
     days = {f.name: day for f in selection.frameworks if (day := covered.get(("threads", f.name)))}
@@ -78,11 +62,7 @@ def silence(snapshot: Snapshot, selection: Selection, tally: Tally) -> Silence:
             proposals=Figure[ProposalOutcome](unavailable=reason),
             failures=Figure[FailureGap](unavailable=reason),
         )
-    threads = [each for each in snapshot.remember(_load_threads) if each.framework in days]
-    first = selection.scope.submitted_from or dt.date.min
-    dated = [
-        t for t in threads if first <= t.opened <= (selection.scope.submitted_to or dt.date.max)
-    ]
+    talks = [talk_in(snapshot, name) for name in days]
     unread = titles([each for each in selection.frameworks if each.name not in days])
     as_of = min(days.values())
     waiting = selection.pool.between(None, as_of).not_included()
@@ -92,22 +72,23 @@ def silence(snapshot: Snapshot, selection: Selection, tally: Tally) -> Silence:
         caution=f"The threads of {unread} have not been read, and may name more."
         if unread
         else None,
-        attention=Figure[Attention](rows=_attention(waiting, threads, tally)),
-        proposals=Figure[ProposalOutcome](rows=_proposals(selection, dated, tally)),
-        failures=Figure[FailureGap](rows=_failures(snapshot, selection, dated, tally)),
+        attention=Figure[Attention](rows=_attention(waiting, talks, tally)),
+        proposals=Figure[ProposalOutcome](rows=_proposals(selection, talks, tally)),
+        failures=Figure[FailureGap](rows=_failures(snapshot, selection, talks, tally)),
     )
 
 
-def _attention(waiting: list[PoolPaper], threads: list[_Thread], tally: Tally) -> list[Attention]:
-    proposed = {
-        key for each in threads if each.kind == ThreadKind.PROPOSAL for key in each.subjects
-    }
-    named = {key for each in threads for key in each.named}
-    mentioned = named - proposed
+def _attention(waiting: list[PoolPaper], talks: list[Talk], tally: Tally) -> list[Attention]:
+    proposed = set[str]().union(*(each.proposed for each in talks))
+    named = set[str]().union(*(each.named for each in talks))
+    unnamed: list[PoolPaper] = []
+    heard_of: list[PoolPaper] = []
+    for paper in waiting:
+        (heard_of if paper.arxiv_id in named else unnamed).append(paper)
     groups = [
-        ("none", "No thread", [p for p in waiting if p.arxiv_id not in named]),
-        ("mentioned", "Only mentioned", [p for p in waiting if p.arxiv_id in mentioned]),
-        ("proposed", "Proposed", [p for p in waiting if p.arxiv_id in proposed]),
+        ("none", "No thread", unnamed),
+        ("mentioned", "Only mentioned", [p for p in heard_of if p.arxiv_id not in proposed]),
+        ("proposed", "Proposed", [p for p in heard_of if p.arxiv_id in proposed]),
     ]
     return [
         Attention(
@@ -122,14 +103,20 @@ def _attention(waiting: list[PoolPaper], threads: list[_Thread], tally: Tally) -
     ]
 
 
-def _proposals(selection: Selection, threads: list[_Thread], tally: Tally) -> list[ProposalOutcome]:
-    proposals = [each for each in threads if each.kind == ThreadKind.PROPOSAL]
-    named = {key for each in proposals for key in each.subjects}
+def _proposals(selection: Selection, talks: list[Talk], tally: Tally) -> list[ProposalOutcome]:
+    first = selection.scope.submitted_from or dt.date.min
+    last = selection.scope.submitted_to or dt.date.max
+    by_outcome = defaultdict(list)
+    for each in (each for talk in talks for each in talk.proposals):
+        if first <= each.opened <= last:
+            by_outcome[each.outcome].append(each.papers)
+    total = sum(map(len, by_outcome.values()))
+    named = set[str]().union(*(each.proposed for each in talks))
     proposed = [paper for paper in selection.pool.general if paper.arxiv_id in named]
     rows = []
     for outcome in Outcome:
-        ended = [each for each in proposals if each.outcome == outcome]
-        subjects = {key for each in ended for key in each.subjects}
+        ended = by_outcome[outcome]
+        subjects = set[str]().union(*ended)
         papers = [paper for paper in proposed if paper.arxiv_id in subjects]
         title = f"Proposed, with the outcome {outcome.replace('_', ' ')}"
         rows.append(
@@ -137,58 +124,47 @@ def _proposals(selection: Selection, threads: list[_Thread], tally: Tally) -> li
                 outcome=outcome,
                 proposals=len(ended),
                 papers=tally.count(f"proposals.{outcome}.papers", title, papers),
-                **rate(len(ended), len(proposals)),
+                **rate(len(ended), total),
             )
         )
     return rows
 
 
 def _failures(
-    snapshot: Snapshot, selection: Selection, threads: list[_Thread], tally: Tally
+    snapshot: Snapshot, selection: Selection, talks: list[Talk], tally: Tally
 ) -> list[FailureGap]:
-    failure_titles, by_paper = snapshot.remember(_load_failures)
-    reports = [each for each in threads if each.kind == ThreadKind.FAILURE_REPORT and each.failures]
-    naming = [paper for paper in selection.pool.general if paper.arxiv_id in by_paper]
-    counts = Counter(slug for each in reports for slug in set(each.failures))
-    by_failure = defaultdict(list)
-    for paper in naming:
-        for slug in set(by_paper[paper.arxiv_id]):
-            by_failure[slug].append(paper)
+    failure_titles, by_failure, naming_any = snapshot.remember(_load_failures)
+    scope, pool = selection.scope, selection.pool
+    reports = sum(count_between(each.reports, scope) for each in talks)
+    naming = len(pool.among(naming_any).general)
     rows = []
     for slug, title in failure_titles.items():
-        count, papers = counts[slug], by_failure[slug]
+        count = sum(count_between(each.reports_by_failure.get(slug, []), scope) for each in talks)
+        papers = pool.among(by_failure.get(slug, [])).general
         rows.append(
             FailureGap(
                 failure=slug,
                 title=title,
                 reports=count,
-                report_share=Rated(**rate(count, len(reports))),
+                report_share=Rated(**rate(count, reports)),
                 papers=tally.count(
                     f"failures.{slug}.papers", f"Names the failure: {title}", papers
                 ),
-                paper_share=Rated(**rate(len(papers), len(naming))),
+                paper_share=Rated(**rate(len(papers), naming)),
             )
         )
     return sorted(rows, key=lambda row: (-row.reports, -row.papers))
 
 
-def _load_threads(snapshot: Snapshot) -> list[_Thread]:
-    method, execute = columns(MethodRow), snapshot.connection.execute
-    sources: dict[str, set[str]] = defaultdict(set)
-    for slug, arxiv_id in execute(select(method.slug, method.arxiv_id)):
-        sources[slug] = {arxiv_id} - {None}
-    threads = []
-    for row in execute(rows_of(ThreadFindingRow)):
-        mentioned = frozenset[str]().union(*(sources[slug] for slug in row.mentions))
-        about = frozenset[str]().union(*(sources[slug] for slug in row.methods))
-        subjects = about | (set(row.arxiv_ids) - mentioned)
-        opened, named = row.created_at.date(), subjects | mentioned
-        threads.append(
-            _Thread(row.framework, row.kind, row.outcome, opened, subjects, named, row.failures)
-        )
-    return threads
-
-
-def _load_failures(snapshot: Snapshot) -> tuple[dict[str, str], dict[str, list[str]]]:
+def _load_failures(
+    snapshot: Snapshot,
+) -> tuple[dict[str, str], dict[str, list[PoolPaper]], list[PoolPaper]]:
+    """The titles, the general papers that name each failure, and those that name any."""
+    by_paper = dict(failures_by_paper(snapshot.connection))
+    naming = [paper for paper in whole_pool(snapshot).general if paper.arxiv_id in by_paper]
+    by_failure = defaultdict(list)
+    for paper in naming:
+        for slug in set(by_paper[paper.arxiv_id]):
+            by_failure[slug].append(paper)
     rows = snapshot.connection.execute(rows_of(FailureRow).order_by(columns(FailureRow).position))
-    return {row.slug: row.title for row in rows}, dict(failures_by_paper(snapshot.connection))
+    return {row.slug: row.title for row in rows}, by_failure, naming

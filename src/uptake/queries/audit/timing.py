@@ -9,8 +9,9 @@ from pydantic import Field
 from uptake.audit.cohorts import quarters, waits
 from uptake.domain.audit import PoolPaper, quarter_of
 from uptake.queries.audit.figures import Figure, Rated, Tally, estimated, rate
-from uptake.queries.audit.scope import Selection
+from uptake.queries.audit.scope import Selection, whole_pool
 from uptake.queries.base import Record
+from uptake.queries.snapshot import Snapshot
 
 MILESTONE_DAYS = (0, 30, 90, 180, 365, 540, 730, 1095, 1460, 1825)
 _COMPONENT_TITLES = {"kl": "KL", "moe": "Mixture of experts", "offpolicy": "Off-policy"}
@@ -94,8 +95,8 @@ def survival_figure(selection: Selection, tally: Tally) -> Figure[InclusionStep]
         reason = f"No paper had landed by {selection.scope.as_of}, the date of our oldest copy."
         return Figure[InclusionStep](unavailable=reason)
     curve = found.curve()
-    followed = sorted(days for days, _ in found.included + found.waiting)
-    longest = found.longest
+    followed = found.followed
+    longest = followed[-1]
     milestones = {day for day in MILESTONE_DAYS if day < longest} | {longest}
     rows = []
     for day in sorted(milestones | {step.day for step in curve}):
@@ -142,14 +143,15 @@ def lags_figure(selection: Selection, tally: Tally) -> Figure[FrameworkLag]:
     return Figure[FrameworkLag](rows=rows)
 
 
-def components_figure(selection: Selection, tally: Tally) -> Figure[ComponentInclusion]:
+def components_figure(
+    snapshot: Snapshot, selection: Selection, tally: Tally
+) -> Figure[ComponentInclusion]:
     if reason := selection.lacks_code:
         return Figure[ComponentInclusion](unavailable=reason)
-    groups: dict[str | None, list[PoolPaper]] = defaultdict(list)
-    for paper in selection.pool.general:
-        groups[paper.component].append(paper)
     rows = []
-    for component, papers in groups.items():
+    for component, of_all_dates in snapshot.remember(_group_by_component).items():
+        if not (papers := selection.pool.among(of_all_dates).general):
+            continue
         name = component or "unlabelled"
         included = [paper for paper in selection.pool.included if paper.component == component]
         label = _COMPONENT_TITLES.get(name) or name.replace("_", " ").capitalize()
@@ -165,6 +167,13 @@ def components_figure(selection: Selection, tally: Tally) -> Figure[ComponentInc
         )
     rows.sort(key=lambda row: (-(row.rate or 0), -row.papers, row.component))
     return Figure[ComponentInclusion](rows=rows)
+
+
+def _group_by_component(snapshot: Snapshot) -> dict[str | None, list[PoolPaper]]:
+    groups = defaultdict(list)
+    for paper in whole_pool(snapshot).general:
+        groups[paper.component].append(paper)
+    return groups
 
 
 def committers_figure(selection: Selection, tally: Tally) -> Figure[Committer]:

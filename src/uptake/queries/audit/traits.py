@@ -1,6 +1,7 @@
 """What gets in: the traits of included papers against those of the rest."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from pydantic import Field
 
@@ -9,7 +10,7 @@ from uptake.audit.comparison import Split, Trait, from_outside, others_of_same_q
 from uptake.audit.statistics import difference, wilson
 from uptake.domain.audit import PoolPaper, Traits
 from uptake.queries.audit.figures import Figure, Rated, Tally, estimated, rate
-from uptake.queries.audit.scope import Selection
+from uptake.queries.audit.scope import Selection, whole_pool
 from uptake.queries.base import Record
 from uptake.queries.snapshot import Snapshot
 from uptake.store import audit as store
@@ -37,6 +38,15 @@ class TraitFigure(Figure[TraitComparison]):
     credits: list[str] = Field(default_factory=list, description="Of the imported traits.")
 
 
+@dataclass(frozen=True)
+class _SortedOut:
+    """The general papers of the whole pool, as if none were included. A scope only cuts these."""
+
+    splits: dict[Trait, Split]
+    credited: list[PoolPaper]
+    affiliated: list[PoolPaper]
+
+
 def known_traits(snapshot: Snapshot) -> dict[str, Traits]:
     return snapshot.remember(_load_traits)
 
@@ -47,16 +57,22 @@ def traits_figure(
     """With `outside`, only for papers known not to be from the frameworks' own companies."""
     if reason := selection.lacks_landings:
         return TraitFigure(unavailable=reason)
-    known = known_traits(snapshot)
-    included, others = selection.pool.included, others_of_same_quarters(selection.pool)
+    known, sorted_out = known_traits(snapshot), snapshot.remember(_sort_out)
+
+    def others_among(papers: list[PoolPaper]) -> list[PoolPaper]:
+        return others_of_same_quarters(selection.pool.among(papers))
+
+    included, others = selection.pool.included, others_among(sorted_out.credited)
     name, lack = "traits", "No full text of these papers has been read"
     if outside:
         companies = {each.company for each in selection.frameworks}
-        included, others = (from_outside(each, companies, known) for each in (included, others))
+        included = from_outside(included, companies, known)
+        others = from_outside(others_among(sorted_out.affiliated), companies, known)
         name, lack = "outside_traits", "No paper is yet known to come from outside these companies"
     rows = []
-    for trait in Trait:
-        ours, theirs = split(included, trait, known), split(others, trait, known)
+    for trait, whole in sorted_out.splits.items():
+        ours = split(included, trait, known)
+        theirs = split(others, trait, known) if outside else whole.each(others_among)
         first, second = (wilson(len(s.yes), len(s.yes) + len(s.no)) for s in (ours, theirs))
         group, title = f"{name}.{trait}", trait.label + (", outside papers" if outside else "")
         rows.append(
@@ -91,6 +107,16 @@ def _share(found: Split, tally: Tally, group: str, title: str) -> TraitShare:
 def _credits(papers: Sequence[PoolPaper], known: dict[str, Traits]) -> list[str]:
     read = (known[paper.arxiv_id] for paper in papers if paper.arxiv_id in known)
     return sorted({each.credit for each in read if each.credit})
+
+
+def _sort_out(snapshot: Snapshot) -> _SortedOut:
+    general, known = whole_pool(snapshot).general, known_traits(snapshot)
+    read = [(paper, known[paper.arxiv_id]) for paper in general if paper.arxiv_id in known]
+    return _SortedOut(
+        {trait: split(general, trait, known) for trait in Trait},
+        credited=[paper for paper, traits in read if traits.credit],
+        affiliated=[paper for paper, traits in read if traits.companies is not None],
+    )
 
 
 def _load_traits(snapshot: Snapshot) -> dict[str, Traits]:

@@ -7,14 +7,14 @@ from functools import lru_cache
 from typing import Any, Literal
 
 from pydantic import Field
-from sqlalchemy import func, select
+from sqlalchemy import select
 
 from uptake.audit import published
 from uptake.queries.audit import timing
 from uptake.queries.audit.cohorts import FunnelStage, QuarterCohort, cohort_figure, funnel_figure
 from uptake.queries.audit.figures import Figure, Tally
 from uptake.queries.audit.reports import ReportFigure, reports_figure
-from uptake.queries.audit.scope import AuditFilter, Scope, Selection, select_scope
+from uptake.queries.audit.scope import AuditFilter, Scope, Selection, count_between, select_scope
 from uptake.queries.audit.silence import Silence, silence
 from uptake.queries.audit.traits import TraitFigure, traits_figure
 from uptake.queries.base import Record, columns
@@ -97,7 +97,7 @@ def _compute(snapshot: Snapshot, selection: Selection) -> Computed:
     tally = Tally()
     audit = Audit(
         scope=selection.scope,
-        imported_labels=_imported_labels(snapshot, selection.scope),
+        imported_labels=count_between(snapshot.remember(_load_labelled_days), selection.scope),
         companies=sorted({each.company for each in selection.frameworks if each.company}),
         published=PublishedAudit(),
         funnel=funnel_figure(selection, tally),
@@ -105,7 +105,7 @@ def _compute(snapshot: Snapshot, selection: Selection) -> Computed:
         landings=timing.landings_figure(selection, tally),
         survival=timing.survival_figure(selection, tally),
         lags=timing.lags_figure(selection, tally),
-        components=timing.components_figure(selection, tally),
+        components=timing.components_figure(snapshot, selection, tally),
         committers=timing.committers_figure(selection, tally),
         traits=traits_figure(snapshot, selection, tally),
         outside_traits=traits_figure(snapshot, selection, tally, outside=True),
@@ -115,10 +115,8 @@ def _compute(snapshot: Snapshot, selection: Selection) -> Computed:
     return Computed(audit, selection, tally)
 
 
-def _imported_labels(snapshot: Snapshot, scope: Scope) -> int:
+def _load_labelled_days(snapshot: Snapshot) -> list[dt.date]:
     paper = columns(AuditPaperRow)
-    first, last = scope.submitted_from or dt.date.min, scope.submitted_to or dt.date.max
-    query = select(func.count()).where(
-        paper.label_is_imported, paper.submitted.between(first, last)
+    return sorted(
+        snapshot.connection.scalars(select(paper.submitted).where(paper.label_is_imported))
     )
-    return snapshot.connection.execute(query).scalar_one()
