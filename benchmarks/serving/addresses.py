@@ -8,6 +8,10 @@ from urllib.parse import quote, urlencode
 from benchmarks.serving.databases import column
 
 COMMON_WORDS = ["policy", "reward", "language model", "grpo", "reasoning", "entropy collapse"]
+PINNED = """
+SELECT method || ' ' || short_name || '@' || release
+FROM release_states JOIN frameworks ON name = framework
+"""
 
 
 @dataclass(frozen=True)
@@ -18,6 +22,8 @@ class Subjects:
     frameworks: list[str]
     failures: list[str]
     queries: list[str]
+    # Of each implemented method, a release of a framework that has it: (slug, `F@VERSION`).
+    pinned: list[tuple[str, str]]
 
     @classmethod
     def of(cls, url: str) -> "Subjects":
@@ -40,6 +46,7 @@ class Subjects:
             shuffled("SELECT short_name FROM frameworks WHERE as_of IS NOT NULL"),
             shuffled("SELECT slug FROM failures"),
             queries,
+            list(dict(each.split() for each in shuffled(PINNED)).items()),
         )
 
     def cohort_questions(self, count: int) -> list[dict[str, object]]:
@@ -66,6 +73,7 @@ class Subjects:
             "home": varied(["/", *(f"/?framework={each}" for each in self.frameworks)]),
             "any method": varied(under("/methods", self.methods)),
             "implemented method": varied(under("/methods", self.implemented)),
+            "method at a release": varied(at_releases(self.pinned)),
             "paper": varied(under("/papers", self.papers)),
             "framework": varied(under("/frameworks", self.frameworks)),
             "failure": varied(under("/failures", self.failures)),
@@ -81,6 +89,10 @@ class Subjects:
 
 def under(folder: str, names: list[str]) -> list[str]:
     return [f"{folder}/{quote(name)}" for name in names]
+
+
+def at_releases(pinned: list[tuple[str, str]]) -> list[str]:
+    return [f"/methods/{quote(slug)}?{urlencode({'framework': spec})}" for slug, spec in pinned]
 
 
 def searches(queries: list[str]) -> list[str]:

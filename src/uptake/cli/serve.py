@@ -19,6 +19,7 @@ def serve(
 
     from uptake.cli.opening import working
     from uptake.web.app import create_app
+    from uptake.web.preparing import preparing
 
     with working() as instance:
         app = create_app(instance.engine)
@@ -28,4 +29,5 @@ def serve(
             from uptake.pipeline.scheduler import background_sync
 
             running.enter_context(background_sync(instance))
+        running.enter_context(preparing(app))
         uvicorn.run(app, host=host, port=port, access_log=False, server_header=False)

@@ -77,7 +77,8 @@ def method_matches(
     every_part = [part for group in parts.values() for part in group]
     found = supports(snapshot, [*wholes, *every_part], targets)
     for slug, group in parts.items():
-        _note_parts(found[slug], [found[part.slug] for part in group])
+        by_target = zip(found[slug], *(found[part.slug] for part in group), strict=True)
+        found[slug] = [_with_parts_noted(whole, of_parts) for whole, *of_parts in by_target]
     return [
         Match(
             **vars(Named.of(whole)),
@@ -92,14 +93,14 @@ def method_matches(
     ]
 
 
-def _note_parts(whole: list[Support], parts: list[list[Support]]) -> None:
-    for support, *of_parts in zip(whole, *parts, strict=True):
-        present = sum(each.status in IN_THE_CODE for each in of_parts)
-        if present or (parts and support.status in IN_THE_CODE):
-            count = f"We found {present} of its {len(parts)} parts."
-            has_a_story = support.history or support.proposals
-            only_parts = support.status == Status.ABSENT and not has_a_story
-            support.note = f"{'Not as a whole.' if only_parts else support.note} {count}"
+def _with_parts_noted(support: Support, of_parts: Sequence[Support]) -> Support:
+    present = sum(each.status in IN_THE_CODE for each in of_parts)
+    if not present and not (of_parts and support.status in IN_THE_CODE):
+        return support
+    only_parts = support.status == Status.ABSENT and not (support.history or support.proposals)
+    opening = "Not as a whole." if only_parts else support.note
+    note = f"{opening} We found {present} of its {len(of_parts)} parts."
+    return support.model_copy(update={"note": note})
 
 
 def paper_match(paper: PaperSummary, targets: Sequence[Target]) -> Match:

@@ -1,17 +1,15 @@
 """All that is known of one method in one framework."""
 
 import datetime as dt
-from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
 from pydantic import Field
-from sqlalchemy import bindparam, select, union
 
 from uptake.domain.findings import Change, Setting
 from uptake.domain.frameworks import commit_url, permalink
 from uptake.domain.vocabulary import Origin, Status, Tier
-from uptake.queries.base import Place, Record, columns, pull_request_url, rows_of
+from uptake.queries.base import Place, Record, pull_request_url
 from uptake.queries.fixes import Fix, lowest_release_with
 from uptake.queries.methods import MethodSummary
 from uptake.queries.proposal_lists import proposals_of, threads_as_of
@@ -26,15 +24,12 @@ from uptake.queries.status import (
     usable_releases,
     verdict,
 )
+from uptake.queries.support_rows import rows_by_framework
 from uptake.queries.targets import Target, releases
 from uptake.queries.versions import VersionSpan, version_spans
-from uptake.store.tables.findings import ImplementationRow, ReleaseStateRow
-from uptake.store.tables.fixes import FixRow
 
-_LINKS, _STATES, _FIXES = (
-    rows_of(model).where(columns(model).method.in_(bindparam("slugs")))
-    for model in (ImplementationRow, ReleaseStateRow, FixRow)
-)
+# What a release does not share with the default branch.
+_OF_A_TREE = {"tier", "settings", "example", "evidence", "fixes"}
 
 
 class Commit(Record):
@@ -114,55 +109,64 @@ class Support(Record):
 def supports(
     snapshot: Snapshot, methods: Sequence[MethodSummary], targets: Sequence[Target]
 ) -> dict[str, list[Support]]:
-    """For each method's slug, one entry per target."""
-    found = _load(snapshot, [method.slug for method in methods])
+    """For each method's slug, one entry per target. Entries are shared: change only a copy."""
+    rows = rows_by_framework(snapshot, [method.slug for method in methods])
     return {
         method.slug: [
-            _support(snapshot, method, target, found[method.slug, target.framework.name])
+            _support(snapshot, method, target, rows[method.slug].get(target.framework.name))
             for target in targets
         ]
         for method in methods
     }
 
 
-def _load(snapshot: Snapshot, slugs: list[str]) -> dict[tuple[str, str], Found]:
-    found: dict[tuple[str, str], Found] = defaultdict(Found)
-    # Most methods are in no framework, and need no query.
-    if snapshot.remember(_load_slugs_with_rows).isdisjoint(slugs):
-        return found
-    execute, values = snapshot.connection.execute, {"slugs": slugs}
-    for row in execute(_LINKS, values).all():
-        found[row.method, row.framework].implementation = row
-    for row in execute(_STATES, values).all():
-        found[row.method, row.framework].states[row.release] = row
-    for row in sorted(execute(_FIXES, values).all(), key=lambda fix: (fix.date, fix.commit)):
-        found[row.method, row.framework].fixes.append(row)
-    return found
-
-
-def _load_slugs_with_rows(snapshot: Snapshot) -> set[str]:
-    selects = (select(columns(model).method) for model in (ImplementationRow, ReleaseStateRow))
-    return set(snapshot.connection.scalars(union(*selects)))
-
-
-def _support(snapshot: Snapshot, method: MethodSummary, target: Target, found: Found) -> Support:
+def _support(
+    snapshot: Snapshot, method: MethodSummary, target: Target, found: Found | None
+) -> Support:
+    if found is None:
+        return Support.bare(target, **_outline(snapshot, method, target, Found()))
+    kept, key = snapshot.remember(_nothing_built), (method.slug, target.framework.name)
+    if key not in kept:
+        branch = Target(target.framework)
+        details = _outline(snapshot, method, branch, found) | _landing(found)
+        details |= _across_releases(snapshot, branch, found) | _on_branch(found)
+        kept[key] = Support.bare(branch, **details)
+    if not target.release:
+        return kept[key]
     status, note = verdict(snapshot, method, target, found)
-    details: dict[str, Any] = {
+    known = releases(snapshot, target.framework.name)
+    shared = {name: value for name, value in vars(kept[key]).items() if name not in _OF_A_TREE}
+    shared |= {"release": target.release.tag, "status": status, "note": note}
+    shared["versions"] = version_spans(known, found, target.release)
+    return Support(**shared | _in_release(target, found))
+
+
+def _nothing_built(_snapshot: Snapshot) -> dict[tuple[str, str], Support]:
+    return {}
+
+
+def _outline(
+    snapshot: Snapshot, method: MethodSummary, target: Target, found: Found
+) -> dict[str, Any]:
+    status, note = verdict(snapshot, method, target, found)
+    return {
+        "status": status,
+        "note": note,
         "correction": correction(snapshot, method.slug, target.framework.name),
         "proposals": proposals_of(snapshot, method.slug, target.framework.name),
         "threads_as_of": threads_as_of(snapshot, target.framework.name),
     }
-    if link := found.implementation:
-        details |= {
-            "first_release": link.first_release,
-            "origin": link.origin,
-            "by_author": link.by_author,
-            "history": _history(link),
-        }
-    if link or found.states:
-        details |= _across_releases(snapshot, target, found)
-        details |= _in_release(target, found) if target.release else _on_branch(found)
-    return Support.bare(target, status, note, **details)
+
+
+def _landing(found: Found) -> dict[str, Any]:
+    if not (link := found.implementation):
+        return {}
+    return {
+        "first_release": link.first_release,
+        "origin": link.origin,
+        "by_author": link.by_author,
+        "history": _history(link),
+    }
 
 
 def _across_releases(snapshot: Snapshot, target: Target, found: Found) -> dict[str, Any]:
@@ -171,7 +175,7 @@ def _across_releases(snapshot: Snapshot, target: Target, found: Found) -> dict[s
     released = [fix for fix in found.fixes if fix.first_release]
     latest = found.states[usable[-1]] if usable and usable[-1] == known[-1].tag else None
     return {
-        "versions": version_spans(known, found, target.release),
+        "versions": version_spans(known, found, None),
         "setting_changes": setting_changes(known, found),
         "lowest_release_with_all_fixes": lowest_release_with(found.fixes, usable),
         "lowest_release_with_released_fixes": lowest_release_with(released, usable),

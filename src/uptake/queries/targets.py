@@ -88,12 +88,9 @@ def find_target(snapshot: Snapshot, spec: str, version: str | None = None) -> Ta
 
 
 def _find_framework(snapshot: Snapshot, name: str) -> FrameworkSummary:
-    tracked = frameworks(snapshot).values()
-    for each in tracked:
-        known = (each.name, each.short_name, each.title, *each.former_names)
-        if typed_name(name).casefold() in map(str.casefold, (*known, *each.recipe_repositories)):
-            return each
-    names = [each.short_name for each in tracked]
+    if found := snapshot.remember(_index_frameworks).get(typed_name(name).casefold()):
+        return found
+    names = [each.short_name for each in frameworks(snapshot).values()]
     raise UnknownFrameworkError(
         f"No tracked framework is called {name}. Tracked: {', '.join(names) or 'none'}. "
         "`uptake framework add OWNER/NAME` tracks another.",
@@ -138,6 +135,16 @@ def _load_frameworks(snapshot: Snapshot) -> dict[str, FrameworkSummary]:
     query = rows_of(FrameworkRow).order_by(columns(FrameworkRow).position)
     rows = snapshot.connection.execute(query).mappings()
     return {row["name"]: FrameworkSummary(**row) for row in rows}
+
+
+def _index_frameworks(snapshot: Snapshot) -> dict[str, FrameworkSummary]:
+    """Of two that share a name, the first has it."""
+    found: dict[str, FrameworkSummary] = {}
+    for each in frameworks(snapshot).values():
+        names = (each.name, each.short_name, each.title, *each.former_names)
+        for name in (*names, *each.recipe_repositories):
+            found.setdefault(name.casefold(), each)
+    return found
 
 
 def _load_releases(snapshot: Snapshot) -> dict[str, list[Release]]:

@@ -63,11 +63,17 @@ def audit_chart(request: Request, figure: FigureName, theme: Theme, wanted: Want
     return Response(draw(chart, theme), media_type="image/svg+xml")
 
 
-@router.get(f"{API}/cohorts", openapi_extra=example("/cohorts?window_days=180&frameworks=verl,trl"))
-def get_cohorts(request: Request, wanted: Annotated[CohortFilter, Query()]) -> CohortTable:
+@router.get(
+    f"{API}/cohorts",
+    response_model=CohortTable,
+    openapi_extra=example("/cohorts?window_days=180&frameworks=verl,trl"),
+)
+def get_cohorts(request: Request, wanted: Annotated[CohortFilter, Query()]) -> Response:
     """General-method papers by the quarter of version 1, and those included within the window."""
     with reading(request) as snapshot:
-        return cohort_table(snapshot, wanted)
+        table = cohort_table(snapshot, wanted)
+    # FastAPI would hand a model to a second thread, to validate it again.
+    return Response(table.model_dump_json(), media_type="application/json")
 
 
 @router.get(f"{API}/audit", openapi_extra=example("/audit?submitted_to=2026-06-30"))

@@ -13,6 +13,7 @@ from uptake.queries.matrix import MethodFilter, MethodPage, facets, list_methods
 from uptake.queries.method_detail import MethodDetail, method_detail
 from uptake.queries.snapshot import Snapshot
 from uptake.queries.targets import find_targets
+from uptake.web.method_stories import story_of
 from uptake.web.page_cache import cached_page
 from uptake.web.parameters import API, FrameworkSpec, Limit, Version, example
 from uptake.web.pickers import picker
@@ -54,12 +55,14 @@ def method_page(
 ) -> Response:
     def build(snapshot: Snapshot) -> Response:
         targets = find_targets(snapshot, framework, version)
+        templates = request.app.state.templates
         try:
-            method = method_detail(snapshot, slug, targets)
+            story = story_of(snapshot, templates, slug, targets[0] if framework else None)
         except MethodMovedError as moved:
             return _redirect(request, "/methods", moved)
-        chosen = picker(snapshot, targets[0] if framework else None)
-        return render(request, "method.html", snapshot, method=method, picker=chosen)
+        return render(
+            request, "method.html", snapshot, method=story.method, picker=story.picker, story=story
+        )
 
     return cached_page(request, build)
 

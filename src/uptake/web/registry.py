@@ -25,6 +25,7 @@ ROUTERS = [
     # Routes are tried in order, so the most visited come first.
     methods.router,
     check.router,
+    audit.router,
     # Before the frameworks, whose names may hold a slash and would take in `/feed.atom`.
     changes.router,
     badges.router,
@@ -35,7 +36,6 @@ ROUTERS = [
     compare.router,
     explain.router,
     scan.router,
-    audit.router,
     exports.router,
     review.router,
     status.router,
