@@ -1,10 +1,15 @@
 """The environment."""
 
 from pathlib import Path
+from typing import Any
 
 import platformdirs
-from pydantic import Field, SecretStr
+from pydantic import Field, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from uptake.domain.errors import InputError
+
+RATE_LIMIT = 1200
 
 
 class Settings(BaseSettings):
@@ -23,6 +28,14 @@ class Settings(BaseSettings):
     catalog: Path | None = None
     starter: bool = True
     starter_file: Path | None = None
+    rate_limit: int = Field(default=RATE_LIMIT, ge=0)
+
+    def __init__(self, **values: Any) -> None:
+        try:
+            super().__init__(**values)
+        except ValidationError as error:
+            faults = (f"UPTAKE_{str(e['loc'][0]).upper()}: {e['msg']}." for e in error.errors())
+            raise InputError(" ".join(faults)) from None
 
     @property
     def database(self) -> str:

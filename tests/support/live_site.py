@@ -9,10 +9,14 @@ import uvicorn
 from uptake.web.app import create_app
 
 
+def live_site(engine, **options):
+    return serving(create_app(engine, **options))
+
+
 @contextmanager
-def live_site(engine):
+def serving(app):
     """Yields its address. The socket listens from the start, so early requests wait."""
-    server = uvicorn.Server(uvicorn.Config(create_app(engine), log_level="warning"))
+    server = uvicorn.Server(uvicorn.Config(app, log_level="warning"))
     with socket.create_server(("127.0.0.1", 0)) as listener:
         thread = threading.Thread(target=server.run, args=([listener],))
         address = f"http://127.0.0.1:{listener.getsockname()[1]}"

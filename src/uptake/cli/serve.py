@@ -22,7 +22,7 @@ def serve(
     from uptake.web.preparing import preparing
 
     with working() as instance:
-        app = create_app(instance.engine)
+        app = create_app(instance.engine, instance.settings.rate_limit)
     with ExitStack() as running:
         running.callback(instance.engine.dispose)
         if not no_sync:

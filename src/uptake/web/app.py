@@ -11,13 +11,16 @@ from starlette.staticfiles import StaticFiles
 
 from uptake.queries.base import build_schemas
 from uptake.queries.snapshot import Reader
+from uptake.settings import RATE_LIMIT
 from uptake.web import problems
 from uptake.web.middleware import Conventions
+from uptake.web.rate_limit import RateLimit
 from uptake.web.registry import FOOTER, NAVIGATION, ROUTERS
 from uptake.web.rendering import template_environment
 
 
-def create_app(engine: Engine) -> FastAPI:
+def create_app(engine: Engine, rate_limit: int = RATE_LIMIT) -> FastAPI:
+    """`rate_limit` is in requests a minute from one address; 0 is for none."""
     build_schemas()
     app = FastAPI(
         title="Uptake",
@@ -36,6 +39,8 @@ def create_app(engine: Engine) -> FastAPI:
         app.include_router(router)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     problems.install(app)
+    if rate_limit:
+        app.add_middleware(RateLimit, per_minute=rate_limit)
     app.add_middleware(Conventions)
     app.add_middleware(GZipMiddleware, compresslevel=3)
     app.add_middleware(
@@ -43,6 +48,6 @@ def create_app(engine: Engine) -> FastAPI:
         allow_origins=["*"],
         allow_methods=["GET", "HEAD"],
         allow_headers=["If-None-Match"],
-        expose_headers=["ETag"],
+        expose_headers=["ETag", "Retry-After"],
     )
     return app

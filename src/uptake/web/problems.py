@@ -39,10 +39,16 @@ CODES = {
     "not-found": "There is no such method, paper, export or route.",
     "unknown-framework": "No tracked framework has that name. The suggestions list them.",
     "unknown-version": "The framework has no such release. The suggestions are the nearest.",
+    "too-many-requests": "Your address is past its limit. Wait as long as Retry-After says.",
     "unavailable": "The database does not answer. Try again shortly.",
     "internal-error": "A fault in Uptake. The server's log has the details.",
 }
-_CODE_OF_STATUS = {404: "not-found", 500: "internal-error", 503: "unavailable"}
+_CODE_OF_STATUS = {
+    404: "not-found",
+    429: "too-many-requests",
+    500: "internal-error",
+    503: "unavailable",
+}
 
 
 def problem_response(

@@ -1,5 +1,8 @@
 from pathlib import Path
 
+import pytest
+
+from uptake.domain.errors import InputError
 from uptake.settings import Settings
 
 
@@ -10,3 +13,11 @@ def test_every_setting_is_documented():
         for name, field in Settings.model_fields.items()
     ]
     assert [variable for variable in variables if f"| `{variable}` |" not in page] == []
+
+
+@pytest.mark.parametrize("variable", ["UPTAKE_RATE_LIMIT", "UPTAKE_STARTER"])
+@pytest.mark.parametrize("value", ["lots", "-1"])
+def test_a_bad_value_names_its_variable(monkeypatch, variable, value):
+    monkeypatch.setenv(variable, value)
+    with pytest.raises(InputError, match=f"^{variable}: "):
+        Settings()
