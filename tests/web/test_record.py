@@ -7,9 +7,10 @@ import pytest
 from sqlalchemy import event, update
 
 from tests.support.sample_findings import COMMIT, VERL
-from tests.support.sample_record import COMMENT, add_record
+from tests.support.sample_record import COMMENT, add_record, set_proposals, thread
 from tests.web.test_outside_text import LINK, MARKUP
 from tests.web.test_pages import text_of
+from uptake.domain.threads import ThreadKind
 from uptake.store.tables.pulls import PullFindingRow
 from uptake.store.tables.rules import ContributionRulesRow
 from uptake.store.tables.threads import ThreadFindingRow
@@ -102,6 +103,15 @@ def test_the_table_filters_by_failure(site):
 
     assert slugs("") == {"cispo", "clip-higher", "tis"}
     assert slugs("&scope=all") == slugs("") | {"river", "twin"}
+
+
+def test_a_failure_lists_its_newest_reports_and_links_to_all(site, engine):
+    report = {"kind": ThreadKind.FAILURE_REPORT, "failures": ("entropy_collapse",)}
+    set_proposals(engine, [thread(number, "open_answered", **report) for number in range(1, 104)])
+    page = site.get(f"{FAILURE}?framework=verl").text
+    assert ('/issues/4"' in page, '/issues/3"' in page) == (True, False)
+    assert f'<a href="/api/v1{FAILURE}?framework=verl">All 103, as JSON' in page
+    assert len(site.get(f"/api/v1{FAILURE}?framework=verl").json()["reports"]) == 103
 
 
 def test_the_dump_of_threads(site):
