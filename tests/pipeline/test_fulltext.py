@@ -1,15 +1,18 @@
 import datetime as dt
 
 import pytest
-from sqlalchemy import update
+from sqlalchemy import delete, update
 
 from tests.support.fake_arxiv import TRUNCATED, WEB_PAGE, FakeArxiv, Reply
 from tests.support.papers import make_paper, write_snapshot
+from tests.support.pauses import let_pass, now, says_until
 from tests.support.sample_audit import add_pool, page, rejudge
 from tests.support.sample_findings import add_sample
+from uptake.domain.errors import SourceError
 from uptake.pipeline.audit_imports import import_reports, import_traits
 from uptake.pipeline.fulltext import sync_fulltext
 from uptake.pipeline.imports import import_papers
+from uptake.pipeline.papers import sync_papers
 from uptake.sources.arxiv.html import crawl_manners
 from uptake.store.audit import load_pool, load_reports, load_traits
 from uptake.store.tables.audit import FullTextRow
@@ -33,6 +36,13 @@ def asked(arxiv):
     ids = [each.path.removeprefix("/html/") for each in arxiv.requests]
     arxiv.requests.clear()
     return ids
+
+
+def usual_order(instance, arxiv):
+    sync_fulltext(instance)
+    with instance.engine.begin() as connection:
+        connection.execute(delete(FullTextRow))
+    return asked(arxiv)
 
 
 def test_it_reads_included_papers_the_sample_and_reports_once(instance, arxiv):
@@ -64,14 +74,54 @@ def test_a_missing_or_cut_page_is_asked_for_again_after_a_month(instance, arxiv)
         assert load_traits(connection)["2503.14476"].largest_policy_b == 32
 
 
-def test_it_stops_at_a_refusal_and_goes_on_from_there(instance, arxiv):
+def test_a_403_stops_the_harvest_for_hours_and_full_texts_for_a_day(instance, arxiv):
+    instance, began = arxiv.attach(instance), now()
     arxiv.faults += [WEB_PAGE, None, Reply(403, "No")]
-    [failure] = sync_fulltext(arxiv.attach(instance))
+    [failure] = sync_fulltext(instance)
     first, again, refused = asked(arxiv)
     assert first == again
-    assert "HTTP 403" in failure
-    assert sync_fulltext(arxiv.attach(instance)) == []
-    assert asked(arxiv)[0] == refused
+    assert "HTTP 403" in failure and says_until(failure, began, days=1)
+    with pytest.raises(SourceError, match="not asked again"):
+        sync_papers(instance, ())
+
+    let_pass(instance.engine, hours=6)
+    assert says_until(sync_fulltext(instance)[0], began, hours=18)
+    assert asked(arxiv) == []
+    sync_papers(instance, ())
+
+    let_pass(instance.engine, hours=18)
+    assert sync_fulltext(instance) == []
+    assert asked(arxiv)[-1] == refused
+
+
+def test_a_403_on_the_harvest_stops_full_texts_and_costs_none_its_place(instance, arxiv):
+    instance = arxiv.attach(instance)
+    order = usual_order(instance, arxiv)
+    arxiv.faults += [Reply(403, "No")]
+    with pytest.raises(SourceError, match="HTTP 403"):
+        sync_papers(instance, ())
+    [failure] = sync_fulltext(instance)
+    assert "not asked again" in failure and asked(arxiv) == ["/oai"]
+    let_pass(instance.engine, hours=6)
+    assert sync_fulltext(instance) == [] and asked(arxiv) == order
+
+
+def test_pages_that_always_fail_starve_no_other(instance, arxiv):
+    instance = arxiv.attach(instance)
+    order = usual_order(instance, arxiv)
+    broken, mended, sound = order[:3], order[3], order[4:]
+    for arxiv_id in [*broken, mended]:
+        arxiv.add(make_paper(arxiv_id), html=WEB_PAGE.body)
+
+    def papers_tried():
+        assert sync_fulltext(instance)
+        return list(dict.fromkeys(asked(arxiv)))
+
+    assert papers_tried() == broken
+    assert papers_tried() == [mended, *sound, *broken]
+    arxiv.add(make_paper(mended), html=page(("Setup", "We train a 7B model.")))
+    assert papers_tried() == [mended, *broken]
+    assert papers_tried() == broken
 
 
 def test_the_real_host_gets_its_crawl_delay():

@@ -1,32 +1,64 @@
+import sys
 import time
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing
 from itertools import pairwise
+from subprocess import PIPE, Popen
 
+import pytest
 from sqlalchemy import update
 
+from tests.support import arxiv_asker
 from tests.support.fake_arxiv import FakeArxiv, Reply
-from uptake.pipeline.pacing import SharedTurns
+from tests.support.programs import environment_of
+from uptake.pipeline.pacing import SharedPause, SharedTurns
 from uptake.sources.arxiv.client import ArxivClient, Manners
-from uptake.store.database import connect
-from uptake.store.request_turns import try_take_turn
+from uptake.sources.pauses import Paused
+from uptake.store.request_turns import free_turn, try_take_turn
 from uptake.store.tables.papers import RequestTurnRow
 
 
-def test_clients_that_share_only_the_database_wait_for_each_other(database_url, engine):
-    def ask_twice(url):
-        own_engine = connect(database_url)
-        turns = SharedTurns(own_engine, "arXiv")
-        with closing(ArxivClient(url, turns, Manners(delay=0.1))) as client:
-            for _ in range(2):
-                client.get(client.oai_url, {}, bytes)
-        own_engine.dispose()
-
-    with FakeArxiv() as arxiv, ThreadPoolExecutor(3) as pool:
-        arxiv.faults += [Reply(delay=0.05)] * 6
-        list(pool.map(ask_twice, [arxiv.url] * 3))
+def test_processes_that_share_only_the_database_wait_for_each_other(instance):
+    reply_takes, requests = 0.05, 3 * arxiv_asker.REQUESTS
+    with FakeArxiv() as arxiv, ExitStack() as stack:
+        arxiv.faults += [Reply(delay=reply_takes)] * requests
+        command, env = (
+            [sys.executable, arxiv_asker.__file__],
+            environment_of(arxiv.attach(instance)),
+        )
+        askers = [
+            stack.enter_context(Popen(command, env=env, stdin=PIPE, stdout=PIPE)) for _ in range(3)
+        ]
+        for asker in askers:
+            stack.callback(asker.kill)
+        # They start together, or the time that imports take would space them out.
+        assert [asker.stdout.readline() for asker in askers] == [b"Ready\n"] * 3
+        for asker in askers:
+            asker.stdin.close()
+        assert [asker.wait(90) for asker in askers] == [0] * 3
     gaps = [later.at - earlier.at for earlier, later in pairwise(arxiv.requests)]
-    assert len(gaps) == 5 and min(gaps) > 0.145
+    # SQLite's clock counts in milliseconds.
+    assert len(gaps) == requests - 1 and min(gaps) > arxiv_asker.DELAY + reply_takes - 0.005
+
+
+def test_a_pause_that_begins_while_a_client_waits_for_its_turn_stops_it(engine):
+    class Overtaken(SharedTurns):
+        def take(self, at_most):
+            pause.begin(3600)
+            super().take(at_most)
+
+    with FakeArxiv() as arxiv:
+        pause = SharedPause(engine, "arXiv", arxiv.url)
+        client = ArxivClient(arxiv.url, Overtaken(engine, "arXiv"), pause, Manners())
+        with closing(client), pytest.raises(Paused):
+            client.get(client.oai_url, {}, bytes)
+    assert arxiv.requests == []
+
+
+def test_a_turn_that_is_far_off_is_not_waited_for(engine):
+    with engine.begin() as connection:
+        free_turn(connection, "arXiv", 3600)
+    with pytest.raises(Paused, match="arXiv is not asked again until"):
+        SharedTurns(engine, "arXiv").take(at_most=1)
 
 
 def test_a_turn_that_is_never_given_back_lapses(engine):
@@ -43,7 +75,10 @@ def test_services_do_not_wait_for_each_other(engine):
 
 
 def test_a_clock_set_back_does_not_block_for_good(engine):
+    pause = SharedPause(engine, "arXiv", None)
+    pause.begin(60)
     with engine.begin() as connection:
         try_take_turn(connection, "arXiv", 60)
         connection.execute(update(RequestTurnRow).values(free_at=time.time() + 365 * 86400))
         assert try_take_turn(connection, "arXiv", 60) == 0
+    assert pause.ends_at() is None

@@ -13,9 +13,11 @@ from tests.support.fake_arxiv import (
     error_feed,
     feed,
 )
-from tests.support.papers import make_paper
+from tests.support.papers import make_paper, write_snapshot
+from tests.support.pauses import let_pass, now, says_until
 from uptake.domain.errors import SourceError
-from uptake.pipeline.papers import look_up_papers, read_papers, sync_papers
+from uptake.domain.progress import Progress
+from uptake.pipeline.papers import import_papers, read_papers, sync_papers
 from uptake.store.papers import load_papers
 from uptake.store.tables.papers import PaperRow
 from uptake.store.tables.sources import SourceStateRow
@@ -99,7 +101,7 @@ def test_a_look_up_completes_an_abridged_record(instance, arxiv):
     sync_papers(instance, ())
     read_papers(instance, {far.arxiv_id})
     assert stored(instance)[-1].abstract == ""
-    look_up_papers(instance, {far.arxiv_id})
+    sync_papers(instance, {far.arxiv_id})
     assert stored(instance)[-1] == far
 
 
@@ -164,19 +166,41 @@ def test_an_error_inside_a_200_is_an_error(instance, arxiv):
         sync_papers(instance, ())
 
 
-def test_stops_at_once_on_403(instance, arxiv):
-    arxiv.faults += [Reply(403, "")]
-    with pytest.raises(SourceError, match="403"):
+@pytest.mark.parametrize(
+    ("reply", "minutes"),
+    [
+        (Reply(403, ""), 6 * 60),
+        (Reply(403, "", {"Retry-After": 8 * 3600}), 8 * 60),
+        (Reply(429, "", {"Retry-After": 3600}), 60),
+        (Reply(503, "", {"Retry-After": "9" * 400}), 24 * 60),
+    ],
+)
+def test_being_sent_away_fails_every_sync_until_the_time_named(instance, arxiv, reply, minutes):
+    arxiv.faults += [reply]
+    began = now()
+    for passing in (0, minutes - 4):
+        with pytest.raises(SourceError, match="not asked again"):
+            sync_papers(instance, {OLD.arxiv_id})
+        assert says_until(state(instance).error, began, minutes=minutes)
+        let_pass(instance.engine, minutes=passing)
+    with pytest.raises(SourceError, match="not asked again"):
         sync_papers(instance, {OLD.arxiv_id})
     assert len(arxiv.requests) == 1
 
+    let_pass(instance.engine, minutes=4)
+    sync_papers(instance, {OLD.arxiv_id})
+    assert stored(instance) == [OLD, *PAPERS]
 
-def test_a_long_retry_after_holds_off_the_next_sync_too(instance, arxiv):
-    arxiv.faults += [Reply(429, "", {"Retry-After": "3600"})]
-    for _ in range(2):
-        with pytest.raises(SourceError, match="wait 60 more minutes"):
-            sync_papers(instance, ())
-    assert len(arxiv.requests) == 1
+
+def test_a_403_holds_up_neither_an_import_nor_another_address(instance, arxiv, tmp_path):
+    arxiv.faults += [Reply(403, "")]
+    with pytest.raises(SourceError, match="HTTP 403"):
+        sync_papers(instance, ())
+    import_papers(instance, write_snapshot(tmp_path / "papers.jsonl", PAPERS), {OLD.arxiv_id})
+    with FakeArxiv() as mirror:
+        mirror.add(OLD)
+        sync_papers(mirror.attach(instance), {OLD.arxiv_id})
+    assert stored(instance) == [OLD, *PAPERS] and len(arxiv.requests) == 1
 
 
 def test_a_bad_record_does_not_block_its_page(instance, arxiv):
@@ -193,14 +217,24 @@ def test_looks_up_in_batches_around_unknown_and_malformed_ids(instance, arxiv):
         arxiv.add(paper)
     arxiv.disliked_ids.add("made-up/0101001")
     strays = {"2401.99999", "made-up/0101001", "not an id"}
-    look_up_papers(instance, strays | {paper.arxiv_id for paper in known})
-    assert stored(instance) == known
-    assert max(len(request.query["id_list"].split(",")) for request in arxiv.requests) == 100
-    assert state(instance) is None
+    sync_papers(instance, strays | {paper.arxiv_id for paper in known})
+    assert set(stored(instance)) == {*known, *PAPERS}
+    assert max(len(each.query.get("id_list", "").split(",")) for each in arxiv.requests) == 100
+
+
+def test_an_unusable_entry_does_not_block_its_batch(instance, arxiv):
+    arxiv.add(untitled := replace(OLD, arxiv_id="1707.00001", title=""))
+    progress, notes = Progress(), []
+    progress.note = notes.append
+    for _ in range(2):
+        sync_papers(replace(instance, progress=progress), {OLD.arxiv_id, untitled.arxiv_id})
+    assert stored(instance) == [OLD, *PAPERS]
+    assert notes == ["Skipped arXiv record 1707.00001v2: it has no title"] * 2
 
 
 def test_an_error_feed_is_never_stored_as_a_paper(instance, arxiv):
-    arxiv.faults += [Reply(body=error_feed("internal failure"))] * 5
+    sync_papers(instance, ())
+    arxiv.faults += [None, *[Reply(body=error_feed("internal failure"))] * 5]
     with pytest.raises(SourceError, match="internal failure"):
-        look_up_papers(instance, {OLD.arxiv_id})
-    assert stored(instance) == []
+        sync_papers(instance, {OLD.arxiv_id})
+    assert stored(instance) == PAPERS

@@ -6,9 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.fake_arxiv import RATE_EXCEEDED, TRUNCATED, WEB_PAGE, FakeArxiv, Reply
+from tests.support.loopback import dead_end
 from tests.support.papers import make_paper, rfc_2822
+from tests.support.pauses import RecordedPause
 from uptake.domain.errors import SourceError
-from uptake.sources.arxiv.client import ArxivClient, BadReply, Manners, manners_for
+from uptake.sources.arxiv.client import MAX_REPLY_BYTES, ArxivClient, BadReply, Manners, manners_for
 from uptake.sources.arxiv.look_up import look_up, parse_feed
 from uptake.sources.arxiv.oai import first_page, parse_page
 
@@ -50,8 +52,13 @@ def turns():
 
 
 @pytest.fixture
-def client(arxiv, turns):
-    with closing(ArxivClient(arxiv.url + "/", turns, MANNERS)) as client:
+def pause():
+    return RecordedPause()
+
+
+@pytest.fixture
+def client(arxiv, turns, pause):
+    with closing(ArxivClient(arxiv.url + "/", turns, pause, MANNERS)) as client:
         yield client
 
 
@@ -66,22 +73,33 @@ def test_a_fault_is_retried_with_backoff_and_never_read_as_no_papers(arxiv, clie
 
 def test_a_hanging_server_times_out(arxiv, client, turns):
     arxiv.faults += [Reply(delay=2)]
-    assert look_up(client, [PAPER.arxiv_id]) == [PAPER]
+    assert look_up(client, [PAPER.arxiv_id]).papers == [PAPER]
     assert turns.pauses[0] == 5
 
 
-def test_obeys_retry_after_in_seconds_and_as_a_date(arxiv, client, turns):
+def test_obeys_retry_after_in_seconds_and_as_a_date(arxiv, client, turns, pause):
     later = rfc_2822(dt.date.today() + dt.timedelta(days=2))
+    arxiv.faults += [Reply(200, "Rate exceeded.", {"Retry-After": "30"})]
     arxiv.faults += [Reply(503, "", {"Retry-After": value}) for value in ("40", later)]
-    look_up(client, [PAPER.arxiv_id])
-    assert turns.pauses[0] == 40 and turns.pauses[1] > 3600
+    with pytest.raises(SourceError, match="HTTP 503, and is not asked again until"):
+        look_up(client, [PAPER.arxiv_id])
+    assert turns.pauses == [30, 40, 3] and pause.begun[0] > 3600
 
 
-def test_a_closed_port_is_tried_twice(turns):
-    with FakeArxiv() as gone:
-        url = gone.url
+@pytest.mark.parametrize("is_packed", [False, True])
+def test_a_reply_over_the_cap_fails_at_once(arxiv, turns, pause, is_packed):
+    for size in (MAX_REPLY_BYTES, MAX_REPLY_BYTES + 1):
+        arxiv.faults += [Reply(body="x" * size, gzip=is_packed)]
+    with closing(ArxivClient(arxiv.url, turns, pause, Manners())) as client:
+        assert client.get(client.oai_url, {}, len) == MAX_REPLY_BYTES
+        with pytest.raises(SourceError, match="over 64 MB"):
+            client.get(client.oai_url, {}, len)
+    assert len(arxiv.requests) == 2
+
+
+def test_a_closed_port_is_tried_twice(turns, pause):
     with pytest.raises(SourceError, match=r"2 times: cannot connect"):
-        look_up(ArxivClient(url, turns, MANNERS), [PAPER.arxiv_id])
+        look_up(ArxivClient(dead_end(), turns, pause, MANNERS), [PAPER.arxiv_id])
 
 
 @pytest.mark.parametrize(

@@ -7,6 +7,7 @@ with FakeArxiv() as arxiv:
 """
 
 import datetime as dt
+import gzip
 import re
 import threading
 import time
@@ -32,6 +33,7 @@ class Reply:
     share: float = 1.0
     delay: float = 0.0
     hang_up: bool = False
+    gzip: bool = False
 
 
 @dataclass(frozen=True)
@@ -185,11 +187,13 @@ class _Handler(BaseHTTPRequestHandler):
         time.sleep(reply.delay)
         if reply.hang_up:
             return
-        body = reply.body.encode()
+        body, headers = reply.body.encode(), reply.headers
+        if reply.gzip:
+            body, headers = gzip.compress(body, 1), {"Content-Encoding": "gzip", **headers}
         body = body[: int(len(body) * reply.share)]
         try:
             self.send_response(reply.status)
-            for name, value in {"Content-Length": len(body), **reply.headers}.items():
+            for name, value in {"Content-Length": len(body), **headers}.items():
                 self.send_header(name, str(value))
             self.end_headers()
             self.wfile.write(body)

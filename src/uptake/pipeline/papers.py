@@ -2,6 +2,6 @@
 
 from uptake.pipeline.papers_import import ImportReport, import_papers
 from uptake.pipeline.papers_reading import read_papers
-from uptake.pipeline.papers_sync import look_up_papers, sync_papers
+from uptake.pipeline.papers_sync import sync_papers
 
-__all__ = ["ImportReport", "import_papers", "look_up_papers", "read_papers", "sync_papers"]
+__all__ = ["ImportReport", "import_papers", "read_papers", "sync_papers"]

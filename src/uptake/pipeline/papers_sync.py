@@ -5,8 +5,8 @@ from contextlib import closing, contextmanager, suppress
 
 from uptake.domain.arxiv_ids import parse_id
 from uptake.domain.errors import SourceError
+from uptake.pipeline.arxiv_access import arxiv_client
 from uptake.pipeline.instance import Instance
-from uptake.pipeline.pacing import SharedTurns
 from uptake.pipeline.papers_harvest import SOURCE, harvest
 from uptake.pipeline.papers_intake import recall_set_aside, take_in
 from uptake.sources.arxiv.client import ArxivClient, Refused, manners_for
@@ -33,22 +33,10 @@ def sync_papers(instance: Instance, wanted: Collection[str]) -> None:
         record_success(connection, SOURCE)
 
 
-def look_up_papers(instance: Instance, wanted: Collection[str]) -> None:
-    """Fetch the `wanted` papers that are missing. It never counts as a harvest."""
-    with closing(_connect(instance)) as client:
-        _look_up_missing(instance, client, wanted)
-
-
-def _connect(instance: Instance) -> ArxivClient:
-    base_url = instance.settings.arxiv_url
-    turns = SharedTurns(instance.engine, "arXiv")
-    return ArxivClient(base_url, turns, manners_for(base_url), instance.progress)
-
-
 @contextmanager
 def _arxiv(instance: Instance) -> Iterator[ArxivClient]:
     try:
-        with closing(_connect(instance)) as client:
+        with closing(arxiv_client(instance, manners_for(instance.settings.arxiv_url))) as client:
             yield client
     except SourceError as error:
         with instance.engine.begin() as connection:
@@ -63,8 +51,10 @@ def _look_up_missing(instance: Instance, client: ArxivClient, wanted: Collection
         whole = {p.arxiv_id for p in load_papers(connection, valid).values() if p.abstract}
     missing, done = sorted(valid - whole), 0
     for arxiv_ids in batches(missing, BATCH_SIZE):
-        papers = look_up(client, arxiv_ids)
+        found = look_up(client, arxiv_ids)
         with instance.engine.begin() as connection:
-            take_in(connection, papers, valid)
+            take_in(connection, found.papers, valid)
+        for problem in found.problems:
+            instance.progress.note(f"Skipped arXiv record {problem}")
         done += len(arxiv_ids)
         instance.progress.update("Looking up papers", done, len(missing))

@@ -5,28 +5,41 @@ from sqlalchemy.dialects import postgresql, sqlite
 
 from uptake.store.tables.papers import RequestTurnRow
 
-MAX_HOLD_SECONDS = 6 * 3600.0
+MAX_HOLD_SECONDS = 24 * 3600.0
 _JULIAN_DAY_OF_1970 = 2440587.5
 
 
 def try_take_turn(connection: Connection, service: str, hold: float) -> float:
     """Take the turn for `hold` seconds and return 0, or return how long it is still held."""
-    is_postgresql = connection.dialect.name == "postgresql"
-    first = (postgresql if is_postgresql else sqlite).insert(RequestTurnRow)
-    connection.execute(first.values(service=service, free_at=0.0).on_conflict_do_nothing())
+    _add_service(connection, service)
     remaining = RequestTurnRow.free_at - _now(connection)
-    # Nobody holds a turn for longer than the maximum, so the clock must have been set back.
-    is_free = or_(remaining <= 0, remaining > MAX_HOLD_SECONDS + 1)
-    take = update(RequestTurnRow).filter_by(service=service).where(is_free)
+    take = update(RequestTurnRow).filter_by(service=service).where(_is_over(remaining))
     if connection.execute(take.values(free_at=_now(connection) + hold)).rowcount:
         return 0.0
-    held_for = connection.scalar(select(remaining).where(RequestTurnRow.service == service))
-    return max(held_for or 0.0, 0.001)
+    return max(seconds_until_free(connection, service), 0.001)
 
 
 def free_turn(connection: Connection, service: str, after: float) -> None:
+    _add_service(connection, service)
     free_at = _now(connection) + min(after, MAX_HOLD_SECONDS)
     connection.execute(update(RequestTurnRow).filter_by(service=service).values(free_at=free_at))
+
+
+def seconds_until_free(connection: Connection, service: str) -> float:
+    remaining = RequestTurnRow.free_at - _now(connection)
+    held = select(remaining).where(RequestTurnRow.service == service, ~_is_over(remaining))
+    return connection.scalar(held) or 0.0
+
+
+def _add_service(connection: Connection, service: str) -> None:
+    is_postgresql = connection.dialect.name == "postgresql"
+    first = (postgresql if is_postgresql else sqlite).insert(RequestTurnRow)
+    connection.execute(first.values(service=service, free_at=0.0).on_conflict_do_nothing())
+
+
+def _is_over(remaining: ColumnElement[float]) -> ColumnElement[bool]:
+    # Nobody holds a turn for longer than the maximum, so the clock must have been set back.
+    return or_(remaining <= 0, remaining > MAX_HOLD_SECONDS + 1)
 
 
 def _now(connection: Connection) -> ColumnElement[float]:

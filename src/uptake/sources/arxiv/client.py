@@ -1,11 +1,9 @@
 """Ask arXiv politely, and never take a throttled or broken reply for an answer."""
 
-import datetime as dt
 import ipaddress
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from email.utils import parsedate_to_datetime
 from importlib.metadata import version
 from typing import Protocol, TypeVar
 from urllib.parse import urlsplit
@@ -14,9 +12,12 @@ import httpx
 
 from uptake.domain.errors import SourceError
 from uptake.domain.progress import SILENT, Progress
+from uptake.sources.pauses import LONGEST_WAIT_SECONDS, Pause, Paused, retry_after_seconds, until
 
 T = TypeVar("T")
 MAX_REPLY_BYTES = 64_000_000
+# arXiv's rule for a 403 is to stop. It does not say for how long.
+PAUSE_WHEN_FORBIDDEN_SECONDS = 6 * 3600.0
 _THROTTLED = {406, 408, 429}
 _RETRIES_WHEN_UNREACHABLE = 1
 
@@ -63,10 +64,10 @@ class Unreachable(BadReply):
 
 
 class Refused(SourceError):
-    """A client error, which asking again will not mend."""
+    """A reply that asking again now will not mend."""
 
-    def __init__(self, status: int) -> None:
-        super().__init__(f"arXiv refused the request with HTTP {status}")
+    def __init__(self, status: int, consequence: str = "") -> None:
+        super().__init__(f"arXiv refused the request with HTTP {status}{consequence}")
         self.status = status
 
 
@@ -74,12 +75,18 @@ class ArxivClient:
     """One connection. `base_url` replaces all of arXiv's hosts."""
 
     def __init__(
-        self, base_url: str | None, turns: Turns, manners: Manners, progress: Progress = SILENT
+        self,
+        base_url: str | None,
+        turns: Turns,
+        pause: Pause,
+        manners: Manners,
+        progress: Progress = SILENT,
     ) -> None:
         base = (base_url or "").rstrip("/")
         self.oai_url = f"{base or 'https://oaipmh.arxiv.org'}/oai"
         self.api_url = f"{base or 'https://export.arxiv.org'}/api/query"
-        self._turns, self._manners, self._progress = turns, manners, progress
+        self._turns, self._pause = turns, pause
+        self._manners, self._progress = manners, progress
         self._http = httpx.Client(
             headers={"User-Agent": f"Uptake/{version('uptake')} (tracker of RL methods)"},
             timeout=manners.timeout,
@@ -94,29 +101,37 @@ class ArxivClient:
         waits, delay = self._manners.retry_waits, self._manners.delay
         attempt = 0
         while True:
-            pause = delay
+            wait = delay
+            self._check_pause()
             # The deadline is checked between reads, each of which may take a whole timeout.
             self._turns.take(at_most=2 * self._manners.timeout)
             try:
+                # The process that had the turn may have been sent away meanwhile.
+                self._check_pause()
                 return parse(self._download(url, query))
             except BadReply as fault:
                 retries = (
                     _RETRIES_WHEN_UNREACHABLE if isinstance(fault, Unreachable) else len(waits)
                 )
-                pause = max(delay, fault.retry_after, *waits[attempt:retries][:1])
+                wait = max(delay, fault.retry_after, *waits[attempt:retries][:1])
                 if attempt >= retries:
                     raise SourceError(f"arXiv failed {attempt + 1} times: {fault}") from fault
-                self._progress.note(f"arXiv: {fault}. Asking again in {pause:.0f} s.")
+                self._progress.note(f"arXiv: {fault}. Asking again in {wait:.0f} s.")
             finally:
-                self._turns.give_back(pause)
+                self._turns.give_back(wait)
             attempt += 1
+
+    def _check_pause(self) -> None:
+        if end := self._pause.ends_at():
+            raise Paused(f"arXiv refused an earlier request, and is not asked again {until(end)}")
 
     def _download(self, url: str, query: Mapping[str, str]) -> bytes:
         deadline = time.monotonic() + self._manners.timeout
         body = bytearray()
         try:
             with self._http.stream("GET", url, params=query or None) as response:
-                _check_status(response)
+                retry_after = retry_after_seconds(response.headers.get("Retry-After", ""))
+                self._check_status(response.status_code, retry_after)
                 for chunk in response.iter_bytes():
                     body += chunk
                     if len(body) > MAX_REPLY_BYTES:
@@ -132,22 +147,16 @@ class ArxivClient:
         except httpx.HTTPError as error:
             raise BadReply(f"the connection broke ({error})") from error
         if body[:100].strip().startswith(b"Rate exceeded"):
-            raise BadReply('throttled ("Rate exceeded.")')
+            raise BadReply('throttled ("Rate exceeded.")', retry_after)
         return bytes(body)
 
-
-def _check_status(response: httpx.Response) -> None:
-    status = response.status_code
-    if status in _THROTTLED or response.is_server_error:
-        raise BadReply(f"HTTP {status}", _seconds(response.headers.get("Retry-After", "")))
-    if status != httpx.codes.OK:
-        raise Refused(status)
-
-
-def _seconds(retry_after: str) -> float:
-    if retry_after.isdecimal():
-        return float(retry_after)
-    try:
-        return (parsedate_to_datetime(retry_after) - dt.datetime.now(dt.UTC)).total_seconds()
-    except (TypeError, ValueError):
-        return 0.0
+    def _check_status(self, status: int, retry_after: float) -> None:
+        if status == httpx.codes.FORBIDDEN:
+            retry_after = max(retry_after, PAUSE_WHEN_FORBIDDEN_SECONDS)
+        if retry_after > LONGEST_WAIT_SECONDS:
+            end = self._pause.begin(retry_after)
+            raise Refused(status, f", and is not asked again {until(end)}")
+        if status in _THROTTLED or httpx.codes.is_server_error(status):
+            raise BadReply(f"HTTP {status}", retry_after)
+        if status != httpx.codes.OK:
+            raise Refused(status)
