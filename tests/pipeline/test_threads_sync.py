@@ -8,6 +8,7 @@ from pydantic import SecretStr
 from sqlalchemy import select
 
 from tests.support.fake_github import FakeGitHub, stamp
+from tests.support.pauses import let_pass
 from uptake.domain.errors import SourceError
 from uptake.domain.findings import Method
 from uptake.domain.frameworks import Framework
@@ -150,6 +151,7 @@ def test_a_spent_quota_says_how_far_it_got_and_resumes(engine, github, repositor
     assert judged(engine)[900]["outcome"] == "unknown"
 
     github.remaining = 60
+    let_pass(engine, minutes=61)
     assert len(sync(token=None)) == 6
     (state,) = rows(engine, SourceStateRow)
     assert state.succeeded_at and state.error is None
@@ -171,11 +173,38 @@ def test_the_token_appears_nowhere(engine, github, repository, sync, caplog):
     assert "ghp_secret" not in shown + caplog.text
 
 
-@pytest.mark.parametrize("body", [b"<html>Sign in</html>", {"id": 1}, None])
-def test_a_reply_of_another_shape_is_an_error(github, repository, sync, body):
+@pytest.mark.parametrize("body", [b"<html>Sign in</html>", None, b"null", {}, "", [None], [{}, {}]])
+def test_a_reply_of_another_shape_is_an_error(engine, github, repository, sync, body):
     github.faults[1] = 200, {}, body
     with pytest.raises(SourceError, match="GitHub's reply"):
         sync()
+    assert rows(engine, SourceStateRow)[0].succeeded_at is None
+
+
+@pytest.mark.parametrize("reply", [(200, {}, b"null"), (200, {}, {}), (304, {}, None)])
+def test_reviews_of_another_shape_are_asked_for_again(engine, github, repository, sync, reply):
+    repository.thread(1, "Add GSPO", pull=True)
+    repository.review(1, "Please add a test.", at=60)
+    github.faults[4] = reply
+    with pytest.raises(SourceError, match="reviews of 1 pull"):
+        sync()
+    sync()
+    assert [row.body for row in rows(engine, CommentRow)] == ["Please add a test."]
+
+
+def test_a_304_that_answers_no_etag_is_an_error(github, repository, sync):
+    github.faults[1] = 304, {}, None
+    with pytest.raises(SourceError, match="status 304"):
+        sync()
+
+
+def test_an_unusable_item_does_not_block_its_list(engine, repository, sync):
+    fill(repository, 3)
+    repository.issues[1]["labels"] = ["no object"]
+    del repository.comments[2]["issue_url"]
+    sync()
+    assert {row.number for row in rows(engine, ThreadRow)} == {2, 3}
+    assert {row.number for row in rows(engine, CommentRow)} == {1, 2}
 
 
 def test_a_missing_repository_is_named(sync):

@@ -3,8 +3,11 @@ from contextlib import closing
 import pytest
 
 from tests.support.fake_github import FakeGitHub
+from tests.support.loopback import dead_end
+from tests.support.pauses import RecordedPause
 from uptake.domain.errors import SourceError
 from uptake.sources.github.client import GitHubClient
+from uptake.sources.github.listings import Listing, Position, RemoteRepository
 
 
 @pytest.fixture
@@ -14,17 +17,22 @@ def github():
         yield fake
 
 
-def waits_of_a_request(url):
+def connect(url, waits, pause=None):
+    return closing(GitHubClient(url, sleep=waits.append, pause=pause or RecordedPause()))
+
+
+def waits_of_a_request(url, pause=None):
     waits = []
-    with closing(GitHubClient(url, sleep=waits.append)) as client:
+    with connect(url, waits, pause) as client:
         assert client.get("/repos/acme/rl").content["full_name"] == "acme/rl"
     return waits
 
 
-@pytest.mark.parametrize("status", [403, 429])
-def test_retry_after_is_obeyed(github, status):
+@pytest.mark.parametrize("status", [403, 429, 503])
+def test_retry_after_is_obeyed_and_told_to_other_processes(github, status):
     github.secondary_limit(0, status, retry_after=7)
-    assert waits_of_a_request(github.url) == [7]
+    pause = RecordedPause()
+    assert waits_of_a_request(github.url, pause) == pause.begun == [7]
 
 
 def test_a_limit_without_a_time_waits_a_minute_and_doubles(github):
@@ -40,11 +48,35 @@ def test_a_quota_that_resets_soon_is_waited_for(github):
     assert 30 <= wait <= 32
 
 
-def test_a_passing_server_fault_is_retried_and_a_lasting_one_reported(github):
-    github.faults = {index: (503, {}, {"message": "Down"}) for index in (0, 2, 3, 4, 5)}
+@pytest.mark.parametrize("status", [500, 502, 503, 504])
+def test_a_passing_server_fault_is_retried_and_a_lasting_one_reported(github, status):
+    github.faults = {index: (status, {}, {"message": "Down"}) for index in (0, 2, 3, 4, 5)}
     assert len(waits_of_a_request(github.url)) == 1
-    with pytest.raises(SourceError, match=r"status 503 \(Down\)"):
+    with pytest.raises(SourceError, match=rf"status {status} \(Down\)"):
         waits_of_a_request(github.url)
+    assert len(github.requests) == 2 + 4
+
+
+def test_a_502_on_reviews_is_retried(github):
+    github.repository("acme/rl").thread(1, "Add GSPO", pull=True)
+    github.repository("acme/rl").review(1, "Fine", at=5)
+    github.faults = dict.fromkeys((1, 2, 3), (502, {}, {}))
+    with connect(github.url, []) as client:
+        assert [each.body for each in RemoteRepository(client, "acme/rl").reviews(1)] == ["Fine"]
+
+
+def test_a_502_on_a_list_halves_the_page_and_is_then_retried(github):
+    github.largest_comment_page = 0
+    with connect(github.url, []) as client, pytest.raises(SourceError, match="status 502"):
+        list(RemoteRepository(client, "acme/rl").walk(Listing.COMMENTS, Position()))
+    sizes = [int(request.query["per_page"]) for request in github.requests[1:]]
+    assert sizes == [100, 50, 25, 12, 6, 6, 6, 6]
+
+
+def test_silence_after_a_server_fault_still_gets_its_second_try(github, monkeypatch):
+    monkeypatch.setattr("uptake.sources.github.client.SILENCE_SECONDS", 2)
+    github.faults[0], github.hanging = (503, {}, {}), {1}
+    assert len(waits_of_a_request(github.url)) == 2
 
 
 def test_a_403_that_is_no_limit_is_not_waited_for(github):
@@ -55,7 +87,5 @@ def test_a_403_that_is_no_limit_is_not_waited_for(github):
 
 
 def test_a_server_that_is_gone_is_reported():
-    with FakeGitHub() as stopped:
-        pass
     with pytest.raises(SourceError, match="could not be reached"):
-        waits_of_a_request(stopped.url)
+        waits_of_a_request(dead_end())

@@ -6,6 +6,7 @@ import hashlib
 import itertools
 import json
 import re
+import threading
 import time
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler
@@ -120,7 +121,8 @@ class FakeGitHub(LoopbackServer):
     """Use as a context manager, and point `UPTAKE_GITHUB_URL` at `url`.
 
     `remaining` overrides the hourly quota. `faults` maps a request's index to the reply that it
-    gets instead, and `before` maps one to a function that runs first, such as an edit.
+    gets instead, and `before` maps one to a function that runs first, such as an edit. A request
+    whose index is in `hanging` gets no reply.
     """
 
     def __init__(self, token="fake-token"):
@@ -129,12 +131,18 @@ class FakeGitHub(LoopbackServer):
         self.requests = []
         self.faults = {}
         self.before = {}
+        self.hanging = set()
+        self._closed = threading.Event()
         self.remaining = None
         self.reset_in = 3600
         self.limit_status = 403
         self.largest_comment_page = 100
         self.comment_cap = 30_000
         super().__init__(_Handler)
+
+    def __exit__(self, *error):
+        self._closed.set()
+        super().__exit__(*error)
 
     def repository(self, name):
         if not any(each.name == name for each in self.repositories):
@@ -153,6 +161,9 @@ class FakeGitHub(LoopbackServer):
         index = len(self.requests)
         self.requests.append(request)
         self.before.pop(index, lambda: None)()
+        if index in self.hanging:
+            self._closed.wait()
+            return 0, {}, None
         credentials = request.headers.get("authorization")
         if credentials and credentials.split()[-1] != self.token:
             return 401, {}, {"message": "Bad credentials"}
@@ -244,6 +255,8 @@ class _Handler(BaseHTTPRequestHandler):
         sent = {name.lower(): value for name, value in self.headers.items()}
         request = Request(url.path, dict(parse_qsl(url.query)), sent)
         request.status, headers, body = self.server.fake.answer(request)
+        if not request.status:
+            return
         if not isinstance(body, bytes):
             body = b"" if body is None else json.dumps(body).encode()
         self.send_response(request.status)

@@ -13,6 +13,7 @@ from uptake.domain.frameworks import Framework
 from uptake.domain.papers import PaperProfile
 from uptake.domain.threads import ThreadFinding
 from uptake.pipeline.instance import Instance
+from uptake.pipeline.pacing import SharedPause
 from uptake.sources.github.client import GitHubClient
 from uptake.sources.github.listings import Listing, Position, RemoteRepository
 from uptake.store import source_states
@@ -28,11 +29,8 @@ RELIST_EVERY = dt.timedelta(days=30)
 def sync_threads(instance: Instance, repository: str) -> None:
     """Fetch what is new, saving each page. If it stops early, the error says how far it got."""
     sync = _Sync(instance, repository)
-    secret = instance.settings.github_token
     try:
-        token = secret.get_secret_value() if secret else None
-        client = GitHubClient(instance.settings.github_url, token, instance.progress)
-        with closing(client):
+        with closing(_connect(instance)) as client:
             sync.run(client)
     except SourceError as error:
         message = f"{error} {sync.how_far()}"
@@ -41,6 +39,14 @@ def sync_threads(instance: Instance, repository: str) -> None:
         raise SourceError(message) from None
     with instance.engine.begin() as connection:
         source_states.record_success(connection, SOURCE, repository)
+
+
+def _connect(instance: Instance) -> GitHubClient:
+    url, secret = instance.settings.github_url, instance.settings.github_token
+    token = secret.get_secret_value().strip() if secret else None
+    # A token has a quota of its own.
+    pause = SharedPause(instance.engine, "GitHub with a token" if token else "GitHub", url)
+    return GitHubClient(url, token, instance.progress, pause=pause)
 
 
 def judge_threads(
@@ -102,7 +108,7 @@ class _Sync:
             self._cursor = source_states.load_cursor(connection, SOURCE, repository)
 
     def run(self, client: GitHubClient) -> None:
-        remote = RemoteRepository(client, self._repository)
+        remote = RemoteRepository(client, self._repository, self._progress)
         if self._cursor.get("id") != remote.id:
             # The first sync, or the name has passed to another repository.
             self._cursor = {"id": remote.id, "listed_at": _now()}

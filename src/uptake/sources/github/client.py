@@ -13,9 +13,10 @@ from github import Auth, Github
 
 from uptake.domain.errors import SourceError
 from uptake.domain.progress import SILENT, Progress
+from uptake.sources.pauses import LONGEST_WAIT_SECONDS, Pause, Paused, retry_after_seconds, until
 
-# A limit that lifts later than this ends the sync, which the next one resumes.
-LONGEST_WAIT_SECONDS = 300
+# For each read from the socket: PyGithub has no deadline for a whole reply.
+SILENCE_SECONDS = 30
 _ATTEMPTS = 4
 # The secondary limit allows 900 requests a minute.
 _SECONDS_BETWEEN_REQUESTS = 60 / 900
@@ -32,9 +33,10 @@ class RefusedError(SourceError):
 
 @dataclass(frozen=True, slots=True)
 class Reply:
-    """`content` is None where the ETag still holds. `sent_at` is by GitHub's clock."""
+    """`is_unchanged` says that the ETag still holds. `sent_at` is by GitHub's clock."""
 
     content: Any
+    is_unchanged: bool
     etag: str | None
     next_url: str | None
     sent_at: dt.datetime
@@ -49,6 +51,8 @@ class GitHubClient:
         token: str | None = None,
         progress: Progress = SILENT,
         sleep: Callable[[float], None] = time.sleep,
+        *,
+        pause: Pause,
     ) -> None:
         self._token = (token or "").strip()
         if not re.fullmatch(r"[!-~]*", self._token):
@@ -57,12 +61,13 @@ class GitHubClient:
             raise SourceError("UPTAKE_GITHUB_URL must begin with http:// or https:// and a host.")
         self._progress = progress
         self._sleep = sleep
+        self._pause = pause
         self._github = Github(
             auth=Auth.Token(self._token) if self._token else None,
             base_url=base_url.rstrip("/"),
             user_agent="uptake",
             api_version="2022-11-28",
-            timeout=30,
+            timeout=SILENCE_SECONDS,
             retry=None,
             seconds_between_requests=_SECONDS_BETWEEN_REQUESTS,
         )
@@ -75,28 +80,40 @@ class GitHubClient:
         self._github.close()
 
     def get(
-        self, url: str, query: Mapping[str, Any] | None = None, etag: str | None = None
+        self,
+        url: str,
+        query: Mapping[str, Any] | None = None,
+        etag: str | None = None,
+        *,
+        can_ask_for_less: bool = False,
     ) -> Reply:
-        """Wait out short limits and passing faults. A 502 is left to the caller to ask for less."""
-        attempt = 0
+        """Wait out short limits and passing faults, but leave a 502 to one who can ask for less."""
+        if end := self._pause.ends_at():
+            raise Paused(self._limit_message(end))
+        attempt, may_reconnect = 0, True
         while True:
             attempt += 1
-            status, headers, body = self._send(url, query, etag, attempt)
-            if status in {200, 304}:
+            is_last = attempt == _ATTEMPTS
+            status, headers, body = self._send(url, query, etag, may_reconnect and not is_last)
+            may_reconnect = may_reconnect and status != 0
+            if status == 200 or (status == 304 and etag):
                 return _reply(status, headers, body)
             wait = _rate_limit_wait(status, headers, body, attempt)
+            may_pass = (status == 0 or status >= 500) and not (status == 502 and can_ask_for_less)
             if wait is not None:
-                if wait > LONGEST_WAIT_SECONDS or attempt == _ATTEMPTS:
-                    raise self._limit_error(wait)
+                # A short one too: this process may be stopped while it waits.
+                end = self._pause.begin(wait)
+                if wait > LONGEST_WAIT_SECONDS or is_last:
+                    raise SourceError(self._limit_message(end))
                 self._progress.note(f"GitHub's rate limit: waiting {wait:.0f} s.")
                 self._sleep(wait)
-            elif status in {0, 500, 503, 504} and attempt < _ATTEMPTS:
+            elif may_pass and not is_last:
                 self._sleep(0.25 * 2**attempt)
             else:
                 raise self._refusal(status, body)
 
     def _send(
-        self, url: str, query: Mapping[str, Any] | None, etag: str | None, attempt: int
+        self, url: str, query: Mapping[str, Any] | None, etag: str | None, may_reconnect: bool
     ) -> tuple[int, dict[str, Any], str]:
         """Status 0 stands for a connection that failed and is worth one more try."""
         headers = {"Accept": "application/vnd.github+json"}
@@ -105,17 +122,16 @@ class GitHubClient:
         try:
             return self._github.requester.requestJson("GET", url, dict(query or {}), headers)
         except OSError as error:
-            if attempt == 1:
+            if may_reconnect:
                 return 0, {}, ""
             # The exception's text and chain can hold the request, and so the token.
             raise SourceError(f"GitHub could not be reached ({type(error).__name__}).") from None
         except RuntimeError:
             raise SourceError("GitHub redirected to another host, or in a circle.") from None
 
-    def _limit_error(self, wait: float) -> SourceError:
-        lifts = dt.datetime.now(dt.UTC) + dt.timedelta(seconds=wait)
+    def _limit_message(self, end: dt.datetime) -> str:
         advice = "" if self._token else " Set GITHUB_TOKEN for 5,000 requests an hour, not 60."
-        return SourceError(f"GitHub's rate limit is used up until {lifts:%H:%M} UTC.{advice}")
+        return f"GitHub's rate limit is used up {until(end)}.{advice}"
 
     def _refusal(self, status: int, body: str) -> RefusedError:
         if status == 401:
@@ -133,10 +149,12 @@ def _rate_limit_wait(
     status: int, headers: Mapping[str, str], body: str, attempt: int
 ) -> float | None:
     """Seconds to wait, or None where the reply is no rate limit."""
+    if retry_after := retry_after_seconds(headers.get("retry-after", "")):
+        return retry_after
     if status not in {403, 429}:
         return None
-    if headers.get("retry-after", "").isdecimal():
-        return float(headers["retry-after"])
+    if headers.get("retry-after") == "0":
+        return 0
     if headers.get("x-ratelimit-remaining") == "0":
         reset = headers.get("x-ratelimit-reset", "")
         if not reset.isdecimal():
@@ -153,7 +171,8 @@ def _reply(status: int, headers: Mapping[str, str], body: str) -> Reply:
     except ValueError:
         raise SourceError("GitHub's reply is not JSON. Check UPTAKE_GITHUB_URL.") from None
     link = _NEXT_LINK.search(headers.get("link", ""))
-    return Reply(content, headers.get("etag"), link[1] if link else None, _sent_at(headers))
+    next_url = link[1] if link else None
+    return Reply(content, status == 304, headers.get("etag"), next_url, _sent_at(headers))
 
 
 def _sent_at(headers: Mapping[str, str]) -> dt.datetime:

@@ -4,13 +4,22 @@ import datetime as dt
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum
+from functools import partial
 from typing import Any
 
+from uptake.domain.progress import SILENT, Progress
 from uptake.domain.threads import Channel, Comment, Thread
 from uptake.sources.github.client import GitHubClient, RefusedError, Reply
-from uptake.sources.github.records import as_comment, as_thread, expecting_githubs_shape
+from uptake.sources.github.records import (
+    as_comment,
+    as_items,
+    as_thread,
+    expecting_githubs_shape,
+    usable_records,
+)
 
 PAGE_SIZE = 100
+_SMALL_PAGE = 10
 # An item can reach a list some minutes after its `updated_at`.
 _OVERLAP = dt.timedelta(minutes=5)
 _SECOND = dt.timedelta(seconds=1)
@@ -48,9 +57,10 @@ class Page:
 class RemoteRepository:
     """Records carry the name that we asked by, whatever the repository is called today."""
 
-    def __init__(self, client: GitHubClient, name: str) -> None:
+    def __init__(self, client: GitHubClient, name: str, progress: Progress = SILENT) -> None:
         self._client = client
         self._name = name
+        self._progress = progress
         with expecting_githubs_shape():
             found = client.get(f"/repos/{name}").content
             self.id = int(found["id"])
@@ -62,10 +72,10 @@ class RemoteRepository:
         seen: set[Thread | Comment] = set()
         while True:
             reply, size = self._fetch(listing, position, size)
-            if reply.content is None:
+            if reply.is_unchanged:
                 return
-            with expecting_githubs_shape():
-                records = [self._record(listing, item) for item in reply.content]
+            read = partial(self._record, listing)
+            records = usable_records(as_items(reply.content), read, self._progress)
             seen.update(records)
             if seen:
                 newest = max(record.updated_at for record in seen)
@@ -88,12 +98,13 @@ class RemoteRepository:
                 if error.status in {404, 410}:
                     break
                 raise
-            with expecting_githubs_shape():
-                found += [
-                    as_comment(self._name, Channel.REVIEW, {"pull_request_url": str(number)} | item)
-                    for item in reply.content
-                    if item.get("submitted_at")
-                ]
+            submitted = [
+                {"pull_request_url": str(number)} | item
+                for item in as_items(reply.content)
+                if item.get("submitted_at")
+            ]
+            read = partial(as_comment, self._name, Channel.REVIEW)
+            found += usable_records(submitted, read, self._progress)
             url = reply.next_url
         return found
 
@@ -105,13 +116,14 @@ class RemoteRepository:
             query["since"] = position.since
         link = position.next_url
         while True:
+            get = partial(self._client.get, can_ask_for_less=size > _SMALL_PAGE)
             try:
                 if link:
-                    return self._client.get(link), size
+                    return get(link), size
                 path = f"{self._path}/{listing.value}"
-                return self._client.get(path, query | {"per_page": size}, position.etag), size
+                return get(path, query | {"per_page": size}, position.etag), size
             except RefusedError as error:
-                if error.status == 502 and size > 10:
+                if error.status == 502 and size > _SMALL_PAGE:
                     size //= 2
                 elif not (link and error.status in {404, 422}):
                     raise

@@ -1,13 +1,16 @@
 """GitHub's JSON as our records."""
 
 import datetime as dt
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
+from typing import Any, TypeVar
 
 from uptake.domain.errors import SourceError
+from uptake.domain.progress import Progress
 from uptake.domain.threads import Channel, Comment, Thread
 from uptake.sources.storable import storable
+
+T = TypeVar("T")
 
 
 @contextmanager
@@ -16,6 +19,31 @@ def expecting_githubs_shape() -> Iterator[None]:
         yield
     except (KeyError, TypeError, ValueError, AttributeError) as error:
         raise SourceError("GitHub's reply lacks fields that its API documents.") from error
+
+
+def as_items(content: Any) -> list[dict[str, Any]]:
+    """`null` and `{}` are no empty list."""
+    if not isinstance(content, list) or not all(isinstance(item, dict) for item in content):
+        raise SourceError("GitHub's reply is not the list that its API documents.")
+    return content
+
+
+def usable_records(
+    items: list[dict[str, Any]], read: Callable[[dict[str, Any]], T], progress: Progress
+) -> list[T]:
+    """One odd item must not block its list for good. Several and nothing else are a bad reply."""
+    records, skipped = [], []
+    for item in items:
+        try:
+            with expecting_githubs_shape():
+                records.append(read(item))
+        except SourceError:
+            skipped.append(item.get("id"))
+    if len(skipped) > 1 and not records:
+        raise SourceError("GitHub's reply has no item with the fields that its API documents.")
+    for item_id in skipped:
+        progress.note(f"Skipped an unusable item from GitHub, with id {item_id!r:.40}.")
+    return records
 
 
 def as_thread(repository: str, item: dict[str, Any]) -> Thread:
