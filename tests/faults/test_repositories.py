@@ -15,6 +15,9 @@ from tests.support.world import (
 )
 from uptake.pipeline.code import sync_code
 from uptake.pipeline.sync import sync
+from uptake.queries.check import check
+from uptake.queries.snapshot import Reader
+from uptake.queries.targets import find_targets
 from uptake.sources import git_copies
 from uptake.store.tables.findings import FrameworkRow, ImplementationRow, ReleaseRow
 
@@ -24,8 +27,18 @@ def clone_of(instance):
 
 
 def lose_blob(repository, path):
+    """Returns what puts it back."""
     blob = repository.git("rev-parse", f"HEAD:{path}")
-    (repository.path / ".git" / "objects" / blob[:2] / blob[2:]).unlink()
+    file = repository.path / ".git" / "objects" / blob[:2] / blob[2:]
+    content = file.read_bytes()
+    file.unlink()
+    return lambda: file.write_bytes(content)
+
+
+def statuses(instance, name, *specs):
+    with Reader(instance.engine).open() as snapshot:
+        answers = (check(snapshot, name, find_targets(snapshot, spec)) for spec in specs)
+        return [answer.matches[0].frameworks[0].status for answer in answers]
 
 
 def test_a_clone_follows_new_commits_tags_and_a_renamed_default_branch(world):
@@ -139,3 +152,33 @@ def test_a_missing_blob_is_noted_and_takes_no_method_away(instance):
     [unread] = rows(instance, FrameworkRow)[0].unread_files
     assert (unread["path"], "missing" in unread["reason"]) == (LOSSES, True)
     assert present(instance) == METHODS
+
+
+def test_a_method_in_a_missing_blob_is_unknown_until_the_blob_is_back(instance):
+    repository = released_framework(instance)
+    track_only(instance, NAME)
+    repository.commit(losses(*METHODS, "sapo"))
+    repository.tag("v0.2.0")
+    mend = lose_blob(repository, LOSSES)
+    specs = (NAME, f"{NAME}@0.1.0", f"{NAME}@0.2.0")
+
+    assert sync(instance, "code") == []
+    assert statuses(instance, "SAPO", *specs) == ["unknown", "absent", "unknown"]
+    assert statuses(instance, "GSPO", *specs) == ["available"] * 3
+
+    mend()
+    assert sync(instance, "code") == []
+    assert statuses(instance, "SAPO", *specs) == ["available", "absent", "available"]
+    assert rows(instance, FrameworkRow)[0].unread_files == []
+
+
+def test_a_release_that_lacks_a_blob_stays_unknown_when_the_branch_moves_on(instance):
+    repository = released_framework(instance)
+    track_only(instance, NAME)
+    lost = repository.git("rev-parse", f"HEAD:{LOSSES}")
+    repository.commit(losses(*METHODS, "sapo"))
+    (repository.path / ".git" / "objects" / lost[:2] / lost[2:]).unlink()
+
+    assert sync(instance, "code") == []
+    assert statuses(instance, "GSPO", NAME, f"{NAME}@0.1.0") == ["unreleased", "unknown"]
+    assert statuses(instance, "DPO", NAME) == ["absent"]

@@ -20,7 +20,7 @@ QUERIES = {
     "/methods/gspo?framework=verl@0.6.1": 1,
     "/papers/2507.18071": 4,
     "/frameworks": 1,
-    "/frameworks/verl": 2,
+    "/frameworks/verl": 1,
     "/failures": 1,
     "/failures/entropy_collapse": 1,
     "/compare?from=verl&to=trl": 1,

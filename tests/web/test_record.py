@@ -137,7 +137,7 @@ def test_a_strangers_title_stays_text(site, engine):
 
 
 def test_the_record_costs_no_query_once_it_is_remembered(site, engine):
-    pinned = {"/": 1, "/methods/twin-2602.00002": 1, "/methods/gspo": 1, "/frameworks/verl": 2}
+    pinned = {"/": 1, "/methods/twin-2602.00002": 1, "/methods/gspo": 1, "/frameworks/verl": 1}
     pinned |= {"/failures": 1, FAILURE: 1}
     statements, counts = [], {}
     event.listen(engine, "before_cursor_execute", lambda *call: statements.append(call[2]))

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
+from uptake.domain.missing import MISSING
+
 
 class OptionKind(StrEnum):
     FLAG = "flag"  # a command-line flag, or one of its choices
@@ -22,7 +24,7 @@ class OptionKind(StrEnum):
     TYPE_ALIAS = "type_alias"
     CITATION = "citation"
     UNREAD = "unread"  # a declared key that no core code reads; the value is another reader's path
-    SKIPPED = "skipped"  # a file that was not read whole; the value says why
+    SKIPPED = "skipped"  # a file not read whole; the value says why, the key names a missing blob
 
 
 class Option(NamedTuple):
@@ -142,3 +144,8 @@ class RepositoryFacts:
     head: Track = field(default_factory=Track)
     releases: list[Release] = field(default_factory=list)
     released: Track = field(default_factory=Track)
+
+    @property
+    def missing_blobs(self) -> list[str]:
+        spans = (span for each in (self.history, self.head, self.released) for span in each.spans)
+        return sorted({span.option.key for span in spans if span.option.value == MISSING})

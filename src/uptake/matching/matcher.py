@@ -8,6 +8,7 @@ from uptake.domain.code import OptionKind, RepositoryFacts
 from uptake.domain.findings import Evidence, Findings, FrameworkCopy, Setting, SlugRecord
 from uptake.domain.fixes import PatchFacts
 from uptake.domain.frameworks import Framework
+from uptake.domain.missing import MISSING, missing_in
 from uptake.domain.papers import PaperProfile
 from uptake.domain.pulls import PullHead
 from uptake.domain.versions import in_version_order
@@ -82,9 +83,16 @@ def _copy(codebase: Codebase) -> FrameworkCopy:
     )
     main = codebase.main
     releases = tuple(in_version_order(main.releases))
-    return FrameworkCopy(
-        codebase.framework, main.as_of, main.commits[-1].sha, releases, (*skipped, *examples)
-    )
+    unread = (*skipped, *examples, *_missing_in_releases(main))
+    return FrameworkCopy(codebase.framework, main.as_of, main.commits[-1].sha, releases, unread)
+
+
+def _missing_in_releases(facts: RepositoryFacts) -> Iterator[Evidence]:
+    for span in facts.released.spans:
+        if span.option.kind is OptionKind.SKIPPED and span.option.value == MISSING:
+            lacking = facts.releases[span.first : span.end]
+            reason = missing_in(each.tag for each in lacking)
+            yield Evidence(facts.name, lacking[0].commit, span.path, None, reason)
 
 
 def _name_methods(

@@ -10,15 +10,23 @@ from functools import partial
 
 from uptake.domain.code import RepositoryFacts, Track
 from uptake.domain.digests import digest_of
+from uptake.domain.missing import MISSING
 from uptake.options.reader import EXTRACTOR_VERSION
-from uptake.pipeline.code_reading import read_head, read_history, read_releases, stable_tags
+from uptake.pipeline.code_reading import (
+    Parsed,
+    read_head,
+    read_history,
+    read_releases,
+    stable_tags,
+    versions_in,
+)
 from uptake.pipeline.faults import noting_failure
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.memory import no_collection
 from uptake.pipeline.processes import ctrl_c_held_back, exit_with_parent
 from uptake.sources.git import Git
 from uptake.sources.git_copies import fresh_copy
-from uptake.sources.git_objects import Tag, first_parents, head_commit, read_commits
+from uptake.sources.git_objects import Tag, first_parents, head_commit, read_blobs, read_commits
 from uptake.store import code as store
 from uptake.store.source_states import record_success
 
@@ -29,17 +37,18 @@ _MAX_PROCESSES = 4
 
 @dataclass(frozen=True)
 class _Target:
-    """A repository as it is now."""
+    """A repository as it is now. Of the blobs that it `lacked` when last read, it `lacks` some."""
 
     name: str
     git: Git
     head: str
     tags: list[Tag]
     as_of: dt.date
+    lacked: list[str]
+    lacks: list[str]
 
-    @property
-    def content(self) -> str:
-        return digest_of(EXTRACTOR_VERSION, self.head, self.tags)
+    def content(self, missing_blobs: list[str]) -> str:
+        return digest_of(EXTRACTOR_VERSION, self.head, self.tags, *missing_blobs)
 
 
 @no_collection()
@@ -60,7 +69,8 @@ def sync_code(instance: Instance, repositories: Mapping[str, str | None]) -> lis
         with noting_failure(instance, failures, SOURCE, target.name):
             facts = result()
             with instance.engine.begin() as connection:
-                store.save_facts(connection, facts, EXTRACTOR_VERSION, target.content)
+                content = target.content(facts.missing_blobs)
+                store.save_facts(connection, facts, EXTRACTOR_VERSION, content)
                 record_success(connection, SOURCE, target.name)
         instance.progress.update("Reading histories", done, len(work))
     return failures
@@ -71,13 +81,17 @@ def _fetch(instance: Instance, name: str, pattern: str | None) -> _Target:
     head = head_commit(copy.git)
     today = dt.datetime.now(dt.UTC).date()
     as_of = min(today, read_commits(copy.git, [head], 0)[0][0].date) if copy.in_place else today
-    return _Target(name, copy.git, head, stable_tags(copy.git, pattern), as_of)
+    with instance.engine.connect() as connection:
+        lacked = store.missing_blobs(connection, name)
+    contents = read_blobs(copy.git, lacked) if lacked else ()
+    lacks = [blob for blob, each in zip(lacked, contents, strict=True) if each == MISSING]
+    return _Target(name, copy.git, head, stable_tags(copy.git, pattern), as_of, lacked, lacks)
 
 
 def _confirm_unchanged(instance: Instance, target: _Target) -> bool:
     with instance.engine.begin() as connection:
         state = store.repository_states(connection).get(target.name)
-        if state is None or state.content != target.content:
+        if state is None or state.content != target.content(target.lacks):
             return False
         store.set_as_of(connection, target.name, target.as_of)
         record_success(connection, SOURCE, target.name)
@@ -109,7 +123,8 @@ def _known(instance: Instance, target: _Target) -> RepositoryFacts:
     with instance.engine.connect() as connection:
         state = store.repository_states(connection).get(target.name)
         is_current = state is not None and state.extractor_version == EXTRACTOR_VERSION
-        facts = store.load_facts(connection, target.name) if is_current else None
+        is_usable = is_current and target.lacks == target.lacked
+        facts = store.load_facts(connection, target.name) if is_usable else None
     return facts or RepositoryFacts(target.name, target.as_of)
 
 
@@ -120,14 +135,17 @@ def _read(target: _Target, facts: RepositoryFacts) -> RepositoryFacts:
     if [commit.sha for commit in facts.commits] != shas[: len(facts.commits)]:
         # The branch was rewritten.
         facts.commits, facts.history = [], Track()
-    if new := shas[len(facts.commits) :]:
-        facts.commits += read_history(target.git, new, len(facts.commits), facts.history)
-        facts.head = read_head(target.git, target.head, facts.history)
     read = {(release.tag, release.commit) for release in facts.releases}
     if not read <= {(tag.name, tag.commit) for tag in target.tags}:
         # A tag was moved or deleted.
         facts.releases, facts.released, read = [], Track(), set()
-    if tags := [tag for tag in target.tags if (tag.name, tag.commit) not in read]:
+    tags = [tag for tag in target.tags if (tag.name, tag.commit) not in read]
+    parsed: Parsed = {}
+    if new := shas[len(facts.commits) :]:
+        parsed = versions_in(target.git, tags)
+        facts.commits += read_history(target.git, new, len(facts.commits), facts.history, parsed)
+        facts.head = read_head(target.git, target.head, facts.history)
+    if tags:
         last = facts.releases[-1] if facts.releases else None
-        facts.releases += read_releases(target.git, tags, last, facts.released)
+        facts.releases += read_releases(target.git, tags, last, facts.released, parsed)
     return facts

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from uptake.domain.code import Commit, OptionKind, Release, Track
+from uptake.domain.missing import MISSING
 from uptake.domain.versions import stable_version
 from uptake.options.declarations import Found
 from uptake.options.examples import read_examples
@@ -24,9 +25,23 @@ from uptake.sources.git_objects import (
 
 # Findings about a whole tree are filed under this path.
 _WHOLE_TREE = ""
+# The options of versions of files. None where one is wanted and has not been met yet.
+Parsed = dict[FileChange, list[Found] | None]
 
 
-def read_history(git: Git, shas: Sequence[str], first_position: int, track: Track) -> list[Commit]:
+def versions_in(git: Git, tags: Sequence[Tag]) -> Parsed:
+    """Most of what a release holds is met in the history first, and need not be parsed twice."""
+    return dict.fromkeys(
+        FileChange(path, blob)
+        for tag in tags
+        for path, blob in read_tree(git, tag.commit).files.items()
+        if _is_read_in_releases(path)
+    )
+
+
+def read_history(
+    git: Git, shas: Sequence[str], first_position: int, track: Track, parsed: Parsed | None = None
+) -> list[Commit]:
     """Adds the commits `shas` to `track`, which holds the spans that were open before them."""
     commits = read_commits(git, shas, first_position)
     changes = [
@@ -38,12 +53,15 @@ def read_history(git: Git, shas: Sequence[str], first_position: int, track: Trac
     tracker, reader = SpanTracker(track), OptionReader()
     contents = _contents(git, [change for _, change in changes])
     for (position, change), content in zip(changes, contents, strict=True):
-        tracker.see(position, change.path, _options(reader, tracker, change.path, content))
+        found = _options(reader, tracker, change, content)
+        tracker.see(position, change.path, found)
+        if parsed and change in parsed and isinstance(content, bytes):
+            parsed[change] = found
     return [commit for commit, _ in commits]
 
 
 def read_head(git: Git, head: str, history: Track) -> Track:
-    trees = _TreeReader(git, Track(), {})
+    trees = _TreeReader(git, Track(), {}, {})
     trees.read(0, read_tree(git, head).files, with_options=False)
     trees.note_unread_keys(0, history)
     return trees.tracker.track
@@ -58,10 +76,10 @@ def stable_tags(git: Git, pattern: str | None) -> list[Tag]:
 
 
 def read_releases(
-    git: Git, tags: Sequence[Tag], last: Release | None, track: Track
+    git: Git, tags: Sequence[Tag], last: Release | None, track: Track, parsed: Parsed | None = None
 ) -> list[Release]:
     """Adds the trees of `tags` to `track`, which holds the spans that were open at `last`."""
-    trees = _TreeReader(git, track, read_tree(git, last.commit).files if last else {})
+    trees = _TreeReader(git, track, read_tree(git, last.commit).files if last else {}, parsed or {})
     releases = []
     for position, tag in enumerate(tags, last.position + 1 if last else 0):
         tree = read_tree(git, tag.commit)
@@ -74,7 +92,10 @@ def read_releases(
 class _TreeReader:
     """Reads whole trees, each as its difference from the one before."""
 
-    def __init__(self, git: Git, track: Track, tracked_files: dict[str, str]) -> None:
+    def __init__(
+        self, git: Git, track: Track, tracked_files: dict[str, str], parsed: Parsed
+    ) -> None:
+        self._parsed = parsed
         self.tracker = SpanTracker(track)
         self._git = git
         self._options = OptionReader()
@@ -96,19 +117,24 @@ class _TreeReader:
                 self._readers.see(path, text)
             else:
                 self.tracker.see_configs(position, path, examples)
-            if with_options and is_read_in_history(path) and role_of(path) is not Role.DOC:
-                found = _options(self._options, self.tracker, path, content)
+            if with_options and _is_read_in_releases(path):
+                if (found := self._parsed.get(change)) is None:
+                    found = _options(self._options, self.tracker, change, content)
                 ways_in = [each for each in found if each[1].kind is not OptionKind.CITATION]
                 self.tracker.see(position, path, ways_in)
             elif not with_options and not is_read_in_history(path) and not examples:
                 # The history notes the other files that are skipped, but never reads examples.
                 # One that gave settings was parsed, so it is not parsed again to ask why not.
                 reason = content if isinstance(content, str) else config_too_deep(path, text)
-                self.tracker.see(position, path, [skipped(reason)] if reason else [])
+                self.tracker.see(position, path, [_unread(change, reason)] if reason else [])
 
     def note_unread_keys(self, position: int, declared: Track) -> None:
         present = [span for span in declared.spans if span.end is None]
         self.tracker.see(position, _WHOLE_TREE, self._readers.unread(present))
+
+
+def _is_read_in_releases(path: str) -> bool:
+    return is_read_in_history(path) and role_of(path) is not Role.DOC
 
 
 def _contents(git: Git, changes: Sequence[FileChange]) -> Iterator[bytes | str | None]:
@@ -121,13 +147,20 @@ def _contents(git: Git, changes: Sequence[FileChange]) -> Iterator[bytes | str |
 
 
 def _options(
-    reader: OptionReader, tracker: SpanTracker, path: str, content: bytes | str | None
+    reader: OptionReader, tracker: SpanTracker, change: FileChange, content: bytes | str | None
 ) -> list[Found]:
+    path = change.path
     if content is None:
         reader.forget(path)
         return []
     if isinstance(content, bytes):
         return reader.read(path, content)
     # A file that we cannot read has not lost its options.
-    kept = [(span.line - 1, span.option) for span in tracker.open_spans(path)]
-    return [*kept, skipped(content)]
+    spans = (s for s in tracker.open_spans(path) if s.option.kind is not OptionKind.SKIPPED)
+    return [*((span.line - 1, span.option) for span in spans), _unread(change, content)]
+
+
+def _unread(change: FileChange, reason: str) -> Found:
+    """A missing blob is named, so that a later sync can look for it."""
+    row, option = skipped(reason)
+    return row, option._replace(key=change.blob or "") if reason == MISSING else option

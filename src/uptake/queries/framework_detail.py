@@ -3,24 +3,19 @@
 import datetime as dt
 
 from pydantic import Field
-from sqlalchemy import bindparam, select
 
 from uptake.domain.vocabulary import Status
 from uptake.queries import mentions
-from uptake.queries.base import Record, columns
+from uptake.queries.base import Record
 from uptake.queries.cells import Cell, cell, found_in
 from uptake.queries.check import Named
 from uptake.queries.contributing import Rules, rules_of
 from uptake.queries.mentions import Citation
 from uptake.queries.methods import every_method
 from uptake.queries.snapshot import Snapshot
-from uptake.queries.status import IN_THE_CODE
+from uptake.queries.status import IN_THE_CODE, unread_files
 from uptake.queries.targets import FrameworkSummary, Release, Target, find_targets, releases
 from uptake.queries.track_record import TrackRecord, track_record
-from uptake.store.tables.findings import FrameworkRow
-
-_framework = columns(FrameworkRow)
-_UNREAD = select(_framework.unread_files).where(_framework.name == bindparam("name"))
 
 
 class ListedFramework(FrameworkSummary):
@@ -74,7 +69,7 @@ def framework_detail(snapshot: Snapshot, target: Target) -> FrameworkDetail:
         methods=lines,
         releases=_release_notes(snapshot, target),
         mentions=mentions.in_framework(snapshot, name),
-        unread_files=snapshot.connection.scalar(_UNREAD, {"name": name}) or [],
+        unread_files=[UnreadFile(**each) for each in unread_files(snapshot, name)],
         rules=rules_of(snapshot, name),
         record=track_record(snapshot, target),
     )

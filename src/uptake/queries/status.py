@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlalchemy import select
 
+from uptake.domain.missing import is_missing
 from uptake.domain.threads import Outcome
 from uptake.domain.vocabulary import Origin, Status
 from uptake.queries.base import Record, columns, rows_of
@@ -16,7 +17,7 @@ from uptake.queries.proposals import leading
 from uptake.queries.snapshot import Snapshot
 from uptake.queries.starter import is_blind_spot
 from uptake.queries.targets import Release, Target, releases
-from uptake.store.tables.findings import CorrectionRow, ReviewItemRow
+from uptake.store.tables.findings import CorrectionRow, FrameworkRow, ReviewItemRow
 
 IN_THE_CODE = (Status.AVAILABLE, Status.UNRELEASED)
 Verdict = tuple[Status, str]
@@ -96,7 +97,20 @@ def _from_code(snapshot: Snapshot, method: MethodSummary, target: Target) -> Ver
     doubt = snapshot.remember(_load_doubts).get((framework.name, method.arxiv_id))
     if doubt and not (release and release.date < doubt[1]):
         return Status.UNKNOWN, f"The option {doubt[0]} may be this method, and awaits review."
-    return Status.ABSENT, "We looked and found no implementation."
+    return _in_doubt(snapshot, target) or (Status.ABSENT, "We looked and found no implementation.")
+
+
+def _in_doubt(snapshot: Snapshot, target: Target) -> Verdict | None:
+    """Where git lacks a source file, the method may be in it."""
+    tag = target.release.tag if target.release else None
+    for file in unread_files(snapshot, target.framework.name):
+        if file["path"].endswith(".py") and is_missing(file["reason"], tag):
+            return Status.UNKNOWN, f"Our copy lacks {file['path']}, which may implement it."
+    return None
+
+
+def unread_files(snapshot: Snapshot, framework: str) -> list[dict[str, str]]:
+    return snapshot.remember(_load_unread_files).get(framework, [])
 
 
 def correction(snapshot: Snapshot, method: str, framework: str) -> CorrectionMark | None:
@@ -127,6 +141,8 @@ def _at_release(
     usable = usable_releases(snapshot, target, found)
     if state and state.status == Status.AVAILABLE:
         return Status.AVAILABLE, _since(snapshot, target, found, usable[0])
+    if doubt := _in_doubt(snapshot, target):
+        return doubt
     if not found.states and link.first_release in tags:
         if link.first_release in later:
             return Status.ABSENT, f"First in {link.first_release}."
@@ -171,6 +187,11 @@ def _load_doubts(snapshot: Snapshot) -> Mapping[tuple[str, str | None], tuple[st
         for row in snapshot.connection.execute(query.order_by(item.date.desc(), item.option))
         for arxiv_id in row.candidates
     }
+
+
+def _load_unread_files(snapshot: Snapshot) -> dict[str, list[dict[str, str]]]:
+    query = select(columns(FrameworkRow).name, columns(FrameworkRow).unread_files)
+    return {row.name: row.unread_files for row in snapshot.connection.execute(query)}
 
 
 def _load_corrections(snapshot: Snapshot) -> dict[tuple[str, str], CorrectionMark]:

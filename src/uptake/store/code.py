@@ -18,6 +18,7 @@ from uptake.domain.code import (
     Syntax,
     Track,
 )
+from uptake.domain.missing import MISSING
 from uptake.store.rows import insert_all, upsert
 from uptake.store.tables.base import Base
 from uptake.store.tables.code import CommitRow, ConfigSpanRow, OptionSpanRow, RepositoryRow, TagRow
@@ -88,6 +89,12 @@ def load_facts(connection: Connection, repository: str) -> RepositoryFacts | Non
         for path, line, syntax, *rest in rows(ConfigSpanRow, config_columns, "number", track=name):
             track.configs.append(ConfigSpan(path, line, Syntax(syntax), *rest))
     return facts
+
+
+def missing_blobs(connection: Connection, repository: str) -> list[str]:
+    """Those that git lacked when they were to be read."""
+    query = select(OptionSpanRow.key).filter_by(repository=repository, value=MISSING)
+    return sorted(set(connection.scalars(query)))
 
 
 def cited_in_code(connection: Connection, repositories: Collection[str]) -> set[str]:
