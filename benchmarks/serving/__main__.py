@@ -45,7 +45,7 @@ def main() -> None:
             "check": lambda: start_up.measure(file),
             "tenfold": lambda: tenfold.measure(file, postgres(), options.one_in),
             "growth": lambda: syncing.measure_growth(folder, postgres()),
-            "crowd": lambda: syncing.measure_crowd(file, options.seconds),
+            "crowd": lambda: syncing.measure_crowd(file, postgres(), options.seconds),
         }
         for part in options.only:
             parts[part]()

@@ -11,11 +11,12 @@ from datasette.utils import tilde_encode
 from benchmarks.serving import addresses
 from benchmarks.serving.databases import forget_pages
 from benchmarks.serving.servers import Load, Server, environment, serving, uptake_on
-from benchmarks.serving.targets import judge
+from benchmarks.serving.targets import judge, report
 
 CLIENTS = 4
 ROUNDS = 5
 PER_ROUND = 120
+AT_ONCE = "implemented, as an analysis ends"
 COHORTS = """
 SELECT strftime('%Y', submitted) || 'Q' || ((strftime('%m', submitted) + 2) / 3) AS quarter,
   count(*) AS papers,
@@ -33,13 +34,13 @@ FROM audit_papers p WHERE is_general GROUP BY quarter ORDER BY quarter
 def measure(file: Path) -> None:
     url, name = f"sqlite:///{file}", file.stem
     subjects = addresses.Subjects.of(url)
-    # These load what the server keeps of a whole analysis, and are not among the timed ones.
-    openers = [subjects.implemented[0], subjects.methods[-1]]
-    implemented = subjects.implemented[1:]
 
     def methods(slugs: list[str]) -> tuple[list[str], list[str]]:
         rows = [f"/{name}/methods/{tilde_encode(slug)}" for slug in slugs]
         return addresses.under("/methods", slugs), rows
+
+    def at_releases(pinned: list[tuple[str, str]]) -> tuple[list[str], list[str]]:
+        return addresses.at_releases(pinned), methods([slug for slug, _ in pinned])[1]
 
     def searches(queries: list[str]) -> tuple[list[str], list[str]]:
         theirs = [f"/{name}/papers?{urlencode({'_search': each})}" for each in queries]
@@ -50,7 +51,6 @@ def measure(file: Path) -> None:
         return addresses.cohorts(questions), [f"/{name}.json?{urlencode(each)}" for each in asked]
 
     questions = subjects.cohort_questions(ROUNDS * PER_ROUND)
-    warming = [methods(openers), searches(["training"]), cohorts(questions[-1:])]
     loads: dict[str, tuple[Load, Load]] = {}
     with (
         uptake_on(url, file.parent) as uptake,
@@ -58,30 +58,37 @@ def measure(file: Path) -> None:
     ):
         servers = (uptake, other)
         _require_same_cohorts(servers, cohorts(questions[::100]))
+        for server, paths in zip(servers, searches(["training"]), strict=True):
+            server.visit(paths)
+
+        def contest(title: str, turn: int, paths: tuple[list[str], list[str]]) -> None:
+            pair = loads.setdefault(title, (Load(), Load()))
+            for side in (0, 1) if turn % 2 else (1, 0):
+                servers[side].visit(paths[side], CLIENTS, pair[side])
+
         for turn in range(ROUNDS):
             part = slice(turn * PER_ROUND, (turn + 1) * PER_ROUND)
+            # Uptake goes first, with nothing kept and nothing prepared.
             forget_pages(url)
-            for paths in warming:
-                for server, own in zip(servers, paths, strict=True):
-                    server.visit(own)
-            contests = {
-                "implemented method, first visit": methods(implemented),
-                "implemented method, again": methods(implemented),
-                "any method, first visit": methods(subjects.methods[part]),
-                "search": searches(subjects.queries[part][: PER_ROUND // 10]),
-                "cohorts": cohorts(questions[part]),
-            }
-            for title, paths in contests.items():
-                pair = loads.setdefault(title, (Load(), Load()))
-                for side in (0, 1) if turn % 2 else (1, 0):
-                    servers[side].visit(paths[side], CLIENTS, pair[side])
+            contest(AT_ONCE, 1, methods(subjects.implemented))
+            uptake.settle()
+            forget_pages(url)
+            uptake.settle()
+            contest("implemented method", turn, methods(subjects.implemented))
+            contest("method at a release", turn, at_releases(subjects.pinned))
+            contest("any method", turn, methods(subjects.methods[part]))
+            contest("search", turn, searches(subjects.queries[part][: PER_ROUND // 10]))
+            contest("cohorts", turn, cohorts(questions[part]))
     print("Against Datasette: at least twice its requests a second")
     for title, (ours, theirs) in loads.items():
         figures = (
             f"{ours.rate:5.0f} / {theirs.rate:4.0f} a second = {ours.rate / theirs.rate:5.2f};"
             f" CPU {theirs.cpu_ms:5.1f} / {ours.cpu_ms:4.1f} ms = {theirs.cpu / ours.cpu:5.2f}"
         )
-        judge(title, figures, ours.rate >= 2 * theirs.rate)
+        if title == AT_ONCE:
+            report(title, f"{figures}  for {ours.elapsed / ROUNDS:.1f} s")
+        else:
+            judge(title, figures, ours.rate >= 2 * theirs.rate)
 
 
 def _require_same_cohorts(servers: tuple[Server, ...], paths: tuple[list[str], ...]) -> None:

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection, delete, insert, select, text, update
 
+from uptake.domain.failures import ClaimBasis
 from uptake.domain.progress import SILENT
 from uptake.domain.threads import Outcome, Thread, ThreadFinding, ThreadKind
 from uptake.store import audit, threads
@@ -157,6 +158,9 @@ def multiply(url: str, times: int) -> None:
             copy = copies.columns(n=TABLES["papers"].c.id.type).subquery().c.n
             values = [_moved(each, copy) if each.name in keys else each for each in table.c]
             rows = select(*values).join_from(table, copy.table, copy > 0)
+            if name == "method_failures":
+                # More papers bring no more entries in the catalog.
+                rows = rows.where(table.c.basis != ClaimBasis.CATALOG.value)
             connection.execute(insert(table).from_select(table.c.keys(), rows))
 
 

@@ -16,9 +16,11 @@ from pathlib import Path
 import psutil
 
 from tests.support.loopback import dead_end
+from uptake.web.preparing import POLL_SECONDS
 
 UPTAKE = [sys.executable, "-m", "uptake"]
 PATIENCE_SECONDS = 60
+IDLE_CPU_SECONDS = 0.05
 
 
 def environment(home: Path, **settings: str) -> dict[str, str]:
@@ -79,6 +81,13 @@ class Server:
         load.cpu += self._cpu() - cpu
         return load
 
+    def settle(self) -> None:
+        """Waits until it has seen the last analysis, and prepared what it prepares."""
+        before = -1.0
+        while (now := self._cpu()) - before > IDLE_CPU_SECONDS:
+            before = now
+            time.sleep(1.5 * POLL_SECONDS)
+
     def _client(self, paths: Iterator[str], load: Load) -> None:
         with closing(http.client.HTTPConnection("127.0.0.1", self.port, PATIENCE_SECONDS)) as link:
             for path in paths:
@@ -122,6 +131,7 @@ def serving(command: list[str], variables: dict[str, str]) -> Iterator[Server]:
 @contextmanager
 def uptake_on(url: str, home: Path) -> Iterator[Server]:
     with serving([*UPTAKE, "serve", "--no-sync"], environment(home, database_url=url)) as server:
+        server.settle()
         yield server
 
 

@@ -27,13 +27,13 @@ def measure_growth(folder: Path, postgres: PostgresCluster) -> None:
             costs.append(_first_sync(home, url, size))
         for unit, name in (("s", "elapsed"), ("s CPU", "cpu"), ("MB", "megabytes")):
             fixed, small, large = (getattr(each, name) for each in costs)
-            figures = (
-                f"{large:6.1f} / {small:5.1f} {unit:<5} = {large / small:4.2f};"
-                f" of which fixed {fixed:5.1f}"
-            )
             # Start-up would hide a time that grows too fast. Peaks of memory do not add up.
             spent = 0 if name == "megabytes" else fixed
-            judge(f"{title}, {name}", figures, large - spent <= 10 * (small - spent))
+            growth = (large - spent) / (small - spent)
+            figures = f"{large:6.1f} / {small:5.1f} {unit:<5} = {large / small:4.2f}"
+            if spent:
+                figures += f"; less the fixed {fixed:.1f}: {growth:5.2f}"
+            judge(f"{title}, {name}", figures, growth <= 10)
 
 
 def _first_sync(home: Path, url: str, size: int) -> Cost:
@@ -58,11 +58,18 @@ def _first_sync(home: Path, url: str, size: int) -> Cost:
     )
 
 
-def measure_crowd(file: Path, seconds: float) -> None:
-    home = file.with_name("crowd")
+def measure_crowd(file: Path, postgres: PostgresCluster, seconds: float) -> None:
+    on_sqlite = databases.copy_file(file, file.with_name("crowd.db"))
+    on_postgresql = postgres.url(postgres.create_database())
+    databases.copy_rows(on_sqlite, on_postgresql)
+    databases.settle(on_postgresql)
+    for title, url in (("SQLite", on_sqlite), ("PostgreSQL", on_postgresql)):
+        _crowd(title, url, file.with_name(f"crowd-{title}"), seconds)
+
+
+def _crowd(title: str, url: str, home: Path, seconds: float) -> None:
     remote = sources.repository(home, BASE_SIZE)
-    url = databases.copy_file(file, home / "uptake.db")
-    variables = environment(home)
+    variables = environment(home, database_url=url)
     run([*UPTAKE, "framework", "add", sources.NAME], variables)
     subjects = addresses.Subjects.of(url)
     paths = [
@@ -101,15 +108,17 @@ def measure_crowd(file: Path, seconds: float) -> None:
         synced_throughout, meanwhile = syncs.is_alive(), len(finished)
         stop.set()
         syncs.join()
+        server.settle()
         server.visit(paths[:200])
         server.endure(for_seconds(seconds / 6), CLIENTS, idle)
     if not synced_throughout:
         raise SystemExit("A sync failed under load.")
     print(f"{CLIENTS} clients for {busy.elapsed:.0f} s of syncing; syncs that ended: {meanwhile}")
     errors = busy.errors + idle.errors
-    judge("errors", f"{len(errors)} in {len(busy.latencies):,} requests {errors[:3]}", not errors)
+    figures = f"{len(errors)} in {len(busy.latencies):,} requests {errors[:3]}"
+    judge(f"{title}, errors", figures, not errors)
     figures = (
         f"{busy.rate:.0f} / {idle.rate:.0f} a second = {busy.rate / idle.rate:.2f};"
         f" CPU {busy.cpu_ms:.1f} and {idle.cpu_ms:.1f} ms; slowest {max(busy.latencies):.1f} s"
     )
-    judge("throughput, at least a third", figures, 3 * busy.rate >= idle.rate)
+    judge(f"{title}, a third of the rate", figures, 3 * busy.rate >= idle.rate)
