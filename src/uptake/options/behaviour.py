@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from uptake.domain.code import Option, OptionKind
 from uptake.options.declarations import Found
-from uptake.options.notes import comments_above, comments_in, noted
+from uptake.options.notes import MAX_PROSE_CHARACTERS, comments_above, comments_in, noted
 from uptake.options.words import is_algorithmic, is_infrastructure, words
 
 _NAME = r"[A-Za-z][\w+.*-]{0,39}"
@@ -23,18 +23,23 @@ _READ = re.compile(rf"""{_HOLDER}((?:{_STEP})+|, ["']\w+["'])(\()?""")
 _HOOK = re.compile(r"^ {8}(\w+_fn)[:=]", re.MULTILINE)
 _STEP_NAME = re.compile(r"""\.get\(\s*["'](\w+)[^)]*|(?:\.|["'])(\w+)""")
 _MATCH = re.compile(r"^ *match ([\w.]+):$|^ *case (.+):", re.MULTILINE)
-_REGISTERED = re.compile(rf"""register\w*\(\s*(?:name=)?(?:["']({_NAME})["']|[A-Z]\w+\.(\w+))""")
+_REGISTERED = re.compile(
+    rf"""register\w{{0,300}}+\(\s*(?:name=)?(?:["']({_NAME})["']|[A-Z]\w+\.(\w+))"""
+)
 _RECEIVER = re.compile(r"(?<![\w.])[\w.]+$")
 _TABLE = re.compile(r" *(?:self\.)?(\w+)(?:: [^=\n]+)? = \{\n([^{}]*+)\}")
-_TABLE_ENTRY = re.compile(rf"""^\s*["']({_NAME})["']: \[?["']?[A-Za-z_][\w.]*["']?[,\]]""", re.M)
+_TABLE_ENTRY = re.compile(
+    rf"""^[^\S\n]*+["']({_NAME})["']: \[?["']?[A-Za-z_][\w.]*["']?[,\]]""", re.M
+)
 _TABLE_ITEM = re.compile(rf"""^(\w+)\[["']({_NAME})["']\] = [A-Za-z_][\w.]*$""", re.MULTILINE)
 _TABLE_WORDS = {"registry", "map", "mapping", "fns", "funcs", "functions", "classes", "cls"}
 _PLURAL_TABLES = {"losses", "algorithms", "estimators", "trainers", "orms", "algos", "processors"}
 _DEFINITION = re.compile(r"^( *)(?:async )?(def|class) (\w+)", re.MULTILINE)
-_DOCSTRING = re.compile(r':\n\s*r?"""(.*?)(?:"""|\n\s*(?:Args|Parameters)\b)', re.DOTALL)
+_DOCSTRING = re.compile(r':\n\s*r?"""(.*?)(?:"""|\n[^\S\n]*+(?:Args|Parameters)\b)', re.DOTALL)
 _ALGORITHM_FUNCTION = re.compile(r"loss|advantage|reward|penalt|punish|filter|score|_function$")
 _NOT_SETTINGS = {"__name__", "role", "k", "key", "c", "x", "v", "s", "split", "tag", "status"}
 _BRANCH_LINES = 12
+_MAX_LOOK_BACK = 1000
 
 
 class _Code:
@@ -42,6 +47,7 @@ class _Code:
         self.text = text
         self.lines = text.split("\n")
         self._offset = self._row = 0
+        self._branch_notes: dict[int, str | None] = {}
 
     def row(self, offset: int) -> int:
         """Counts on from the last call, as matches come in order."""
@@ -50,6 +56,11 @@ class _Code:
         self._row += self.text.count("\n", self._offset, offset)
         self._offset = offset
         return self._row
+
+    def line_start(self, offset: int) -> int:
+        """Or, on a very long line, as far back as is worth looking."""
+        earliest = max(offset - _MAX_LOOK_BACK, 0)
+        return self.text.rfind("\n", earliest, offset) + 1 or earliest
 
     def body(self, row: int) -> list[str]:
         """The first lines of the branch that line `row` opens, if it opens one."""
@@ -64,12 +75,17 @@ class _Code:
 
     def branch_note(self, row: int) -> str | None:
         """The comments on a branch; None where all that the branch does is to refuse."""
+        if row not in self._branch_notes:
+            self._branch_notes[row] = self._branch_note(row)
+        return self._branch_notes[row]
+
+    def _branch_note(self, row: int) -> str | None:
         if not (body := self.body(row)):
             return ""
         if next((line for line in body if not line.startswith("#")), "").startswith("raise "):
             return None
         inside = comments_in("\n".join(body))
-        return f"{comments_above(self.lines, row)} {inside}".strip()
+        return f"{comments_above(self.lines, row)} {inside}".strip()[:MAX_PROSE_CHARACTERS]
 
 
 def _indent(line: str) -> int:
@@ -101,8 +117,9 @@ def _definitions(code: _Code) -> Iterator[Found]:
     note = docstring[1] if docstring else ""
     if definition and offered:
         yield code.row(definition.start()), noted(Option(OptionKind.FUNCTION, value=name), note)
+    described = f"{note} {comments_in(code.text)}" if registered else ""
     for found in registered:
-        line = code.text[code.text.rfind("\n", 0, found.start()) + 1 : found.start()]
+        line = code.text[code.line_start(found.start()) : found.start()]
         receiver = _RECEIVER.search(line[-80:])
         registry = (receiver[0] if receiver else "") + found[0].partition("(")[0]
         if registry.endswith(("register_buffer", "register_parameter")):
@@ -110,16 +127,14 @@ def _definitions(code: _Code) -> Iterator[Found]:
         decorates = line.lstrip().startswith("@")
         value = found[1] or found[2].lower()
         entry = Option(OptionKind.ENTRY, registry, value, name if decorates else "")
-        beside = f"{note} {comments_in(code.text)}" if decorates else ""
-        yield code.row(found.start()), noted(entry, beside)
+        yield code.row(found.start()), noted(entry, described if decorates else "")
 
 
 def _comparisons(code: _Code) -> Iterator[Found]:
     equalities = ((found.start() - 2, found[1]) for found in _EQUALITY.finditer(code.text))
     memberships = ((found.start() - 1, found[1]) for found in _MEMBERSHIP.finditer(code.text))
     for start, operand in sorted([*equalities, *memberships]):
-        line_start = code.text.rfind("\n", 0, start) + 1
-        before = code.text[max(line_start, start - 160) : start]
+        before = code.text[max(code.line_start(start), start - 160) : start]
         if compared := _compared_in(before):
             row = code.row(start)
             negated = code.text.startswith(" !=", start) or before.endswith(" not")

@@ -11,7 +11,7 @@ import tree_sitter_python
 from tree_sitter import Language, Node, Parser
 
 from uptake.domain.code import Option, OptionKind
-from uptake.options.notes import comments_above, noted, with_values
+from uptake.options.notes import MAX_PROSE_CHARACTERS, comments_above, noted, with_values
 
 Found = tuple[int, Option]
 
@@ -25,14 +25,23 @@ _HEADING = re.compile(rb"^class [^:]*", re.MULTILINE)
 _OF_INTEREST = re.compile(
     rf"{_CONFIG_NAME.pattern}|BaseModel|Enum|{_ALGORITHM_CLASS.pattern.rstrip('$')}"
 )
-_LITERAL = re.compile(r"Literal\[([^\]]*)\]")
+_LITERAL = re.compile(r"Literal\[([^\]]*+)(\])?")
 _CHOICES = re.compile(r"""choices["']?\s*[=:]\s*[\[({]([^\])}]*)""")
 _VALUE = re.compile(r"""["']([\w+.*-]{1,40})["']""")
-_STRING = re.compile(r'''"""(.*?)"""|"((?:[^"\\\n]|\\.)*)"|'((?:[^'\\\n]|\\.)*)\'''', re.DOTALL)
-_ARGUMENT_DOC = re.compile(r"^( +)([a-z]\w*)(?: \(.*)?:.*(?:\n+\1 +\S.*)*", re.MULTILINE)
+_STRING = re.compile(
+    r'''"""(.*?)"""|"(?<!\\")((?:[^"\\\n]|\\.)*+)"|'(?<!\\')((?:[^'\\\n]|\\.)*+)\'''', re.DOTALL
+)
+_ARGUMENT_DOC = re.compile(r"^( +)([a-z]\w*)(?: \(.*)?:.*(?:\n++\1 ++\S.*)*", re.MULTILINE)
+_SECTION = re.compile(r"\n[^\S\n]*+(?:Args|Attributes|Parameters)\b")
 _SCALARS = {"string", "integer", "float", "true", "false", "none", "unary_operator"}
 _ADD_ARGUMENT = re.compile(rb"\.add_argument\(")
 _MAX_CALL_BYTES = 6000
+_MAX_FIELD_CHARACTERS = 20_000
+_MAX_TYPE_CHARACTERS = 1000
+# At each comment or line that is only a backslash, tree-sitter scans all such that follow it.
+_BACKSLASH_RUN = re.compile(rb"\\\s++(?:\\\s++){50,}+")
+_COMMENT_RUN = re.compile(rb"(#.*+)((?:[\s\\]*+#.*+)*+)")
+_MAX_COMMENTS_PARSED = 50
 
 
 def class_options(outline: bytes) -> Iterator[Found]:
@@ -51,21 +60,23 @@ def class_options(outline: bytes) -> Iterator[Found]:
     docstring = _docstring(members[0]) if members else ""
     is_config = bool(_CONFIG_NAME.search(name) or "BaseModel" in bases or "Config" in bases)
     if is_config or _ALGORITHM_CLASS.search(name):
-        declared = Option(OptionKind.CLASS, value=name, type=" ".join(bases.split()))
-        summary = re.split(r"\n\s*(?:Args|Attributes|Parameters)\b", docstring)[0]
+        declared = Option(
+            OptionKind.CLASS, value=name, type=" ".join(bases.split())[:_MAX_TYPE_CHARACTERS]
+        )
+        summary = _SECTION.split(docstring, maxsplit=1)[0]
         yield node.start_point.row, noted(declared, summary)
     if is_config or "Enum" in bases:
         lines = outline.decode(errors="replace").split("\n")
+        read = _enum_member if "Enum" in bases else _config_field
         documented = {found[2]: found[0] for found in _ARGUMENT_DOC.finditer(docstring)}
         for member, after in zip(members, [*members[1:], None], strict=False):
             assignment = member.named_child(0) if member.type == "expression_statement" else None
             if assignment is None or assignment.type != "assignment":
                 continue
             row = member.start_point.row
-            beside = documented.get(_field(assignment, "left"), "")
+            beside = documented.get(_field(assignment, "left"), "")[:MAX_PROSE_CHARACTERS]
             note = f"{beside} {comments_above(lines, row)} {_docstring(after)}"
-            read = _enum_member if "Enum" in bases else _config_field
-            for option in read(name, _text(assignment), note.strip()):
+            for option in read(name, _text(assignment)[:_MAX_FIELD_CHARACTERS], note.strip()):
                 yield row, option
 
 
@@ -87,7 +98,7 @@ def _config_field(owner: str, statement: str, note: str) -> tuple[Option, ...]:
     default = _scalar(arguments.get("default") or arguments.get("0") or right)
     if not annotation or not name.isidentifier():
         return ()
-    choices = _VALUE.findall(" ".join(_LITERAL.findall(annotation) + _CHOICES.findall(statement)))
+    choices = _VALUE.findall(" ".join(_literals(annotation) + _CHOICES.findall(statement)))
     if default and _VALUE.fullmatch(f"'{default}'") and "str" in annotation and default != "None":
         choices.append(default)
     kind = _STRING.sub("", annotation).partition("Field(")[0] if "[" in annotation else annotation
@@ -107,9 +118,9 @@ def type_alias_options(statement: bytes) -> Iterator[Found]:
     if not found:
         return
     name, right = found.groups()
-    for value in _VALUE.findall(" ".join(_LITERAL.findall(right))):
+    for value in _VALUE.findall(" ".join(_literals(right))):
         yield 0, Option(OptionKind.MEMBER, name, value)
-    if members := re.findall(r"\w+Config\b", right):
+    if members := re.findall(r"\b\w+Config\b", right):
         yield 0, Option(OptionKind.TYPE_ALIAS, name, type=" | ".join(members))
 
 
@@ -146,8 +157,22 @@ def _flag(code: bytes, comment: str) -> tuple[Option, ...]:
     return tuple(with_values(key, choices, f"{comment} {_prose(_text(call))}".strip()))
 
 
+def _literals(annotation: str) -> list[str]:
+    return [values for values, is_closed in _LITERAL.findall(annotation) if is_closed]
+
+
 def _parse(code: bytes) -> Node:
+    if code.count(b"#") > _MAX_COMMENTS_PARSED:
+        code = _COMMENT_RUN.sub(_thinned, code)
+    code = _BACKSLASH_RUN.sub(lambda run: run[0].replace(b"\\", b""), code)
     return Parser(_LANGUAGE).parse(code).root_node
+
+
+def _thinned(comments: re.Match[bytes]) -> bytes:
+    """A long run of comments as its first, and blank lines. Notes are not taken from the tree."""
+    rows = comments[2].count(b"\n")
+    is_long = rows > _MAX_COMMENTS_PARSED and comments[2].count(b"#") > _MAX_COMMENTS_PARSED
+    return comments[1] + b"\n" * rows if is_long else comments[0]
 
 
 def _children(node: Node, *types: str) -> list[Node]:

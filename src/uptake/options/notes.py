@@ -9,6 +9,9 @@ from uptake.domain.arxiv_ids import cited_ids
 from uptake.domain.code import Option, OptionKind
 
 MAX_NOTE_CHARACTERS = 900
+# Many options may share one text, so what each reads of it is bounded.
+MAX_PROSE_CHARACTERS = 10_000
+MAX_COMMENT_LINES = 100
 _QUOTED = re.compile(r"""["'`]([A-Za-z][\w+-]{1,39})["'`]""")
 _BULLET = re.compile(r"""- [`"']+[\w+-]+[`"']""")
 _HAS_ID = re.compile(r"\.\d{4}(?<=\d{4}\.\d{4})")
@@ -19,9 +22,14 @@ _COMMENT = re.compile(r"#[ \t]+(.*)")
 def noted(option: Option, text: str) -> Option:
     if not text:
         return option
+    note, cited = _note_and_citations(text[:MAX_PROSE_CHARACTERS])
+    return option._replace(note=note, cited=cited)
+
+
+@lru_cache(maxsize=16)
+def _note_and_citations(text: str) -> tuple[str, tuple[str, ...]]:
     text = " ".join(text.replace("\0", "").split())
-    cited = tuple(cited_ids(text)) if _HAS_ID.search(text) else ()
-    return option._replace(note=text[:MAX_NOTE_CHARACTERS], cited=cited)
+    return text[:MAX_NOTE_CHARACTERS], tuple(cited_ids(text)) if _HAS_ID.search(text) else ()
 
 
 def comments_in(code: str) -> str:
@@ -30,21 +38,28 @@ def comments_in(code: str) -> str:
 
 def comments_above(lines: Sequence[str], index: int) -> str:
     """The comment block that ends just above line `index`, and the comment on that line."""
-    start = index
-    while start > 0 and lines[start - 1].lstrip().startswith("#"):
-        start -= 1
-    return comments_in("\n".join(lines[start : index + 1]))
+    block = [lines[index][:MAX_PROSE_CHARACTERS]]
+    room = MAX_PROSE_CHARACTERS - len(block[0])
+    for above in range(index - 1, max(index - MAX_COMMENT_LINES, 0) - 1, -1):
+        line = lines[above][:room]
+        if not line.lstrip().startswith("#"):
+            break
+        block.append(line)
+        room -= len(line)
+    return comments_in("\n".join(reversed(block)))
 
 
 def with_values(key: Option, choices: Iterable[str], note: str) -> Iterator[Option]:
     """A declared key and its values, each with the part of the note that is about it."""
-    declared = list(dict.fromkeys(choices))
+    declared, note = dict.fromkeys(choices), note[:MAX_PROSE_CHARACTERS]
     takes_text = not re.search(r"bool|float|int\b", key.type) or "str" in key.type
     quoted = dict.fromkeys(_QUOTED.findall(note)) if takes_text else {}
     documented = [value for value in quoted if value not in declared]
     # The only value that a key can take is the tag of its class, and the note is all about it.
     is_tag = len(declared) == 1 and key.type.startswith("Literal")
-    passages = {declared[0]: note} if is_tag else _passages(note, [*declared, *documented])
+    passages = (
+        dict.fromkeys(declared, note) if is_tag else _passages(note, [*declared, *documented])
+    )
     whole = noted(key, note)
     # Where several values are described, the citations are theirs, not the key's.
     yield whole._replace(cited=()) if is_tag or len(passages) > 1 else whole

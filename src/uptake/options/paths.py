@@ -13,6 +13,7 @@ class Role(Enum):
     DOC = auto()
 
 
+MAX_PATH_CHARACTERS = 500
 _ROLES = {
     "py": Role.SOURCE,
     **dict.fromkeys(("yaml", "yml", "toml", "sh", "slurm"), Role.CONFIG),
@@ -34,7 +35,10 @@ _CONTAINERS = re.compile(r"(?:^|.*?/)(?:examples?|recipes?|research|cookbooks?|p
 
 @lru_cache(maxsize=1 << 16)
 def role_of(path: str) -> Role | None:
-    """None for data, binaries, tests and other people's code."""
+    """None for data, binaries, tests, other people's code and paths that cannot be keys."""
+    # Bytes that are not UTF-8 all decode to one character, so two such paths may be the same.
+    if len(path) > MAX_PATH_CHARACTERS or "\ufffd" in path:
+        return None
     role = _ROLES.get(path.rpartition(".")[2])
     return None if role is None or _NEVER_READ.search(path) else role
 

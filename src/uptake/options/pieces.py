@@ -11,7 +11,7 @@ Piece = tuple[bytes, int]
 
 _CLASS = re.compile(rb"(?:[@#].*\n|[ )\]].*\n|\n)*+class (\w+)")
 _METHOD_STARTS = (b"    def ", b"    async def ", b"    @")
-_YAML_HEADING = re.compile(rb"(?:#.*+\n++)*+(\w++:\n)(?=\n*+  [\w#])")
+_YAML_HEADING = re.compile(rb"(?:#.*+\n++)*+(\w{1,500}+:\n)(?=\n*+  [\w#])")
 
 
 @dataclass(frozen=True)

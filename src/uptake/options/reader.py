@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
+from itertools import islice
 
 from uptake.domain.code import Option, OptionKind, Syntax
 from uptake.domain.errors import InputError
@@ -11,13 +12,18 @@ from uptake.options.behaviour import behaviour_options
 from uptake.options.citations import citation_options
 from uptake.options.configs import parse_config, syntax_of
 from uptake.options.declarations import Found, class_options, flag_options, type_alias_options
+from uptake.options.examples import too_many_blocks
 from uptake.options.nesting import source_too_deep
 from uptake.options.notes import comments_above, noted, with_values
 from uptake.options.paths import Role, role_of, tier_of
 from uptake.options.words import is_infrastructure, mentions_algorithm
 
 # Raise this whenever the same repository would give other facts: all are then read again.
-EXTRACTOR_VERSION = 3
+EXTRACTOR_VERSION = 4
+MAX_OPTIONS_IN_A_FILE = 5000
+# Names end up in keys of the database, and PostgreSQL indexes about 2,700 bytes.
+MAX_NAME_CHARACTERS = 300
+MAX_DEFAULT_CHARACTERS = 400
 
 _IMPORTS = (b"import ", b"from ")
 
@@ -36,6 +42,9 @@ def skipped(reason: str) -> Found:
     return 0, Option(OptionKind.SKIPPED, value=reason)
 
 
+_NAME_TOO_LONG = skipped(f"it has an option of more than {MAX_NAME_CHARACTERS} characters")
+
+
 class OptionReader:
     """Remembers each file's last version, which the next mostly repeats."""
 
@@ -44,9 +53,20 @@ class OptionReader:
 
     def read(self, path: str, content: bytes) -> list[Found]:
         """Options with their rows, counted from 0."""
+        found = self._read(path, content)
+        if len(found) <= MAX_OPTIONS_IN_A_FILE:
+            return found
+        too_many = skipped(f"it has more than {MAX_OPTIONS_IN_A_FILE:,} options and citations")
+        return [*found[:MAX_OPTIONS_IN_A_FILE], too_many]
+
+    def _read(self, path: str, content: bytes) -> list[Found]:
         role = role_of(path)
+        if role is Role.DOC and (reason := too_many_blocks(content)):
+            return [skipped(reason), *_taken(citation_options(content))]
         if role is Role.DOC or (role is Role.CONFIG and not _holds_defaults(path)):
-            return list(citation_options(content))
+            return _taken(citation_options(content))
+        if b"\0" in content:
+            content = content.replace(b"\0", b"")
         if b"\r" in content:
             content = content.replace(b"\r\n", b"\n")
         version = self._versions[path] = _FileVersion(self._versions.get(path))
@@ -78,10 +98,12 @@ class _FileVersion:
         for offset, piece in parts:
             known = self._known.get(piece)
             if known is None:
-                known = list(read(piece))
+                known = _taken(read(piece))
             self._options[piece] = known
             if known:
                 found += [(offset + row, option) for row, option in known]
+                if len(found) > MAX_OPTIONS_IN_A_FILE:
+                    break
         return found
 
     def _cut(self, knife: pieces.Knife, name: bytes, source: bytes) -> list[pieces.Piece]:
@@ -95,7 +117,7 @@ class _FileVersion:
             outline, methods = pieces.outline_and_methods(self._cut(pieces.MEMBERS, name, piece))
             declared = self.gather([(0, outline)], _outline_options)
             return declared + self.gather(methods, _code_options)
-        found = _code_options(piece)
+        found = _taken(_code_options(piece))
         if b"Literal[" in piece or (b"Config" in piece and piece[:1].isupper()):
             found += type_alias_options(piece)
         if piece.startswith(b"if __name__") or b"\nif __name__" in piece:
@@ -103,23 +125,38 @@ class _FileVersion:
         return found
 
 
-def _outline_options(outline: bytes) -> list[Found]:
+def _taken(found: Iterable[Found]) -> list[Found]:
+    """At most one more than a file may have, and no work is done for the rest."""
+    return [
+        each if _is_of_a_usable_length(each[1]) else _NAME_TOO_LONG
+        for each in islice(found, MAX_OPTIONS_IN_A_FILE + 1)
+    ]
+
+
+def _is_of_a_usable_length(option: Option) -> bool:
+    length = len(option.key) + len(option.value) + len(option.owner)
+    return length <= MAX_NAME_CHARACTERS or option.kind is OptionKind.SKIPPED
+
+
+def _outline_options(outline: bytes) -> Iterator[Found]:
     if reason := source_too_deep(outline):
-        return [skipped(reason)]
-    found = [*citation_options(outline), *class_options(outline)]
+        yield skipped(reason)
+        return
+    yield from citation_options(outline)
+    yield from class_options(outline)
     if b"register" in outline or b" = {\n" in outline:
-        found += (each for each in behaviour_options(outline) if each[1].kind is OptionKind.ENTRY)
-    return found
+        yield from (each for each in behaviour_options(outline) if each[1].kind is OptionKind.ENTRY)
 
 
-def _code_options(piece: bytes) -> list[Found]:
+def _code_options(piece: bytes) -> Iterator[Found]:
     if reason := source_too_deep(piece):
-        return [skipped(reason)]
-    found = list(citation_options(piece))
+        yield skipped(reason)
+        return
+    yield from citation_options(piece)
     is_function = piece.startswith((b"def ", b" "))
     if mentions_algorithm(piece if is_function else piece.lower()):
-        found += [*flag_options(piece), *behaviour_options(piece)]
-    return found
+        yield from flag_options(piece)
+        yield from behaviour_options(piece)
 
 
 def _default_options(syntax: Syntax, content: bytes) -> Iterator[Found]:
@@ -137,7 +174,7 @@ def _default_options(syntax: Syntax, content: bytes) -> Iterator[Found]:
         if is_infrastructure(key):
             continue
         row = min(max(line, 1), len(lines)) - 1
-        declared = Option(OptionKind.DEFAULT, key, default=value)
+        declared = Option(OptionKind.DEFAULT, key, default=value[:MAX_DEFAULT_CHARACTERS])
         note = comments_above(lines, row)
         if value[:1].isalpha() and value.lower() not in ("true", "false"):
             choices = [] if value.lower() == "null" else [value[:40]]

@@ -1,6 +1,7 @@
 """Read launch scripts and config files as flat settings. Nothing in them is ever run."""
 
 from uptake.domain.code import Syntax
+from uptake.domain.storable import storable
 from uptake.options.configs.entries import Entry, ParsedConfig
 from uptake.options.configs.python_calls import parse_calls
 from uptake.options.configs.shell import parse_shell
@@ -25,4 +26,4 @@ def syntax_of(name: str) -> Syntax:
 
 def parse_config(text: str, syntax: Syntax) -> ParsedConfig:
     """Raises `InputError` where the text is not of that syntax, or is nested too deeply."""
-    return _PARSERS[syntax](text.replace("\0", ""))
+    return _PARSERS[syntax](storable(text))

@@ -9,6 +9,7 @@ from typing import Any
 import yaml
 
 from uptake.domain.errors import InputError
+from uptake.domain.storable import storable
 from uptake.options.configs.entries import MAX_DEPTH, MAX_KEY_CHARACTERS, Entry, ParsedConfig
 
 _TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep"
@@ -41,7 +42,7 @@ def parse_yaml(text: str) -> ParsedConfig:
         for event in yaml.parse(text, yaml.CSafeLoader):
             kind, inside = type(event), stack[-1]
             if kind is yaml.ScalarEvent or kind is yaml.AliasEvent:
-                value = event.value if kind is yaml.ScalarEvent else f"*{event.anchor}"
+                value = storable(event.value) if kind is yaml.ScalarEvent else f"*{event.anchor}"
                 if not inside.is_mapping:
                     inside.items.append(value)
                 elif inside.key is None:
@@ -82,11 +83,11 @@ def _flatten(key: str, value: Any, depth: int) -> Iterator[Entry]:
         raise InputError(_TOO_LONG)
     if isinstance(value, dict):
         for name, inner in value.items():
-            yield from _flatten(f"{key}.{name}".lstrip("."), inner, depth + 1)
+            yield from _flatten(f"{key}.{storable(name)}".lstrip("."), inner, depth + 1)
     elif isinstance(value, list) and any(isinstance(item, dict | list) for item in value):
         for item in value:
             yield from _flatten(key, item, depth + 1)
     elif isinstance(value, list):
-        yield Entry(key, f"[{','.join(map(str, value))}]", 0)
+        yield Entry(key, storable(f"[{','.join(map(str, value))}]"), 0)
     else:
-        yield Entry(key, str(value).lower() if isinstance(value, bool) else str(value), 0)
+        yield Entry(key, str(value).lower() if isinstance(value, bool) else storable(str(value)), 0)

@@ -18,6 +18,7 @@ _PROSE = re.compile(rb'""".*?"""|#[^\n]*', re.DOTALL)
 _VARIABLE = "\0"
 _PROBES = 3
 _MAX_NAMES = 60
+MAX_CHANGED_BYTES = 200_000
 _Piece = tuple[tuple[str, ...], bytes]
 _Tokens = tuple[str, ...]
 
@@ -30,9 +31,12 @@ def edits_between(path: str, old: bytes, new: bytes) -> list[Edit]:
     gone, come = _changed_functions(old, new)
     if not is_relevant and not any(mentions_algorithm(code) for _, code in gone + come):
         return []
+    if any(sum(len(code) for _, code in side) > MAX_CHANGED_BYTES for side in (gone, come)):
+        return []
     try:
         return list(_edits(path, _Version(gone, old), _Version(come, new)))
-    except (SyntaxError, RecursionError):
+    except (SyntaxError, RecursionError, ValueError):
+        # The last is for an integer too long to print.
         return []
 
 
@@ -167,6 +171,7 @@ def _neighbours(added: list[Step], old: _Version, new: _Version) -> list[Step]:
 
 def _probes(steps: list[Step], other_side: str) -> tuple[str, ...]:
     """The longest statements, and of those the ones that tell the two sides apart."""
-    found = sorted({probe(step.text) for step in steps}, key=lambda text: (-len(text), text))
+    texts = {step.text for step in steps}
+    found = sorted(set(map(probe, texts)), key=lambda text: (-len(text), text))
     telling = [each for each in found[: 3 * _PROBES] if each not in other_side]
     return tuple((telling or found)[:_PROBES])

@@ -14,6 +14,8 @@ _REPORTING = re.compile(
     rb"|[\w.]*(?:metric|stats|log_dict|logs\b|timer|timing|_logs|reported)\w*(?:[\[.]| = [{\[]))"
 )
 _INERT = (ast.Import, ast.ImportFrom, ast.Pass, ast.Raise, ast.Assert, ast.Global, ast.Delete)
+_MAX_GUARDS = 100
+_MAX_START_BYTES = 300
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 
@@ -23,7 +25,9 @@ class Place(NamedTuple):
     guards: tuple[Guard, ...] = ()
 
     def under(self, guards: list[Guard]) -> "Place":
-        return self._replace(guards=(*self.guards, *guards)) if guards else self
+        if not guards or len(self.guards) >= _MAX_GUARDS:
+            return self
+        return self._replace(guards=(*self.guards, *guards)[:_MAX_GUARDS])
 
 
 class Step(NamedTuple):
@@ -52,6 +56,8 @@ class Flattener:
     def __init__(self, piece: bytes) -> None:
         # `parse` puts one line before the piece, and lines count from 1.
         self._lines = [b"", b"", *piece.splitlines()]
+        # Statements on one line share their text.
+        self._texts: dict[tuple[int, int], bytes] = {}
 
     def steps(self, body: list[ast.stmt], place: Place) -> Iterator[Step]:
         for statement in body:
@@ -99,12 +105,14 @@ class Flattener:
     def _is_inert(self, node: ast.stmt) -> bool:
         is_docstring = isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
         is_annotation = isinstance(node, ast.AnnAssign) and node.value is None
-        reports = _REPORTING.match(self._lines[node.lineno])
+        reports = _REPORTING.match(self._lines[node.lineno], 0, _MAX_START_BYTES)
         return isinstance(node, _INERT) or is_docstring or is_annotation or bool(reports)
 
     def _step(self, place: Place, node: ast.stmt | ast.expr, is_condition: bool = False) -> Step:
-        text = b"\n".join(self._lines[node.lineno : (node.end_lineno or node.lineno) + 1])
-        return Step(place, node, text.strip(), is_condition)
+        rows = first, last = node.lineno, node.end_lineno or node.lineno
+        if rows not in self._texts:
+            self._texts[rows] = b"\n".join(self._lines[first : last + 1]).strip()
+        return Step(place, node, self._texts[rows], is_condition)
 
 
 def _only_leaves(node: ast.If) -> bool:
