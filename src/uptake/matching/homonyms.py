@@ -98,7 +98,7 @@ class Usage:
     def could_mean(self, candidate: Candidate, oldest_use: dt.date) -> bool:
         """Whether date, expansion and neighbouring options allow an uncited candidate."""
         since = self.since if candidate.in_catalog else oldest_use
-        if candidate.published and since + _LEAD[candidate.in_catalog] < candidate.published:
+        if candidate.published and candidate.published - since > _LEAD[candidate.in_catalog]:
             return False
         if candidate.subject is Subject.PREFERENCE and not self._is_about_preferences():
             return False

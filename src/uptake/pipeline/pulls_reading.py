@@ -1,5 +1,7 @@
 """Read pull-request heads into facts. No database, no papers and no catalog."""
 
+import logging
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -11,7 +13,7 @@ from uptake.options.declarations import Found
 from uptake.options.reader import EXTRACTOR_VERSION, OptionReader, is_read_in_history
 from uptake.sources import git_pulls
 from uptake.sources.git import Git
-from uptake.sources.git_objects import MAX_MESSAGE_CHARACTERS, read_blobs
+from uptake.sources.git_objects import MAX_MESSAGE_CHARACTERS, head_commit, read_blobs
 from uptake.sources.git_pulls import Edit, SideCommit
 
 # Raise the second number whenever the same head would give other facts.
@@ -21,6 +23,9 @@ MAX_COMMITS = 250
 MAX_FILES = 200
 _MAX_SUBJECT_CHARACTERS = 200
 _NOT_KEPT = (OptionKind.TYPE_ALIAS, OptionKind.SKIPPED)
+# More than two, since each attempt that holds the bad head is slow.
+_PARTS_OF_A_FAILED_BATCH = 10
+_log = logging.getLogger(__name__)
 
 _Identity = tuple[object, ...]
 
@@ -38,7 +43,32 @@ class HeadReader:
         return number in self._merged or head in self._ranks
 
     def read(self, heads: Mapping[int, str]) -> list[PullHead]:
-        """`heads` are not merged."""
+        """`heads` are not merged. One that cannot be read does not keep the others from it."""
+        numbered = list(heads.items())
+        try:
+            return self._read_together(heads)
+        except OSError:
+            raise
+        except Exception:
+            # This raises if git or the directory is at fault, and no head.
+            head_commit(self._git)
+        if len(numbered) <= _PARTS_OF_A_FAILED_BATCH:
+            return [self._read_alone(number, head) for number, head in numbered]
+        size = math.ceil(len(numbered) / _PARTS_OF_A_FAILED_BATCH)
+        parts = (numbered[start : start + size] for start in range(0, len(numbered), size))
+        return [each for part in parts for each in self.read(dict(part))]
+
+    def _read_alone(self, number: int, head: str) -> PullHead:
+        try:
+            return self._read_together({number: head})[0]
+        except OSError:
+            raise
+        except Exception as error:
+            head_commit(self._git)
+            _log.warning("Pull request %d at %s is unreadable: %.300r", number, head, error)
+            return PullHead(number, head, HeadStatus.UNREADABLE)
+
+    def _read_together(self, heads: Mapping[int, str]) -> list[PullHead]:
         commits = git_pulls.side_commits(self._git, heads.values(), self._default)
         outlines = [self._outline(number, head, commits) for number, head in heads.items()]
         bases = {each.head: each.base for each in outlines if each.base}
@@ -164,6 +194,8 @@ def _options(
         return None
     options: dict[_Identity, Found] = {}
     for row, option in reader.read(path, content):
+        if option.kind is OptionKind.SKIPPED and path.endswith(".py"):
+            return None
         identity = _identity(path, option)
         if option.kind not in _NOT_KEPT and (
             identity not in options or (option.cited and not options[identity][1].cited)

@@ -46,12 +46,14 @@ class Git:
     """A git directory. Every failure raises `SourceError`.
 
     A command that writes to it `ends_with_us`. One that reads ends when its output is closed.
+    One that needs more than `max_memory` bytes fails, where the system enforces that.
     """
 
     directory: Path
     environment: Mapping[str, str] = field(default_factory=dict)
     timeout: float = TIMEOUT_SECONDS
     ends_with_us: bool = False
+    max_memory: int | None = None
 
     def run(self, *arguments: str, stdin: bytes = b"", ok: Sequence[int] = (0,)) -> str:
         with self.stream(*arguments, stdin=stdin, ok=ok) as output:
@@ -99,9 +101,10 @@ class Git:
     ) -> subprocess.Popen[bytes]:
         inherited = {name: os.environ[name] for name in _PASSED_ON + _PROXIES if name in os.environ}
         config = [part for setting in _CONFIG for part in ("-c", setting)]
+        git = ["git", "--no-replace-objects", f"--git-dir={self.directory}", *config, *arguments]
         try:
             return subprocess.Popen(
-                ["git", "--no-replace-objects", f"--git-dir={self.directory}", *config, *arguments],
+                git if self.max_memory is None else _within_memory(git, self.max_memory),
                 stdin=stdin,
                 stdout=subprocess.PIPE,
                 stderr=stderr,
@@ -111,6 +114,11 @@ class Git:
             )
         except OSError as error:
             raise SourceError(f"git could not be started: {error}") from error
+
+
+def _within_memory(command: Sequence[str], limit: int) -> list[str]:
+    # The limit on data, unlike that on addresses, leaves out the packs that git maps.
+    return ["/bin/sh", "-c", 'ulimit -d "$0" 2>/dev/null; exec "$@"', str(limit // 1024), *command]
 
 
 @contextmanager

@@ -6,11 +6,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from uptake.domain.code import Commit
-from uptake.domain.errors import SourceError
 from uptake.sources.git import Git
 
 MAX_FILE_BYTES = 1_000_000
 MAX_MESSAGE_CHARACTERS = 4000
+MAX_AUTHOR_CHARACTERS = 200
+MAX_TAG_CHARACTERS = 200
+# The start of 2100. A bound that followed the clock would give other facts on each reading.
+_LAST_TIMESTAMP = 4_102_444_800
 _PULL_REQUEST = re.compile(r"\(#(\d{1,9})\)\s*$|^Merge pull request #(\d{1,9})")
 _SUBMODULE = "160000"
 
@@ -79,8 +82,8 @@ def _commit(position: int, header: list[str], changes: list[tuple[str, str]]) ->
     return Commit(
         position=position,
         sha=sha,
-        time=_utc(timestamp),
-        author=author,
+        time=bounded_time(timestamp),
+        author=author[:MAX_AUTHOR_CHARACTERS],
         message=message.strip()[:MAX_MESSAGE_CHARACTERS],
         pull_request=int(number[1] or number[2]) if number else None,
         new_sources=statuses.count("A") - statuses.count("D"),
@@ -93,11 +96,11 @@ def _change(raw: str, path: str) -> FileChange:
     return FileChange(path, blob if mode.startswith("100") else None)
 
 
-def _utc(timestamp: str) -> dt.datetime:
-    try:
-        return dt.datetime.fromtimestamp(int(timestamp), dt.UTC)
-    except (ValueError, OverflowError, OSError) as error:
-        raise SourceError(f"a commit has the impossible time {timestamp!r}") from error
+def bounded_time(timestamp: str) -> dt.datetime:
+    """From 1970 to 2100, so that no sum with it overflows. Git prints nothing for an earlier."""
+    # Unlike int(), float() takes any number of digits.
+    seconds = float(timestamp) if timestamp.isdecimal() else 0
+    return dt.datetime.fromtimestamp(min(seconds, _LAST_TIMESTAMP), dt.UTC)
 
 
 def read_tree(git: Git, commit: str) -> Tree:
@@ -124,10 +127,15 @@ def read_tags(git: Git) -> list[Tag]:
     # A tag's name holds no space, but may hold other kinds of white space.
     rows = [line.rstrip(" ").split(" ") for line in listing.split("\n") if line]
     return [
-        Tag(row[0], row[-1], _utc(row[1]).date())
+        Tag(row[0], row[-1], bounded_time(row[1]).date())
         for row in rows
-        if row[-2] == "commit" and row[1].isdigit()
+        if row[-2] == "commit" and row[1].isdigit() and _can_be_a_key(row[0])
     ]
+
+
+def _can_be_a_key(tag: str) -> bool:
+    """Bytes that are not UTF-8 all decode to one character, so two such names may be the same."""
+    return "\ufffd" not in tag and len(tag) <= MAX_TAG_CHARACTERS
 
 
 def read_blobs(git: Git, shas: Sequence[str]) -> Iterator[bytes | str]:

@@ -5,17 +5,20 @@ import re
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from uptake.domain.errors import SourceError
 from uptake.sources.git import Git
+from uptake.sources.git_objects import MAX_AUTHOR_CHARACTERS, bounded_time
 
 PULL_HEADS = "+refs/pull/*/head:refs/pull/*/head"
 _HEAD_REF = re.compile(r"^commit (\w+) refs/pull/([1-9]\d{0,8})/head$", re.MULTILINE)
 _NUMBER = re.compile(r"\(#(\d{1,9})\)|^Merge pull request #(\d{1,9})\b", re.MULTILINE)
 _MERGE_SECONDS = 120
-_LAST_TIMESTAMP = 253_402_300_799
+# Git holds a head's whole difference before it prints any, and trees that repeat can be endless.
+_DIFF_SECONDS = 60
+_MAX_MEMORY_BYTES = 512_000_000
 _MISSING = "a file's content is missing from the git directory"
 
 # A head and its base.
@@ -72,15 +75,15 @@ def side_commits(git: Git, heads: Iterable[str], default: str) -> dict[str, Side
     ).split("\0")
     records = (fields[start : start + 6] for start in range(0, len(fields) - 1, 6))
     return {
-        sha: SideCommit(tuple(parents.split()), _time(written), _time(committed), author, message)
+        sha: SideCommit(
+            tuple(parents.split()),
+            bounded_time(written),
+            bounded_time(committed),
+            author[:MAX_AUTHOR_CHARACTERS],
+            message,
+        )
         for sha, parents, written, committed, author, message in records
     }
-
-
-def _time(timestamp: str) -> dt.datetime:
-    # Anyone can open a pull request, so one impossible date must not stop the rest.
-    seconds = min(int(timestamp), _LAST_TIMESTAMP) if timestamp.isdigit() else 0
-    return dt.datetime.fromtimestamp(seconds, dt.UTC)
 
 
 def read_edits(git: Git, pairs: Sequence[Pair]) -> dict[str, list[Edit]]:
@@ -135,7 +138,8 @@ def read_sizes(git: Git, pairs: Sequence[Pair]) -> dict[str, tuple[int, int, int
 
 def _diff(git: Git, pairs: Sequence[Pair], *how: str) -> Iterator[str]:
     asked = "".join(f"{head} {base}\n" for head, base in pairs).encode()
-    output = git.run("diff-tree", "--stdin", "--always", "-r", "-z", *how, stdin=asked)
+    bounded = replace(git, timeout=_DIFF_SECONDS, max_memory=_MAX_MEMORY_BYTES)
+    output = bounded.run("diff-tree", "--stdin", "--always", "-r", "-z", *how, stdin=asked)
     return iter(output.split("\0")[:-1])
 
 

@@ -1,6 +1,7 @@
 """Which heads add a method, as a function of facts, papers and the catalog."""
 
 import datetime as dt
+import logging
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
@@ -14,6 +15,11 @@ from uptake.matching.linker import Linker, link_all
 from uptake.matching.presence import Linked
 from uptake.matching.pulls.codebases import as_codebase
 from uptake.matching.pulls.intent import Intent
+from uptake.matching.pulls.isolation import judge_without_failing
+
+# A head, after its framework's default branch and its repository.
+_Unmerged = tuple[Codebase, str, PullHead]
+_log = logging.getLogger(__name__)
 
 
 def pull_findings(
@@ -22,7 +28,10 @@ def pull_findings(
     implementations: Sequence[Implementation],
     knowledge: Knowledge,
 ) -> Iterator[PullFinding]:
-    """`codebases` are the default branches, `heads` in order. `method` is the link's target."""
+    """`codebases` are the default branches, `heads` in order. `method` is the link's target.
+
+    Anyone can open a pull request, so a head that raises an error is logged and left out.
+    """
     unmerged = [
         (branch, facts.name, head)
         for branch in codebases
@@ -31,6 +40,19 @@ def pull_findings(
         for head in heads.get(facts.name, ())
         if head.number not in merged
     ]
+    yield from judge_without_failing(
+        lambda some: list(_findings(some, implementations, knowledge)), unmerged, _log_left_out
+    )
+
+
+def _log_left_out(unmerged: _Unmerged, error: Exception) -> None:
+    _, repository, head = unmerged
+    _log.error("%s: pull request %d was not judged: %.300r", repository, head.number, error)
+
+
+def _findings(
+    unmerged: Sequence[_Unmerged], implementations: Sequence[Implementation], knowledge: Knowledge
+) -> Iterator[PullFinding]:
     # All at once: one head's citation says what the same name means in another.
     linkers = link_all([as_codebase(b.framework, name, h) for b, name, h in unmerged], knowledge)
     landed = {(each.framework, each.method): each for each in implementations}
