@@ -26,6 +26,7 @@ from sqlalchemy import (
 from uptake.domain.errors import InputError
 from uptake.domain.progress import Progress
 from uptake.store.database import connect
+from uptake.store.dump_fitting import fitted
 from uptake.store.dump_format import Batch, read_dump, write_dump
 from uptake.store.migrate import lock_schema, upgrade
 from uptake.store.revisions import latest_revision, stored_revision
@@ -69,7 +70,9 @@ def restore_tables(
     with _migrated(revision, batches) as current:
         for old in reversed(tables):
             connection.execute(delete(old))
-        _insert_all(connection, full_metadata(), tally.count(current))
+        is_strict = connection.dialect.name == "postgresql"
+        rows = fitted(full_metadata(), current) if is_strict else current
+        _insert_all(connection, full_metadata(), tally.count(rows))
     _restart_sequences(connection, tables)
     return tally.rows
 
