@@ -25,7 +25,7 @@ def test_an_empty_instance_has_metrics(visitor, engine):
 def test_metrics_agree_with_the_status(sample_site, engine):
     with engine.begin() as connection:
         record_success(connection, "papers")
-        record_failure(connection, "code", "git fetch timed out", STRANGE)
+        record_failure(connection, STRANGE, "git fetch timed out", "huggingface/trl")
 
     found, status = samples(sample_site), sample_site.get("/api/v1/status").json()
 
@@ -33,7 +33,7 @@ def test_metrics_agree_with_the_status(sample_site, engine):
     succeeded = found["uptake_source_success_timestamp_seconds", "", "papers"]
     assert abs(dt.datetime.now(dt.UTC).timestamp() - succeeded) < 600
     assert found["uptake_source_failed", "", "papers"] == 0
-    assert found["uptake_source_failed", STRANGE, "code"] == 1
+    assert found["uptake_source_failed", "huggingface/trl", STRANGE] == 1
     assert ("uptake_forged",) not in found
 
 

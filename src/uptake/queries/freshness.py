@@ -12,15 +12,13 @@ from uptake.queries.framework_detail import ListedFramework, list_frameworks
 from uptake.queries.matrix import facets
 from uptake.queries.operations import Hold, Queue, holds, queue
 from uptake.queries.papers import finding, paper
-from uptake.queries.snapshot import Analysis, Snapshot
+from uptake.queries.snapshot import STALE_AFTER, Analysis, Snapshot
 from uptake.queries.starter import StarterUse, starter_use
 from uptake.queries.targets import frameworks
 from uptake.store.source_states import ANALYSIS
 from uptake.store.tables.audit import AuditCoverageRow
 from uptake.store.tables.sources import SourceStateRow
 from uptake.store.tables.starter import STARTER_PAPER_IDS
-
-STALE_AFTER = dt.timedelta(days=7)
 
 
 @dataclass(frozen=True)
@@ -36,6 +34,15 @@ class Staleness:
     # The other sources that are stale, each with the day of its oldest sync.
     behind: dict[str, dt.date]
     starter: StarterUse | None
+    # The sources whose last sync failed, and that have never succeeded or not for long.
+    failing: list[str]
+    analysis_failed: bool
+
+    @property
+    def has_gaps(self) -> bool:
+        """Whether anything is amiss besides the age of the frameworks' copies."""
+        is_unread = self.unread or not self.tracked
+        return bool(is_unread or self.held or self.behind or self.failing or self.analysis_failed)
 
 
 class SourceState(Record):
@@ -54,7 +61,8 @@ class InstanceStatus(Record):
     methods: int
     implemented_methods: int
     stale: bool = Field(
-        description="Whether a framework is unread or held, or a source was read over 7 days ago."
+        description="Whether a framework is unread or held, a source was read over 7 days ago or "
+        "has only ever failed, or the last analysis failed."
     )
     analysis_failure: SourceState | None = Field(description="Null unless the last one failed.")
     starter: StarterUse | None = Field(description="Null once everything has been synced.")
@@ -68,6 +76,7 @@ def staleness(snapshot: Snapshot) -> Staleness:
     tracked = frameworks(snapshot).values()
     dates = [each.as_of for each in tracked if each.as_of]
     today = dt.datetime.now(dt.UTC).date()
+    failing = {source for source, scope in snapshot.failing if _is_tracked(snapshot, scope)}
     return Staleness(
         tracked=len(tracked),
         unread=len(tracked) - len(dates),
@@ -79,7 +88,19 @@ def staleness(snapshot: Snapshot) -> Staleness:
         behind={
             name: day for name, day in snapshot.remember(_read_through) if today - day > STALE_AFTER
         },
+        failing=sorted(failing - {ANALYSIS}),
+        analysis_failed=ANALYSIS in failing,
     )
+
+
+def _is_tracked(snapshot: Snapshot, scope: str) -> bool:
+    """A repository's state outlasts its removal, but no sync will renew it."""
+    return not (scope and snapshot.analysis) or scope in snapshot.remember(_repositories)
+
+
+def _repositories(snapshot: Snapshot) -> set[str]:
+    tracked = frameworks(snapshot).values()
+    return {name for each in tracked for name in (each.name, *each.recipe_repositories)}
 
 
 def _read_through(snapshot: Snapshot) -> list[tuple[str, dt.date]]:
@@ -109,7 +130,7 @@ def instance_status(snapshot: Snapshot) -> InstanceStatus:
     execute, state = snapshot.connection.execute, columns(SourceStateRow)
     stored, newest = execute(_own_papers()).one()
     sources = execute(rows_of(SourceStateRow).order_by(state.source, state.scope)).mappings().all()
-    states = [SourceState(**row) for row in sources]
+    states = [SourceState(**row) for row in sources if _is_tracked(snapshot, row["scope"])]
     age = staleness(snapshot)
     return InstanceStatus(
         analysis=snapshot.analysis,
@@ -118,9 +139,7 @@ def instance_status(snapshot: Snapshot) -> InstanceStatus:
         newest_paper=newest,
         methods=facets(snapshot).methods,
         implemented_methods=facets(snapshot).implemented,
-        stale=bool(
-            age.stale or age.unread or age.held or age.behind or (age.starter and age.starter.code)
-        ),
+        stale=bool(age.stale or age.has_gaps or (age.starter and age.starter.code)),
         analysis_failure=next((each for each in states if each.source == ANALYSIS), None),
         starter=age.starter,
         holds=holds(snapshot),

@@ -4,17 +4,26 @@ import datetime as dt
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import lru_cache
 from threading import Lock
 from typing import Any, TypeVar
 
-from sqlalchemy import Connection, Engine
+from sqlalchemy import Connection, Engine, bindparam, func, select
 
-from uptake.queries.base import Record, rows_of
+from uptake.queries.base import Record, columns, rows_of
 from uptake.store.database import explain_failure, open_database
 from uptake.store.tables.findings import AnalysisRow
+from uptake.store.tables.sources import SourceStateRow
 
 T = TypeVar("T")
-_ANALYSIS = rows_of(AnalysisRow)
+STALE_AFTER = dt.timedelta(days=7)
+_state = columns(SourceStateRow)
+_FAILING = select(func.aggregate_strings(_state.source + " " + _state.scope, "\n")).where(
+    _state.error.is_not(None),
+    _state.succeeded_at.is_(None) | (_state.succeeded_at < bindparam("fresh_since")),
+)
+# A failure brings no new analysis, so every view asks for both, in its one query.
+_ANALYSIS = rows_of(AnalysisRow).add_columns(_FAILING.scalar_subquery().label("failing"))
 
 
 class Analysis(Record):
@@ -32,6 +41,8 @@ class Snapshot:
     connection: Connection
     analysis: Analysis | None
     _remembered: dict[Any, Any]
+    # Each source and scope whose last attempt failed, and that has no success that is fresh.
+    failing: frozenset[tuple[str, str]] = frozenset()
 
     def remember(self, load: Callable[["Snapshot"], T]) -> T:
         """The result of `load`, computed once per analysis. It may read findings only."""
@@ -68,9 +79,18 @@ class Reader:
     @contextmanager
     def open(self) -> Iterator[Snapshot]:
         with self.engine.connect() as connection:
-            row = connection.execute(_ANALYSIS).first()
+            today = dt.datetime.now(dt.UTC).replace(hour=0, minute=0, second=0, microsecond=0)
+            row = connection.execute(_ANALYSIS, {"fresh_since": today - STALE_AFTER}).first()
+            failing = _pairs(row.failing if row else None)
+            # Whole pages are remembered, and they warn of what is failing.
+            state = row and (row[:-1], failing)
             seen, analysis, remembered = self._latest
-            if row is None or row != seen:
+            if row is None or state != seen:
                 analysis, remembered = Analysis(**row._asdict()) if row else None, {}
-                self._latest = (row, analysis, remembered)
-            yield Snapshot(connection, analysis, remembered)
+                self._latest = (state, analysis, remembered)
+            yield Snapshot(connection, analysis, remembered, failing)
+
+
+@lru_cache(1)
+def _pairs(lines: str | None) -> frozenset[tuple[str, str]]:
+    return frozenset(line.partition(" ")[::2] for line in (lines or "").splitlines())

@@ -35,7 +35,7 @@ class _Gauges(Collector):
         yield _gauge("papers", "Stored papers.", status.papers)
         yield _gauge("methods", "Known methods.", status.methods)
         yield _gauge("implemented_methods", "Methods in a framework.", status.implemented_methods)
-        yield _gauge("stale", "1 while pages warn of old or unread data.", status.stale)
+        yield _gauge("stale", "1 while pages warn of old or missing data.", status.stale)
         yield _gauge("analysis_timestamp_seconds", "When the findings were made.", finished)
         yield _gauge("analysis_failed", "1 if the last one failed.", bool(status.analysis_failure))
         sources = {(each.source, each.scope): each for each in status.sources}
