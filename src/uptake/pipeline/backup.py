@@ -5,7 +5,9 @@ import tempfile
 from pathlib import Path
 
 from uptake.domain.errors import InputError
+from uptake.pipeline.exclusion import working_alone
 from uptake.pipeline.instance import Instance
+from uptake.pipeline.locks import ANALYSING, holding
 from uptake.store.database import describe, explain_failure
 from uptake.store.dump import dump_tables, restore_tables
 from uptake.store.dump_format import read_dump
@@ -37,13 +39,18 @@ def dump(instance: Instance, path: Path) -> int:
 
 def restore(instance: Instance, path: Path, *, replace: bool = False) -> int:
     """Returns the number of rows. On any failure the database stays as it was."""
+    # A sync under way has written rows, for which a restore that does not replace is refused.
+    alone = working_alone(instance) if replace else holding(instance, [ANALYSING])
     try:
         with (
             path.open("rb") as file,
             explain_failure(instance.engine, "restore into"),
+            alone as locks,
             instance.engine.begin() as connection,
         ):
-            return restore_tables(connection, file, instance.progress, replace=replace)
+            rows = restore_tables(connection, file, instance.progress, replace=replace)
+            locks.confirm()
+            return rows
     except OSError as error:
         raise InputError(f"Cannot restore {path}: {error.strerror}") from None
 

@@ -8,6 +8,7 @@ from uptake.domain.errors import InputError
 from uptake.domain.frameworks import Framework, typed_name
 from uptake.pipeline.analysis import analyze
 from uptake.pipeline.instance import Instance
+from uptake.pipeline.locks import ADDING, IN_PARALLEL, holding, holding_syncs
 from uptake.pipeline.tracked import find_framework, tracked_in
 from uptake.store.code import delete_facts
 from uptake.store.fixes import delete_patches
@@ -15,6 +16,7 @@ from uptake.store.ledger import choose_framework
 from uptake.store.pulls import forget_pulls
 from uptake.store.rules import forget_rule_files
 from uptake.store.source_states import forget_source
+from uptake.store.sync_attempts import forget_attempts
 
 
 def tracked_frameworks(instance: Instance) -> list[Framework]:
@@ -33,18 +35,23 @@ def add_framework(instance: Instance, name: str) -> Framework:
     else:
         if not re.fullmatch(REPOSITORY_NAME, repository):
             raise InputError(f"{name!r} is not a repository. Give it as OWNER/NAME.")
-    with instance.engine.begin() as connection:
+    with holding(instance, [ADDING]), instance.engine.begin() as connection:
         choose_framework(connection, repository, tracked=True)
     analyze(instance)
     return find_framework(tracked_frameworks(instance), repository)
 
 
 def remove_framework(instance: Instance, name: str) -> Framework:
+    """Its threads stay stored, out of sight: GitHub's quota makes them slow to fetch again."""
     framework = find_framework(tracked_frameworks(instance), name)
     if typed_name(name).casefold() in map(str.casefold, framework.recipe_repositories):
         raise InputError(f"{name} is a part of {framework.name}, which is tracked as a whole.")
-    with instance.engine.begin() as connection:
+    with (
+        holding_syncs(instance, IN_PARALLEL, [framework.name]),
+        instance.engine.begin() as connection,
+    ):
         choose_framework(connection, framework.name, tracked=False)
+        forget_attempts(connection, framework.name)
         for repository in framework.repositories:
             delete_facts(connection, repository)
             delete_patches(connection, repository)

@@ -1,16 +1,25 @@
-"""Take turns with every other process that shares the database."""
+"""Take turns with every other process that shares the database.
+
+Whoever needs several locks takes them in one order, so that no two processes wait for each other:
+`ADDING`, `IMPORTING`, the syncs of pulls, the other syncs, and `ANALYSING`.
+"""
 
 import datetime as dt
 import os
 import socket
 import time
-from collections.abc import Iterable, Iterator
-from contextlib import closing, contextmanager
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 
 from uptake.domain.errors import UptakeError
 from uptake.pipeline.instance import Instance
 from uptake.store.locks import Locks, open_locks
 
+ADDING = "the adding of a framework"
+IMPORTING = "the import of papers"
+ANALYSING = "the analysis"
+# Several frameworks can be read from git at once. GitHub and arXiv ask for one request at a time.
+IN_PARALLEL = ("code", "pulls")
 _POLL_SECONDS = 0.2
 
 
@@ -24,7 +33,6 @@ def holding(instance: Instance, tasks: Iterable[str], *, wait: bool = True) -> I
     since = f"{dt.datetime.now(dt.UTC):%m-%d %H:%M} UTC"
     holder = f"process {os.getpid()} on {socket.gethostname()[:20]}, since {since}"
     with closing(open_locks(instance.engine, holder)) as locks:
-        # In one order, so that no two processes wait for each other.
         for task in sorted(set(tasks)):
             if locks.try_take(task):
                 continue
@@ -35,3 +43,17 @@ def holding(instance: Instance, tasks: Iterable[str], *, wait: bool = True) -> I
             while not locks.try_take(task):
                 time.sleep(_POLL_SECONDS)
         yield locks
+
+
+@contextmanager
+def holding_syncs(
+    instance: Instance, sources: Iterable[str], frameworks: Collection[str], *, wait: bool = True
+) -> Iterator[None]:
+    """Keeps out any other sync of these sources: of those in parallel, only for `frameworks`."""
+    with ExitStack() as held:
+        # A sync of pulls goes on to take the lock of any code that is unread.
+        for source in sorted(sources, key=lambda each: (each != "pulls", each)):
+            parts = [f" of {name}" for name in frameworks] if source in IN_PARALLEL else [""]
+            tasks = (f"the sync of {source}{part}" for part in parts)
+            held.enter_context(holding(instance, tasks, wait=wait))
+        yield

@@ -13,7 +13,7 @@ from uptake.pipeline.fixes import sync_patches
 from uptake.pipeline.frameworks import tracked_frameworks
 from uptake.pipeline.fulltext import sync_fulltext
 from uptake.pipeline.instance import Instance
-from uptake.pipeline.locks import holding
+from uptake.pipeline.locks import holding_syncs
 from uptake.pipeline.papers import sync_papers
 from uptake.pipeline.pulls import sync_pulls, with_unread_code
 from uptake.pipeline.rules import sync_rules
@@ -74,8 +74,6 @@ _STEPS: dict[str, Step] = {
 }
 SOURCES = tuple(_STEPS)
 PER_FRAMEWORK = ("code", "pulls", "threads")
-# Several frameworks can be read from git at once. GitHub and arXiv ask for one request at a time.
-IN_PARALLEL = ("code", "pulls")
 
 
 def sync(
@@ -94,7 +92,9 @@ def sync(
     failures = []
     for name in [source] if source else SOURCES:
         with locking(instance, name, frameworks, wait=wait):
-            failures += sync_source(instance, name, frameworks)
+            # A removal or a restore may have come first.
+            tracked = {each.name for each in tracked_frameworks(instance)}
+            failures += sync_source(instance, name, [e for e in frameworks if e.name in tracked])
     return list(dict.fromkeys(failures))
 
 
@@ -102,8 +102,7 @@ def locking(
     instance: Instance, source: str, frameworks: Sequence[Framework], *, wait: bool = True
 ) -> AbstractContextManager[object]:
     """Keeps out any other sync of the same thing. A long one holds up no other source."""
-    parts = [f" of {each.name}" for each in frameworks] if source in IN_PARALLEL else [""]
-    return holding(instance, (f"the sync of {source}{part}" for part in parts), wait=wait)
+    return holding_syncs(instance, [source], [each.name for each in frameworks], wait=wait)
 
 
 def sync_source(instance: Instance, source: str, frameworks: Sequence[Framework]) -> list[str]:

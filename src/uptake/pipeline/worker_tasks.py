@@ -10,8 +10,8 @@ from procrastinate.jobs import Status
 from uptake.pipeline.faults import Complaints
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.jobs import run_job
+from uptake.pipeline.locks import IN_PARALLEL
 from uptake.pipeline.schedule import due
-from uptake.pipeline.sync import IN_PARALLEL
 from uptake.store.job_queue import SILENT_SECONDS
 
 # A job may be what kills its workers. After this it is left to the schedule, which backs off.

@@ -4,7 +4,7 @@ import datetime as dt
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, delete, select
 
 from uptake.store.rows import upsert
 from uptake.store.tables.operations import SyncAttemptRow
@@ -32,6 +32,10 @@ def record_end(connection: Connection, source: str, succeeded: Mapping[str, bool
     failures = _failures(connection, source)
     counts = {name: 0 if is_ok else failures.get(name) or 1 for name, is_ok in succeeded.items()}
     _save(connection, source, counts, True)
+
+
+def forget_attempts(connection: Connection, framework: str) -> None:
+    connection.execute(delete(SyncAttemptRow).filter_by(framework=framework))
 
 
 def _failures(connection: Connection, source: str) -> dict[str, int]:

@@ -1,0 +1,33 @@
+"""Keep out whatever would go on from rows that are about to be replaced."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
+
+from uptake.catalog.loading import load_catalog
+from uptake.domain.errors import InputError
+from uptake.pipeline.instance import Instance
+from uptake.pipeline.locks import ADDING, ANALYSING, IMPORTING, holding, holding_syncs
+from uptake.pipeline.sync import SOURCES
+from uptake.store.ledger import framework_choices
+from uptake.store.locks import Locks
+from uptake.store.sync_attempts import load_attempts
+
+
+@contextmanager
+def working_alone(instance: Instance) -> Iterator[Locks]:
+    """Waits for every import, sync and analysis, and lets no other begin."""
+    with ExitStack() as held:
+        # First, as a framework that is added brings locks of its own.
+        held.enter_context(holding(instance, [ADDING, IMPORTING]))
+        held.enter_context(holding_syncs(instance, SOURCES, _every_framework(instance)))
+        yield held.enter_context(holding(instance, [ANALYSING]))
+
+
+def _every_framework(instance: Instance) -> set[str]:
+    """Tracked or not: another process may have read another catalog."""
+    with instance.engine.connect() as connection:
+        names = {*framework_choices(connection), *(name for _, name in load_attempts(connection))}
+    # A broken catalog lets no sync begin, and must not stand in the way of a restore.
+    with suppress(InputError):
+        names.update(e.name for e in load_catalog(instance.settings.operator_catalog).frameworks)
+    return names - {""}
