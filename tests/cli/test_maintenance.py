@@ -1,10 +1,24 @@
+import signal
+import subprocess
+import sys
+
 import pytest
 from sqlalchemy import insert, select
 
+from tests.support.programs import environment_of
 from uptake.cli import main
 from uptake.store.database import open_database
 from uptake.store.revisions import latest_revision
 from uptake.store.tables.ledger import SlugRow
+
+# Signals itself at its first report of progress, when the partial file exists.
+DUMP_UNTIL_SIGNALLED = """
+import signal, sys
+from uptake.cli import main, progress
+signal.signal(number := int(sys.argv[1]), signal.SIG_DFL)
+progress.warn = lambda _line: signal.raise_signal(number)
+main(["dump", sys.argv[2]])
+"""
 
 
 @pytest.fixture
@@ -54,3 +68,15 @@ def test_migrate_fails_in_one_line_when_the_database_is_down(uptake, postgres, n
     status, output = uptake(url, "migrate")
     assert (status, output.count("\n")) == (1, 1)
     assert output.startswith("Error: Cannot open the PostgreSQL database")
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_a_dump_that_is_told_to_stop_leaves_nothing_behind(instance, tmp_path, number):
+    with instance.engine.begin() as connection:
+        connection.execute(insert(SlugRow).values(slug="gspo", source="2507.18071"))
+    (folder := tmp_path / "backups").mkdir()
+    command = [sys.executable, "-c", DUMP_UNTIL_SIGNALLED, str(number.value), folder / "saved"]
+
+    done = subprocess.run(command, env=environment_of(instance), capture_output=True, timeout=60)
+
+    assert (list(folder.iterdir()), done.returncode, done.stderr) == ([], 128 + number, b"")

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from uptake.cli.output import say
+from uptake.cli.signals import unwinding_on_signals
 
 commands = typer.Typer()
 
@@ -28,7 +29,11 @@ def dump(file: Path) -> None:
     from uptake.pipeline.maintenance import bare_instance
     from uptake.settings import Settings
 
-    with showing_progress() as progress, bare_instance(Settings(), progress) as instance:
+    with (
+        unwinding_on_signals(),
+        showing_progress() as progress,
+        bare_instance(Settings(), progress) as instance,
+    ):
         rows = backup.dump(instance, file)
     say(f"Rows written to {file}: {rows:,}.")
 
@@ -46,6 +51,10 @@ def restore(
     from uptake.pipeline.maintenance import bare_instance
     from uptake.settings import Settings
 
-    with showing_progress() as progress, bare_instance(Settings(), progress) as instance:
+    with (
+        unwinding_on_signals(),
+        showing_progress() as progress,
+        bare_instance(Settings(), progress) as instance,
+    ):
         rows = backup.restore(instance, file, replace=replace)
     say(f"Rows restored from {file}: {rows:,}.")
