@@ -1,6 +1,9 @@
+import asyncio
 import datetime as dt
 import logging
 import signal
+import time
+from types import SimpleNamespace
 
 import httpx
 import pytest
@@ -11,6 +14,7 @@ from tests.support.programs import eventually, running
 from tests.support.pull_requests import NAME
 from tests.support.world import METHODS, errors, present, status, track_only, with_settings
 from uptake.domain.errors import InputError
+from uptake.pipeline import jobs
 from uptake.pipeline import sync as syncing
 from uptake.pipeline.schedule import due, sync_due
 from uptake.pipeline.sync import SOURCES, locking, sync
@@ -19,8 +23,8 @@ from uptake.store.sync_attempts import load_attempts, record_start
 on_sqlite = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 
 
-def due_in(instance, **time):
-    return due(instance, dt.datetime.now(dt.UTC) + dt.timedelta(**time))
+def due_in(instance, **delay):
+    return due(instance, dt.datetime.now(dt.UTC) + dt.timedelta(**delay))
 
 
 def attempts(instance):
@@ -108,3 +112,18 @@ def test_serve_syncs_beside_a_hanging_source_and_a_restart_repeats_nothing(world
         assert "Traceback" not in server.said
     assert present(instance) == METHODS
     assert list(due_in(instance, minutes=1)) == ["papers"]
+
+
+def test_a_job_that_hangs_is_ended_at_its_deadline_and_frees_its_lock(world, monkeypatch):
+    instance, git = world.instance, world.git
+    git.hangs = "/"
+    clock = SimpleNamespace(monotonic=lambda: time.monotonic() + git.reached.is_set() * 12 * 3600)
+    monkeypatch.setattr(jobs, "time", clock)
+
+    assert not asyncio.run(jobs.run_job(instance, "code", [NAME]))
+
+    assert errors(instance) == {("code", NAME): "It was ended at its deadline of 12 hours."}
+    assert git.hung_up.wait(10)
+    assert due_in(instance, minutes=1)["code"] == [NAME]
+    git.hangs = None
+    assert (sync(instance, "code"), errors(instance)) == ([], {})

@@ -7,14 +7,17 @@ import asyncio
 import logging
 import multiprocessing
 import sys
+import time
 from collections.abc import Sequence
 
 from uptake.domain.errors import UptakeError
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.processes import ctrl_c_held_back, exit_with_parent, start_logging
-from uptake.pipeline.schedule import record_crash, sync_due
+from uptake.pipeline.schedule import record_crash, record_stop, sync_due
 from uptake.settings import Settings
 
+# A job that hangs would keep its lock for good. A first harvest takes hours, and resumes if cut.
+DEADLINE_HOURS = 12.0
 _SYNCED, _NOT_SYNCED = 0, 3
 _POLL_SECONDS = 0.1
 _log = logging.getLogger(__name__)
@@ -30,13 +33,17 @@ async def run_job(
     process = context.Process(target=_sync, args=(instance.settings, source, names, resume))
     with ctrl_c_held_back():
         process.start()
+    deadline = time.monotonic() + DEADLINE_HOURS * 3600
     try:
-        while (status := process.exitcode) is None:
+        while (status := process.exitcode) is None and time.monotonic() < deadline:
             await asyncio.sleep(_POLL_SECONDS)
     finally:
         process.kill()
         process.join()
-    if status not in (_SYNCED, _NOT_SYNCED):
+    if status is None:
+        message = f"It was ended at its deadline of {DEADLINE_HOURS:g} hours."
+        await asyncio.to_thread(record_stop, instance, source, names, message)
+    elif status not in (_SYNCED, _NOT_SYNCED):
         await asyncio.to_thread(record_crash, instance, source, names, status)
     return status == _SYNCED
 
