@@ -1,11 +1,15 @@
 import subprocess
 import sys
+from contextlib import ExitStack
+from secrets import token_hex
 
 import pytest
 from sqlalchemy import Engine, event
 
+from tests.support.postgres import NoSmallDiskError, SmallDiskCluster, find_programs
 from tests.support.programs import environment_of
 from tests.support.pull_requests import NAME
+from tests.support.requirements import missing
 from tests.support.world import METHODS, errors, findings, losses, present, status, with_settings
 from uptake.pipeline.sync import sync
 
@@ -122,3 +126,38 @@ def test_a_database_lost_in_a_sync_is_one_line(world, uptake, postgres, monkeypa
     assert world.instance.engine.url.password not in lost.err
     postgres.start()
     assert (sync(world.instance, "threads"), errors(world.instance)) == ([], {})
+
+
+class TestPostgresqlOnASmallDisk:
+    @pytest.fixture
+    def cluster(self):
+        programs = find_programs() or missing("PostgreSQL")
+        with ExitStack() as stack:
+            try:
+                cluster = stack.enter_context(SmallDiskCluster(programs))
+            except NoSmallDiskError:
+                pytest.skip("This machine does not let a test mount a small disk of its own")
+            yield cluster
+
+    @pytest.fixture
+    def database_url(self, cluster):
+        return cluster.url(cluster.create_database())
+
+    def test_a_real_full_disk_is_one_line_and_loses_nothing(self, world, cluster, uptake, tmp_path):
+        instance = world.instance
+        sync(instance, "code")
+        before = findings(instance)
+        world.move_on(0)
+        for number in range(20):
+            world.repository.commit(losses(*METHODS, "sapo"), f"{number} {token_hex(500)}")
+        cluster.fill_disk()
+
+        full = uptake("sync", "code")
+
+        [said] = error_lines(full.err)
+        assert (full.status, said.endswith("No space left on device")) == (1, True)
+        assert findings(instance) == before
+        assert uptake("check", "GSPO", "--framework", NAME).status == 0
+        cluster.free_disk()
+        assert (sync(instance), errors(instance)) == ([], {})
+        assert findings(instance) == world.clean_findings(tmp_path / "clean")

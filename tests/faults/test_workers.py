@@ -1,19 +1,25 @@
 """The commands of docker-compose.yml as plain processes, on PostgreSQL."""
 
+import asyncio
 import os
 import signal
+import threading
 from contextlib import ExitStack
 from pathlib import Path
 
 import httpx
 import pytest
 import yaml
+from procrastinate import PsycopgConnector
+from procrastinate.testing import InMemoryConnector
 from sqlalchemy import text
 
 from tests.support.programs import eventually, running
-from tests.support.pull_requests import NAME
-from tests.support.world import METHODS, errors, findings, losses, present, status
+from tests.support.pull_requests import NAME, rows
+from tests.support.world import METHODS, errors, findings, losses, present, status, with_settings
 from uptake.pipeline.sync import SOURCES, sync
+from uptake.pipeline.worker_tasks import build_app
+from uptake.store.tables.threads import ThreadRow
 
 SERVICES = yaml.safe_load((Path(__file__).parents[2] / "docker-compose.yml").read_text())[
     "services"
@@ -137,3 +143,91 @@ def test_a_stalled_job_whose_twin_waits_blocks_nothing_and_sigterm_does_not_wait
         worker.terminate()
         assert (worker.wait(20), world.git.hung_up.wait(10)) == (0, True)
     assert (status(instance).queue.workers, status(instance).queue.running) == (0, 0)
+
+
+@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+def test_the_plan_is_made_every_minute(instance):
+    periodic = build_app(instance, InMemoryConnector()).periodic_registry.periodic_tasks
+    assert [(each.task.name, each.cron) for each in periodic.values()] == [("plan", "* * * * *")]
+
+
+@on_postgresql
+def test_a_stalled_job_is_recovered_twice_and_then_given_up(world):
+    sync(world.instance)
+    jobs = ", ".join(f"({90 + n}, 'default', 'sync', 'doing', {n})" for n in range(3))
+    columns = "(id, queue_name, task_name, status, attempts)"
+    execute(world.instance, f"INSERT INTO procrastinate_jobs {columns} VALUES {jobs}")
+
+    async def plan():
+        connector = PsycopgConnector(conninfo=world.instance.settings.database)
+        async with build_app(world.instance, connector).open_async() as app:
+            await app.tasks["plan"](timestamp=0)
+
+    asyncio.run(plan())
+
+    left = execute(world.instance, "SELECT id, status, attempts FROM procrastinate_jobs ORDER BY 1")
+    assert left == [(90, "todo", 1), (91, "todo", 2)]
+
+
+@on_postgresql
+def test_a_worker_waits_for_a_database_that_is_down_and_then_migrates_it(
+    world, postgres, new_postgres_url
+):
+    new = with_settings(world.instance, database_url=new_postgres_url(migrated=False))
+    postgres.stop()
+    with running(new, *WORKER) as worker, running(new, *WORKER) as stopped:
+        for each in (worker, stopped):
+            each.await_saying("Cannot use the PostgreSQL database")
+        stopped.terminate()
+        assert stopped.wait(30) == 0
+        postgres.start()
+        worker.await_saying("The worker is ready")
+        worker.terminate()
+        assert (worker.wait(30), "Traceback" in worker.said) == (0, False)
+
+
+@on_postgresql
+def test_a_worker_ends_where_waiting_would_not_help(instance, database_url):
+    execute(instance, "UPDATE alembic_version SET version_num = '9999'")
+    for url, exit_status, reason in [
+        ("no address", 2, "must look like"),
+        (f"{database_url}?colour=blue", 2, 'invalid connection option "colour"'),
+        (database_url, 1, "newer than this program"),
+    ]:
+        with running(with_settings(instance, database_url=url), *WORKER) as worker:
+            assert worker.wait(60) == exit_status
+            [line] = worker.said.splitlines()
+            assert line.startswith("Error: ") and reason in line
+
+
+@on_postgresql
+def test_a_job_that_a_restart_of_postgresql_cuts_short_is_finished(world, postgres, tmp_path):
+    instance, github = world.instance, world.github
+    sync(instance)
+    for number in range(1, 251):
+        github.repository(NAME).thread(number, f"Please support GSPO {number}", at=number * 3600)
+    execute(instance, "DELETE FROM sync_attempts WHERE source = 'threads'")
+    is_down, saved = threading.Event(), []
+
+    def stop_the_database():
+        saved.extend(rows(instance, ThreadRow))
+        postgres.stop()
+        is_down.set()
+
+    github.before[len(github.requests) + 3] = stop_the_database
+
+    with running(instance, *WORKER) as worker:
+        assert is_down.wait(60)
+        postgres.start()
+        assert 0 < len(saved) < 250
+
+        def has_finished():
+            # Minutes pass: the retry falls due.
+            execute(instance, "UPDATE sync_attempts SET at = at - interval '2 min' WHERE NOT ended")
+            next_minute(instance)
+            return " Synced threads" in worker.said
+
+        eventually(has_finished)
+        assert (worker.poll(), "Traceback" in worker.said) == (None, False)
+    assert (len(rows(instance, ThreadRow)), errors(instance)) == (250, {})
+    assert findings(instance) == world.clean_findings(tmp_path / "clean")

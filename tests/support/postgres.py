@@ -10,6 +10,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import psycopg
@@ -21,6 +22,10 @@ SERVER_SETTINGS = {
     "full_page_writes": "off",
     "shared_buffers": "64MB",
 }
+
+# Mounts 32 MB at "$0" for the command alone, and runs it as other than root.
+_MOUNT = 'mount -t tmpfs -o size=32m,mode=700 none "$0" && exec unshare --map-user=1 "$@"'
+_ON_A_SMALL_DISK = ["unshare", "--map-root-user", "--mount", "sh", "-c", _MOUNT]
 
 
 def find_programs():
@@ -76,7 +81,7 @@ class PostgresCluster:
         if self._server:
             return
         options = [f"--{name}={value}" for name, value in SERVER_SETTINGS.items()]
-        self._server = self._spawn("postgres", "-D", "data", "-p", str(self.port), *options)
+        self._server = self._spawn(*self._server_command(), "-p", str(self.port), *options)
         deadline = time.monotonic() + 60
         while self._server.poll() is None and time.monotonic() < deadline:
             try:
@@ -105,7 +110,7 @@ class PostgresCluster:
                 shutil.chown(path, self._user)
         locale = "en_US.UTF-8" if sys.platform == "darwin" else "C.UTF-8"
         initdb = self._spawn(
-            "initdb",
+            self._programs / "initdb",
             "--pgdata=data",
             "--username=uptake",
             "--pwfile=password",
@@ -117,10 +122,13 @@ class PostgresCluster:
         if initdb.wait():
             raise RuntimeError(f"initdb failed:\n{self._log()}")
 
-    def _spawn(self, program, *arguments):
+    def _server_command(self):
+        return [self._programs / "postgres", "-D", "data"]
+
+    def _spawn(self, *command):
         with (self._folder / "log").open("a") as log:
             return subprocess.Popen(
-                [self._programs / program, *arguments],
+                command,
                 cwd=self._folder,
                 user=self._user,
                 stdin=subprocess.DEVNULL,
@@ -134,3 +142,42 @@ class PostgresCluster:
 
     def _log(self):
         return (self._folder / "log").read_text()
+
+
+class NoSmallDiskError(Exception):
+    """The machine does not let a test mount a disk of its own."""
+
+
+class SmallDiskCluster(PostgresCluster):
+    """Its databases are on a tmpfs that only the server sees, and that a restart would lose.
+
+    The write-ahead log is not: without room for that, the server stops.
+    """
+
+    def create_database(self, template="template0"):
+        return super().create_database(f"{template} TABLESPACE small")
+
+    def fill_disk(self):
+        with suppress(psycopg.errors.DiskFull):
+            self._write_filler("SELECT repeat('x', 1000) FROM generate_series(1, 40000)")
+            raise AssertionError("The disk did not fill up.")
+
+    def free_disk(self):
+        self._write_filler("SELECT")
+
+    def start(self):
+        super().start()
+        self._execute(f"CREATE TABLESPACE small LOCATION '{self._disk}'")
+
+    def _initialise(self):
+        self._disk = self._folder / "disk"
+        self._disk.mkdir()
+        super()._initialise()
+        if not shutil.which("unshare") or self._spawn(*_ON_A_SMALL_DISK, self._disk, "true").wait():
+            raise NoSmallDiskError
+
+    def _server_command(self):
+        return [*_ON_A_SMALL_DISK, self._disk, *super()._server_command()]
+
+    def _write_filler(self, query):
+        self._execute(f"COPY ({query}) TO '{self._disk}/filler'")
