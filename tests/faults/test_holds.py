@@ -1,3 +1,5 @@
+import json
+
 import httpx
 import pytest
 
@@ -23,7 +25,7 @@ from uptake.pipeline.imports import import_papers
 from uptake.pipeline.starter_build import build_starter
 from uptake.pipeline.startup import open_instance
 from uptake.pipeline.sync import sync
-from uptake.store.tables.findings import ImplementationRow, MethodRow
+from uptake.store.tables.findings import ImplementationRow, MethodRow, ReleaseRow
 from uptake.store.tables.operations import HoldRow
 
 OTHER = "acme/other"
@@ -59,7 +61,7 @@ def withdraw(instance, tmp_path, *methods):
 
 @pytest.mark.parametrize(
     ("dropped", "before", "is_held"),
-    [(1, 1, False), (1, 3, False), (2, 10, False), (2, 9, True), (6, 30, False), (7, 30, True)],
+    [(0, 0, False), (1, 1, True), (1, 4, True), (1, 5, False), (6, 30, False), (7, 30, True)],
 )
 def test_the_threshold(dropped, before, is_held):
     assert is_too_many(dropped, before) is is_held
@@ -135,9 +137,60 @@ def test_accepting_covers_only_the_losses_that_were_shown(instance, repository):
 
 
 @on_sqlite
-def test_one_method_may_go(instance, repository):
-    rewrite(instance, repository, "gspo", "gmpo")
-    assert (held(instance), present(instance)) == ({}, {"gspo", "gmpo"})
+def test_one_method_of_five_may_go_but_not_one_of_four(instance, repository):
+    for methods in ([*METHODS, "sapo", "rloo"], [*METHODS, "sapo"]):
+        repository.commit(losses(*methods))
+        sync(instance, "code")
+        assert (held(instance), present(instance)) == ({}, set(methods))
+    repository.commit(losses(*METHODS))
+    sync(instance, "code")
+    assert held(instance) == {NAME: ["sapo"]}
+
+
+def test_lost_releases_are_held_until_they_are_accepted(instance, repository, uptake):
+    repository.git("tag", "--delete", "v0.1.0")
+
+    assert "would drop 1 of its 1 releases (v0.1.0). If" in uptake("sync", "code").err
+
+    [hold] = status(instance).holds
+    assert (hold.dropped, hold.dropped_releases, hold.releases_before) == ([], ["v0.1.0"], 1)
+    assert uptake("check", "GSPO", "--framework", f"{NAME}@0.1.0").status == 0
+    with live_site(instance.engine) as address:
+        assert "1 of 1 releases: v0.1.0" in httpx.get(f"{address}/status").text
+    assert uptake("accept").out == f"Accepted for {NAME}: the loss of release v0.1.0.\n"
+    assert (held(instance), rows(instance, ReleaseRow)) == ({}, [])
+
+
+@on_sqlite
+def test_a_fifth_of_the_releases_may_go_and_their_return_ends_a_hold(instance, repository):
+    for minor in range(2, 6):
+        repository.tag(f"v0.{minor}.0")
+    sync(instance, "code")
+    for tag, expected in [("v0.5.0", {}), ("v0.4.0", {NAME: []})]:
+        repository.git("tag", "--delete", tag)
+        sync(instance, "code")
+        assert (held(instance), len(rows(instance, ReleaseRow))) == (expected, 4)
+    repository.tag("v0.4.0")
+    sync(instance, "code")
+    assert held(instance) == {}
+
+
+def test_the_commands_say_that_their_answer_is_held(instance, repository, uptake, tmp_path):
+    released_framework(instance, OTHER)
+    track_only(instance, NAME, OTHER)
+    rewrite(instance, repository)
+    line = f"Held: newer findings for {NAME} await the operator, so these are its earlier ones.\n"
+
+    with live_site(instance.engine) as address:
+        for server in ([], ["--server", address]):
+            assert uptake("check", "GSPO", *server).err == line
+            asked = uptake("check", "GSPO", "--framework", NAME, "--json", *server)
+            assert (asked.status, asked.err, json.loads(asked.out)["held"]) == (0, line, [NAME])
+            other = uptake("check", "GSPO", "--framework", OTHER, "--json", *server)
+            assert (other.err, json.loads(other.out)["held"]) == ("", [])
+    (file := tmp_path / "run.sh").write_text("python train.py loss_mode=gspo  # GSPO")
+    assert uptake("scan", file).err == uptake("explain", file, "--framework", NAME).err == line
+    assert uptake("compare", OTHER, NAME).err == uptake("export", "implementations").err == line
 
 
 @on_sqlite

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from uptake.cli.output import say_json, warn
+from uptake.cli.output import say_json, warn, warn_held
 from uptake.domain.errors import InputError, UptakeError
 
 if TYPE_CHECKING:
@@ -48,6 +48,7 @@ def check(
         from uptake.cli.check_report import report
 
         report(answer)
+    warn_held(answer.held)
     raise typer.Exit(EXIT_STATUS[answer.outcome])
 
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from uptake.cli.output import say, say_json, say_table
+from uptake.cli.output import say, say_json, say_table, warn_held
 
 if TYPE_CHECKING:
     from uptake.queries.cells import Cell
@@ -21,11 +21,13 @@ def compare(
     """List the methods gained and lost between two frameworks or releases."""
     from uptake.cli.opening import reading
     from uptake.queries import compare as comparing
+    from uptake.queries.operations import held_among
     from uptake.queries.targets import find_target
 
     with reading() as snapshot:
         sides = find_target(snapshot, before), find_target(snapshot, after)
         result = comparing.compare(snapshot, *sides)
+        warn_held(held_among(snapshot, sides))
     if as_json:
         say_json(result)
         return

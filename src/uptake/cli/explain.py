@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from uptake.cli.output import say_json
+from uptake.cli.output import say_json, warn_held
 from uptake.cli.reading_files import read_text
 from uptake.domain.code import Syntax
 
@@ -32,12 +32,14 @@ def explain(
     from uptake.cli.explain_report import report
     from uptake.cli.opening import reading
     from uptake.queries.explain import answer
+    from uptake.queries.operations import held_among
     from uptake.queries.targets import find_target
 
     with reading() as snapshot:
         source = find_target(snapshot, framework)
         target = find_target(snapshot, to) if to else None
         explanation = answer.explain(snapshot, text, source, target, syntax, file)
+        warn_held(held_among(snapshot, [source, target or source]))
     if as_json:
         say_json(explanation)
     else:

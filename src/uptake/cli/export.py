@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from uptake.cli.output import warn_held
+
 commands = typer.Typer()
 
 
@@ -22,6 +24,8 @@ def export(
     """Print a whole table of what this instance found."""
     from uptake.cli.opening import reading
     from uptake.queries.exports import write_export
+    from uptake.queries.operations import holds
 
     with reading(of_starter="An export leaves them out.") as snapshot:
         write_export(snapshot, table.lower(), sys.stdout, as_csv=format == Format.CSV)
+        warn_held(each.framework for each in holds(snapshot))

@@ -5,6 +5,7 @@ from typing import Annotated
 import typer
 
 from uptake.cli.output import say, warn
+from uptake.domain.holds import split_losses
 
 commands = typer.Typer()
 
@@ -21,13 +22,14 @@ def worker(
     from uptake.pipeline.worker_health import check_worker
     from uptake.settings import Settings
 
-    with bare_instance(Settings()) as instance:
-        if check:
+    if check:
+        with bare_instance(Settings()) as instance:
             check_worker(instance)
-            say("A worker on this host is alive.")
-        else:
-            from uptake.pipeline.worker import run_worker
+        say("A worker on this host is alive.")
+    else:
+        from uptake.pipeline.worker import run_worker, unconnected_instance
 
+        with unconnected_instance(Settings()) as instance:
             run_worker(instance, concurrency)
 
 
@@ -35,7 +37,7 @@ def worker(
 def accept(
     framework: Annotated[str | None, typer.Option(metavar="F", help="Only this one.")] = None,
 ) -> None:
-    """Publish findings that are held because they drop many of a framework's methods."""
+    """Publish findings that are held because they drop many methods or releases."""
     from uptake.cli.opening import analysed, working
     from uptake.pipeline import accepting
     from uptake.queries.operations import holds
@@ -46,7 +48,9 @@ def accept(
         still_held = {each.framework for each in holds(snapshot)}.intersection(accepted)
     for name, dropped in accepted.items():
         if name not in still_held:
-            say(f"Accepted for {name}: the loss of {', '.join(dropped)}.")
+            slugs, tags = split_losses(dropped)
+            lost = [*slugs, *(f"release {tag}" for tag in tags)]
+            say(f"Accepted for {name}: the loss of {', '.join(lost)}.")
     if not accepted:
         say(f"Nothing is held{f' for {framework}' if framework else ''}.")
     warn_of_holds()
@@ -59,9 +63,16 @@ def warn_of_holds() -> None:
 
     with analysed() as snapshot:
         for hold in holds(snapshot):
+            losses = (
+                f"{len(dropped)} of its {before} {kind} ({', '.join(dropped)})"
+                for kind, dropped, before in (
+                    ("methods", hold.dropped, hold.methods_before),
+                    ("releases", hold.dropped_releases, hold.releases_before),
+                )
+                if dropped
+            )
             warn(
                 f"Held: {hold.framework} keeps its earlier findings, as the new ones would drop "
-                f"{len(hold.dropped)} of its {hold.methods_before} methods "
-                f"({', '.join(hold.dropped)}). If that is right, run "
+                f"{' and '.join(losses)}. If that is right, run "
                 f"`uptake accept --framework {hold.framework}`."
             )

@@ -30,6 +30,11 @@ def warn(line: str) -> None:
     typer.echo(inert(line), err=True)
 
 
+def warn_held(frameworks: Iterable[str]) -> None:
+    for name in frameworks:
+        warn(f"Held: newer findings for {name} await the operator, so these are its earlier ones.")
+
+
 def say_json(record: "BaseModel") -> None:
     # ASCII only, which escapes the controls that Pydantic's own JSON leaves raw.
     typer.echo(json.dumps(record.model_dump(mode="json"), indent=2))

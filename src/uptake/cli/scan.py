@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from uptake.cli.output import say, say_json, say_table
+from uptake.cli.output import say, say_json, say_table, warn_held
 from uptake.cli.reading_files import read_text
 from uptake.domain.vocabulary import Status
 
@@ -31,10 +31,13 @@ def scan(
 
     from uptake.cli.opening import reading
     from uptake.queries import scan as scanning
+    from uptake.queries.operations import held_among
     from uptake.queries.targets import find_targets
 
     with reading() as snapshot:
-        answer = scanning.scan(snapshot, text, find_targets(snapshot, framework))
+        targets = find_targets(snapshot, framework)
+        answer = scanning.scan(snapshot, text, targets)
+        warn_held(held_among(snapshot, targets))
     if as_json:
         say_json(answer)
     else:

@@ -9,21 +9,22 @@ from sqlalchemy import Connection
 
 from uptake.domain.findings import Findings, FrameworkCopy, followed
 from uptake.domain.frameworks import Framework
+from uptake.domain.holds import release_loss
 from uptake.domain.pulls import PullHead
 from uptake.domain.vocabulary import Status
 from uptake.store import holds as store
 from uptake.store.code import repository_states
 from uptake.store.holds import Baseline, Hold
 
-# By framework, the methods whose loss an operator has accepted.
+# By framework, the methods and releases whose loss an operator has accepted.
 Accepted = Mapping[str, Collection[str]]
 _OF_A_METHOD = ("implementations", "release_states", "fixes", "pulls", "corrections")
 _OF_A_FRAMEWORK = (*_OF_A_METHOD, "mentions", "review_items")
 
 
 def is_too_many(dropped: int, before: int) -> bool:
-    """Over a fifth. Even a small framework may lose a single method."""
-    return dropped > 1 and dropped * 5 > before
+    """Over a fifth."""
+    return dropped * 5 > before
 
 
 def hold_back(
@@ -61,9 +62,6 @@ def _judge(
     accepted: Collection[str],
     earlier: Hold | None,
 ) -> Hold | None:
-    if not baseline.with_all_layers and baseline.head == copy.head and not earlier:
-        # The layers that were left out are back, and overrule what was found without them.
-        return None
     name = copy.framework.name
     before = {followed(findings.slugs, slug) for slug in store.present_methods(connection, name)}
     after = {
@@ -71,11 +69,19 @@ def _judge(
         for each in findings.implementations
         if each.framework == name and each.status is not Status.REMOVED
     }
-    dropped = before - after
-    if not is_too_many(len(dropped.difference(accepted)), len(before)):
+    methods = before - after
+    if not baseline.with_all_layers and baseline.head == copy.head and not earlier:
+        # The layers that were left out are back, and overrule what was found without them.
+        methods = set()
+    tags = store.release_tags(connection, name)
+    releases = set(map(release_loss, tags - {each.tag for each in copy.releases}))
+    if not any(
+        is_too_many(len(dropped.difference(accepted)), len(of))
+        for dropped, of in ((methods, before), (releases, tags))
+    ):
         return None
     since = earlier.since if earlier else dt.datetime.now(dt.UTC)
-    return Hold(name, since, len(before), sorted(dropped))
+    return Hold(name, since, len(before), sorted(methods) + sorted(releases))
 
 
 def _keep_stored(

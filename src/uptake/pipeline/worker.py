@@ -3,20 +3,35 @@
 import asyncio
 import logging
 import signal
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 
 from procrastinate import PsycopgConnector
+from sqlalchemy.exc import ProgrammingError
 
-from uptake.pipeline.faults import Complaints
+from uptake.domain.errors import InputError
+from uptake.pipeline.faults import Complaints, one_line
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.processes import start_logging
 from uptake.pipeline.worker_health import connection_name, require_queue
 from uptake.pipeline.worker_tasks import build_app, plan_now
-from uptake.store.database import CONNECT_SECONDS
+from uptake.settings import Settings
+from uptake.store.database import CONNECT_SECONDS, connect, open_database
 from uptake.store.job_queue import SILENT_SECONDS, connection_options
+from uptake.store.revisions import NewerSchemaError
 
 _RECONNECT_SECONDS = 2
 _log = logging.getLogger(__name__)
+
+
+@contextmanager
+def unconnected_instance(settings: Settings) -> Iterator[Instance]:
+    """For `run_worker`, which waits for the database and then migrates it."""
+    engine = connect(settings.database)
+    try:
+        yield Instance(settings, engine)
+    finally:
+        engine.dispose()
 
 
 def run_worker(instance: Instance, concurrency: int) -> None:
@@ -41,17 +56,31 @@ async def _work(instance: Instance, concurrency: int) -> None:
         lambda _, about: complaints.log(about.get("exception") or RuntimeError(about["message"]))
     )
     while True:
-        with complaints.instead_of_errors():
+        try:
+            _open(instance)
             await _work_while_connected(instance, concurrency)
             _log.warning("The worker lost its connection to the database, and will reconnect.")
+        except (InputError, NewerSchemaError):
+            # Waiting mends neither.
+            raise
+        except Exception as error:
+            complaints.log(error)
         if task.cancelling():
             return
         await asyncio.sleep(_RECONNECT_SECONDS)
 
 
+def _open(instance: Instance) -> None:
+    """Unlike the queue's pool, this fails at once and says why."""
+    try:
+        instance.engine.connect().close()
+    except ProgrammingError as error:
+        # The driver refuses an option in the URL.
+        raise InputError(one_line(instance, error)) from None
+    open_database(instance.settings.database).dispose()
+
+
 async def _work_while_connected(instance: Instance, concurrency: int) -> None:
-    # Unlike the queue's pool, this fails at once and says why.
-    instance.engine.connect().close()
     options = connection_options(instance.engine, connection_name())
     connector = PsycopgConnector(kwargs=options, min_size=1, max_size=4, timeout=CONNECT_SECONDS)
     async with build_app(instance, connector).open_async() as app:

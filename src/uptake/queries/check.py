@@ -12,6 +12,7 @@ from uptake.queries import methods
 from uptake.queries.base import Record
 from uptake.queries.lookup import Resolution, resolve, tidy
 from uptake.queries.methods import MethodSummary
+from uptake.queries.operations import held_among
 from uptake.queries.papers import PaperSummary
 from uptake.queries.snapshot import Snapshot
 from uptake.queries.status import IN_THE_CODE
@@ -55,6 +56,11 @@ class Check(Record):
     matches: list[Match]
     others: list[Named] = Field(description="Other methods of the same name.")
     suggestions: list[Named] = Field(description="Near spellings, where nothing matched.")
+    # With a default, as `--server` may ask an earlier release.
+    held: list[str] = Field(
+        default_factory=list,
+        description="The frameworks asked of whose newer findings await the operator.",
+    )
 
 
 def check(snapshot: Snapshot, query: str, targets: Sequence[Target]) -> Check:
@@ -67,6 +73,7 @@ def check(snapshot: Snapshot, query: str, targets: Sequence[Target]) -> Check:
         matches=matches,
         others=[Named.of(each) for each in resolution.namesakes],
         suggestions=[] if matches else _suggestions(snapshot, tidy(query)),
+        held=held_among(snapshot, targets),
     )
 
 

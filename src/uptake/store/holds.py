@@ -29,6 +29,7 @@ class Hold:
     framework: str
     since: dt.datetime
     methods_before: int
+    # Methods and releases, as `domain.holds` spells them.
     dropped: list[str]
 
 
@@ -58,6 +59,10 @@ def present_methods(connection: Connection, framework: str) -> set[str]:
     link = tables.ImplementationRow.__table__.c
     query = select(link.method).where(link.framework == framework, link.status != Status.REMOVED)
     return set(connection.scalars(query))
+
+
+def release_tags(connection: Connection, framework: str) -> set[str]:
+    return set(connection.scalars(select(tables.ReleaseRow.tag).filter_by(framework=framework)))
 
 
 def load_findings_of(

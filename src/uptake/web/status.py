@@ -1,9 +1,10 @@
 """How fresh this instance is, and whether it is up."""
 
-from fastapi import APIRouter, Request, Response
+from fastapi import APIRouter, HTTPException, Request, Response
 from fastapi.responses import JSONResponse
 
 from uptake.queries.freshness import InstanceStatus, instance_status
+from uptake.queries.operations import schema_problem
 from uptake.web.parameters import API, example
 from uptake.web.rendering import reading, render
 
@@ -25,6 +26,7 @@ def get_status(request: Request) -> InstanceStatus:
 
 @router.get("/healthz", include_in_schema=False)
 def health(request: Request) -> Response:
-    """Opening a snapshot asks the database. Stale data is no reason to restart the server."""
-    with reading(request):
-        return JSONResponse({"status": "ok"})
+    """The database answers, and has our schema. Stale data is no reason to restart the server."""
+    if problem := schema_problem(request.app.state.reader):
+        raise HTTPException(503, problem)
+    return JSONResponse({"status": "ok"})
