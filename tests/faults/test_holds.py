@@ -148,29 +148,37 @@ def test_one_method_of_five_may_go_but_not_one_of_four(instance, repository):
 
 
 def test_lost_releases_are_held_until_they_are_accepted(instance, repository, uptake):
-    repository.git("tag", "--delete", "v0.1.0")
+    tags = ["v0.1.0", "v0.2.0", "v0.3.0"]
+    for tag in tags[1:]:
+        repository.tag(tag)
+    sync(instance, "code")
+    repository.git("tag", "--delete", *tags)
 
-    assert "would drop 1 of its 1 releases (v0.1.0). If" in uptake("sync", "code").err
+    assert (
+        "would drop 3 of its 3 releases (v0.1.0, v0.2.0, v0.3.0). If" in uptake("sync", "code").err
+    )
 
     [hold] = status(instance).holds
-    assert (hold.dropped, hold.dropped_releases, hold.releases_before) == ([], ["v0.1.0"], 1)
+    assert (hold.dropped, hold.dropped_releases, hold.releases_before) == ([], tags, 3)
     assert uptake("check", "GSPO", "--framework", f"{NAME}@0.1.0").status == 0
     with live_site(instance.engine) as address:
-        assert "1 of 1 releases: v0.1.0" in httpx.get(f"{address}/status").text
-    assert uptake("accept").out == f"Accepted for {NAME}: the loss of release v0.1.0.\n"
+        assert "3 of 3 releases: v0.1.0" in httpx.get(f"{address}/status").text
+    assert uptake("accept").out.startswith(f"Accepted for {NAME}: the loss of release v0.1.0, ")
     assert (held(instance), rows(instance, ReleaseRow)) == ({}, [])
 
 
 @on_sqlite
-def test_a_fifth_of_the_releases_may_go_and_their_return_ends_a_hold(instance, repository):
-    for minor in range(2, 6):
-        repository.tag(f"v0.{minor}.0")
+@pytest.mark.parametrize(("had", "lost", "is_held"), [(3, 2, False), (15, 3, False), (14, 3, True)])
+def test_a_few_releases_may_go_and_a_return_ends_a_hold(instance, repository, had, lost, is_held):
+    tags = [f"v0.{minor}.0" for minor in range(2, had + 1)]
+    for tag in tags:
+        repository.tag(tag)
     sync(instance, "code")
-    for tag, expected in [("v0.5.0", {}), ("v0.4.0", {NAME: []})]:
-        repository.git("tag", "--delete", tag)
-        sync(instance, "code")
-        assert (held(instance), len(rows(instance, ReleaseRow))) == (expected, 4)
-    repository.tag("v0.4.0")
+    repository.git("tag", "--delete", *tags[:lost])
+    sync(instance, "code")
+    kept = had if is_held else had - lost
+    assert (NAME in held(instance), len(rows(instance, ReleaseRow))) == (is_held, kept)
+    repository.tag(tags[0])
     sync(instance, "code")
     assert held(instance) == {}
 

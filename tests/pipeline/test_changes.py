@@ -40,7 +40,8 @@ def site(engine, repository):
 def with_catalog(instance, tmp_path):
     def analyze_with(text):
         (tmp_path / "catalog.toml").write_text(text)
-        analyze(with_settings(instance, catalog=tmp_path / "catalog.toml"))
+        edited = with_settings(instance, catalog=tmp_path / "catalog.toml")
+        analyze(edited, accepted={NAME: ["gspo"]})
 
     return analyze_with
 

@@ -18,6 +18,8 @@ from uptake.store.holds import Baseline, Hold
 
 # By framework, the methods and releases whose loss an operator has accepted.
 Accepted = Mapping[str, Collection[str]]
+# Maintainers do delete a bad tag or two, and answers for it should end at once.
+_TAGS_WITHDRAWN_ON_PURPOSE = 2
 _OF_A_METHOD = ("implementations", "release_states", "fixes", "pulls", "corrections")
 _OF_A_FRAMEWORK = (*_OF_A_METHOD, "mentions", "review_items")
 
@@ -75,10 +77,11 @@ def _judge(
         methods = set()
     tags = store.release_tags(connection, name)
     releases = set(map(release_loss, tags - {each.tag for each in copy.releases}))
-    if not any(
-        is_too_many(len(dropped.difference(accepted)), len(of))
-        for dropped, of in ((methods, before), (releases, tags))
-    ):
+    lost_methods, lost_releases = (len(each.difference(accepted)) for each in (methods, releases))
+    has_lost_tags = lost_releases > _TAGS_WITHDRAWN_ON_PURPOSE and is_too_many(
+        lost_releases, len(tags)
+    )
+    if not (has_lost_tags or is_too_many(lost_methods, len(before))):
         return None
     since = earlier.since if earlier else dt.datetime.now(dt.UTC)
     return Hold(name, since, len(before), sorted(methods) + sorted(releases))

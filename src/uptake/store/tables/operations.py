@@ -32,7 +32,7 @@ class BaselineRow(Finding):
 
 
 class HoldRow(Finding):
-    """A framework that keeps its earlier findings, as new ones would drop the slugs `dropped`."""
+    """A framework that keeps its earlier findings. `dropped` has slugs, and releases as `@TAG`."""
 
     __tablename__ = "holds"
 
