@@ -1,8 +1,7 @@
 """Read one version of one file for its options. Nothing in it is ever run."""
 
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
-from itertools import islice
+from itertools import chain, islice
 
 from uptake.domain.code import Option, OptionKind, Syntax
 from uptake.domain.errors import InputError
@@ -74,7 +73,7 @@ class OptionReader:
             return version.source_options(content)
         syntax = syntax_of(path)
         blocks = pieces.yaml_blocks(content) if syntax is Syntax.YAML else [(0, content)]
-        return version.gather(blocks, partial(_default_options, syntax))
+        return version.gather(blocks, lambda block: _taken(_default_options(syntax, block)))
 
     def forget(self, path: str) -> None:
         self._versions.pop(path, None)
@@ -92,13 +91,13 @@ class _FileVersion:
         return self.gather(pieces.with_offsets(statements), self._statement)
 
     def gather(
-        self, parts: Iterable[tuple[int, bytes]], read: Callable[[bytes], Iterable[Found]]
+        self, parts: Iterable[tuple[int, bytes]], read: Callable[[bytes], list[Found]]
     ) -> list[Found]:
         found: list[Found] = []
         for offset, piece in parts:
             known = self._known.get(piece)
             if known is None:
-                known = _taken(read(piece))
+                known = read(piece)
             self._options[piece] = known
             if known:
                 found += [(offset + row, option) for row, option in known]
@@ -110,16 +109,16 @@ class _FileVersion:
         self._cuts[name] = knife.cut(source, self._cuts.get(name, []))
         return self._cuts[name]
 
-    def _statement(self, piece: bytes) -> Iterable[Found]:
+    def _statement(self, piece: bytes) -> list[Found]:
         if piece.startswith(_IMPORTS):
-            return ()
+            return []
         if name := pieces.class_name(piece):
             outline, methods = pieces.outline_and_methods(self._cut(pieces.MEMBERS, name, piece))
             declared = self.gather([(0, outline)], _outline_options)
             return declared + self.gather(methods, _code_options)
-        found = _taken(_code_options(piece))
+        found = _code_options(piece)
         if b"Literal[" in piece or (b"Config" in piece and piece[:1].isupper()):
-            found += type_alias_options(piece)
+            found += _taken(type_alias_options(piece))
         if piece.startswith(b"if __name__") or b"\nif __name__" in piece:
             found.append((0, Option(OptionKind.ENTRYPOINT)))
         return found
@@ -127,36 +126,31 @@ class _FileVersion:
 
 def _taken(found: Iterable[Found]) -> list[Found]:
     """At most one more than a file may have, and no work is done for the rest."""
-    return [
-        each if _is_of_a_usable_length(each[1]) else _NAME_TOO_LONG
-        for each in islice(found, MAX_OPTIONS_IN_A_FILE + 1)
-    ]
+    taken = list(islice(found, MAX_OPTIONS_IN_A_FILE + 1))
+    for index, (_, option) in enumerate(taken):
+        length = len(option.key) + len(option.value) + len(option.owner)
+        if length > MAX_NAME_CHARACTERS and option.kind is not OptionKind.SKIPPED:
+            taken[index] = _NAME_TOO_LONG
+    return taken
 
 
-def _is_of_a_usable_length(option: Option) -> bool:
-    length = len(option.key) + len(option.value) + len(option.owner)
-    return length <= MAX_NAME_CHARACTERS or option.kind is OptionKind.SKIPPED
-
-
-def _outline_options(outline: bytes) -> Iterator[Found]:
+def _outline_options(outline: bytes) -> list[Found]:
     if reason := source_too_deep(outline):
-        yield skipped(reason)
-        return
-    yield from citation_options(outline)
-    yield from class_options(outline)
+        return [skipped(reason)]
+    found = [citation_options(outline), class_options(outline)]
     if b"register" in outline or b" = {\n" in outline:
-        yield from (each for each in behaviour_options(outline) if each[1].kind is OptionKind.ENTRY)
+        found.append(e for e in behaviour_options(outline) if e[1].kind is OptionKind.ENTRY)
+    return _taken(chain(*found))
 
 
-def _code_options(piece: bytes) -> Iterator[Found]:
+def _code_options(piece: bytes) -> list[Found]:
     if reason := source_too_deep(piece):
-        yield skipped(reason)
-        return
-    yield from citation_options(piece)
+        return [skipped(reason)]
+    found = [citation_options(piece)]
     is_function = piece.startswith((b"def ", b" "))
     if mentions_algorithm(piece if is_function else piece.lower()):
-        yield from flag_options(piece)
-        yield from behaviour_options(piece)
+        found += [flag_options(piece), behaviour_options(piece)]
+    return _taken(chain(*found))
 
 
 def _default_options(syntax: Syntax, content: bytes) -> Iterator[Found]:
