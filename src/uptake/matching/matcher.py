@@ -25,6 +25,9 @@ from uptake.matching.releases import release_states
 from uptake.matching.review import review_items
 from uptake.options.words import leaf
 
+# No query is longer, and PostgreSQL cannot index a much longer one.
+_MAX_KEY_CHARACTERS = 400
+
 
 def link_frameworks(
     frameworks: Iterable[Framework], facts: Mapping[str, RepositoryFacts], knowledge: Knowledge
@@ -131,7 +134,8 @@ def _name_methods(
     selecting += [(each.method, each.settings) for each in findings.release_states]
     for slug, setting in {(slug, s) for slug, settings in selecting for s in settings[:2]}:
         for key in _option_keys(setting) if slug not in wholes else ():
-            findings.keys.setdefault((slug, key), "option")
+            if len(key) <= _MAX_KEY_CHARACTERS:
+                findings.keys.setdefault((slug, key), "option")
 
 
 def _option_keys(setting: Setting) -> Iterator[str]:

@@ -87,7 +87,8 @@ def _enum_member(owner: str, statement: str, note: str) -> tuple[Option, ...]:
     return (noted(Option(OptionKind.MEMBER, owner, member), note),)
 
 
-@lru_cache(maxsize=8192)
+# Room for every field of a large framework: a cache just too small for them all keeps none.
+@lru_cache(maxsize=1 << 16)
 def _config_field(owner: str, statement: str, note: str) -> tuple[Option, ...]:
     assignment = _first(_parse(statement.encode()), "assignment")
     if assignment is None or (name := _field(assignment, "left")).startswith("_"):

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from uptake.domain.code import Commit
+from uptake.domain.missing import MISSING
 from uptake.sources.git import Git
 
 MAX_FILE_BYTES = 1_000_000
@@ -143,7 +144,7 @@ def read_blobs(git: Git, shas: Sequence[str]) -> Iterator[bytes | str]:
     with git.stream("cat-file", "--batch", "--buffer", stdin="\n".join(shas).encode()) as output:
         while header := output.readline().split():
             if header[-1] == b"missing":
-                yield "its content is missing from the git directory"
+                yield MISSING
             elif (size := int(header[-1])) > MAX_FILE_BYTES:
                 for offset in range(0, size + 1, MAX_FILE_BYTES):
                     output.read(min(MAX_FILE_BYTES, size + 1 - offset))

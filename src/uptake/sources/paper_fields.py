@@ -6,7 +6,7 @@ from email.utils import parsedate_to_datetime
 
 from uptake.domain.arxiv_ids import parse_id
 from uptake.domain.papers import Paper
-from uptake.sources.storable import storable
+from uptake.domain.storable import storable
 
 _AS_NUMBER = re.compile(r"""=?["']?(\d{3,4})[.,](\d{1,5})["']?""", re.ASCII)
 _FIRST_MONTH_OF_FIVE_DIGITS = "1501"

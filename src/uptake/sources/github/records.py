@@ -7,8 +7,8 @@ from typing import Any, TypeVar
 
 from uptake.domain.errors import SourceError
 from uptake.domain.progress import Progress
+from uptake.domain.storable import storable
 from uptake.domain.threads import Channel, Comment, Thread
-from uptake.sources.storable import storable
 
 T = TypeVar("T")
 
