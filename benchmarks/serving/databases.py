@@ -12,7 +12,8 @@ from sqlalchemy import Connection, delete, insert, select, text, update
 
 from uptake.domain.failures import ClaimBasis
 from uptake.domain.progress import SILENT
-from uptake.domain.threads import Outcome, Thread, ThreadFinding, ThreadKind
+from uptake.domain.threads import Thread, ThreadFinding
+from uptake.domain.vocabulary import Outcome, ThreadKind
 from uptake.store import audit, threads
 from uptake.store.database import open_database
 from uptake.store.dump import dump_tables, restore_tables

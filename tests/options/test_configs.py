@@ -5,8 +5,8 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from uptake.domain.code import Syntax
 from uptake.domain.errors import InputError
+from uptake.domain.vocabulary import Syntax
 from uptake.options.configs import parse_config
 from uptake.options.configs.closely import guess_syntax, read_closely
 

@@ -6,7 +6,7 @@ from sqlalchemy import update
 from tests.support import sample_findings as sample
 from tests.support.sample_findings import LOSS_MODE, TRL, TRL_TAGS, VERL, VERL_TAGS, setting
 from uptake.domain.errors import InputError
-from uptake.domain.findings import Setting
+from uptake.domain.usage import Setting
 from uptake.domain.vocabulary import Tier
 from uptake.queries.explain.answer import explain
 from uptake.queries.targets import find_target

@@ -2,7 +2,8 @@ from sqlalchemy import insert, update
 
 from tests.support.sample_findings import AREAL, TRL, VERL, day
 from tests.support.sample_record import COMMENT, add_record, head, moment, set_proposals, thread
-from uptake.domain.threads import Thread, ThreadKind
+from uptake.domain.threads import Thread
+from uptake.domain.vocabulary import ThreadKind
 from uptake.queries.framework_detail import framework_detail
 from uptake.queries.matrix import MethodFilter, list_methods
 from uptake.queries.method_detail import method_detail

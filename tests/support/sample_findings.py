@@ -6,8 +6,6 @@ from dataclasses import replace
 from uptake.catalog.failures import load_failures
 from uptake.domain.failures import ClaimBasis
 from uptake.domain.findings import (
-    Change,
-    Difference,
     Doubt,
     Event,
     Evidence,
@@ -17,9 +15,9 @@ from uptake.domain.findings import (
     Method,
     ReleaseState,
     ReviewItem,
-    Setting,
 )
-from uptake.domain.vocabulary import Origin, Status, Subject, Tier, name_key
+from uptake.domain.usage import Difference, Setting
+from uptake.domain.vocabulary import Change, Origin, Status, Subject, Tier, name_key
 from uptake.store.failures import replace_catalog, replace_claims
 from uptake.store.rows import as_row, insert_all, replace_all
 from uptake.store.tables import findings as tables

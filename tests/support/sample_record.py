@@ -8,7 +8,8 @@ from sqlalchemy import delete
 from tests.support.sample_findings import AREAL, COMMIT, TRL, VERL, day, finish_analysis
 from uptake.domain import rules
 from uptake.domain.failures import ClaimBasis
-from uptake.domain.threads import Outcome, ThreadFinding, ThreadKind
+from uptake.domain.threads import ThreadFinding
+from uptake.domain.vocabulary import Outcome, ThreadKind
 from uptake.store import failures, threads
 from uptake.store.audit import replace_coverage
 from uptake.store.rows import insert_all, upsert

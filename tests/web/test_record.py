@@ -10,7 +10,7 @@ from tests.support.sample_findings import COMMIT, VERL
 from tests.support.sample_record import COMMENT, add_record, set_proposals, thread
 from tests.web.test_outside_text import LINK, MARKUP
 from tests.web.test_pages import text_of
-from uptake.domain.threads import ThreadKind
+from uptake.domain.vocabulary import ThreadKind
 from uptake.store.tables.pulls import PullFindingRow
 from uptake.store.tables.rules import ContributionRulesRow
 from uptake.store.tables.threads import ThreadFindingRow

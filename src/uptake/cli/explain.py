@@ -6,7 +6,7 @@ import typer
 
 from uptake.cli.output import say_json, warn_held
 from uptake.cli.reading_files import read_text
-from uptake.domain.code import Syntax
+from uptake.domain.vocabulary import Syntax
 
 commands = typer.Typer()
 

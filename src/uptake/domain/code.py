@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from uptake.domain.missing import MISSING
+from uptake.domain.vocabulary import Syntax
 
 
 class OptionKind(StrEnum):
@@ -62,15 +63,6 @@ class Span:
 
     def covers(self, position: int) -> bool:
         return self.first <= position and (self.end is None or position < self.end)
-
-
-class Syntax(StrEnum):
-    """How a user writes settings down."""
-
-    SHELL = "shell"
-    YAML = "yaml"
-    TOML = "toml"
-    PYTHON = "python"
 
 
 @dataclass(slots=True, eq=False)

@@ -9,15 +9,8 @@ from uptake.domain.code import Release
 from uptake.domain.fixes import Fix
 from uptake.domain.frameworks import Framework
 from uptake.domain.pulls import PullFinding
-from uptake.domain.vocabulary import Origin, Status, Subject, Tier
-
-
-@dataclass(frozen=True, slots=True)
-class Difference:
-    """One name meaning different things in different frameworks, with links to the code."""
-
-    note: str
-    links: tuple[str, ...]
+from uptake.domain.usage import Difference, Setting
+from uptake.domain.vocabulary import Change, Origin, Status, Subject, Tier
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,19 +33,6 @@ class Method:
 
 
 @dataclass(frozen=True, slots=True)
-class Setting:
-    """`key` is whole, or `trainer`, or `entrypoint`; `text` is the line to copy.
-
-    `default` is what the framework uses when the key is not given, where that is known.
-    """
-
-    key: str
-    value: str
-    text: str
-    default: str | None = None
-
-
-@dataclass(frozen=True, slots=True)
 class Evidence:
     """A place in a repository, and in a sentence what it shows."""
 
@@ -61,13 +41,6 @@ class Evidence:
     path: str
     line: int | None
     reason: str
-
-
-class Change(StrEnum):
-    LANDED = "landed"
-    MOVED = "moved"
-    REMOVED = "removed"
-    RETURNED = "returned"
 
 
 @dataclass(frozen=True, slots=True)

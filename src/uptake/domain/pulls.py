@@ -6,6 +6,7 @@ from enum import StrEnum
 from typing import NamedTuple
 
 from uptake.domain.code import Option
+from uptake.domain.vocabulary import Mergeability, PullState
 
 
 class HeadStatus(StrEnum):
@@ -48,12 +49,6 @@ class PullHead:
     options: tuple[AddedOption, ...] = ()
 
 
-class Mergeability(StrEnum):
-    CLEAN = "clean"
-    CONFLICTS = "conflicts"
-    UNKNOWN = "unknown"
-
-
 @dataclass(frozen=True, slots=True)
 class TrialMerge:
     """`head` merged into `against`, the default branch as of `as_of`.
@@ -67,14 +62,6 @@ class TrialMerge:
     result: Mergeability
     conflicts: tuple[str, ...] = ()
     problem: str | None = None
-
-
-class PullState(StrEnum):
-    """What git shows. Whether an unmerged pull request is open or closed, only GitHub knows."""
-
-    UNMERGED = "unmerged"
-    MERGED = "merged"  # the option that it adds has reached the default branch
-    SUPERSEDED = "superseded"  # the method has since landed under other options
 
 
 @dataclass(frozen=True, slots=True)

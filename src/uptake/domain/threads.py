@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 from uptake.domain.frameworks import thread_url
+from uptake.domain.vocabulary import Outcome, ThreadKind
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,26 +65,6 @@ class Comment:
         if self.channel != Channel.CONVERSATION:
             page = f"https://github.com/{self.repository}/pull/{self.number}"
         return f"{page}#{_ANCHORS[self.channel]}{self.id}"
-
-
-class ThreadKind(StrEnum):
-    PROPOSAL = "proposal"
-    FAILURE_REPORT = "failure_report"
-    OTHER = "other"
-
-
-class Outcome(StrEnum):
-    """What became of a thread. It is `UNKNOWN` until its comments have been read."""
-
-    MERGED = "merged"
-    OPEN_ANSWERED = "open_answered"
-    OPEN_UNANSWERED = "open_unanswered"
-    DECLINED = "declined"
-    REDIRECTED = "redirected"
-    WITHDRAWN = "withdrawn"
-    STALE_CLOSED = "stale_closed"
-    CLOSED_OTHER = "closed_other"
-    UNKNOWN = "unknown"
 
 
 @dataclass(frozen=True, slots=True)

@@ -62,6 +62,56 @@ class PaperKind(StrEnum):
     OTHER = "other"
 
 
+class Change(StrEnum):
+    LANDED = "landed"
+    MOVED = "moved"
+    REMOVED = "removed"
+    RETURNED = "returned"
+
+
+class PullState(StrEnum):
+    """What git shows. Whether an unmerged pull request is open or closed, only GitHub knows."""
+
+    UNMERGED = "unmerged"
+    MERGED = "merged"  # the option that it adds has reached the default branch
+    SUPERSEDED = "superseded"  # the method has since landed under other options
+
+
+class Mergeability(StrEnum):
+    CLEAN = "clean"
+    CONFLICTS = "conflicts"
+    UNKNOWN = "unknown"
+
+
+class Outcome(StrEnum):
+    """What became of a thread. It is `UNKNOWN` until its comments have been read."""
+
+    MERGED = "merged"
+    OPEN_ANSWERED = "open_answered"
+    OPEN_UNANSWERED = "open_unanswered"
+    DECLINED = "declined"
+    REDIRECTED = "redirected"
+    WITHDRAWN = "withdrawn"
+    STALE_CLOSED = "stale_closed"
+    CLOSED_OTHER = "closed_other"
+    UNKNOWN = "unknown"
+
+
+class ThreadKind(StrEnum):
+    PROPOSAL = "proposal"
+    FAILURE_REPORT = "failure_report"
+    OTHER = "other"
+
+
+class Syntax(StrEnum):
+    """How a user writes settings down."""
+
+    SHELL = "shell"
+    YAML = "yaml"
+    TOML = "toml"
+    PYTHON = "python"
+
+
 _NOT_IN_A_KEY = re.compile(r"[\W_]+")
 
 

@@ -7,16 +7,15 @@ from typing import Any
 from uptake.catalog.entries import CorrectionEntry
 from uptake.domain.errors import InputError
 from uptake.domain.findings import (
-    Change,
     Correction,
     Event,
     Findings,
     FrameworkCopy,
     Implementation,
     ReleaseState,
-    Setting,
 )
-from uptake.domain.vocabulary import Origin, Status, Tier
+from uptake.domain.usage import Setting
+from uptake.domain.vocabulary import Change, Origin, Status, Tier
 
 _OVERRULED = {"status", "tier", "date", "commit", "pull_request", "first_release"}
 

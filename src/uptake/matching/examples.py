@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
-from uptake.domain.code import ConfigSpan, Syntax
-from uptake.domain.findings import Example, Setting
-from uptake.domain.vocabulary import name_key
+from uptake.domain.code import ConfigSpan
+from uptake.domain.findings import Example
+from uptake.domain.usage import Setting
+from uptake.domain.vocabulary import Syntax, name_key
 from uptake.matching.keys import Key, Style
 from uptake.matching.settings import UNSET, as_typed
 from uptake.matching.trees import Tree

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from uptake.domain.code import Option, OptionKind, Syntax
-from uptake.domain.vocabulary import name_key
+from uptake.domain.code import Option, OptionKind
+from uptake.domain.vocabulary import Syntax, name_key
 from uptake.matching.trees import Tree, Use
 from uptake.options.words import is_algorithmic, leaf, snake, words
 

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from uptake.catalog.loading import Catalog
 from uptake.domain.code import OptionKind, RepositoryFacts
-from uptake.domain.findings import Evidence, Findings, FrameworkCopy, Setting, SlugRecord
+from uptake.domain.findings import Evidence, Findings, FrameworkCopy, SlugRecord
 from uptake.domain.fixes import PatchFacts
 from uptake.domain.frameworks import Framework
 from uptake.domain.missing import MISSING, missing_in
 from uptake.domain.papers import PaperProfile
 from uptake.domain.pulls import PullHead
+from uptake.domain.usage import Setting
 from uptake.domain.versions import in_version_order
 from uptake.domain.vocabulary import name_key
 from uptake.matching.codebase import Codebase

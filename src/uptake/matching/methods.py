@@ -6,8 +6,9 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping
 
 from uptake.catalog.entries import MethodEntry
-from uptake.domain.findings import Difference, Method, SlugRecord
+from uptake.domain.findings import Method, SlugRecord
 from uptake.domain.papers import PaperProfile
+from uptake.domain.usage import Difference
 from uptake.domain.vocabulary import Origin, Subject
 from uptake.matching.known import Knowledge
 

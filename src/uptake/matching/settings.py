@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from uptake.domain.code import OptionKind
-from uptake.domain.findings import Setting
+from uptake.domain.usage import Setting
 from uptake.domain.vocabulary import Tier
 from uptake.matching.codebase import Site, Way
 from uptake.matching.forms import Form, Shape, is_switch

@@ -4,7 +4,8 @@ import datetime as dt
 from collections.abc import Sequence
 
 from uptake.domain.code import Commit
-from uptake.domain.findings import Change, Event
+from uptake.domain.findings import Event
+from uptake.domain.vocabulary import Change
 from uptake.matching.codebase import Site
 
 # Code that reaches a framework's other repository within this time was moved, not removed.

@@ -7,7 +7,8 @@ from functools import cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from uptake.domain.code import ConfigSpan, Option, OptionKind, Span, Syntax
+from uptake.domain.code import ConfigSpan, Option, OptionKind, Span
+from uptake.domain.vocabulary import Syntax
 from uptake.matching.forms import owner_words
 from uptake.options.paths import Role, role_of
 from uptake.options.unread import attribute_of

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterator
 
 from uptake.domain.arxiv_ids import cited_ids
-from uptake.domain.code import ConfigSpan, Syntax
+from uptake.domain.code import ConfigSpan
 from uptake.domain.errors import InputError
+from uptake.domain.vocabulary import Syntax
 from uptake.options.configs import parse_config, syntax_of
 from uptake.options.configs.entries import MAX_KEY_CHARACTERS
 from uptake.options.paths import Role, role_of

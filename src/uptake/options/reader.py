@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 
-from uptake.domain.code import Option, OptionKind, Syntax
+from uptake.domain.code import Option, OptionKind
 from uptake.domain.errors import InputError
-from uptake.domain.vocabulary import Tier
+from uptake.domain.vocabulary import Syntax, Tier
 from uptake.options import pieces
 from uptake.options.behaviour import behaviour_options
 from uptake.options.citations import citation_options

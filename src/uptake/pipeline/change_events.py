@@ -6,10 +6,9 @@ from typing import Any
 from urllib.parse import quote
 
 from uptake.domain.changes import ChangeEvent, ChangeKind
-from uptake.domain.findings import Change, Event, Findings, Implementation
+from uptake.domain.findings import Event, Findings, Implementation
 from uptake.domain.frameworks import commit_url, thread_url
-from uptake.domain.threads import Outcome
-from uptake.domain.vocabulary import Status
+from uptake.domain.vocabulary import Change, Outcome, Status
 
 _UNDECIDED = (Outcome.OPEN_ANSWERED, Outcome.OPEN_UNANSWERED, Outcome.UNKNOWN)
 

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 
 from uptake.domain.changes import ChangeEvent, ChangeKind, LedgerEntry, Standing
 from uptake.domain.findings import Findings, followed
-from uptake.domain.threads import Outcome
+from uptake.domain.vocabulary import Outcome
 from uptake.pipeline.change_events import events_of
 from uptake.store import changes as store
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from uptake.domain.errors import SourceError
 from uptake.domain.frameworks import Framework
-from uptake.domain.pulls import HeadStatus, Mergeability, PullHead, TrialMerge
+from uptake.domain.pulls import HeadStatus, PullHead, TrialMerge
+from uptake.domain.vocabulary import Mergeability
 from uptake.pipeline.analysis import analyze
 from uptake.pipeline.faults import noting_failure
 from uptake.pipeline.instance import Instance

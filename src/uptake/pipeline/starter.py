@@ -11,9 +11,8 @@ from uptake.domain.code import RepositoryFacts
 from uptake.domain.findings import Findings, SlugRecord, followed
 from uptake.domain.frameworks import Framework
 from uptake.domain.papers import PaperProfile
-from uptake.domain.pulls import PullState
 from uptake.domain.starter import Starter, StarterPaper
-from uptake.domain.vocabulary import Status
+from uptake.domain.vocabulary import PullState, Status
 from uptake.matching.corrections import apply_corrections
 from uptake.matching.matcher import match
 from uptake.pipeline.starter_merging import current_slugs, merge_frameworks, with_starter_slugs

@@ -5,7 +5,7 @@ from collections import defaultdict
 
 from sqlalchemy import select
 
-from uptake.domain.findings import Setting
+from uptake.domain.usage import Setting
 from uptake.domain.vocabulary import Status, Tier
 from uptake.queries.base import Record, columns, rows_of
 from uptake.queries.methods import MethodSummary

@@ -9,7 +9,7 @@ from sqlalchemy import select
 
 from uptake.domain.changes import ChangeEvent, ChangeKind, LedgerEntry, Standing
 from uptake.domain.errors import InputError
-from uptake.domain.threads import Outcome
+from uptake.domain.vocabulary import Outcome
 from uptake.queries import methods
 from uptake.queries.base import Record, columns
 from uptake.queries.errors import NotFoundError

@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import Field
 
 from uptake.domain.arxiv_ids import parse_id
-from uptake.domain.findings import Difference
+from uptake.domain.usage import Difference
 from uptake.domain.vocabulary import Status
 from uptake.queries import methods
 from uptake.queries.base import Record

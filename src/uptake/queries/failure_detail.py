@@ -8,7 +8,7 @@ from pydantic import Field
 from sqlalchemy import select
 
 from uptake.domain.failures import ClaimBasis, report_url
-from uptake.domain.threads import ThreadKind
+from uptake.domain.vocabulary import ThreadKind
 from uptake.queries.base import Record, columns, rows_of
 from uptake.queries.cells import Cell, cell, found_in
 from uptake.queries.check import Named

@@ -4,7 +4,7 @@ import datetime as dt
 
 from pydantic import Field
 
-from uptake.domain.findings import Setting
+from uptake.domain.usage import Setting
 from uptake.domain.vocabulary import Origin, Status, Tier
 from uptake.queries.base import Record, columns, rows_of
 from uptake.queries.paging import Page, PageRequest, sort_and_cut

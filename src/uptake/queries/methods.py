@@ -7,7 +7,7 @@ from typing import Any
 from pydantic import Field
 from sqlalchemy import Select, bindparam, func, select
 
-from uptake.domain.findings import Difference
+from uptake.domain.usage import Difference
 from uptake.domain.vocabulary import Origin, Status, Subject
 from uptake.queries.base import Record, columns
 from uptake.queries.snapshot import Snapshot

@@ -7,7 +7,7 @@ from typing import Any
 
 from sqlalchemy import Select, bindparam, select, union
 
-from uptake.domain.threads import ThreadKind
+from uptake.domain.vocabulary import ThreadKind
 from uptake.queries.base import columns, rows_of
 from uptake.queries.proposals import Proposal, UnmergedCode
 from uptake.queries.snapshot import Snapshot

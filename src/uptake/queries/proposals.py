@@ -7,9 +7,7 @@ from typing import Any, Literal
 from pydantic import Field
 
 from uptake.domain.frameworks import permalink, thread_url
-from uptake.domain.pulls import Mergeability, PullState
-from uptake.domain.threads import Outcome
-from uptake.domain.vocabulary import Status
+from uptake.domain.vocabulary import Mergeability, Outcome, PullState, Status
 from uptake.queries.base import Record
 from uptake.queries.plain_text import counted
 

@@ -8,8 +8,7 @@ from typing import Any
 from sqlalchemy import select
 
 from uptake.domain.missing import is_missing
-from uptake.domain.threads import Outcome
-from uptake.domain.vocabulary import Origin, Status
+from uptake.domain.vocabulary import Origin, Outcome, Status
 from uptake.queries.base import Record, columns, rows_of
 from uptake.queries.methods import MethodSummary
 from uptake.queries.proposal_lists import proposals_of

@@ -6,9 +6,9 @@ from typing import Any
 
 from pydantic import Field
 
-from uptake.domain.findings import Change, Setting
 from uptake.domain.frameworks import commit_url, permalink
-from uptake.domain.vocabulary import Origin, Status, Tier
+from uptake.domain.usage import Setting
+from uptake.domain.vocabulary import Change, Origin, Status, Tier
 from uptake.queries.base import Place, Record, pull_request_url
 from uptake.queries.fixes import Fix, lowest_release_with
 from uptake.queries.methods import MethodSummary

@@ -9,8 +9,7 @@ from pydantic import Field
 from sqlalchemy import exists
 
 from uptake.domain.frameworks import thread_url
-from uptake.domain.threads import Outcome, ThreadKind
-from uptake.domain.vocabulary import Status
+from uptake.domain.vocabulary import Outcome, Status, ThreadKind
 from uptake.queries.base import Record, columns, rows_of
 from uptake.queries.proposal_lists import same_thread
 from uptake.queries.snapshot import Snapshot

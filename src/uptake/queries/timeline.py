@@ -7,9 +7,8 @@ from typing import Literal, get_args
 from pydantic import Field
 
 from uptake.domain.arxiv_ids import abstract_url
-from uptake.domain.findings import Change
 from uptake.domain.frameworks import commit_url
-from uptake.domain.threads import Outcome
+from uptake.domain.vocabulary import Change, Outcome
 from uptake.queries.base import Record
 from uptake.queries.methods import MethodSummary
 from uptake.queries.snapshot import Snapshot

@@ -6,7 +6,7 @@ from statistics import median
 
 from pydantic import Field
 
-from uptake.domain.threads import Outcome
+from uptake.domain.vocabulary import Outcome
 from uptake.queries.base import Record
 from uptake.queries.cells import found_in
 from uptake.queries.check import Named

@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from uptake.domain.changes import ChangeEvent, ChangeKind, LedgerEntry, Standing
-from uptake.domain.threads import ThreadKind
+from uptake.domain.vocabulary import ThreadKind
 from uptake.store.rows import upsert
 from uptake.store.tables.changes import ChangeRow
 from uptake.store.tables.threads import ThreadFindingRow

@@ -15,10 +15,10 @@ from uptake.domain.code import (
     Release,
     RepositoryFacts,
     Span,
-    Syntax,
     Track,
 )
 from uptake.domain.missing import MISSING
+from uptake.domain.vocabulary import Syntax
 from uptake.store.rows import insert_all, upsert
 from uptake.store.tables.base import Base
 from uptake.store.tables.code import CommitRow, ConfigSpanRow, OptionSpanRow, RepositoryRow, TagRow

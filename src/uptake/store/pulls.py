@@ -11,14 +11,8 @@ from sqlalchemy import Connection, delete, func, select, update
 from uptake.domain.code import Option, OptionKind
 from uptake.domain.findings import Findings
 from uptake.domain.frameworks import Framework
-from uptake.domain.pulls import (
-    AddedOption,
-    HeadStatus,
-    Mergeability,
-    PullHead,
-    PullState,
-    TrialMerge,
-)
+from uptake.domain.pulls import AddedOption, HeadStatus, PullHead, TrialMerge
+from uptake.domain.vocabulary import Mergeability, PullState
 from uptake.store.findings import mark_amended
 from uptake.store.rows import as_row, batches, replace_all, upsert
 from uptake.store.tables.pulls import (

@@ -10,7 +10,8 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, delete, func, or_, select, update
 
-from uptake.domain.threads import Channel, Comment, Thread, ThreadFinding, ThreadKind
+from uptake.domain.threads import Channel, Comment, Thread, ThreadFinding
+from uptake.domain.vocabulary import ThreadKind
 from uptake.store.rows import as_row, batches, replace_all, upsert
 from uptake.store.tables.threads import (
     CommentRow,

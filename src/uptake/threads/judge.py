@@ -9,8 +9,8 @@ from uptake.domain.arxiv_ids import cited_ids
 from uptake.domain.findings import Implementation, Method
 from uptake.domain.frameworks import Framework
 from uptake.domain.papers import PaperProfile
-from uptake.domain.threads import Comment, Thread, ThreadFinding, ThreadKind
-from uptake.domain.vocabulary import Origin, name_key
+from uptake.domain.threads import Comment, Thread, ThreadFinding
+from uptake.domain.vocabulary import Origin, ThreadKind, name_key
 from uptake.names.finder import Finder, Found, Reference
 from uptake.names.lexicon import Clue
 from uptake.names.spelling import is_no_word

@@ -5,7 +5,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from uptake.domain.threads import Comment, Outcome, Thread
+from uptake.domain.threads import Comment, Thread
+from uptake.domain.vocabulary import Outcome
 from uptake.threads.people import Maintainers, is_automated, is_bot_account
 from uptake.threads.prose import prose
 

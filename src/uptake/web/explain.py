@@ -4,8 +4,8 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
 
-from uptake.domain.code import Syntax
 from uptake.domain.errors import InputError
+from uptake.domain.vocabulary import Syntax
 from uptake.queries.explain.answer import explain
 from uptake.queries.explain.records import Explanation
 from uptake.queries.snapshot import Snapshot

@@ -5,9 +5,9 @@ import logging
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 
-from uptake.domain.findings import Change, Implementation
-from uptake.domain.pulls import PullFinding, PullHead, PullState
-from uptake.domain.vocabulary import Status
+from uptake.domain.findings import Implementation
+from uptake.domain.pulls import PullFinding, PullHead
+from uptake.domain.vocabulary import Change, PullState, Status
 from uptake.matching.codebase import Codebase
 from uptake.matching.evidence import describe, reason_for
 from uptake.matching.known import Knowledge

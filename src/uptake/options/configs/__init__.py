@@ -1,7 +1,7 @@
 """Read launch scripts and config files as flat settings. Nothing in them is ever run."""
 
-from uptake.domain.code import Syntax
 from uptake.domain.storable import storable
+from uptake.domain.vocabulary import Syntax
 from uptake.options.configs.entries import Entry, ParsedConfig
 from uptake.options.configs.python_calls import parse_calls
 from uptake.options.configs.shell import parse_shell

@@ -2,7 +2,7 @@
 
 import re
 
-from uptake.domain.code import Syntax
+from uptake.domain.vocabulary import Syntax
 from uptake.options.configs import parse_config
 from uptake.options.configs.close_python import read_python
 from uptake.options.configs.close_shell import read_shell

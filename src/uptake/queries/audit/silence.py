@@ -6,7 +6,7 @@ from collections import defaultdict
 from pydantic import Field
 
 from uptake.domain.audit import PoolPaper
-from uptake.domain.threads import Outcome
+from uptake.domain.vocabulary import Outcome
 from uptake.queries.audit.figures import Figure, Rated, Tally, rate
 from uptake.queries.audit.scope import Selection, count_between, coverage, titles, whole_pool
 from uptake.queries.audit.talk import Talk, talk_in

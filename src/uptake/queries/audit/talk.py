@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import select
 
-from uptake.domain.threads import ThreadKind
+from uptake.domain.vocabulary import ThreadKind
 from uptake.queries.base import columns, rows_of
 from uptake.queries.snapshot import Snapshot
 from uptake.store.tables.findings import MethodRow

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from uptake.domain.code import Syntax
 from uptake.domain.errors import InputError
+from uptake.domain.vocabulary import Syntax
 from uptake.options.configs.closely import guess_syntax, read_closely
 from uptake.options.configs.entries import Reading
 from uptake.options.words import is_algorithmic

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from uptake.domain.findings import Setting
+from uptake.domain.usage import Setting
 from uptake.domain.vocabulary import Status, Tier
 from uptake.options.configs.entries import Entry
 from uptake.queries.check import Named

@@ -6,7 +6,7 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import Any
 
-from uptake.domain.findings import Setting
+from uptake.domain.usage import Setting
 from uptake.domain.vocabulary import Status, Tier, name_key
 from uptake.options.configs.entries import MODULE_KEY
 from uptake.options.words import words

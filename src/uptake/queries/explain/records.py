@@ -4,9 +4,8 @@ from typing import Literal
 
 from pydantic import Field
 
-from uptake.domain.code import Syntax
-from uptake.domain.findings import Difference, Setting
-from uptake.domain.vocabulary import Status, Tier
+from uptake.domain.usage import Difference, Setting
+from uptake.domain.vocabulary import Status, Syntax, Tier
 from uptake.queries.base import Place, Record
 from uptake.queries.check import Named
 from uptake.queries.compare import Side

@@ -1,0 +1,24 @@
+"""What a user needs to switch a method on. Apart from the findings, which are slow to import."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True, slots=True)
+class Setting:
+    """`key` is whole, or `trainer`, or `entrypoint`; `text` is the line to copy.
+
+    `default` is what the framework uses when the key is not given, where that is known.
+    """
+
+    key: str
+    value: str
+    text: str
+    default: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    """One name meaning different things in different frameworks, with links to the code."""
+
+    note: str
+    links: tuple[str, ...]
