@@ -52,8 +52,8 @@ services:
     environment:
       <<: *environment
       UPTAKE_RATE_LIMIT: ${UPTAKE_RATE_LIMIT:-}
-      # A proxy on the host reaches the container from one of Docker's own networks.
-      FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-172.16.0.0/12,192.168.0.0/16}
+      # A proxy on the host reaches the container from Docker's network, usually in this range.
+      FORWARDED_ALLOW_IPS: ${FORWARDED_ALLOW_IPS:-172.16.0.0/12}
     ports: ["${UPTAKE_PUBLISH:-127.0.0.1:8000}:8000"]
     # Its health check, on /healthz, is the image's own.
 

@@ -1,8 +1,9 @@
 import shutil
 
 import pytest
+from sqlalchemy import update
 
-from tests.support.pull_requests import LOSSES, NAME, rows
+from tests.support.pull_requests import BASE, LOSSES, NAME, loss, rows
 from tests.support.world import (
     METHODS,
     errors,
@@ -19,7 +20,10 @@ from uptake.queries.check import check
 from uptake.queries.snapshot import Reader
 from uptake.queries.targets import find_targets
 from uptake.sources import git_copies
+from uptake.store.tables.changes import ChangeRow
+from uptake.store.tables.code import OptionSpanRow, RepositoryRow
 from uptake.store.tables.findings import FrameworkRow, ImplementationRow, ReleaseRow
+from uptake.store.tables.fixes import PatchRow
 
 
 def clone_of(instance):
@@ -35,10 +39,13 @@ def lose_blob(repository, path):
     return lambda: file.write_bytes(content)
 
 
-def statuses(instance, name, *specs):
+def answer(instance, name, spec=NAME):
     with Reader(instance.engine).open() as snapshot:
-        answers = (check(snapshot, name, find_targets(snapshot, spec)) for spec in specs)
-        return [answer.matches[0].frameworks[0].status for answer in answers]
+        return check(snapshot, name, find_targets(snapshot, spec)).matches[0].frameworks[0]
+
+
+def statuses(instance, name, *specs):
+    return [answer(instance, name, spec).status for spec in specs]
 
 
 def test_a_clone_follows_new_commits_tags_and_a_renamed_default_branch(world):
@@ -180,5 +187,62 @@ def test_a_release_that_lacks_a_blob_stays_unknown_when_the_branch_moves_on(inst
     (repository.path / ".git" / "objects" / lost[:2] / lost[2:]).unlink()
 
     assert sync(instance, "code") == []
-    assert statuses(instance, "GSPO", NAME, f"{NAME}@0.1.0") == ["unreleased", "unknown"]
+    assert statuses(instance, "GSPO", NAME, f"{NAME}@0.1.0") == ["unknown", "unknown"]
     assert statuses(instance, "DPO", NAME) == ["absent"]
+
+    repository.tag("v0.2.0")
+    assert sync(instance, "code") == []
+    found = answer(instance, "GSPO")
+    assert [span.status for span in found.versions] == ["unknown", "available"]
+    assert found.note == "In v0.2.0. Our copy of v0.1.0 lacks a file, so it may be there too."
+
+
+def test_a_method_that_moves_into_a_missing_blob_is_not_removed(instance):
+    repository = released_framework(instance, methods=[*METHODS, "rloo"])
+    track_only(instance, NAME)
+    repository.commit({"trainer/sapo.py": loss("sapo")})
+    repository.tag("v0.2.0")
+    repository.git("mv", "trainer/sapo.py", "trainer/soft.py")
+    repository.commit({"trainer/soft.py": loss("sapo") + "\n# Moved.\n"})
+    repository.tag("v0.3.0")
+    lose_blob(repository, "trainer/soft.py")
+
+    assert sync(instance, "code") == []
+
+    assert statuses(instance, "SAPO", NAME, f"{NAME}@0.3.0") == ["unknown", "unknown"]
+    kinds = {each.kind for each in rows(instance, ChangeRow) if each.method == "sapo"}
+    assert kinds == {"landed", "released"}
+
+
+def test_a_blob_that_an_earlier_reader_noted_without_its_name_stops_nothing(instance):
+    repository = released_framework(instance)
+    track_only(instance, NAME)
+    mend = lose_blob(repository, LOSSES)
+    sync(instance, "code")
+    with instance.engine.begin() as connection:
+        connection.execute(update(OptionSpanRow).filter_by(kind="skipped").values(key=""))
+        connection.execute(update(RepositoryRow).values(extractor_version=3, content="earlier"))
+    mend()
+    assert (sync(instance, "code"), present(instance)) == ([], METHODS)
+
+
+def test_patches_are_read_again_when_a_blob_is_back(instance):
+    repository = released_framework(instance)
+    track_only(instance, NAME)
+    code = BASE + loss("gspo") + "    ratio = ratio.clamp(max={})\n"
+    repository.commit({"trainer/gspo.py": code.format(1)})
+    repository.commit({"trainer/gspo.py": code.format(2)}, "Fix the GSPO ratio")
+    mend = lose_blob(repository, "trainer/gspo.py")
+    sync(instance, "code")
+    assert rows(instance, PatchRow) == []
+    mend()
+    sync(instance, "code")
+    assert len(rows(instance, PatchRow)) == 1
+
+
+def test_an_absence_names_a_source_that_is_past_the_limits(instance):
+    released_framework(instance).commit({"trainer/huge.py": "x = 1\n" * 200_000})
+    track_only(instance, NAME)
+    sync(instance, "code")
+    found = answer(instance, "SAPO")
+    assert (found.status, "trainer/huge.py is past our limits" in found.note) == ("absent", True)

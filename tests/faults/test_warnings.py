@@ -13,6 +13,7 @@ from tests.support.world import with_settings
 from uptake.domain.errors import InputError
 from uptake.pipeline.analysis import analyze
 from uptake.pipeline.sync import sync
+from uptake.store.source_states import record_failure
 from uptake.store.tables.sources import SourceStateRow
 
 
@@ -54,6 +55,12 @@ def test_sources_that_have_only_ever_failed_are_warned_of_until_they_succeed(wor
     assert sync(world.instance, "papers") == []
     assert "Syncs are failing for: threads." in warning(site)
     assert (sync(world.instance, "threads"), warning(site)) == ([], "")
+
+
+def test_a_broken_full_text_warns_of_nothing(world, site):
+    with world.instance.engine.begin() as connection:
+        record_failure(connection, "fulltext", "2601.00001: the page is no paper")
+    assert warning(site) == ""
 
 
 def test_threads_are_warned_of_when_their_last_success_is_over_a_week_old(world, site):

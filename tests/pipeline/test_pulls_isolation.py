@@ -58,6 +58,25 @@ def test_a_head_whose_listing_is_too_long_is_unreadable(instance, repository, mo
     assert [(each.read, each.unreadable) for each in rows(instance, PullCoverageRow)] == [(22, 1)]
 
 
+def test_a_head_is_read_once_what_stopped_it_has_passed(instance, repository, monkeypatch):
+    open_wide_pull(repository, 7, levels=1)
+    with monkeypatch.context() as patch:
+        patch.setattr(git, "MAX_OUTPUT_BYTES", 2000)
+        assert statuses(instance) == {7: "unreadable", 8: "read"}
+    assert statuses(instance) == {7: "read", 8: "read"}
+
+
+@on_sqlite
+def test_a_statement_that_was_skipped_before_does_not_hide_a_head(instance, repository):
+    deep = f"\n\ndef policy_loss():\n    return {'(' * 300}1{')' * 300}\n"
+    repository.commit({LOSSES: BASE + deep}, "Nest", "2026-01-20")
+    open_pull(repository, 6, {LOSSES: BASE + deep + loss("cispo")}, "Add CISPO")
+    open_pull(repository, 7, {"trainer/new.py": deep + loss("gmpo")}, "Add GMPO")
+
+    assert statuses(instance) == {6: "read", 7: "unreadable", 8: "read"}
+    assert {each.method for each in rows(instance, PullFindingRow)} == {"cispo", "sapo"}
+
+
 @on_linux
 @on_sqlite
 def test_git_runs_out_of_its_own_memory_on_an_endless_head(

@@ -19,6 +19,7 @@ def test_a_client_past_the_limit_is_refused_without_a_query_and_no_other_is(engi
         event.listen(engine, "before_cursor_execute", lambda *call: statements.append(call))
         refused, page = (site.get(path, headers=ONE) for path in ("/api/v1/methods", "/"))
         assert (allowed, refused.status_code, statements) == ([200, 200], 429, [])
+        assert site.get("/healthz-x", headers=ONE).status_code == 429
         others = [site.get(path, headers=ONE) for path in ("/healthz", "/static/base.css")]
         others += [site.get("/", headers=OTHER), *(site.get("/") for _ in range(3))]
 

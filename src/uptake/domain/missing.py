@@ -10,8 +10,10 @@ def missing_in(tags: Iterable[str]) -> str:
     return _IN_RELEASES + ", ".join(tags)
 
 
-def is_missing(reason: str, tag: str | None) -> bool:
-    """In that release or, with no tag, on the default branch."""
+def hides_source(path: str, reason: str, tag: str | None) -> bool:
+    """Whether an unread file is Python that git lacks: at `tag`, or else on the default branch."""
+    if not path.endswith(".py"):
+        return False
     if tag is None:
         return reason == MISSING
     # A tag holds no space.

@@ -42,6 +42,10 @@ def restore(instance: Instance, path: Path, *, replace: bool = False) -> int:
     # A sync under way has written rows, for which a restore that does not replace is refused.
     alone = working_alone(instance) if replace else holding(instance, [ANALYSING])
     try:
+        # A wrong file is refused now, and not after hours of waiting for a lock.
+        if path.is_file():
+            with path.open("rb") as file:
+                read_dump(file)
         with (
             path.open("rb") as file,
             explain_failure(instance.engine, "restore into"),

@@ -6,19 +6,28 @@ from typing import Any
 from urllib.parse import quote
 
 from uptake.domain.changes import ChangeEvent, ChangeKind
-from uptake.domain.findings import Event, Findings, Implementation
+from uptake.domain.findings import Event, Findings, FrameworkCopy, Implementation
 from uptake.domain.frameworks import commit_url, thread_url
+from uptake.domain.missing import hides_source
 from uptake.domain.vocabulary import Change, Outcome, Status
 
 _UNDECIDED = (Outcome.OPEN_ANSWERED, Outcome.OPEN_UNANSWERED, Outcome.UNKNOWN)
 
 
 def events_of(findings: Findings, proposals: Iterable[Any]) -> Iterator[ChangeEvent]:
-    for implementation in findings.implementations:
-        yield from _in_history(implementation)
+    in_doubt = {copy.framework.name for copy in findings.frameworks if _lacks_source(copy, None)}
+    for found in findings.implementations:
+        events = list(_in_history(found))
+        # It may only have moved into the file that git lacks.
+        is_unproven = found.framework in in_doubt and events[-1].kind is ChangeKind.REMOVED
+        yield from events[:-1] if is_unproven else events
     yield from _in_releases(findings)
     for proposal in proposals:
         yield from _of_proposal(proposal)
+
+
+def _lacks_source(copy: FrameworkCopy, tag: str | None) -> bool:
+    return any(hides_source(each.path, each.reason, tag) for each in copy.unread_files)
 
 
 def _in_history(found: Implementation) -> Iterator[ChangeEvent]:
@@ -47,6 +56,8 @@ def _in_releases(findings: Findings) -> Iterator[ChangeEvent]:
         before: set[str] = set()
         for release in copy.releases:
             now = usable[name, release.tag]
+            if _lacks_source(copy, release.tag):
+                now = now | before
             for method in now ^ before:
                 yield ChangeEvent(
                     ChangeKind.RELEASED if method in now else ChangeKind.DROPPED,

@@ -28,6 +28,7 @@ from uptake.sources.git import Git
 from uptake.sources.git_copies import fresh_copy
 from uptake.sources.git_objects import Tag, first_parents, head_commit, read_blobs, read_commits
 from uptake.store import code as store
+from uptake.store.fixes import delete_patches
 from uptake.store.source_states import record_success
 
 SOURCE = "code"
@@ -71,6 +72,8 @@ def sync_code(instance: Instance, repositories: Mapping[str, str | None]) -> lis
             with instance.engine.begin() as connection:
                 content = target.content(facts.missing_blobs)
                 store.save_facts(connection, facts, EXTRACTOR_VERSION, content)
+                if target.lacks != target.lacked:
+                    delete_patches(connection, target.name)
                 record_success(connection, SOURCE, target.name)
         instance.progress.update("Reading histories", done, len(work))
     return failures

@@ -24,6 +24,8 @@ from uptake.store.source_states import record_success
 SOURCE = "pulls"
 # Each batch is saved, so a first run that is stopped goes on from there.
 _HEADS_IN_A_BATCH = 1000
+# Few, because a stranger can make each take a minute.
+_HEADS_TRIED_AGAIN = 10
 
 
 def with_unread_code(instance: Instance, frameworks: Sequence[Framework]) -> list[Framework]:
@@ -66,7 +68,7 @@ def _read_heads(instance: Instance, name: str) -> _Branch:
     with instance.engine.connect() as connection:
         stored = store.known_heads(connection, name, READER_VERSION)
     known = stored or {}
-    merged, unread = [], {}
+    merged, unread, unreadable = [], {}, []
     for number, head in sorted(heads.items()):
         was, status = known.get(number, (None, None))
         if reader.is_merged(number, head):
@@ -74,6 +76,8 @@ def _read_heads(instance: Instance, name: str) -> _Branch:
                 merged.append(PullHead(number, head, HeadStatus.MERGED))
         elif was != head or status is HeadStatus.MERGED:
             unread[number] = head
+        elif status is HeadStatus.UNREADABLE:
+            unreadable.append((number, head))
     if (gone := known.keys() - heads.keys()) or merged or stored is None:
         with instance.engine.begin() as connection:
             store.save_heads(connection, name, READER_VERSION, merged, gone)
@@ -85,11 +89,20 @@ def _read_heads(instance: Instance, name: str) -> _Branch:
             store.save_heads(connection, name, READER_VERSION, read)
         done += len(batch)
         instance.progress.update(f"{name}: pull requests", done, len(unread))
+    _try_again(instance, name, reader, dict(unreadable[-_HEADS_TRIED_AGAIN:]))
     as_of = _as_of(copy, default)
     with instance.engine.begin() as connection:
         store.mark_read(connection, name, as_of)
         record_success(connection, SOURCE, name)
     return _Branch(copy.git, default, as_of)
+
+
+def _try_again(instance: Instance, name: str, reader: HeadReader, heads: dict[int, str]) -> None:
+    """The cause may have passed, such as a stalled machine or a missing blob."""
+    read = reader.read(heads) if heads else []
+    if mended := [each for each in read if each.status is not HeadStatus.UNREADABLE]:
+        with instance.engine.begin() as connection:
+            store.save_heads(connection, name, READER_VERSION, mended)
 
 
 def _as_of(copy: Copy, default: str) -> dt.date:

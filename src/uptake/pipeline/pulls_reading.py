@@ -10,7 +10,12 @@ from uptake.domain.arxiv_ids import cited_ids
 from uptake.domain.code import Option, OptionKind
 from uptake.domain.pulls import AddedOption, HeadStatus, PullHead
 from uptake.options.declarations import Found
-from uptake.options.reader import EXTRACTOR_VERSION, OptionReader, is_read_in_history
+from uptake.options.reader import (
+    EXTRACTOR_VERSION,
+    MAX_OPTIONS_IN_A_FILE,
+    OptionReader,
+    is_read_in_history,
+)
 from uptake.sources import git_pulls
 from uptake.sources.git import Git
 from uptake.sources.git_objects import MAX_MESSAGE_CHARACTERS, head_commit, read_blobs
@@ -22,7 +27,6 @@ READER_VERSION = f"{EXTRACTOR_VERSION}.1"
 MAX_COMMITS = 250
 MAX_FILES = 200
 _MAX_SUBJECT_CHARACTERS = 200
-_NOT_KEPT = (OptionKind.TYPE_ALIAS, OptionKind.SKIPPED)
 # More than two, since each attempt that holds the bad head is slow.
 _PARTS_OF_A_FAILED_BATCH = 10
 _log = logging.getLogger(__name__)
@@ -157,11 +161,16 @@ def _added_options(
             if old is None or new is None:
                 unreadable |= {head} if path.endswith(".py") else set()
                 continue
+            # A statement that is skipped on both sides hides nothing that the head adds.
+            if path.endswith(".py") and any(
+                each[0] is OptionKind.SKIPPED for each in old.keys() ^ new.keys()
+            ):
+                unreadable.add(head)
             lost[head].update(old.keys() - new.keys())
             gained[head] += [
                 AddedOption(path, row + 1, option)
                 for identity, (row, option) in new.items()
-                if identity not in old
+                if identity not in old and option.kind is not OptionKind.SKIPPED
             ]
     # What one file loses and another gains has only moved.
     return {
@@ -193,11 +202,12 @@ def _options(
     if isinstance(content, str):
         return None
     options: dict[_Identity, Found] = {}
-    for row, option in reader.read(path, content):
-        if option.kind is OptionKind.SKIPPED and path.endswith(".py"):
-            return None
+    found = reader.read(path, content)
+    if len(found) > MAX_OPTIONS_IN_A_FILE and path.endswith(".py"):
+        return None
+    for row, option in found:
         identity = _identity(path, option)
-        if option.kind not in _NOT_KEPT and (
+        if option.kind is not OptionKind.TYPE_ALIAS and (
             identity not in options or (option.cited and not options[identity][1].cited)
         ):
             options[identity] = row, option

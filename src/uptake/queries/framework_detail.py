@@ -13,9 +13,10 @@ from uptake.queries.contributing import Rules, rules_of
 from uptake.queries.mentions import Citation
 from uptake.queries.methods import every_method
 from uptake.queries.snapshot import Snapshot
-from uptake.queries.status import IN_THE_CODE, unread_files
+from uptake.queries.status import IN_THE_CODE
 from uptake.queries.targets import FrameworkSummary, Release, Target, find_targets, releases
 from uptake.queries.track_record import TrackRecord, track_record
+from uptake.queries.unread_files import UnreadFile, unread_files
 
 
 class ListedFramework(FrameworkSummary):
@@ -34,12 +35,6 @@ class ReleaseNotes(Record):
     date: dt.date
     gained: list[Named]
     lost: list[Named]
-
-
-class UnreadFile(Record):
-    repository: str
-    path: str
-    reason: str
 
 
 class FrameworkDetail(ListedFramework):
@@ -69,7 +64,7 @@ def framework_detail(snapshot: Snapshot, target: Target) -> FrameworkDetail:
         methods=lines,
         releases=_release_notes(snapshot, target),
         mentions=mentions.in_framework(snapshot, name),
-        unread_files=[UnreadFile(**each) for each in unread_files(snapshot, name)],
+        unread_files=unread_files(snapshot, name),
         rules=rules_of(snapshot, name),
         record=track_record(snapshot, target),
     )

@@ -88,7 +88,8 @@ def staleness(snapshot: Snapshot) -> Staleness:
         behind={
             name: day for name, day in snapshot.remember(_read_through) if today - day > STALE_AFTER
         },
-        failing=sorted(failing - {ANALYSIS}),
+        # One broken page fails a sync of full texts for good, and no answer rests on them.
+        failing=sorted(failing - {ANALYSIS, "fulltext"}),
         analysis_failed=ANALYSIS in failing,
     )
 

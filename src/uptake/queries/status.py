@@ -7,7 +7,6 @@ from typing import Any
 
 from sqlalchemy import select
 
-from uptake.domain.missing import is_missing
 from uptake.domain.vocabulary import Origin, Outcome, Status
 from uptake.queries.base import Record, columns, rows_of
 from uptake.queries.methods import MethodSummary
@@ -16,7 +15,8 @@ from uptake.queries.proposals import leading
 from uptake.queries.snapshot import Snapshot
 from uptake.queries.starter import is_blind_spot
 from uptake.queries.targets import Release, Target, releases
-from uptake.store.tables.findings import CorrectionRow, FrameworkRow, ReviewItemRow
+from uptake.queries.unread_files import lacked_sources, skipped_source
+from uptake.store.tables.findings import CorrectionRow, ReviewItemRow
 
 IN_THE_CODE = (Status.AVAILABLE, Status.UNRELEASED)
 Verdict = tuple[Status, str]
@@ -46,11 +46,17 @@ def verdict(snapshot: Snapshot, method: MethodSummary, target: Target, found: Fo
     if link is None:
         return status_without_code(snapshot, method, target)
     if link.status == Status.REMOVED:
+        if doubt := _in_doubt(snapshot, target):
+            return doubt
         dates = [event["date"] for event in link.events if event["change"] == "removed"]
         note = f"Removed on {max(dates)}." if dates else "Removed from the default branch."
         last = usable_releases(snapshot, target, found)[-1:]
         return Status.REMOVED, note + (f" Last in {last[0]}." if last else "")
     if link.status == Status.UNRELEASED:
+        latest = Target(target.framework, *releases(snapshot, target.framework.name)[-1:])
+        if latest.release and _in_doubt(snapshot, latest):
+            lack = f"Our copy of {latest.release.tag} lacks a file, so it may be released too."
+            return Status.UNKNOWN, f"On the default branch. {lack}"
         return Status.UNRELEASED, "On the default branch, in no release yet."
     if link.first_release:
         return Status.AVAILABLE, _since(snapshot, target, found, link.first_release)
@@ -96,20 +102,19 @@ def _from_code(snapshot: Snapshot, method: MethodSummary, target: Target) -> Ver
     doubt = snapshot.remember(_load_doubts).get((framework.name, method.arxiv_id))
     if doubt and not (release and release.date < doubt[1]):
         return Status.UNKNOWN, f"The option {doubt[0]} may be this method, and awaits review."
-    return _in_doubt(snapshot, target) or (Status.ABSENT, "We looked and found no implementation.")
+    if lacking := _in_doubt(snapshot, target):
+        return lacking
+    if not release and (path := skipped_source(snapshot, framework.name)):
+        return Status.ABSENT, f"We found no implementation, but {path} is past our limits."
+    return Status.ABSENT, "We looked and found no implementation."
 
 
 def _in_doubt(snapshot: Snapshot, target: Target) -> Verdict | None:
     """Where git lacks a source file, the method may be in it."""
     tag = target.release.tag if target.release else None
-    for file in unread_files(snapshot, target.framework.name):
-        if file["path"].endswith(".py") and is_missing(file["reason"], tag):
-            return Status.UNKNOWN, f"Our copy lacks {file['path']}, which may implement it."
+    if path := lacked_sources(snapshot, target.framework.name).get(tag):
+        return Status.UNKNOWN, f"Our copy lacks {path}, which may implement it."
     return None
-
-
-def unread_files(snapshot: Snapshot, framework: str) -> list[dict[str, str]]:
-    return snapshot.remember(_load_unread_files).get(framework, [])
 
 
 def correction(snapshot: Snapshot, method: str, framework: str) -> CorrectionMark | None:
@@ -169,6 +174,9 @@ def _since(snapshot: Snapshot, target: Target, found: Found, first: str) -> str:
         return f"Since {first}."
     end = tags.index(target.release.tag) + 1 if target.release else len(tags)
     gaps = set(tags[tags.index(first) : end]).difference(usable_releases(snapshot, target, found))
+    lacking = lacked_sources(snapshot, target.framework.name)
+    if unseen := [tag for tag in tags[:end] if tag in lacking and tag not in found.states]:
+        return f"In {first}. Our copy of {unseen[0]} lacks a file, so it may be there too."
     if not target.release and tags[-1] in gaps:
         return f"First in {first}, but not in the latest release, {tags[-1]}."
     return f"First in {first}, but not in every release since." if gaps else f"Since {first}."
@@ -186,11 +194,6 @@ def _load_doubts(snapshot: Snapshot) -> Mapping[tuple[str, str | None], tuple[st
         for row in snapshot.connection.execute(query.order_by(item.date.desc(), item.option))
         for arxiv_id in row.candidates
     }
-
-
-def _load_unread_files(snapshot: Snapshot) -> dict[str, list[dict[str, str]]]:
-    query = select(columns(FrameworkRow).name, columns(FrameworkRow).unread_files)
-    return {row.name: row.unread_files for row in snapshot.connection.execute(query)}
 
 
 def _load_corrections(snapshot: Snapshot) -> dict[tuple[str, str], CorrectionMark]:

@@ -26,6 +26,7 @@ from uptake.queries.status import (
 )
 from uptake.queries.support_rows import rows_by_framework
 from uptake.queries.targets import Target, releases
+from uptake.queries.unread_files import lacked_sources
 from uptake.queries.versions import VersionSpan, version_spans
 
 # What a release does not share with the default branch.
@@ -134,10 +135,9 @@ def _support(
     if not target.release:
         return kept[key]
     status, note = verdict(snapshot, method, target, found)
-    known = releases(snapshot, target.framework.name)
     shared = {name: value for name, value in vars(kept[key]).items() if name not in _OF_A_TREE}
     shared |= {"release": target.release.tag, "status": status, "note": note}
-    shared["versions"] = version_spans(known, found, target.release)
+    shared["versions"] = _versions(snapshot, target, found)
     return Support(**shared | _in_release(target, found))
 
 
@@ -175,12 +175,18 @@ def _across_releases(snapshot: Snapshot, target: Target, found: Found) -> dict[s
     released = [fix for fix in found.fixes if fix.first_release]
     latest = found.states[usable[-1]] if usable and usable[-1] == known[-1].tag else None
     return {
-        "versions": version_spans(known, found, None),
+        "versions": _versions(snapshot, target, found),
         "setting_changes": setting_changes(known, found),
         "lowest_release_with_all_fixes": lowest_release_with(found.fixes, usable),
         "lowest_release_with_released_fixes": lowest_release_with(released, usable),
         "example": _example(target, latest),
     }
+
+
+def _versions(snapshot: Snapshot, target: Target, found: Found) -> list[VersionSpan]:
+    name = target.framework.name
+    known, in_doubt = releases(snapshot, name), lacked_sources(snapshot, name)
+    return version_spans(known, found, target.release, in_doubt)
 
 
 def _on_branch(found: Found) -> dict[str, Any]:

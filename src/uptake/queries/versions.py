@@ -1,6 +1,6 @@
 """The version grid: a method across a framework's releases."""
 
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from itertools import groupby
 from typing import Any
 
@@ -26,9 +26,15 @@ class VersionSpan(Record):
 
 
 def version_spans(
-    releases: Sequence[Release], found: Found, asked: Release | None
+    releases: Sequence[Release],
+    found: Found,
+    asked: Release | None,
+    in_doubt: Container[str | None] = (),
 ) -> list[VersionSpan]:
-    """Oldest first; empty where no release was found to hold anything of the method."""
+    """Oldest first; empty where no release was found to hold anything of the method.
+
+    The releases `in_doubt` were not read whole.
+    """
     if not found.states:
         return []
     lacking = {tag for fix in found.fixes for tag in fix.missing_from}
@@ -36,8 +42,9 @@ def version_spans(
     def traits(release: Release) -> dict[str, Any]:
         state = found.states.get(release.tag)
         usable = state is not None and state.status == Status.AVAILABLE
+        status = state.status if state else Status.ABSENT
         return {
-            "status": state.status if state else Status.ABSENT,
+            "status": Status.UNKNOWN if release.tag in in_doubt and not usable else status,
             "setting": state.settings[0]["text"] if state and usable and state.settings else None,
             "ignored_keys": state.ignored_keys if state else [],
             "lacks_fixes": usable and release.tag in lacking,

@@ -94,7 +94,8 @@ def load_facts(connection: Connection, repository: str) -> RepositoryFacts | Non
 def missing_blobs(connection: Connection, repository: str) -> list[str]:
     """Those that git lacked when they were to be read."""
     query = select(OptionSpanRow.key).filter_by(repository=repository, value=MISSING)
-    return sorted(set(connection.scalars(query)))
+    # Readers before version 4 did not name the blob.
+    return sorted({*connection.scalars(query)} - {""})
 
 
 def cited_in_code(connection: Connection, repositories: Collection[str]) -> set[str]:

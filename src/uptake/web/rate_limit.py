@@ -52,8 +52,9 @@ class RateLimit:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         # The page that refuses needs its styles, and a health check must not fail for others' sake.
-        is_counted = scope["type"] == "http" and not scope["path"].startswith(
-            ("/static/", "/healthz")
+        path = scope.get("path", "")
+        is_counted = (
+            scope["type"] == "http" and path != "/healthz" and not path.startswith("/static/")
         )
         host, _ = scope.get("client") or ("", 0)
         if not (is_counted and (seconds := self.allowance.seconds_to_wait(host))):
