@@ -3,8 +3,10 @@
 import random
 import threading
 import time
-from itertools import count, cycle
+from itertools import count, cycle, product
+from operator import attrgetter
 from pathlib import Path
+from statistics import median
 
 from benchmarks.serving import addresses, databases, sources
 from benchmarks.serving.servers import UPTAKE, Cost, Load, environment, run, uptake_on
@@ -14,19 +16,21 @@ from tests.support.postgres import PostgresCluster
 from tests.support.pull_requests import loss
 
 BASE_SIZE = 500
+# The growth is a ratio of differences, which one slow run would swing.
+ROUNDS = 5
 CLIENTS = 64
 
 
 def measure_growth(folder: Path, postgres: PostgresCluster) -> None:
     print(f"First sync of {BASE_SIZE:,} papers, commits and threads, and of ten times as many")
     for title in ("SQLite", "PostgreSQL"):
-        costs = []
-        for size in (1, BASE_SIZE, 10 * BASE_SIZE):
-            home = folder / f"{title}-{size}"
+        costs: dict[int, list[Cost]] = {1: [], BASE_SIZE: [], 10 * BASE_SIZE: []}
+        for turn, size in product(range(ROUNDS), costs):
+            home = folder / f"{title}-{size}-{turn}"
             url = "" if title == "SQLite" else postgres.url(postgres.create_database())
-            costs.append(_first_sync(home, url, size))
+            costs[size].append(_first_sync(home, url, size))
         for unit, name in (("s", "elapsed"), ("s CPU", "cpu"), ("MB", "megabytes")):
-            fixed, small, large = (getattr(each, name) for each in costs)
+            fixed, small, large = (median(map(attrgetter(name), each)) for each in costs.values())
             # Start-up would hide a time that grows too fast. Peaks of memory do not add up.
             spent = 0 if name == "megabytes" else fixed
             growth = (large - spent) / (small - spent)

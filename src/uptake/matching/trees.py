@@ -168,5 +168,6 @@ class Tree:
                 yield f"{prefix}{field.key}."
 
 
-def _class_names(annotation: str) -> list[str]:
-    return re.findall(r"\b_?[A-Z]\w+", annotation)
+@lru_cache(maxsize=1 << 14)
+def _class_names(annotation: str) -> tuple[str, ...]:
+    return tuple(re.findall(r"\b_?[A-Z]\w+", annotation))

@@ -1,8 +1,9 @@
 """Keys that a tree declares and no core code reads."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from uptake.domain.code import Option, OptionKind, Span
 from uptake.domain.vocabulary import Tier
@@ -35,24 +36,34 @@ class KeyReaders:
             *(names for path, names in self._accessed.items() if tier_of(path) is not Tier.RECIPE)
         )
         taken_by = Counter(name for names in self._parameters.values() for name in names)
-        doubted: dict[str, bool] = {}
+        # Many classes and files declare one key, and every release does so again.
+        declared_in: dict[tuple[OptionKind, str, str], list[str]] = defaultdict(list)
         for span in core:
-            option = span.option
-            if option.kind not in _DECLARED or option.value or is_infrastructure(option.key):
-                continue
-            name = attribute_of(option)
-            if "_" in name and name.islower() and name.encode() not in read_in_core:
-                is_field = option.kind is OptionKind.FIELD
+            kind, key, value, owner = span.option[:4]
+            if not value and kind in _DECLARED:
+                declared_in[kind, key, owner if kind is OptionKind.FLAG else ""].append(span.path)
+        doubted: dict[bytes, bool] = {}
+        for (kind, key, owner), paths in declared_in.items():
+            name = _checked_name(kind, key, owner)
+            if name and name not in read_in_core:
                 # A whole config object may be unpacked into another file's parameters.
-                at_home = name.encode() in self._parameters.get(span.path, ())
-                passed_on = is_field and (forwards or taken_by[name.encode()] > at_home)
+                at_home = (name in self._parameters.get(path, ()) for path in paths)
+                is_taken = taken_by[name] > 0 and taken_by[name] > all(at_home)
+                passed_on = kind is OptionKind.FIELD and (forwards or is_taken)
                 doubted[name] = doubted.get(name, True) and not passed_on
-        unread = {name.encode() for name, is_unread in doubted.items() if is_unread}
+        unread = {name for name, is_unread in doubted.items() if is_unread}
         first_reader: dict[bytes, str] = {}
         for path in sorted(self._accessed, reverse=True) if unread else ():
             first_reader |= dict.fromkeys(unread & self._accessed[path], path)
-        for key in sorted(unread):
-            yield 0, Option(OptionKind.UNREAD, key.decode(), first_reader.get(key, ""))
+        for name in sorted(unread):
+            yield 0, Option(OptionKind.UNREAD, name.decode(), first_reader.get(name, ""))
+
+
+@lru_cache(maxsize=1 << 16)
+def _checked_name(kind: OptionKind, key: str, owner: str) -> bytes | None:
+    """None for a key that is never reported."""
+    name = attribute_of(Option(kind, key, owner=owner))
+    return name.encode() if "_" in name and name.islower() and not is_infrastructure(key) else None
 
 
 def attribute_of(option: Option) -> str:
