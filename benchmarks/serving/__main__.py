@@ -12,7 +12,15 @@ from contextlib import ExitStack
 from functools import cache
 from pathlib import Path
 
-from benchmarks.serving import against_datasette, databases, start_up, syncing, targets, tenfold
+from benchmarks.serving import (
+    against_datasette,
+    crowd,
+    databases,
+    growth,
+    start_up,
+    targets,
+    tenfold,
+)
 from tests.support.postgres import PostgresCluster, find_programs
 
 PARTS = ("datasette", "check", "tenfold", "growth", "crowd")
@@ -44,8 +52,8 @@ def main() -> None:
             "datasette": lambda: against_datasette.measure(file),
             "check": lambda: start_up.measure(file),
             "tenfold": lambda: tenfold.measure(file, postgres(), options.one_in),
-            "growth": lambda: syncing.measure_growth(folder, postgres()),
-            "crowd": lambda: syncing.measure_crowd(file, postgres(), options.seconds),
+            "growth": lambda: growth.measure(folder, postgres()),
+            "crowd": lambda: crowd.measure(file, postgres(), options.seconds),
         }
         for part in options.only:
             parts[part]()

@@ -41,7 +41,7 @@ def snapshot(path: Path, count: int) -> Path:
     return write_snapshot(path, map(paper, range(count)))
 
 
-def repository(home: Path, commits: int) -> Repository:
+def repository(home: Path, commits: int, per_release: int = COMMITS_PER_RELEASE) -> Repository:
     """Each commit edits a module and its config; some add a method, and some are released."""
     made = Repository(home / "remotes" / NAME.replace("/", "+"))
     stream = []
@@ -61,7 +61,7 @@ def repository(home: Path, commits: int) -> Repository:
             _data(f"Change part {module} (#{number + 1})"),
             *(f"M 644 inline {path}\n{_data(content)}" for path, content in files.items()),
         ]
-        if number % COMMITS_PER_RELEASE == COMMITS_PER_RELEASE - 1:
+        if number % per_release == per_release - 1:
             stream.append(f"reset refs/tags/v0.{number}.0\nfrom refs/heads/main")
     command = ["git", "fast-import", "--quiet"]
     subprocess.run(command, cwd=made.path, input="\n".join(stream) + "\n", text=True, check=True)

@@ -1,68 +1,22 @@
-"""How a sync grows with its sources, and what it does to readers."""
+"""What a sync does to readers."""
 
 import random
 import threading
 import time
-from itertools import count, cycle, product
-from operator import attrgetter
+from itertools import count, cycle
 from pathlib import Path
-from statistics import median
 
 from benchmarks.serving import addresses, databases, sources
 from benchmarks.serving.servers import UPTAKE, Cost, Load, environment, run, uptake_on
 from benchmarks.serving.targets import judge
-from tests.support.fake_github import FakeGitHub
 from tests.support.postgres import PostgresCluster
 from tests.support.pull_requests import loss
 
-BASE_SIZE = 500
-# The growth is a ratio of differences, which one slow run would swing.
-ROUNDS = 5
+COMMITS = 500
 CLIENTS = 64
 
 
-def measure_growth(folder: Path, postgres: PostgresCluster) -> None:
-    print(f"First sync of {BASE_SIZE:,} papers, commits and threads, and of ten times as many")
-    for title in ("SQLite", "PostgreSQL"):
-        costs: dict[int, list[Cost]] = {1: [], BASE_SIZE: [], 10 * BASE_SIZE: []}
-        for turn, size in product(range(ROUNDS), costs):
-            home = folder / f"{title}-{size}-{turn}"
-            url = "" if title == "SQLite" else postgres.url(postgres.create_database())
-            costs[size].append(_first_sync(home, url, size))
-        for unit, name in (("s", "elapsed"), ("s CPU", "cpu"), ("MB", "megabytes")):
-            fixed, small, large = (median(map(attrgetter(name), each)) for each in costs.values())
-            # Start-up would hide a time that grows too fast. Peaks of memory do not add up.
-            spent = 0 if name == "megabytes" else fixed
-            growth = (large - spent) / (small - spent)
-            figures = f"{large:6.1f} / {small:5.1f} {unit:<5} = {large / small:4.2f}"
-            if spent:
-                figures += f"; less the fixed {fixed:.1f}: {growth:5.2f}"
-            judge(f"{title}, {name}", figures, growth <= 10)
-
-
-def _first_sync(home: Path, url: str, size: int) -> Cost:
-    sources.repository(home, size)
-    papers = sources.snapshot(home / "papers.jsonl", size)
-    with FakeGitHub() as github:
-        sources.add_threads(github, size)
-        variables = environment(home, database_url=url, github_url=github.url)
-        variables["GITHUB_TOKEN"] = github.token
-        run([*UPTAKE, "framework", "add", sources.NAME], variables)
-        steps = [["import", "papers", str(papers)]]
-        steps += [["sync", source, "--framework", sources.NAME] for source in ("code", "threads")]
-        costs = [run([*UPTAKE, *step], variables) for step in steps]
-    for name in ("papers", "commits", "threads"):
-        query = f"SELECT count(*) FROM {name}"
-        if databases.column(url or f"sqlite:///{home / 'uptake.db'}", query) != [size]:
-            raise SystemExit(f"The sync did not store {size} {name}.")
-    return Cost(
-        sum(each.elapsed for each in costs),
-        sum(each.cpu for each in costs),
-        max(each.megabytes for each in costs),
-    )
-
-
-def measure_crowd(file: Path, postgres: PostgresCluster, seconds: float) -> None:
+def measure(file: Path, postgres: PostgresCluster, seconds: float) -> None:
     on_sqlite = databases.copy_file(file, file.with_name("crowd.db"))
     on_postgresql = postgres.url(postgres.create_database())
     databases.copy_rows(on_sqlite, on_postgresql)
@@ -72,7 +26,7 @@ def measure_crowd(file: Path, postgres: PostgresCluster, seconds: float) -> None
 
 
 def _crowd(title: str, url: str, home: Path, seconds: float) -> None:
-    remote = sources.repository(home, BASE_SIZE)
+    remote = sources.repository(home, COMMITS)
     variables = environment(home, database_url=url)
     run([*UPTAKE, "framework", "add", sources.NAME], variables)
     subjects = addresses.Subjects.of(url)
