@@ -35,7 +35,7 @@ def _count_work(folder: Path) -> None:
     def growth(small_cadence: int, large_cadence: int) -> tuple[float, str]:
         small = _calls(folder, SMALL, small_cadence) - fixed
         large = _calls(folder, LARGE, large_cadence) - fixed
-        return round(large / small, 1), f"{large:,} / {small:,} = {large / small:.2f}"
+        return large / small, f"{large:,} / {small:,} = {large / small:.2f}"
 
     print(f"Function calls on SQLite, less the {fixed:,} of a sync with one of each")
     ratio, figures = growth(SMALL // RELEASES, LARGE // RELEASES)

@@ -3,7 +3,7 @@ import subprocess
 import pytest
 
 from tests.support.pull_requests import LOSSES, NAME, loss, open_pull, rows
-from tests.support.world import METHODS, losses, present, released_framework, track_only
+from tests.support.world import METHODS, losses, present, released_framework, sync_git, track_only
 from uptake.options.nesting import source_too_deep
 from uptake.pipeline.sync import sync
 from uptake.sources import git
@@ -26,10 +26,6 @@ NESTED_SOURCES = {
 def repository(instance):
     track_only(instance, NAME)
     return released_framework(instance)
-
-
-def sync_git(instance):
-    assert sync(instance, "code") + sync(instance, "pulls") == []
 
 
 def unread(instance):

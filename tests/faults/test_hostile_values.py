@@ -8,11 +8,10 @@ import pytest
 from sqlalchemy import insert, update
 
 from tests.support.pull_requests import BASE, LOSSES, NAME, loss, open_pull, rows
-from tests.support.world import METHODS, losses, present, released_framework, track_only
+from tests.support.world import METHODS, losses, present, released_framework, sync_git, track_only
 from uptake.pipeline.analysis import analyze
 from uptake.pipeline.backup import dump, restore
 from uptake.pipeline.instance import Instance
-from uptake.pipeline.sync import sync
 from uptake.store.database import open_database
 from uptake.store.tables.code import CommitRow, ConfigSpanRow, OptionSpanRow, TagRow
 from uptake.store.tables.findings import FrameworkRow, MethodKeyRow, ReleaseRow
@@ -28,10 +27,6 @@ LONG = "x" + hashlib.shake_128().hexdigest(3000)
 def repository(instance):
     track_only(instance, NAME)
     return released_framework(instance)
-
-
-def sync_git(instance):
-    assert sync(instance, "code") + sync(instance, "pulls") == []
 
 
 def write_object(repository, kind, text):

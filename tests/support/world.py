@@ -42,6 +42,10 @@ def with_settings(instance, **changes):
     return replace(instance, settings=instance.settings.model_copy(update=changes))
 
 
+def sync_git(instance):
+    assert sync(instance, "code") + sync(instance, "pulls") == []
+
+
 def released_framework(instance, name=NAME, methods=METHODS):
     repository = Repository.served_to(instance, name)
     repository.commit({"README.md": "# Trainer\n"}, "Start", "2025-01-01")

@@ -18,7 +18,7 @@ from uptake.pipeline.faults import recording_failure
 from uptake.pipeline.fixes import stored_patches
 from uptake.pipeline.holds import Accepted, hold_back
 from uptake.pipeline.instance import Instance
-from uptake.pipeline.locks import holding
+from uptake.pipeline.locks import ANALYSING, holding
 from uptake.pipeline.memory import no_collection
 from uptake.pipeline.papers import read_papers
 from uptake.pipeline.rules import judge_rules
@@ -50,7 +50,7 @@ def analyze(
     accepted: Accepted | None = None,
 ) -> None:
     """Readers see the old findings or the new. Leaving out the catalog leaves out corrections."""
-    with holding(instance, ["the analysis"]) as lock, recording_failure(instance, ANALYSIS):
+    with holding(instance, [ANALYSING]) as lock, recording_failure(instance, ANALYSIS):
         _analyze(instance, lock, catalog, corrections, only_if_changed, accepted or {})
         with instance.engine.begin() as connection:
             forget_source(connection, ANALYSIS, "")

@@ -13,7 +13,7 @@ from collections.abc import Sequence
 from uptake.domain.errors import UptakeError
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.processes import ctrl_c_held_back, exit_with_parent, start_logging
-from uptake.pipeline.schedule import record_crash, record_stop, sync_due
+from uptake.pipeline.schedule import record_stop, sync_due
 from uptake.settings import Settings
 
 # A job that hangs would keep its lock for good. A first harvest takes hours, and resumes if cut.
@@ -40,11 +40,10 @@ async def run_job(
     finally:
         process.kill()
         process.join()
-    if status is None:
-        message = f"It was ended at its deadline of {DEADLINE_HOURS:g} hours."
+    if status not in (_SYNCED, _NOT_SYNCED):
+        late = f"It was ended at its deadline of {DEADLINE_HOURS:g} hours."
+        message = late if status is None else f"Its process ended with status {status}."
         await asyncio.to_thread(record_stop, instance, source, names, message)
-    elif status not in (_SYNCED, _NOT_SYNCED):
-        await asyncio.to_thread(record_crash, instance, source, names, status)
     return status == _SYNCED
 
 

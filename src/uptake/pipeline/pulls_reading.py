@@ -20,6 +20,7 @@ from uptake.sources import git_pulls
 from uptake.sources.git import Git
 from uptake.sources.git_objects import MAX_MESSAGE_CHARACTERS, head_commit, read_blobs
 from uptake.sources.git_pulls import Edit, SideCommit
+from uptake.store.rows import batches
 
 # Raise the second number whenever the same head would give other facts.
 READER_VERSION = f"{EXTRACTOR_VERSION}.1"
@@ -53,24 +54,15 @@ class HeadReader:
             return self._read_together(heads)
         except OSError:
             raise
-        except Exception:
+        except Exception as error:
             # This raises if git or the directory is at fault, and no head.
             head_commit(self._git)
-        if len(numbered) <= _PARTS_OF_A_FAILED_BATCH:
-            return [self._read_alone(number, head) for number, head in numbered]
-        size = math.ceil(len(numbered) / _PARTS_OF_A_FAILED_BATCH)
-        parts = (numbered[start : start + size] for start in range(0, len(numbered), size))
+            if len(numbered) == 1:
+                [(number, head)] = numbered
+                _log.warning("Pull request %d at %s is unreadable: %.300r", number, head, error)
+                return [PullHead(number, head, HeadStatus.UNREADABLE)]
+        parts = batches(numbered, math.ceil(len(numbered) / _PARTS_OF_A_FAILED_BATCH))
         return [each for part in parts for each in self.read(dict(part))]
-
-    def _read_alone(self, number: int, head: str) -> PullHead:
-        try:
-            return self._read_together({number: head})[0]
-        except OSError:
-            raise
-        except Exception as error:
-            head_commit(self._git)
-            _log.warning("Pull request %d at %s is unreadable: %.300r", number, head, error)
-            return PullHead(number, head, HeadStatus.UNREADABLE)
 
     def _read_together(self, heads: Mapping[int, str]) -> list[PullHead]:
         commits = git_pulls.side_commits(self._git, heads.values(), self._default)

@@ -67,12 +67,8 @@ def sync_due(settings: Settings, source: str, names: Collection[str], resume: bo
     return False
 
 
-def record_crash(instance: Instance, source: str, names: Collection[str], status: int) -> None:
-    """A process that died, say for lack of memory, could not record that itself."""
-    record_stop(instance, source, names, f"Its process ended with status {status}.")
-
-
 def record_stop(instance: Instance, source: str, names: Collection[str], message: str) -> None:
+    """A process that was ended or died, say for lack of memory, could not record that itself."""
     _log.error("The sync of %s stopped. %s", source, message)
     with instance.engine.begin() as connection:
         record_end(connection, source, dict.fromkeys(names, False))

@@ -54,6 +54,11 @@ class Snapshot:
         result: T = self._remembered[load]
         return result
 
+    def store(self, name: str) -> dict[Any, Any]:
+        """For what is remembered a piece at a time. Each analysis begins with it empty."""
+        kept: dict[Any, Any] = self._remembered.setdefault(name, {})
+        return kept
+
 
 class Reader:
     """Opens snapshots of one database. Threads may share it."""

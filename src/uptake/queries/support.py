@@ -126,7 +126,8 @@ def _support(
 ) -> Support:
     if found is None:
         return Support.bare(target, **_outline(snapshot, method, target, Found()))
-    kept, key = snapshot.remember(_nothing_built), (method.slug, target.framework.name)
+    kept: dict[tuple[str, str], Support] = snapshot.store(__name__)
+    key = method.slug, target.framework.name
     if key not in kept:
         branch = Target(target.framework)
         details = _outline(snapshot, method, branch, found) | _landing(found)
@@ -139,10 +140,6 @@ def _support(
     shared |= {"release": target.release.tag, "status": status, "note": note}
     shared["versions"] = _versions(snapshot, target, found)
     return Support(**shared | _in_release(target, found))
-
-
-def _nothing_built(_snapshot: Snapshot) -> dict[tuple[str, str], Support]:
-    return {}
 
 
 def _outline(

@@ -24,7 +24,7 @@ def slugs_with_code(snapshot: Snapshot) -> set[str]:
 
 def rows_by_framework(snapshot: Snapshot, slugs: Collection[str]) -> dict[str, Mapping[str, Found]]:
     """Read as they are asked for, so that `uptake check` pays only for its own."""
-    kept = snapshot.remember(_nothing_read)
+    kept: dict[str, dict[str, Found]] = snapshot.store(__name__)
     if unread := [s for s in slugs_with_code(snapshot).intersection(slugs) if s not in kept]:
         kept |= _load(snapshot, unread)
     return {slug: kept.get(slug, {}) for slug in slugs}
@@ -40,10 +40,6 @@ def _load(snapshot: Snapshot, slugs: list[str]) -> dict[str, dict[str, Found]]:
     for row in sorted(execute(_FIXES, values).all(), key=lambda fix: (fix.date, fix.commit)):
         found[row.method][row.framework].fixes.append(row)
     return {slug: dict(each) for slug, each in found.items()}
-
-
-def _nothing_read(_snapshot: Snapshot) -> dict[str, dict[str, Found]]:
-    return {}
 
 
 def _load_slugs(snapshot: Snapshot) -> set[str]:

@@ -1,6 +1,5 @@
 """The part of a method's page that depends on the findings alone, which is nearly all of it."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from urllib.parse import quote
 
@@ -23,30 +22,15 @@ class Story:
 
 def story_of(snapshot: Snapshot, templates: Environment, slug: str, target: Target | None) -> Story:
     """In one framework, or in all."""
-    if target:
-        return _tell(snapshot, templates, slug, [target], target)
-    kept = snapshot.remember(_nothing_told)
-    if story := kept.get(slug):
-        return story
-    story = _tell(snapshot, templates, slug, find_targets(snapshot), None)
-    # These are few, long and much visited. Thousands of others are short.
-    if slug in slugs_with_code(snapshot):
-        kept[slug] = story
-    return story
-
-
-def _tell(
-    snapshot: Snapshot,
-    templates: Environment,
-    slug: str,
-    targets: Sequence[Target],
-    chosen: Target | None,
-) -> Story:
-    method, choices = method_detail(snapshot, slug, targets), picker(snapshot, chosen)
+    kept: dict[str, Story] = snapshot.store(__name__)
+    if not target and slug in kept:
+        return kept[slug]
+    method = method_detail(snapshot, slug, [target] if target else find_targets(snapshot))
+    choices = picker(snapshot, target)
     template = templates.get_template("partials/method_story.html")
     html = template.render(method=method, picker=choices, path=quote(f"/methods/{slug}"))
-    return Story(method, choices, Markup(html))
-
-
-def _nothing_told(_snapshot: Snapshot) -> dict[str, Story]:
-    return {}
+    story = Story(method, choices, Markup(html))
+    # These are few, long and much visited. Thousands of others are short.
+    if not target and slug in slugs_with_code(snapshot):
+        kept[slug] = story
+    return story

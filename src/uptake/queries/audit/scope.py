@@ -53,6 +53,11 @@ class Scope(Record):
     submitted_to: dt.date | None
     cautions: list[str]
 
+    @property
+    def dates(self) -> tuple[dt.date, dt.date]:
+        """The first day and the last, with an open end filled in."""
+        return self.submitted_from or dt.date.min, self.submitted_to or dt.date.max
+
 
 @dataclass(frozen=True)
 class Selection:
@@ -114,7 +119,7 @@ def select_scope(snapshot: Snapshot, wanted: CohortFilter) -> Selection:
 
 def count_between(days: list[dt.date], scope: Scope) -> int:
     """How many of the sorted `days` lie within the scope's dates."""
-    first, last = scope.submitted_from or dt.date.min, scope.submitted_to or dt.date.max
+    first, last = scope.dates
     return bisect_right(days, last) - bisect_left(days, first)
 
 

@@ -104,8 +104,7 @@ def _attention(waiting: list[PoolPaper], talks: list[Talk], tally: Tally) -> lis
 
 
 def _proposals(selection: Selection, talks: list[Talk], tally: Tally) -> list[ProposalOutcome]:
-    first = selection.scope.submitted_from or dt.date.min
-    last = selection.scope.submitted_to or dt.date.max
+    first, last = selection.scope.dates
     by_outcome = defaultdict(list)
     for each in (each for talk in talks for each in talk.proposals):
         if first <= each.opened <= last:
