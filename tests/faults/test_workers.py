@@ -27,6 +27,8 @@ SERVICES = yaml.safe_load((Path(__file__).parents[2] / "docker-compose.yml").rea
 WORKER = SERVICES["worker"]["command"][1:]
 HEALTH_CHECK = SERVICES["worker"]["healthcheck"]["test"][2:]
 WEB = [*SERVICES["web"]["command"][1:], "--host", "127.0.0.1", "--port", "0"]
+LOCK_HOLDERS = """SELECT application_name FROM pg_locks JOIN pg_stat_activity USING (pid)
+    WHERE locktype = 'advisory' AND datname = current_database()"""
 on_postgresql = pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
 
 
@@ -45,6 +47,17 @@ def next_minute(instance):
     """What the clock would queue."""
     job = "(queue_name, task_name, args) VALUES ('default', 'plan', '{\"timestamp\": 0}')"
     execute(instance, f"INSERT INTO procrastinate_jobs {job}")
+
+
+def plan(instance, at_once=1):
+    """Runs the plan here, with no worker to take up what it queues."""
+
+    async def run():
+        connector = PsycopgConnector(conninfo=instance.settings.database)
+        async with build_app(instance, connector).open_async() as app:
+            await asyncio.gather(*(app.tasks["plan"](timestamp=0) for _ in range(at_once)))
+
+    asyncio.run(run())
 
 
 def test_compose_has_no_default_password_and_no_root():
@@ -99,7 +112,9 @@ def test_a_job_outlives_its_worker_and_a_worker_its_job(world):
     world.repository.commit(losses(*METHODS, "sapo"))
     execute(instance, "DELETE FROM sync_attempts WHERE source = 'code'")
     git.hangs = "/"
-    with running(instance, *WORKER) as first:
+    # With a free slot, the clock's plan may queue a twin of the job that we follow.
+    one_job_at_a_time = [*WORKER, "--concurrency", "1"]
+    with running(instance, *one_job_at_a_time) as first:
         assert git.reached.wait(60)
         first.kill()
         assert git.hung_up.wait(10)
@@ -107,13 +122,12 @@ def test_a_job_outlives_its_worker_and_a_worker_its_job(world):
     execute(instance, "UPDATE procrastinate_workers SET last_heartbeat = now() - interval '61 s'")
     git.reached.clear()
 
-    with running(instance, *WORKER) as second:
+    with running(instance, *one_job_at_a_time) as second:
         assert git.reached.wait(60)
         query = f"SELECT status, attempts FROM procrastinate_jobs WHERE id = {job}"
         assert execute(instance, query) == [("doing", 1)]
         # As when the machine runs out of memory. The lock names the job's process.
-        holders = "SELECT application_name FROM pg_stat_activity WHERE datname = current_database()"
-        [(holder,)] = execute(instance, f"{holders} AND application_name ^@ 'process'")
+        [(holder,)] = execute(instance, LOCK_HOLDERS)
         os.kill(int(holder.split()[1]), signal.SIGKILL)
         eventually(lambda: "status -9" in errors(instance).get(("code", NAME), ""))
 
@@ -152,21 +166,32 @@ def test_the_plan_is_made_every_minute(instance):
 
 
 @on_postgresql
-def test_a_stalled_job_is_recovered_twice_and_then_given_up(world):
+@pytest.mark.parametrize("at_once", [1, 3])
+def test_a_stalled_job_is_recovered_twice_and_then_given_up(world, caplog, at_once):
     sync(world.instance)
     jobs = ", ".join(f"({90 + n}, 'default', 'sync', 'doing', {n})" for n in range(3))
     columns = "(id, queue_name, task_name, status, attempts)"
     execute(world.instance, f"INSERT INTO procrastinate_jobs {columns} VALUES {jobs}")
 
-    async def plan():
-        connector = PsycopgConnector(conninfo=world.instance.settings.database)
-        async with build_app(world.instance, connector).open_async() as app:
-            await app.tasks["plan"](timestamp=0)
-
-    asyncio.run(plan())
+    plan(world.instance, at_once)
 
     left = execute(world.instance, "SELECT id, status, attempts FROM procrastinate_jobs ORDER BY 1")
-    assert left == [(90, "todo", 1), (91, "todo", 2)]
+    assert (left, caplog.messages) == ([(90, "todo", 1), (91, "todo", 2)], [])
+
+
+@on_postgresql
+def test_a_job_that_a_live_worker_never_closed_does_not_stop_its_source(world):
+    instance = world.instance
+    sync(instance)
+    execute(instance, "DELETE FROM sync_attempts WHERE source = 'code'")
+    [(worker,)] = execute(instance, "INSERT INTO procrastinate_workers DEFAULT VALUES RETURNING id")
+    plan(instance)
+    execute(instance, f"UPDATE procrastinate_jobs SET status = 'doing', worker_id = {worker}")
+
+    plan(instance)
+
+    jobs = execute(instance, "SELECT status, queueing_lock FROM procrastinate_jobs ORDER BY id")
+    assert jobs == [("doing", f"code {NAME}"), ("todo", f"code {NAME}")]
 
 
 @on_postgresql

@@ -18,6 +18,7 @@ from uptake.store.locks import Locks, open_locks
 ADDING = "the adding of a framework"
 IMPORTING = "the import of papers"
 ANALYSING = "the analysis"
+RECOVERING = "the recovery of stalled jobs"
 # Several frameworks can be read from git at once. GitHub and arXiv ask for one request at a time.
 IN_PARALLEL = ("code", "pulls")
 _POLL_SECONDS = 0.2

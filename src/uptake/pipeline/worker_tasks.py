@@ -2,15 +2,16 @@
 
 import asyncio
 from contextlib import suppress
+from functools import partial
 
 from procrastinate import App, BaseConnector, JobContext
 from procrastinate.exceptions import AlreadyEnqueued, UniqueViolation
-from procrastinate.jobs import Status
+from procrastinate.jobs import Job, Status
 
 from uptake.pipeline.faults import Complaints
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.jobs import run_job
-from uptake.pipeline.locks import IN_PARALLEL
+from uptake.pipeline.locks import IN_PARALLEL, RECOVERING, BusyError, holding
 from uptake.pipeline.schedule import due
 from uptake.store.job_queue import SILENT_SECONDS
 
@@ -27,9 +28,11 @@ def build_app(instance: Instance, connector: BaseConnector) -> App:
     @app.task(name="plan", queueing_lock="plan", priority=1)
     async def plan(timestamp: int) -> None:
         with complaints.instead_of_errors():
-            await _recover_stalled_jobs(app)
+            await _recover_stalled_jobs(app, instance)
             for source, names in (await asyncio.to_thread(due, instance)).items():
                 for name in names if source in IN_PARALLEL else names[:1]:
+                    # Even if it is running: a job whose end went unrecorded would block it for
+                    # good. The twin of a live job finds the sync's lock taken, and ends.
                     with suppress(AlreadyEnqueued):
                         job = sync.configure(queueing_lock=f"{source} {name}")
                         await job.defer_async(source=source, framework=name)
@@ -48,12 +51,20 @@ async def plan_now(app: App) -> None:
         await app.tasks["plan"].defer_async(timestamp=0)
 
 
-async def _recover_stalled_jobs(app: App) -> None:
-    jobs = app.job_manager
-    for job in await jobs.get_stalled_jobs(seconds_since_heartbeat=SILENT_SECONDS):
-        if job.attempts < _MAX_RECOVERIES:
-            # The queue refuses a retry while the same job waits, which then does the work.
-            with suppress(UniqueViolation):
-                await jobs.retry_job(job)
-                continue
-        await jobs.finish_job(job, Status.FAILED, delete_job=True)
+async def _recover_stalled_jobs(app: App, instance: Instance) -> None:
+    stalled = partial(app.job_manager.get_stalled_jobs, seconds_since_heartbeat=SILENT_SECONDS)
+    if not list(await stalled()):
+        return
+    # Plans overlap, above all as workers start. The later one would retry a job that runs again.
+    with suppress(BusyError), holding(instance, [RECOVERING], wait=False):
+        for job in await stalled():
+            await _recover(app, job)
+
+
+async def _recover(app: App, job: Job) -> None:
+    if job.attempts < _MAX_RECOVERIES:
+        # The queue refuses a retry while the same job waits, which then does the work.
+        with suppress(UniqueViolation):
+            await app.job_manager.retry_job(job)
+            return
+    await app.job_manager.finish_job(job, Status.FAILED, delete_job=True)
