@@ -1,5 +1,6 @@
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
 
 from tests.support.live_site import live_site
 from tests.support.sample_audit import add_pool, add_reviews, add_threads
@@ -39,4 +40,4 @@ def test_a_reader_narrows_the_scope_and_follows_a_count_without_scripts(open_pag
     page.locator("#cohorts").get_by_role("row", name="2025Q3").get_by_role("link").last.click()
     assert page.locator("h1").inner_text().endswith("2025Q3 included within 200 days")
     page.get_by_role("link", name="A Slow Start").click()
-    assert "has 7B parameters" in page.locator("main").inner_text()
+    expect(page.locator("main")).to_contain_text("has 7B parameters", use_inner_text=True)

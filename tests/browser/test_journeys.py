@@ -2,6 +2,8 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.support.browsing import choose
+
 
 def test_type_a_name_pick_a_suggestion_and_copy_the_setting(open_page):
     page = open_page("/", permissions=["clipboard-read", "clipboard-write"])
@@ -18,12 +20,12 @@ def test_type_a_name_pick_a_suggestion_and_copy_the_setting(open_page):
 
 def test_ask_about_my_version(open_page):
     page = open_page("/methods/cispo")
-    page.get_by_label("Your framework").select_option("verl")
-    page.get_by_label("Version").select_option("v0.6.1")
+    choose(page.get_by_label("Your framework"), "verl")
+    choose(page.get_by_label("Version"), "v0.6.1")
     expect(page.locator("#verdict")).to_have_text("Absent in verl v0.6.1.")
     page.get_by_role("link", name=re.compile("available: 0.7.0")).click()
     expect(page.locator("#verdict")).to_have_text("Available in verl v0.8.0.")
-    page.get_by_label("Your framework").select_option("trl")
+    choose(page.get_by_label("Your framework"), "trl")
     expect(page).to_have_url("/methods/cispo?framework=trl")
 
 
@@ -42,6 +44,6 @@ def test_filter_and_search_without_javascript(open_page):
 def test_compare_from_a_frameworks_page(open_page):
     page = open_page("/frameworks/verl?version=0.6.0")
     page.get_by_role("link", name="Compare with another").click()
-    page.locator("[name=to]").select_option("verl")
-    page.locator("[name=to_version]").select_option("v0.7.0")
+    choose(page.locator("[name=to]"), "verl")
+    choose(page.locator("[name=to_version]"), "v0.7.0")
     expect(page.locator("#verdict")).to_contain_text("2 gained, 1 lost")

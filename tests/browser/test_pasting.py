@@ -7,6 +7,8 @@ PHONE = {"width": 390, "height": 800}
 
 
 def faults(page):
+    # The text is there before the styles are.
+    page.wait_for_load_state()
     found = Axe().run(page).response["violations"]
     serious = [each["id"] for each in found if each["impact"] in {"serious", "critical"}]
     too_wide = page.evaluate("document.documentElement.scrollWidth") > PHONE["width"]

@@ -4,6 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.support.browsing import choose
 from tests.support.live_site import live_site
 from tests.support.sample_findings import LOSS_MODE, add_sample
 from tests.support.sample_record import COMMENT, add_record
@@ -33,8 +34,8 @@ def test_from_a_symptom_to_the_setting_in_my_version(open_page):
     page.get_by_role("combobox", name="Search").fill("entropy collapses")
     page.get_by_role("button", name="Search").click()
     page.get_by_role("link", name="Entropy collapse").click()
-    page.get_by_label("Your framework").select_option("verl")
-    page.get_by_label("Version").select_option("v0.7.0")
+    choose(page.get_by_label("Your framework"), "verl")
+    choose(page.get_by_label("Version"), "v0.7.0")
     expect(page.locator("#verdict")).to_contain_text("switch on in verl v0.7.0")
     page.locator("#cispo").get_by_role("button", name="Copy").click()
     expect(page.get_by_role("status")).to_have_text("Copied")
