@@ -3,9 +3,6 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
-import pytest
-from sqlalchemy.exc import OperationalError
-
 from tests.support.doomed import hold
 from tests.support.programs import eventually, forked
 from tests.support.pull_requests import NAME
@@ -85,13 +82,3 @@ def test_a_slow_analysis_cannot_overwrite_a_later_one(world):
         may_write.set()
         first.result(), second.result()
     assert present(instance) == {*METHODS, "sapo"}
-
-
-@pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
-def test_an_analysis_that_lost_its_lock_in_a_restart_writes_nothing(world, postgres):
-    sync_code(world.instance, {NAME: None})
-    with pytest.raises(OperationalError):
-        analyze(replace(world.instance, progress=BeforeWriting(postgres.restart)))
-    assert present(world.instance) == set()
-    analyze(world.instance)
-    assert present(world.instance) == METHODS

@@ -31,7 +31,6 @@ from uptake.store.code import load_facts, repository_states
 from uptake.store.findings import record_analysis, save_findings, stored_fingerprint
 from uptake.store.fixes import patch_contents, save_fixes
 from uptake.store.ledger import load_slugs
-from uptake.store.locks import Locks
 from uptake.store.papers import load_profiles, papers_revision
 from uptake.store.pulls import load_heads, pulls_revision, save_pull_findings
 from uptake.store.rules import rules_revision
@@ -50,8 +49,8 @@ def analyze(
     accepted: Accepted | None = None,
 ) -> None:
     """Readers see the old findings or the new. Leaving out the catalog leaves out corrections."""
-    with holding(instance, [ANALYSING]) as lock, recording_failure(instance, ANALYSIS):
-        _analyze(instance, lock, catalog, corrections, only_if_changed, accepted or {})
+    with holding(instance, [ANALYSING]), recording_failure(instance, ANALYSIS):
+        _analyze(instance, catalog, corrections, only_if_changed, accepted or {})
         with instance.engine.begin() as connection:
             forget_source(connection, ANALYSIS, "")
 
@@ -59,7 +58,6 @@ def analyze(
 @no_collection()
 def _analyze(
     instance: Instance,
-    lock: Locks,
     catalog: bool,
     corrections: bool,
     only_if_changed: bool,
@@ -100,7 +98,6 @@ def _analyze(
 
     instance.progress.update(_TASK, 2, 3)
     with instance.engine.begin() as connection:
-        lock.confirm()
         hold_back(connection, findings, heads, accepted, with_all_layers=corrections)
         save_findings(connection, findings)
         save_fixes(connection, findings.fixes)

@@ -49,12 +49,10 @@ def restore(instance: Instance, path: Path, *, replace: bool = False) -> int:
         with (
             path.open("rb") as file,
             explain_failure(instance.engine, "restore into"),
-            alone as locks,
+            alone,
             instance.engine.begin() as connection,
         ):
-            rows = restore_tables(connection, file, instance.progress, replace=replace)
-            locks.confirm()
-            return rows
+            return restore_tables(connection, file, instance.progress, replace=replace)
     except OSError as error:
         raise InputError(f"Cannot restore {path}: {error.strerror}") from None
 

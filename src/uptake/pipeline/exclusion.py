@@ -9,18 +9,18 @@ from uptake.pipeline.instance import Instance
 from uptake.pipeline.locks import ADDING, ANALYSING, IMPORTING, holding, holding_syncs
 from uptake.pipeline.sync import SOURCES
 from uptake.store.ledger import framework_choices
-from uptake.store.locks import Locks
 from uptake.store.sync_attempts import load_attempts
 
 
 @contextmanager
-def working_alone(instance: Instance) -> Iterator[Locks]:
+def working_alone(instance: Instance) -> Iterator[None]:
     """Waits for every import, sync and analysis, and lets no other begin."""
     with ExitStack() as held:
         # First, as a framework that is added brings locks of its own.
         held.enter_context(holding(instance, [ADDING, IMPORTING]))
         held.enter_context(holding_syncs(instance, SOURCES, _every_framework(instance)))
-        yield held.enter_context(holding(instance, [ANALYSING]))
+        held.enter_context(holding(instance, [ANALYSING]))
+        yield
 
 
 def _every_framework(instance: Instance) -> set[str]:

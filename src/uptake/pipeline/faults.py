@@ -12,6 +12,7 @@ from uptake.domain.errors import SourceError, UptakeError
 from uptake.pipeline.instance import Instance
 from uptake.store.database import describe
 from uptake.store.source_states import record_failure
+from uptake.store.write_guards import unguarded
 
 _MAX_CHARACTERS = 1000
 _REPEAT_AFTER_SECONDS = 3600
@@ -45,7 +46,7 @@ def recording_failure(
     try:
         yield
     except Exception as error:
-        with suppress(DBAPIError, UptakeError), instance.engine.begin() as connection:
+        with suppress(DBAPIError, UptakeError), unguarded(), instance.engine.begin() as connection:
             for scope in scopes:
                 record_failure(connection, source, one_line(instance, error), scope)
         raise

@@ -13,7 +13,8 @@ from contextlib import ExitStack, closing, contextmanager
 
 from uptake.domain.errors import UptakeError
 from uptake.pipeline.instance import Instance
-from uptake.store.locks import Locks, open_locks
+from uptake.store.locks import open_locks
+from uptake.store.write_guards import guarded_by
 
 ADDING = "the adding of a framework"
 IMPORTING = "the import of papers"
@@ -29,8 +30,11 @@ class BusyError(UptakeError):
 
 
 @contextmanager
-def holding(instance: Instance, tasks: Iterable[str], *, wait: bool = True) -> Iterator[Locks]:
-    """Each of `tasks` names a lock, in words that follow "Waiting for"."""
+def holding(instance: Instance, tasks: Iterable[str], *, wait: bool = True) -> Iterator[None]:
+    """Each of `tasks` names a lock, in words that follow "Waiting for".
+
+    Once the locks are lost, every write in the block fails: another process may have taken over.
+    """
     since = f"{dt.datetime.now(dt.UTC):%m-%d %H:%M} UTC"
     holder = f"process {os.getpid()} on {socket.gethostname()[:20]}, since {since}"
     with closing(open_locks(instance.engine, holder)) as locks:
@@ -43,7 +47,8 @@ def holding(instance: Instance, tasks: Iterable[str], *, wait: bool = True) -> I
             instance.progress.note(f"Waiting for {busy}.")
             while not locks.try_take(task):
                 time.sleep(_POLL_SECONDS)
-        yield locks
+        with guarded_by(locks.confirm):
+            yield
 
 
 @contextmanager

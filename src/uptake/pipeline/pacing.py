@@ -13,6 +13,7 @@ from uptake.store.request_turns import (
     seconds_until_free,
     try_take_turn,
 )
+from uptake.store.write_guards import unguarded
 
 _POLL_SECONDS = 0.5
 
@@ -36,7 +37,7 @@ class SharedTurns:
             time.sleep(min(wait, _POLL_SECONDS))
 
     def give_back(self, pause: float) -> None:
-        with self._engine.begin() as connection:
+        with unguarded(), self._engine.begin() as connection:
             free_turn(connection, self._service, pause)
 
 
@@ -48,7 +49,7 @@ class SharedPause:
         self._engine, self._key = engine, f"{service} at {digest_of((address or '').rstrip('/'))}"
 
     def begin(self, seconds: float) -> dt.datetime:
-        with self._engine.begin() as connection:
+        with unguarded(), self._engine.begin() as connection:
             free_turn(connection, self._key, seconds)
         return _after(min(seconds, MAX_HOLD_SECONDS))
 

@@ -18,6 +18,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from uptake.domain.errors import InputError, UptakeError
 from uptake.store.revisions import latest_revision, stored_revision
+from uptake.store.write_guards import pass_guards
 
 CONNECT_SECONDS = 10
 WRITE_LOCK_SECONDS = 120
@@ -38,6 +39,7 @@ class Database(Engine):
                 connection.execution_options(isolation_level="READ COMMITTED")
             with connection.begin():
                 yield connection
+                pass_guards()
 
 
 def connect(url: str) -> Engine:

@@ -80,6 +80,7 @@ class _AdvisoryLocks(Locks):
         self._connection = engine.connect().execution_options(isolation_level="AUTOCOMMIT")
         # Out of the pool, so that no other user inherits the session and its locks.
         self._connection.detach()
+        self._loss: DBAPIError | None = None
         session = {"application_name": holder, **_KEEPALIVES}
         self._connection.execute(select(*(func.set_config(*s, False) for s in session.items())))
 
@@ -91,7 +92,13 @@ class _AdvisoryLocks(Locks):
         return holder
 
     def confirm(self) -> None:
-        self._connection.execute(select(1))
+        if self._loss:
+            raise self._loss
+        try:
+            self._connection.execute(select(1))
+        except DBAPIError as error:
+            self._loss = error
+            raise
 
     def close(self) -> None:
         # Closing frees them too, but a moment after it returns.

@@ -1,0 +1,32 @@
+"""Checks that each write of this thread or task must pass before it is committed."""
+
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager
+from contextvars import ContextVar
+
+Guard = Callable[[], None]
+_guards: ContextVar[tuple[Guard, ...]] = ContextVar("write_guards", default=())
+
+
+def guarded_by(guard: Guard) -> AbstractContextManager[None]:
+    """`guard` raises to refuse a write."""
+    return _using((*_guards.get(), guard))
+
+
+def unguarded() -> AbstractContextManager[None]:
+    """For what is true whoever writes it, such as that a sync has failed."""
+    return _using(())
+
+
+def pass_guards() -> None:
+    for guard in _guards.get():
+        guard()
+
+
+@contextmanager
+def _using(guards: tuple[Guard, ...]) -> Iterator[None]:
+    token = _guards.set(guards)
+    try:
+        yield
+    finally:
+        _guards.reset(token)
