@@ -96,6 +96,20 @@ def test_a_held_framework_keeps_every_finding_until_it_is_accepted(instance, rep
     assert uptake("accept").out == "Nothing is held.\n"
 
 
+def test_a_release_that_a_hold_hides_is_not_simply_denied(instance, repository, uptake):
+    ask = ("check", "gspo", "--framework", "trainer@0.2.0")
+    assert "await the operator" not in uptake(*ask).err
+    repository.commit(losses("gspo"), "Remove most losses")
+    repository.tag("v0.2.0")
+    sync(instance, "code")
+
+    refused = uptake(*ask)
+
+    assert refused.status == 2 and "Its newer findings await the operator" in refused.err
+    accept(instance)
+    assert uptake(*ask).status == 0
+
+
 @on_sqlite
 def test_other_frameworks_go_on_and_are_accepted_one_by_one(instance, repository):
     other = released_framework(instance, OTHER)

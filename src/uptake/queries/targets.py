@@ -14,6 +14,7 @@ from uptake.queries.base import Record, columns, rows_of
 from uptake.queries.errors import UnknownFrameworkError, UnknownVersionError
 from uptake.queries.snapshot import Snapshot
 from uptake.store.tables.findings import FrameworkRow, ReleaseRow
+from uptake.store.tables.operations import HoldRow
 
 NEAREST_EACH_SIDE = 2
 # Sorts last, so that the newest releases are the nearest to a word.
@@ -103,7 +104,8 @@ def _find_release(snapshot: Snapshot, framework: FrameworkSummary, wanted: str) 
     if not known:
         cause = "has no releases" if framework.as_of else "has not been read yet"
         raise UnknownVersionError(
-            f"{framework.title} {cause}. Ask without a version.", [framework.short_name]
+            f"{framework.title} {cause}.{_hold_note(snapshot, framework)} Ask without a version.",
+            [framework.short_name],
         )
     if wanted.casefold() == "latest":
         return known[-1]
@@ -117,11 +119,19 @@ def _find_release(snapshot: Snapshot, framework: FrameworkSummary, wanted: str) 
     if middle and _number(ordered[middle - 1].version) == number != _NO_NUMBER:
         return ordered[middle - 1]
     nearest = ordered[max(middle - NEAREST_EACH_SIDE, 0) : middle + NEAREST_EACH_SIDE]
+    tags = ", ".join(release.tag for release in nearest)
     raise UnknownVersionError(
-        f"{framework.title} has no stable release {wanted} as of {framework.as_of}. "
-        f"Nearest: {', '.join(release.tag for release in nearest)}.",
+        f"{framework.title} has no stable release {wanted} as of {framework.as_of}."
+        f"{_hold_note(snapshot, framework)} Nearest: {tags}.",
         [Target(framework, release).spec for release in nearest],
     )
+
+
+def _hold_note(snapshot: Snapshot, framework: FrameworkSummary) -> str:
+    """A held framework shows none of the releases that came since."""
+    hold = rows_of(HoldRow).where(columns(HoldRow).framework == framework.name)
+    is_held = snapshot.connection.execute(hold).first()
+    return " Its newer findings await the operator, and may have more releases." if is_held else ""
 
 
 def _number(version: str) -> Version:
