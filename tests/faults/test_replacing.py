@@ -8,7 +8,8 @@ import pytest
 
 from tests.faults.test_two_at_once import CODE, BeforeWriting, Notes
 from tests.support.papers import make_paper, write_snapshot
-from tests.support.programs import eventually, running
+from tests.support.pauses import let_pass
+from tests.support.programs import eventually
 from tests.support.pull_requests import NAME, rows
 from tests.support.world import METHODS, losses, present, status, track_only, with_settings
 from uptake.domain.errors import InputError
@@ -16,6 +17,7 @@ from uptake.pipeline.analysis import analyze
 from uptake.pipeline.backup import dump, restore
 from uptake.pipeline.exclusion import working_alone
 from uptake.pipeline.frameworks import add_framework, remove_framework
+from uptake.pipeline.imports import import_papers
 from uptake.pipeline.locks import IMPORTING, BusyError, holding
 from uptake.pipeline.schedule import due
 from uptake.pipeline.sync import SOURCES, sync
@@ -102,9 +104,23 @@ def test_an_import_and_a_restore_take_turns(world, saved, threads, tmp_path):
     papers = write_snapshot(tmp_path / "papers.jsonl", [make_paper()])
     with holding(world.instance, [IMPORTING]):
         restoring, note = start_waiting(threads, restore, world.instance, saved, replace=True)
-        with running(world.instance, "import", "papers", str(papers)) as importing:
-            assert note.startswith(importing.await_saying("Waiting for the import of papers"))
-    assert restoring.result(60)
+        importing, same_note = start_waiting(threads, import_papers, world.instance, papers)
+    assert note == same_note and note.startswith("Waiting for the import of papers")
+    assert restoring.result(60) and importing.result(60).stored == 1
+
+
+def test_a_restore_keeps_the_pause_that_a_service_asked_for(world, saved):
+    instance, github = world.instance, world.github
+    github.secondary_limit(len(github.requests), retry_after=1800)
+    sync(instance, "threads")
+    asked = len(github.requests)
+
+    restore(instance, saved, replace=True)
+
+    [failure] = sync(instance, "threads")
+    assert "rate limit is used up" in failure and len(github.requests) == asked
+    let_pass(instance.engine, minutes=31)
+    assert sync(instance, "threads") == []
 
 
 @on_sqlite

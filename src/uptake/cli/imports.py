@@ -21,10 +21,8 @@ def papers(file: File) -> None:
     """Load arXiv metadata as in the Kaggle snapshot: JSON Lines, plain or gzip."""
     from uptake.cli.opening import working
     from uptake.pipeline.imports import import_papers
-    from uptake.pipeline.locks import IMPORTING, holding
 
-    # It saves in batches, and a restore between two would discard the earlier ones.
-    with working() as instance, holding(instance, [IMPORTING]):
+    with working() as instance:
         report = import_papers(instance, file)
     report_import(report, "Papers")
 

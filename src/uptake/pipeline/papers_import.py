@@ -8,6 +8,7 @@ from typing import TypeVar
 from uptake.domain.errors import InputError
 from uptake.domain.progress import Progress
 from uptake.pipeline.instance import Instance
+from uptake.pipeline.locks import IMPORTING, holding
 from uptake.pipeline.papers_intake import take_in
 from uptake.sources.snapshot import BadLine, read_snapshot
 from uptake.store.rows import batches
@@ -33,12 +34,14 @@ def import_papers(instance: Instance, path: Path, wanted: Collection[str]) -> Im
     Each batch is committed by itself, so an interrupted import keeps what it has read.
     """
     report, wanted_ids = ImportReport(), frozenset(wanted)
-    for papers in batches(good_records(path, read_snapshot(path), report, instance.progress)):
-        with instance.engine.begin() as connection:
-            intake = take_in(connection, papers, wanted_ids)
-        report.stored += intake.stored
-        report.changed += intake.changed
-        instance.progress.update("Importing papers", report.lines_read)
+    # A restore between two batches would discard the earlier ones.
+    with holding(instance, [IMPORTING]):
+        for papers in batches(good_records(path, read_snapshot(path), report, instance.progress)):
+            with instance.engine.begin() as connection:
+                intake = take_in(connection, papers, wanted_ids)
+            report.stored += intake.stored
+            report.changed += intake.changed
+            instance.progress.update("Importing papers", report.lines_read)
     return report
 
 

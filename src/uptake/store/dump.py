@@ -29,6 +29,7 @@ from uptake.store.database import connect
 from uptake.store.dump_fitting import fitted
 from uptake.store.dump_format import Batch, read_dump, write_dump
 from uptake.store.migrate import lock_schema, upgrade
+from uptake.store.request_turns import keeping_turns
 from uptake.store.revisions import latest_revision, stored_revision
 from uptake.store.tables import full_metadata
 
@@ -67,7 +68,7 @@ def restore_tables(
     if not replace and any(connection.scalar(select(exists().select_from(t))) for t in tables):
         raise InputError("The database already holds data. Pass --replace to overwrite it.")
     tally = _Tally(progress, "Restoring rows")
-    with _migrated(revision, batches) as current:
+    with _migrated(revision, batches) as current, keeping_turns(connection):
         for old in reversed(tables):
             connection.execute(delete(old))
         is_strict = connection.dialect.name == "postgresql"

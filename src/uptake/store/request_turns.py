@@ -1,5 +1,8 @@
 """When a service may next be asked, by the one clock that all machines share: the database's."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from sqlalchemy import ColumnElement, Connection, Double, cast, extract, func, or_, select, update
 from sqlalchemy.dialects import postgresql, sqlite
 
@@ -29,6 +32,17 @@ def seconds_until_free(connection: Connection, service: str) -> float:
     remaining = RequestTurnRow.free_at - _now(connection)
     held = select(remaining).where(RequestTurnRow.service == service, ~_is_over(remaining))
     return connection.scalar(held) or 0.0
+
+
+@contextmanager
+def keeping_turns(connection: Connection) -> Iterator[None]:
+    """For a block that replaces the rows: what a service has asked for still holds after it."""
+    services = connection.scalars(select(RequestTurnRow.service)).all()
+    waits = {service: seconds_until_free(connection, service) for service in services}
+    yield
+    for service, wait in waits.items():
+        if wait > seconds_until_free(connection, service):
+            free_turn(connection, service, wait)
 
 
 def _add_service(connection: Connection, service: str) -> None:
