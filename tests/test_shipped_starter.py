@@ -4,10 +4,9 @@ import re
 import shlex
 from pathlib import Path
 
-import httpx
 import pytest
 
-from tests.support.live_site import live_site
+from tests.support.live_site import visiting
 from uptake.catalog.loading import load_catalog
 from uptake.cli import main
 from uptake.pipeline.starter_file import MAX_BYTES, SHIPPED, load_starter
@@ -29,7 +28,7 @@ def test_a_new_installation_has_a_full_site(tmp_path):
         "/", "/methods/gspo", "/papers/2507.18071", "/frameworks/verl", "/audit", "/changes",
         "/failures/entropy_collapse", "/search?q=RiVER", "/review", "/status",
     ]  # fmt: skip
-    with live_site(instance.engine) as address, httpx.Client(base_url=address) as site:
+    with visiting(instance.engine) as site:
         for path in pages:
             page = site.get(path).raise_for_status().text
             assert "Starter findings of 20" in page, path

@@ -1,7 +1,7 @@
 import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.support.live_site import live_site
 from tests.support.requirements import missing
@@ -9,6 +9,9 @@ from tests.support.sample_findings import add_sample
 from uptake.store.database import open_database
 
 PROGRAMS = ("chromium", "chromium-browser", "google-chrome")
+
+# As long as Playwright waits for an action. A busy machine can miss its default of 5 seconds.
+expect.set_options(timeout=30_000)
 
 
 # Playwright runs an event loop while it is open, so it must close before other packages' tests.

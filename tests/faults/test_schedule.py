@@ -106,7 +106,7 @@ def test_serve_syncs_beside_a_hanging_source_and_a_restart_repeats_nothing(world
         eventually(
             lambda: world.arxiv.requests and sum(e.ended for e in attempts(instance).values()) == 3
         )
-        assert httpx.get(f"{address}/methods/gspo").status_code == 200
+        assert httpx.get(f"{address}/methods/gspo", timeout=60).status_code == 200
         server.send_signal(signal.SIGINT)
         server.wait(15)
         assert "Traceback" not in server.said

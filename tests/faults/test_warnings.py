@@ -8,7 +8,7 @@ import pytest
 from sqlalchemy import text, update
 
 from tests.support.fake_arxiv import Reply
-from tests.support.live_site import live_site
+from tests.support.live_site import live_site, visiting
 from tests.support.world import with_settings
 from uptake.domain.errors import InputError
 from uptake.pipeline.analysis import analyze
@@ -20,7 +20,7 @@ from uptake.store.tables.sources import SourceStateRow
 @pytest.fixture
 def site(world):
     sync(world.instance, "code")
-    with live_site(world.instance.engine) as address, httpx.Client(base_url=address) as client:
+    with visiting(world.instance.engine) as client:
         # So that the pages are kept from here on.
         assert warning(client) == ""
         yield client

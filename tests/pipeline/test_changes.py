@@ -1,11 +1,10 @@
 import datetime as dt
 
-import httpx
 import pytest
 from lxml import etree
 
 from tests.support.fake_github import FakeGitHub
-from tests.support.live_site import live_site
+from tests.support.live_site import visiting
 from tests.support.papers import write_snapshot
 from tests.support.pull_requests import NAME
 from tests.support.starter import LANDED, method_paper
@@ -32,7 +31,7 @@ def repository(instance):
 
 @pytest.fixture
 def site(engine, repository):
-    with live_site(engine) as address, httpx.Client(base_url=address) as client:
+    with visiting(engine) as client:
         yield client
 
 

@@ -1,11 +1,10 @@
 import lzma
 from dataclasses import replace
 
-import httpx
 import pytest
 
 from tests.support.fake_arxiv import FakeArxiv
-from tests.support.live_site import live_site
+from tests.support.live_site import visiting
 from tests.support.papers import write_snapshot
 from tests.support.starter import (
     FIX_TITLE,
@@ -52,7 +51,7 @@ def new(instance, origin, starter_file):
 
 @pytest.fixture
 def site(engine):
-    with live_site(engine) as address, httpx.Client(base_url=address) as client:
+    with visiting(engine) as client:
         yield client
 
 

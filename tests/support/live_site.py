@@ -4,6 +4,7 @@ import socket
 import threading
 from contextlib import contextmanager
 
+import httpx
 import uvicorn
 
 from uptake.web.app import create_app
@@ -11,6 +12,17 @@ from uptake.web.app import create_app
 
 def live_site(engine, **options):
     return serving(create_app(engine, **options))
+
+
+@contextmanager
+def visiting(engine, **options):
+    """Yields a client of the site."""
+    # On a busy machine the first chart takes longer than httpx's own 5 seconds.
+    with (
+        live_site(engine, **options) as address,
+        httpx.Client(base_url=address, timeout=60) as client,
+    ):
+        yield client
 
 
 @contextmanager

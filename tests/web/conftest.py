@@ -1,14 +1,13 @@
-import httpx
 import pytest
 
-from tests.support.live_site import live_site
+from tests.support.live_site import visiting
 from tests.support.sample_findings import add_sample
 
 
 @pytest.fixture
 def visitor(engine):
     """A client of the site, whose database is still empty."""
-    with live_site(engine) as address, httpx.Client(base_url=address) as client:
+    with visiting(engine) as client:
         yield client
 
 

@@ -2,7 +2,7 @@ import httpx
 import pytest
 from sqlalchemy import event
 
-from tests.support.live_site import live_site
+from tests.support.live_site import visiting
 from tests.support.programs import running
 from tests.support.world import with_settings
 from uptake.web.rate_limit import Allowance
@@ -14,7 +14,7 @@ ONE, OTHER = ({"X-Forwarded-For": address} for address in ("192.0.2.1", "192.0.2
 @on_sqlite
 def test_a_client_past_the_limit_is_refused_without_a_query_and_no_other_is(engine):
     statements = []
-    with live_site(engine, rate_limit=2) as address, httpx.Client(base_url=address) as site:
+    with visiting(engine, rate_limit=2) as site:
         allowed = [site.get("/api/v1/methods", headers=ONE).status_code for _ in range(2)]
         event.listen(engine, "before_cursor_execute", lambda *call: statements.append(call))
         refused, page = (site.get(path, headers=ONE) for path in ("/api/v1/methods", "/"))
