@@ -1,5 +1,6 @@
 import datetime as dt
 from contextlib import closing
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
@@ -15,7 +16,7 @@ from uptake.sources.arxiv.look_up import look_up, parse_feed
 from uptake.sources.arxiv.oai import first_page, parse_page
 
 PAPER = make_paper(title="Fish & <Chips>", comments="9 pages")
-MANNERS = Manners(delay=3, retry_waits=(5, 15), timeout=1)
+MANNERS = Manners(delay=3, retry_waits=(5, 15))
 FAULTS = {
     "rate exceeded": RATE_EXCEEDED,
     "truncated": TRUNCATED,
@@ -71,9 +72,10 @@ def test_a_fault_is_retried_with_backoff_and_never_read_as_no_papers(arxiv, clie
         look_up(client, [PAPER.arxiv_id])
 
 
-def test_a_hanging_server_times_out(arxiv, client, turns):
-    arxiv.faults += [Reply(delay=2)]
-    assert look_up(client, [PAPER.arxiv_id]).papers == [PAPER]
+def test_a_hanging_server_times_out(arxiv, turns, pause):
+    arxiv.faults += [Reply(delay=60)]
+    with closing(ArxivClient(arxiv.url, turns, pause, replace(MANNERS, timeout=1))) as client:
+        assert look_up(client, [PAPER.arxiv_id]).papers == [PAPER]
     assert turns.pauses[0] == 5
 
 
