@@ -1,5 +1,6 @@
 import os
 import shutil
+import time
 
 import hypothesis
 import pytest
@@ -21,6 +22,8 @@ hypothesis.settings.register_profile(
 )
 hypothesis.settings.load_profile("quick")
 
+LONGEST_TEST_SECONDS = 120
+
 
 def pytest_sessionstart():
     if "chromium" in REQUIRED and not shutil.which("chromium"):
@@ -38,6 +41,13 @@ def _own_environment(tmp_path_factory):
         patch.setenv("UPTAKE_STARTER", "off")
         patch.setenv("UPTAKE_HOME", str(tmp_path_factory.mktemp("default-home")))
         yield
+
+
+@pytest.fixture(autouse=True)
+def _within_one_day():
+    """Findings and pages carry today's UTC date, so a test waits for a midnight that is near."""
+    if (until_midnight := -time.time() % 86400) < LONGEST_TEST_SECONDS:
+        time.sleep(until_midnight)
 
 
 @pytest.fixture(scope="session")
