@@ -169,6 +169,9 @@ def test_a_dump_from_a_later_release_is_refused(instance, file, later):
 
 
 def test_a_later_release_migrates_an_older_dump(instance, file, monkeypatch, tmp_path):
+    # Times are kept without a zone, and PostgreSQL would convert any other to its own.
+    monkeypatch.setenv("PGTZ", "Asia/Tokyo")
+    instance.engine.dispose()
     fill(instance)
     dump(instance, file)
     add_migration(monkeypatch, tmp_path, "UPDATE slugs SET source = 'migrated'")
@@ -177,6 +180,8 @@ def test_a_later_release_migrates_an_older_dump(instance, file, monkeypatch, tmp
     rename_sources(instance)
     restore(instance, file, replace=True)
     assert contents(instance) == migrated
+    with instance.engine.connect() as connection:
+        assert connection.scalar(select(AnalysisRow.finished_at).filter_by(finished_at=NOON))
 
 
 def test_an_interrupted_dump_keeps_the_earlier_one(instance, tmp_path):

@@ -27,7 +27,7 @@ from uptake.domain.errors import InputError
 from uptake.domain.progress import Progress
 from uptake.store.database import connect
 from uptake.store.dump_fitting import fitted
-from uptake.store.dump_format import Batch, read_dump, write_dump
+from uptake.store.dump_format import Batch, portable, read_dump, write_dump
 from uptake.store.migrate import lock_schema, upgrade
 from uptake.store.request_turns import keeping_turns
 from uptake.store.revisions import latest_revision, stored_revision
@@ -109,7 +109,10 @@ def _migrated(revision: str, batches: Iterator[Batch]) -> Iterator[Iterator[Batc
         try:
             _fill_and_upgrade(scratch, revision, batches)
             with scratch.connect() as connection:
-                yield _select_all(connection)
+                yield (
+                    Batch(each.table, each.columns, [[*map(portable, row)] for row in each.rows])
+                    for each in _select_all(connection)
+                )
         finally:
             scratch.dispose()
 

@@ -99,14 +99,21 @@ def _read_lines(file: IO[bytes]) -> Iterator[tuple[Any, int]]:
         raise InputError(f"The dump is damaged: {error}") from None
 
 
-def _encode(value: Any) -> Any:
-    if isinstance(value, bytes):
-        return {"base64": base64.b64encode(value).decode()}
+def portable(value: Any) -> Any:
+    """`value` in the form that both databases take without a column's type."""
     if isinstance(value, dt.datetime):
         # SQLite compares times as text, so this must be the spelling that SQLAlchemy stores.
         return value.replace(tzinfo=None).isoformat(" ", "microseconds")
     if isinstance(value, dt.date):
         return value.isoformat()
+    return value
+
+
+def _encode(value: Any) -> Any:
+    if isinstance(value, bytes):
+        return {"base64": base64.b64encode(value).decode()}
+    if isinstance(value, dt.date):
+        return portable(value)
     raise TypeError(f"A dump cannot hold a {type(value).__name__}")
 
 
