@@ -145,6 +145,17 @@ def test_the_names_of_a_review_resolve_only_where_one_method_fits():
     assert {name: MethodNames(METHODS).resolve(name) for name in expected} == expected
 
 
+@pytest.mark.parametrize("spelling", ["{:c}", "&#{};", "&#{} ", "&#00{};", "&#x{:04X};"])
+def test_a_control_character_costs_no_word_however_it_is_spelled(spelling):
+    for code in [*range(32), 0xFFFE, 0xFFFF]:
+        sign = spelling.format(code)
+        link = f'<a href="https://example.org/{sign}">code</a>'
+        text = f"one {sign}<br>{sign} two <!--{sign}-->{sign}<nav></nav>{sign} {link}"
+        [*_, passage] = parse_page(page(("Method", text)).encode()).passages
+        words = passage.text.replace("\ufffd", "").split()
+        assert words == ["one", "two", "code", "https://example.org/"], code
+
+
 @given(st.text(max_size=80), st.integers(0, 700))
 def test_any_page_is_read_or_asked_for_again(text, length):
     with suppress(BadReply):

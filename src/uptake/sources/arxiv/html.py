@@ -14,9 +14,7 @@ CRAWL_DELAY_SECONDS = 15.0
 MAX_FRONT_MATTER = 6000
 MAX_AFFILIATION = 500
 # lxml parses these but will not write them back, and PostgreSQL refuses NUL.
-_CONTROLS = re.compile(
-    r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]|&#(?:[12]?\d|3[01]|x1?[0-9a-f]);", re.I
-)
+_CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _NOT_FRONT = {"ltx_abstract", "ltx_title", "ltx_figure", "ltx_TOC"}
 _UNREAD = ("script", "style", "nav", "button", "annotation", "annotation-xml")
 # Only the stylesheet keeps these from running into the words beside them.
@@ -52,7 +50,7 @@ def parse_page(content: bytes) -> FullText | None:
     try:
         page = html.document_fromstring(
             _CONTROLS.sub(" ", content.decode(errors="replace")).encode(),
-            html.HTMLParser(encoding="utf-8", huge_tree=True),
+            html.HTMLParser(encoding="utf-8", huge_tree=True, remove_comments=True),
         )
     except etree.LxmlError as error:
         raise BadReply("an empty page") from error
@@ -60,6 +58,7 @@ def parse_page(content: bytes) -> FullText | None:
     if not found:
         raise BadReply("a page that is not a paper")
     article = found[0]
+    _blank_controls(article)
     _tidy(article)
     passages = tuple(
         Passage(_headings(element), _anchor(element), text)
@@ -68,6 +67,15 @@ def parse_page(content: bytes) -> FullText | None:
     )
     is_whole = b"</html>" in content[-2000:].lower()
     return FullText(_front_matter(article), passages, is_whole) if passages else None
+
+
+def _blank_controls(article: HtmlElement) -> None:
+    """Those that were spelled as references, such as `&#01`, show only once they are parsed."""
+    for element in article.iter():
+        if _CONTROLS.search(element.text or ""):
+            element.text = _CONTROLS.sub(" ", element.text or "")
+        if _CONTROLS.search(element.tail or ""):
+            element.tail = _CONTROLS.sub(" ", element.tail or "")
 
 
 def _tidy(article: HtmlElement) -> None:
@@ -82,7 +90,7 @@ def _tidy(article: HtmlElement) -> None:
         element.text, element.tail = f" {element.text or ''}", f" {element.tail or ''}"
     for link in article.iter("a"):
         # A link to code often shows only a word or a logo.
-        target = link.get("href", "")
+        target = _CONTROLS.sub(" ", link.get("href", ""))
         if target.startswith("http") and "arxiv.org" not in target and "/" not in _text(link):
             link.tail = f" {target} {link.tail or ''}"
 
