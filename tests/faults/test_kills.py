@@ -3,8 +3,8 @@ import signal
 
 from sqlalchemy import event
 
-from tests.support.doomed import sync_until
-from tests.support.programs import forked
+from tests.support.doomed import sync_until, sync_with_late_guard
+from tests.support.programs import eventually, forked
 from tests.support.world import METHODS, findings, losses, present
 from uptake.pipeline.analysis import analyze
 from uptake.pipeline.code import sync_code
@@ -57,6 +57,14 @@ def test_a_kill_during_the_first_clone_takes_git_with_it(world):
     world.git.hangs = None
     assert sync(world.instance, "code") == []
     assert present(world.instance) == METHODS
+
+
+def test_a_fetch_does_not_outlive_a_kill_that_comes_before_its_guard(world, tmp_path):
+    world.git.hangs = "/"
+    process = forked(sync_with_late_guard, world.instance.settings, tmp_path / "started")
+    eventually((tmp_path / "started").exists)
+    process.kill()
+    assert not world.git.reached.wait(2)
 
 
 def test_at_every_step_of_an_analysis_readers_see_the_old_findings_or_the_new(world):

@@ -11,6 +11,7 @@ from sqlalchemy import event
 from uptake.pipeline.locks import holding
 from uptake.pipeline.maintenance import bare_instance
 from uptake.pipeline.sync import sync
+from uptake.sources import git
 
 
 def sync_until(settings, source, statement=None, delay=0):
@@ -24,6 +25,21 @@ def sync_until(settings, source, statement=None, delay=0):
     with bare_instance(settings) as instance:
         event.listen(instance.engine, "after_cursor_execute", count)
         sync(instance, source)
+
+
+def sync_with_late_guard(settings, has_started):
+    """Stalls, for the test to kill it, between the start of a fetch and that of its guard."""
+
+    guard = git._guard
+
+    def stall(process, *rest):
+        if "ls-remote" in process.args:
+            has_started.touch()
+            time.sleep(120)
+        return guard(process, *rest)
+
+    git._guard = stall
+    sync_until(settings, "code")
 
 
 def hold(settings, task, held):

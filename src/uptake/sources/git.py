@@ -39,6 +39,8 @@ _CONFIG = (
     "http.lowSpeedLimit=1000",
     "http.lowSpeedTime=120",
 )
+# Git begins at the first line of input, which is sent once its guard stands.
+_AWAITING_GUARD = ("/bin/sh", "-c", 'read _ && exec "$@"', "git")
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,7 @@ class Git:
             watchdog.start()
             assert process.stdout is not None
             try:
-                with _guard(process) if self.ends_with_us else nullcontext():
+                with _guard(process, stdin) if self.ends_with_us else nullcontext():
                     yield process.stdout
                     status = process.wait()
             finally:
@@ -102,10 +104,12 @@ class Git:
         inherited = {name: os.environ[name] for name in _PASSED_ON + _PROXIES if name in os.environ}
         config = [part for setting in _CONFIG for part in ("-c", setting)]
         git = ["git", "--no-replace-objects", f"--git-dir={self.directory}", *config, *arguments]
+        if self.max_memory is not None:
+            git = _within_memory(git, self.max_memory)
         try:
             return subprocess.Popen(
-                git if self.max_memory is None else _within_memory(git, self.max_memory),
-                stdin=stdin,
+                [*_AWAITING_GUARD, *git] if self.ends_with_us else git,
+                stdin=subprocess.PIPE if self.ends_with_us else stdin,
                 stdout=subprocess.PIPE,
                 stderr=stderr,
                 bufsize=1 << 20,
@@ -122,13 +126,16 @@ def _within_memory(command: Sequence[str], limit: int) -> list[str]:
 
 
 @contextmanager
-def _guard(process: subprocess.Popen[bytes]) -> Iterator[None]:
+def _guard(process: subprocess.Popen[bytes], stdin: bytes) -> Iterator[None]:
     """Even `kill -9` of this process closes the pipe, and the shell then kills git's group."""
     command = ["/bin/sh", "-c", 'read _; kill -s KILL -- "-$0"', str(process.pid)]
     with subprocess.Popen(
         command, stdin=subprocess.PIPE, stderr=subprocess.DEVNULL, start_new_session=True
     ) as guard:
         try:
+            assert process.stdin is not None
+            with suppress(BrokenPipeError), process.stdin:
+                process.stdin.write(b"\n" + stdin)
             yield
         finally:
             guard.kill()
