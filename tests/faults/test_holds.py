@@ -1,9 +1,8 @@
 import json
 
-import httpx
 import pytest
 
-from tests.support.live_site import live_site
+from tests.support.live_site import live_site, visiting
 from tests.support.papers import make_paper, write_snapshot
 from tests.support.pull_requests import LOSSES, NAME, loss, open_pull, rows
 from tests.support.world import (
@@ -79,13 +78,10 @@ def test_a_held_framework_keeps_every_finding_until_it_is_accepted(instance, rep
     assert changed == {"holds", "contribution_rules"}
     assert held(instance) == {NAME: ["cispo", "gmpo"]}
     assert "would drop 2 of its 3 methods (cispo, gmpo)" in uptake("analyze").err
-    with live_site(instance.engine) as address:
-        assert "2 of 3 methods" in httpx.get(f"{address}/status").text
-        assert f"Newer findings for {NAME} await" in httpx.get(f"{address}/methods/gmpo").text
-        assert (
-            f'uptake_framework_held{{framework="{NAME}"}} 1.0'
-            in httpx.get(f"{address}/metrics").text
-        )
+    with visiting(instance.engine) as site:
+        assert "2 of 3 methods" in site.get("/status").text
+        assert f"Newer findings for {NAME} await" in site.get("/methods/gmpo").text
+        assert f'uptake_framework_held{{framework="{NAME}"}} 1.0' in site.get("/metrics").text
 
     accepted = uptake("accept")
     assert (accepted.status, accepted.out) == (
@@ -175,8 +171,8 @@ def test_lost_releases_are_held_until_they_are_accepted(instance, repository, up
     [hold] = status(instance).holds
     assert (hold.dropped, hold.dropped_releases, hold.releases_before) == ([], tags, 3)
     assert uptake("check", "GSPO", "--framework", f"{NAME}@0.1.0").status == 0
-    with live_site(instance.engine) as address:
-        assert "3 of 3 releases: v0.1.0" in httpx.get(f"{address}/status").text
+    with visiting(instance.engine) as site:
+        assert "3 of 3 releases: v0.1.0" in site.get("/status").text
     assert uptake("accept").out.startswith(f"Accepted for {NAME}: the loss of release v0.1.0, ")
     assert (held(instance), rows(instance, ReleaseRow)) == ({}, [])
 
@@ -288,8 +284,8 @@ def test_a_failed_analysis_is_shown_and_stops_no_source(world, tmp_path):
     assert failures[0].startswith("analysis: ") and "there is no method" in failures[0]
     assert findings(instance, [ImplementationRow]) == before
     assert {"papers", "threads"} <= {s.source for s in status(instance).sources if s.succeeded_at}
-    with live_site(instance.engine) as address:
-        assert "The last analysis failed" in httpx.get(f"{address}/status").text
-        assert "uptake_analysis_failed 1.0" in httpx.get(f"{address}/metrics").text
+    with visiting(instance.engine) as site:
+        assert "The last analysis failed" in site.get("/status").text
+        assert "uptake_analysis_failed 1.0" in site.get("/metrics").text
         analyze(instance)
-        assert "The last analysis failed" not in httpx.get(f"{address}/status").text
+        assert "The last analysis failed" not in site.get("/status").text

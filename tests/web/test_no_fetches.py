@@ -2,14 +2,17 @@ import socket
 import subprocess
 
 from tests.support.loopback import dead_end
+from tests.support.sample_audit import add_pool
 from tests.web.test_query_counts import QUERIES
 
 UNSTORED = "2501.99999"
 
 
-def test_no_request_connects_anywhere_or_starts_a_program(sample_site, monkeypatch):
+def test_no_request_connects_anywhere_or_starts_a_program(sample_site, engine, monkeypatch):
+    add_pool(engine)
     link = f"{dead_end()}/abs/{UNSTORED}"
-    sample_site.get("/audit/funnel.light.svg")  # Matplotlib looks for fonts once, with a program.
+    # Matplotlib looks for fonts once, with a program.
+    assert sample_site.get("/audit/funnel.dark.svg").status_code == 200
     attempts, connect = [], socket.socket.connect
 
     def connect_to_the_site_only(self, address):
