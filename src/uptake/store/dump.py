@@ -85,7 +85,7 @@ def _select_all(connection: Connection) -> Iterator[Batch]:
         query = select(*values).execution_options(yield_per=ROWS_PER_FETCH)
         with connection.execute(query) as result:
             for rows in result.partitions():
-                yield Batch(source.name, source.columns.keys(), [tuple(row) for row in rows])
+                yield Batch(source.name, source.columns.keys(), [[*map(portable, r)] for r in rows])
 
 
 def _insert_all(connection: Connection, schema: MetaData, batches: Iterable[Batch]) -> None:
@@ -109,10 +109,7 @@ def _migrated(revision: str, batches: Iterator[Batch]) -> Iterator[Iterator[Batc
         try:
             _fill_and_upgrade(scratch, revision, batches)
             with scratch.connect() as connection:
-                yield (
-                    Batch(each.table, each.columns, [[*map(portable, row)] for row in each.rows])
-                    for each in _select_all(connection)
-                )
+                yield _select_all(connection)
         finally:
             scratch.dispose()
 

@@ -112,8 +112,6 @@ def portable(value: Any) -> Any:
 def _encode(value: Any) -> Any:
     if isinstance(value, bytes):
         return {"base64": base64.b64encode(value).decode()}
-    if isinstance(value, dt.date):
-        return portable(value)
     raise TypeError(f"A dump cannot hold a {type(value).__name__}")
 
 
