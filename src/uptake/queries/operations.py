@@ -8,7 +8,7 @@ from pydantic import Field
 from uptake.domain.holds import split_losses
 from uptake.queries.base import Record, columns, rows_of
 from uptake.queries.snapshot import Reader, Snapshot
-from uptake.queries.targets import Target, releases
+from uptake.queries.targets import Target, held_frameworks, releases
 from uptake.store.job_queue import queue_counts
 from uptake.store.revisions import NewerSchemaError, checked_revision
 from uptake.store.tables.operations import HoldRow
@@ -37,7 +37,7 @@ def holds(snapshot: Snapshot) -> list[Hold]:
 
 def held_among(snapshot: Snapshot, targets: Iterable[Target]) -> list[str]:
     asked = {each.framework.name for each in targets}
-    return [each.framework for each in holds(snapshot) if each.framework in asked]
+    return [name for name in held_frameworks(snapshot) if name in asked]
 
 
 def schema_problem(reader: Reader) -> str | None:

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from packaging.version import Version
 from pydantic import Field
+from sqlalchemy import select
 
 from uptake.domain.errors import InputError
 from uptake.domain.frameworks import typed_name
@@ -64,6 +65,11 @@ def frameworks(snapshot: Snapshot) -> dict[str, FrameworkSummary]:
 def releases(snapshot: Snapshot, framework: str) -> list[Release]:
     """Oldest version first."""
     return snapshot.remember(_load_releases).get(framework, [])
+
+
+def held_frameworks(snapshot: Snapshot) -> list[str]:
+    """The names of those that keep their earlier findings until the operator accepts the new."""
+    return snapshot.remember(_load_held)
 
 
 def find_targets(
@@ -129,8 +135,7 @@ def _find_release(snapshot: Snapshot, framework: FrameworkSummary, wanted: str) 
 
 def _hold_note(snapshot: Snapshot, framework: FrameworkSummary) -> str:
     """A held framework shows none of the releases that came since."""
-    hold = rows_of(HoldRow).where(columns(HoldRow).framework == framework.name)
-    is_held = snapshot.connection.execute(hold).first()
+    is_held = framework.name in held_frameworks(snapshot)
     return " Its newer findings await the operator, and may have more releases." if is_held else ""
 
 
@@ -145,6 +150,11 @@ def _load_frameworks(snapshot: Snapshot) -> dict[str, FrameworkSummary]:
     query = rows_of(FrameworkRow).order_by(columns(FrameworkRow).position)
     rows = snapshot.connection.execute(query).mappings()
     return {row["name"]: FrameworkSummary(**row) for row in rows}
+
+
+def _load_held(snapshot: Snapshot) -> list[str]:
+    name = columns(HoldRow).framework
+    return list(snapshot.connection.scalars(select(name).order_by(name)))
 
 
 def _index_frameworks(snapshot: Snapshot) -> dict[str, FrameworkSummary]:
