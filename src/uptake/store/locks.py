@@ -92,6 +92,7 @@ class _AdvisoryLocks(Locks):
         return holder
 
     def confirm(self) -> None:
+        # Asked again, the broken connection would raise an error that hides the cause.
         if self._loss:
             raise self._loss
         try:
