@@ -1,14 +1,13 @@
 """The package works from a built wheel, away from the checkout."""
 
-import os
-import socket
 import subprocess
 import sys
-import time
 from pathlib import Path
 
 import httpx
 import pytest
+
+from tests.support.programs import started
 
 CHECKOUT = Path(__file__).parents[1]
 
@@ -25,36 +24,18 @@ def installed(tmp_path_factory):
 
 
 @pytest.fixture
-def site(installed, tmp_path):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    away = {
-        "cwd": tmp_path,
-        "env": os.environ | {"PYTHONPATH": str(installed), "UPTAKE_HOME": str(tmp_path)},
-    }
-    origin = subprocess.check_output([sys.executable, "-c", "import uptake; print(uptake)"], **away)
+def site(installed, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("PYTHONPATH", str(installed))
+    monkeypatch.setenv("UPTAKE_HOME", str(tmp_path))
+    origin = subprocess.check_output([sys.executable, "-c", "import uptake; print(uptake)"])
     assert str(installed).encode() in origin
-    command = [sys.executable, installed / "bin" / "uptake", "serve", "--no-sync", f"--port={port}"]
+    command = [sys.executable, installed / "bin" / "uptake", "serve", "--no-sync", "--port=0"]
     with (
-        httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=60) as client,
-        subprocess.Popen(command, **away) as server,
+        started(command) as server,
+        httpx.Client(base_url=server.address, trust_env=False, timeout=60) as client,
     ):
-        try:
-            wait_until_it_answers(client, server)
-            yield client
-        finally:
-            server.terminate()
-
-
-def wait_until_it_answers(client, server):
-    deadline = time.monotonic() + 90
-    while server.poll() is None and time.monotonic() < deadline:
-        try:
-            client.get("/healthz")
-            return
-        except httpx.ConnectError:
-            time.sleep(0.1)
-    pytest.fail("`uptake serve` did not start")
+        yield client
 
 
 def files_of(package):

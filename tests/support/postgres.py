@@ -37,6 +37,15 @@ def find_programs():
     return newest and newest.parent
 
 
+def _reserve_port():
+    """While the server is stopped, the system would hand its port to whoever asks for any."""
+    reservation = socket.socket()
+    # With this, and no listening here, the server can still bind it. BSD needs the wildcard.
+    reservation.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    reservation.bind(("127.0.0.1" if sys.platform == "linux" else "", 0))
+    return reservation
+
+
 class PostgresCluster:
     """Use it in a `with` block, which leaves no process and no file behind."""
 
@@ -47,8 +56,8 @@ class PostgresCluster:
         self._server = None
         # PostgreSQL refuses to run as root.
         self._user = "nobody" if os.geteuid() == 0 else None
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
+        self._reservation = _reserve_port()
+        self.port = self._reservation.getsockname()[1]
 
     def __enter__(self):
         self._folder = Path(tempfile.mkdtemp(prefix="uptake-postgres-"))
@@ -62,6 +71,7 @@ class PostgresCluster:
 
     def __exit__(self, *_):
         self.stop()
+        self._reservation.close()
         shutil.rmtree(self._folder)
 
     def url(self, database):

@@ -25,9 +25,8 @@ def eventually(condition, seconds=90):
 
 
 class Program(subprocess.Popen):
-    def __init__(self, instance, arguments, log):
-        command = [sys.executable, "-m", "uptake", *arguments]
-        super().__init__(command, env=environment_of(instance), stdout=log, stderr=log)
+    def __init__(self, command, environment, log):
+        super().__init__(command, env=environment, stdout=log, stderr=log)
         self._log = Path(log.name)
 
     @property
@@ -45,9 +44,13 @@ class Program(subprocess.Popen):
         return self.await_saying(r"http://127\.0\.0\.1:\d+(?= \(Press)")
 
 
-@contextmanager
 def running(instance, *arguments):
-    with tempfile.NamedTemporaryFile("a") as log, Program(instance, arguments, log) as program:
+    return started([sys.executable, "-m", "uptake", *arguments], environment_of(instance))
+
+
+@contextmanager
+def started(command, environment=None):
+    with tempfile.NamedTemporaryFile("a") as log, Program(command, environment, log) as program:
         try:
             yield program
         finally:
