@@ -26,7 +26,7 @@ from uptake.pipeline.memory import no_collection
 from uptake.pipeline.processes import ctrl_c_held_back, exit_with_parent
 from uptake.sources.git import Git
 from uptake.sources.git_copies import fresh_copy
-from uptake.sources.git_objects import Tag, first_parents, head_commit, read_blobs, read_commits
+from uptake.sources.git_objects import Tag, first_parents, head_commit, read_blobs
 from uptake.store import code as store
 from uptake.store.fixes import delete_patches
 from uptake.store.source_states import record_success
@@ -82,8 +82,7 @@ def sync_code(instance: Instance, repositories: Mapping[str, str | None]) -> lis
 def _fetch(instance: Instance, name: str, pattern: str | None) -> _Target:
     copy = fresh_copy(instance.settings.git_url, instance.settings.clones, name)
     head = head_commit(copy.git)
-    today = dt.datetime.now(dt.UTC).date()
-    as_of = min(today, read_commits(copy.git, [head], 0)[0][0].date) if copy.in_place else today
+    as_of = copy.as_of(head)
     with instance.engine.connect() as connection:
         lacked = store.missing_blobs(connection, name)
     contents = read_blobs(copy.git, lacked) if lacked else ()

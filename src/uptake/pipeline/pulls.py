@@ -14,8 +14,8 @@ from uptake.pipeline.instance import Instance
 from uptake.pipeline.pulls_reading import READER_VERSION, HeadReader
 from uptake.sources import git_pulls
 from uptake.sources.git import Git
-from uptake.sources.git_copies import BRANCHES_AND_TAGS, Copy, fresh_copy
-from uptake.sources.git_objects import head_commit, read_commits
+from uptake.sources.git_copies import BRANCHES_AND_TAGS, fresh_copy
+from uptake.sources.git_objects import head_commit
 from uptake.store import pulls as store
 from uptake.store.code import repository_states
 from uptake.store.rows import batches
@@ -90,7 +90,7 @@ def _read_heads(instance: Instance, name: str) -> _Branch:
         done += len(batch)
         instance.progress.update(f"{name}: pull requests", done, len(unread))
     _try_again(instance, name, reader, dict(unreadable[-_HEADS_TRIED_AGAIN:]))
-    as_of = _as_of(copy, default)
+    as_of = copy.as_of(default)
     with instance.engine.begin() as connection:
         store.mark_read(connection, name, as_of)
         record_success(connection, SOURCE, name)
@@ -103,11 +103,6 @@ def _try_again(instance: Instance, name: str, reader: HeadReader, heads: dict[in
     if mended := [each for each in read if each.status is not HeadStatus.UNREADABLE]:
         with instance.engine.begin() as connection:
             store.save_heads(connection, name, READER_VERSION, mended)
-
-
-def _as_of(copy: Copy, default: str) -> dt.date:
-    today = dt.datetime.now(dt.UTC).date()
-    return min(today, read_commits(copy.git, [default], 0)[0][0].date) if copy.in_place else today
 
 
 def _try_merges(instance: Instance, name: str, branch: _Branch) -> None:

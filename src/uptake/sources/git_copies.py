@@ -1,5 +1,6 @@
 """Get an up-to-date copy of a repository: our own clone, or a directory read in place."""
 
+import datetime as dt
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,6 +9,7 @@ from filelock import FileLock
 
 from uptake.domain.errors import SourceError
 from uptake.sources.git import Git
+from uptake.sources.git_objects import read_commits
 
 BRANCHES_AND_TAGS = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
 FIRST_ANSWER_SECONDS = 60
@@ -22,6 +24,11 @@ _LEFT_BY_A_KILL_IN_PACKS = ("tmp_*", ".tmp-*", "*.keep")
 class Copy:
     git: Git
     in_place: bool
+
+    def as_of(self, head: str) -> dt.date:
+        """Nobody fetched a directory that is read in place, so it is as old as its `head`."""
+        today = dt.datetime.now(dt.UTC).date()
+        return min(today, read_commits(self.git, [head], 0)[0][0].date) if self.in_place else today
 
 
 def last_copy(url_template: str, clones: Path, repository: str) -> Copy:
