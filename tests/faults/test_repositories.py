@@ -17,6 +17,7 @@ from tests.support.world import (
 from uptake.pipeline.code import sync_code
 from uptake.pipeline.sync import sync
 from uptake.queries.check import check
+from uptake.queries.method_detail import summarize
 from uptake.queries.snapshot import Reader
 from uptake.queries.targets import find_targets
 from uptake.sources import git_copies
@@ -72,6 +73,36 @@ def test_after_a_force_push_the_findings_are_those_of_a_clean_run(world, tmp_pat
 
     assert {each.commit for each in rows(world.instance, ImplementationRow)} == {landing}
     assert findings(world.instance) == world.clean_findings(tmp_path / "clean")
+
+
+def test_a_release_keeps_a_method_that_a_squashed_branch_never_had(world):
+    instance, repository = world.instance, world.repository
+    repository.commit(losses(*METHODS, "rloo"))
+    repository.tag("v0.2.0")
+    repository.commit(losses(*METHODS))
+    repository.tag("v0.3.0")
+    sync(instance, "code")
+    repository.branch("main", repository.git("commit-tree", "HEAD^{tree}", "-m", "Squash"))
+
+    assert sync(instance, "code") == []
+
+    releases = (f"{NAME}@0.{minor}.0" for minor in (1, 2, 3))
+    assert statuses(instance, "RLOO", *releases) == ["absent", "available", "removed"]
+    assert answer(instance, "RLOO").note.endswith("Off the default branch, v0.2.0 has it.")
+
+
+def test_a_method_that_returns_is_not_said_to_be_in_no_release(world):
+    instance, repository = world.instance, world.repository
+    repository.commit(losses("cispo", "gmpo"))
+    repository.tag("v0.2.0")
+    repository.commit(losses(*METHODS))
+
+    assert sync(instance, "code") == []
+
+    gspo = answer(instance, "GSPO")
+    assert gspo.status == "unreleased"
+    assert gspo.note == "On the default branch again. Last released in v0.1.0."
+    assert summarize([gspo, gspo]) == "In no latest release; unreleased in 2."
 
 
 def test_a_renamed_repository_is_followed_and_keeps_its_name(world):

@@ -68,6 +68,35 @@ def test_removal_and_return_while_the_docs_stay(lab):
     }
 
 
+def test_a_method_that_only_a_release_branch_has_is_in_its_release(lab):
+    lab.store(method_paper("2502.00001", "ZORPO", "Zonal Ratio Policy Optimization", "2025-02-01"))
+    repository = lab.framework(start="2025-03-01")
+    repository.commit({LOSSES: registry("gspo")})
+    repository.tag("v1.0")
+    repository.branch("release")
+    cited = registry("zonal", note="See https://arxiv.org/abs/2502.00001")
+    repository.commit({LOSSES: registry("gspo", "rloo"), "trainer/more_losses.py": cited})
+    repository.tag("v1.1")
+    repository.switch("main")
+
+    assert lab.run().keys() == {"gspo"}
+    for method in ("rloo", "zorpo"):
+        assert {tag: row.status for tag, row in lab.states(method).items()} == {"v1.1": "available"}
+
+
+def test_a_squash_does_not_make_an_old_option_new_enough_for_a_later_paper(lab):
+    lab.store(method_paper("2506.00001", "ZORPO", "Zonal Ratio Policy Optimization", "2025-06-01"))
+    repository = lab.framework()
+    repository.commit({LOSSES: registry("rloo", "zorpo")})
+    repository.tag("v1.0")
+    repository.git("checkout", "--quiet", "--orphan", "fresh")
+    repository.commit({}, "Squash", date="2025-09-01")
+    assert lab.run().keys() == {"rloo"}
+
+    repository.git("tag", "--delete", "v1.0")
+    assert lab.run().keys() == {"rloo", "zorpo"}
+
+
 def test_a_renamed_key_keeps_its_date_and_each_release_its_own_spelling(lab):
     repository = lab.framework(start="2025-04-01")
     described = 'type=float, help="The upper bound of the range for clipping the ratio"'

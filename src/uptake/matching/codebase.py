@@ -1,8 +1,10 @@
 """One framework's facts, arranged for matching."""
 
+import datetime as dt
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from uptake.domain.arxiv_ids import cited_ids
 from uptake.domain.code import Commit, OptionKind, RepositoryFacts, Span
@@ -94,6 +96,21 @@ class Codebase:
     def birth(self, form: Form) -> Site:
         """Where this framework first had the option."""
         return self._births[form.identity]
+
+    def known_since(self, site: Site) -> dt.date:
+        """A root commit may squash a history, of which the older releases remain."""
+        form = form_of(site.span) if site.span.first == 0 and site.facts is self.main else None
+        released = self._first_released.get(form.identity) if form else None
+        return min(site.added.date, released or dt.date.max)
+
+    @cached_property
+    def _first_released(self) -> dict[tuple[str, str], dt.date]:
+        dates: dict[tuple[str, str], dt.date] = {}
+        for span in self.main.released.spans:
+            if form := form_of(span):
+                date = self.main.releases[span.first].date
+                dates[form.identity] = min(date, dates.get(form.identity, date))
+        return dates
 
     def neighbours(self, site: Site) -> list[Way]:
         return self.by_file[site.facts.name, site.span.path]

@@ -42,7 +42,7 @@ class Usage:
 
     @property
     def since(self) -> dt.date:
-        return min(site.added.date for site, _ in self.uses)
+        return min(self.codebase.known_since(site) for site, _ in self.uses)
 
     @property
     def is_whole(self) -> bool:

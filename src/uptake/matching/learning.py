@@ -36,7 +36,7 @@ def first_seen(codebases: Iterable[Codebase]) -> Births:
     births: dict[Alias, dt.date] = {}
     for codebase in codebases:
         for form in {form for _, form in codebase.ways}:
-            alias, date = alias_of(form), codebase.birth(form).added.date
+            alias, date = alias_of(form), codebase.known_since(codebase.birth(form))
             births[alias] = min(date, births.get(alias, date))
     return births
 

@@ -12,6 +12,7 @@ from uptake.matching.evidence import reason_for
 from uptake.matching.examples import example_of
 from uptake.matching.forms import form_of
 from uptake.matching.linker import Linker
+from uptake.matching.off_branch import links_off_the_branch
 from uptake.matching.presence import Linked, Presence, by_target, presence
 from uptake.matching.trees import Tree
 
@@ -22,6 +23,9 @@ def release_states(linker: Linker) -> Iterator[ReleaseState]:
     sites = [Site(main, span, False) for span in main.released.spans]
     ways = [(site, form) for site in sites if (form := form_of(site.span))]
     linked = [(way, link) for way in ways for link in linker.links(*way)]
+    explained = {site for (site, _), _ in linked}
+    unlinked = [way for way in ways if way[0] not in explained]
+    linked += links_off_the_branch(linker.codebase, unlinked, knowledge)
     related = linker.related(ways)
     recipes = [each for each in linker.linked() if each[0][0].in_recipe_repository]
     had: dict[str, None] = {}

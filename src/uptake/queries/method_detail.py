@@ -130,7 +130,8 @@ def summarize(supports: Sequence[Support]) -> str:
     if available := statuses.count(Status.AVAILABLE):
         opening = f"Available in {available} of {total} frameworks"
     elif Status.UNRELEASED in statuses:
-        opening = "In no release yet"
+        was_released = any(each.first_release for each in supports)
+        opening = "In no latest release" if was_released else "In no release yet"
     elif (absent := statuses.count(Status.ABSENT)) < total:
         opening = f"Absent from {absent} of {total} frameworks"
     else:

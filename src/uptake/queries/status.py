@@ -44,7 +44,10 @@ def verdict(snapshot: Snapshot, method: MethodSummary, target: Target, found: Fo
         return _at_release(snapshot, method, target, target.release, found)
     link = found.implementation
     if link is None:
-        return status_without_code(snapshot, method, target)
+        status, note = status_without_code(snapshot, method, target)
+        # A release may come from another branch, or from a history that was rewritten.
+        last = usable_releases(snapshot, target, found)[-1:] if found.states else None
+        return status, f"{note} Off the default branch, {last[0]} has it." if last else note
     if link.status == Status.REMOVED:
         if doubt := _in_doubt(snapshot, target):
             return doubt
@@ -57,6 +60,8 @@ def verdict(snapshot: Snapshot, method: MethodSummary, target: Target, found: Fo
         if latest.release and _in_doubt(snapshot, latest):
             lack = f"Our copy of {latest.release.tag} lacks a file, so it may be released too."
             return Status.UNKNOWN, f"On the default branch. {lack}"
+        if last := usable_releases(snapshot, target, found)[-1:]:
+            return Status.UNRELEASED, f"On the default branch again. Last released in {last[0]}."
         return Status.UNRELEASED, "On the default branch, in no release yet."
     if link.first_release:
         return Status.AVAILABLE, _since(snapshot, target, found, link.first_release)
