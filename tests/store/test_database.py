@@ -7,7 +7,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlalchemy import func, insert, select, text, update
 
-from uptake.domain.errors import UptakeError
+from uptake.domain.errors import InputError, UptakeError
 from uptake.store import database
 from uptake.store.database import open_database
 from uptake.store.source_states import load_cursor, save_cursor
@@ -133,6 +133,33 @@ def test_a_wrong_password_is_explained_and_not_shown(postgres):
     printed = refusal(f"postgresql://uptake:hunter2@127.0.0.1:{postgres.port}/postgres")
     assert "password authentication failed" in printed
     assert "hunter2" not in printed
+
+
+@pytest.mark.parametrize("encoding", ["SQL_ASCII", "LATIN1"])
+def test_a_database_that_cannot_hold_all_text_is_refused(postgres, encoding):
+    name = postgres.create_database(f"template0 ENCODING '{encoding}' LOCALE 'C'")
+    with pytest.raises(InputError, match=f"encoding {encoding}, and Uptake needs UTF8"):
+        open_database(postgres.url(name))
+    postgres.drop_database(name)
+
+
+def test_the_clients_own_encoding_does_not_matter(new_postgres_url, monkeypatch):
+    monkeypatch.setenv("PGCLIENTENCODING", "LATIN1")
+    engine = open_database(new_postgres_url())
+    with engine.begin() as connection:
+        add_slug(connection, "λ-grpo")
+        assert connection.scalar(select(SlugRow.slug)) == "λ-grpo"
+    engine.dispose()
+
+
+def test_a_connection_probes_a_silent_server(new_postgres_url):
+    engine = open_database(new_postgres_url() + "?keepalives_count=3")
+    with engine.connect() as connection:
+        descriptor = connection.connection.driver_connection.fileno()
+        with socket.fromfd(descriptor, socket.AF_INET, socket.SOCK_STREAM) as link:
+            assert link.getsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPINTVL) == 10
+            assert link.getsockopt(socket.IPPROTO_TCP, socket.TCP_KEEPCNT) == 3
+    engine.dispose()
 
 
 def test_a_path_that_holds_no_database_is_explained_and_kept(tmp_path):

@@ -22,6 +22,8 @@ from uptake.store.write_guards import pass_guards
 
 CONNECT_SECONDS = 10
 WRITE_LOCK_SECONDS = 120
+# A server that loses power closes no connection, and the system's default is to wait two hours.
+_KEEPALIVES = {"keepalives_idle": "60", "keepalives_interval": "10", "keepalives_count": "6"}
 URL_FORMS = "postgresql://USER:PASSWORD@HOST:PORT/NAME or sqlite:///PATH"
 
 
@@ -49,6 +51,7 @@ def connect(url: str) -> Engine:
         plain = create_engine(
             parsed, pool_pre_ping=True, isolation_level="REPEATABLE READ", json_deserializer=_decode
         )
+        event.listen(plain, "connect", _require_utf8)
         return Database(plain.pool, plain.dialect, plain.url)
     try:
         Path(parsed.database or "").parent.mkdir(parents=True, exist_ok=True)
@@ -114,8 +117,19 @@ def _parse(url: str) -> URL:
         raise InputError(f"UPTAKE_DATABASE_URL names another kind of database. Use {URL_FORMS}.")
     if url.count("@") > 1:
         raise InputError("In UPTAKE_DATABASE_URL, write an @ in the user name or password as %40.")
-    query = {"connect_timeout": str(CONNECT_SECONDS), **parsed.query}
+    defaults = {"connect_timeout": str(CONNECT_SECONDS), **_KEEPALIVES}
+    query = {**defaults, **parsed.query, "client_encoding": "utf8"}
     return parsed.set(drivername="postgresql+psycopg", query=query)
+
+
+def _require_utf8(driver: Any, _record: Any) -> None:
+    encoding = driver.info.parameter_status("server_encoding")
+    if encoding != "UTF8":
+        driver.close()
+        raise InputError(
+            f"The PostgreSQL database has the encoding {encoding}, and Uptake needs UTF8. Create "
+            "it with `createdb --encoding=UTF8 --locale=C.UTF-8 --template=template0 NAME`."
+        )
 
 
 def _decode(document: str | bytes) -> Any:
