@@ -1,11 +1,13 @@
+import multiprocessing
 import random
 import signal
+from concurrent.futures import as_completed
 
 from sqlalchemy import event
 
 from tests.support.doomed import sync_until, sync_with_late_guard
 from tests.support.programs import eventually, forked
-from tests.support.world import METHODS, findings, losses, present
+from tests.support.world import METHODS, findings, losses, present, released_framework, track_only
 from uptake.pipeline.analysis import analyze
 from uptake.pipeline.code import sync_code
 from uptake.pipeline.sync import sync
@@ -65,6 +67,28 @@ def test_a_fetch_does_not_outlive_a_kill_that_comes_before_its_guard(world, tmp_
     eventually((tmp_path / "started").exists)
     process.kill()
     assert not world.git.reached.wait(2)
+
+
+def test_a_killed_reader_of_histories_is_an_ordinary_failure(instance, monkeypatch, caplog):
+    names = [f"acme/trainer-{number}" for number in range(3)]
+    for name in names:
+        released_framework(instance, name)
+    track_only(instance, *names)
+    others = set(multiprocessing.active_children())
+
+    def after_a_kill(jobs):
+        for reader in set(multiprocessing.active_children()) - others:
+            reader.kill()
+        return as_completed(jobs)
+
+    with monkeypatch.context() as patched:
+        patched.setattr("uptake.pipeline.code.as_completed", after_a_kill)
+        failures = sync(instance, "code")
+
+    assert failures and all("perhaps for lack of memory" in each for each in failures)
+    assert "A fault in Uptake" not in caplog.text
+    assert sync(instance, "code") == []
+    assert [present(instance, name) for name in names] == [METHODS] * 3
 
 
 def test_at_every_step_of_an_analysis_readers_see_the_old_findings_or_the_new(world):

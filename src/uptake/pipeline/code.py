@@ -4,12 +4,13 @@ import datetime as dt
 import multiprocessing
 import os
 from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import ProcessPoolExecutor, as_completed
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, as_completed
 from dataclasses import dataclass
 from functools import partial
 
 from uptake.domain.code import RepositoryFacts, Track
 from uptake.domain.digests import digest_of
+from uptake.domain.errors import SourceError
 from uptake.domain.missing import MISSING
 from uptake.options.reader import EXTRACTOR_VERSION
 from uptake.pipeline.code_reading import (
@@ -116,9 +117,18 @@ def _read_all(
         with ctrl_c_held_back():
             jobs = {pool.submit(_read, each, _known(instance, each)): each for each in work}
         for job in as_completed(jobs):
-            yield jobs.pop(job), job.result
+            yield jobs.pop(job), partial(_result, job)
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _result(job: Future[RepositoryFacts]) -> RepositoryFacts:
+    try:
+        return job.result()
+    except BrokenExecutor:
+        raise SourceError(
+            "a process that reads histories died, perhaps for lack of memory"
+        ) from None
 
 
 def _known(instance: Instance, target: _Target) -> RepositoryFacts:
