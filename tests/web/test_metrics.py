@@ -37,6 +37,13 @@ def test_metrics_agree_with_the_status(sample_site, engine):
     assert ("uptake_forged",) not in found
 
 
+def test_a_source_that_was_never_tried_has_a_series_to_alert_on(sample_site):
+    found = samples(sample_site)
+    for labels in [("", "papers"), ("huggingface/trl", "threads")]:
+        assert found["uptake_source_success_timestamp_seconds", *labels] == 0
+        assert found["uptake_source_failed", *labels] == 0
+
+
 def test_pages_warn_of_a_source_that_has_fallen_behind(visitor, engine):
     today = dt.datetime.now(dt.UTC).date()
     long_ago = today - dt.timedelta(days=8)

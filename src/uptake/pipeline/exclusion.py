@@ -5,9 +5,9 @@ from contextlib import ExitStack, contextmanager, suppress
 
 from uptake.catalog.loading import load_catalog
 from uptake.domain.errors import InputError
+from uptake.domain.sources import SOURCES
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.locks import ADDING, ANALYSING, IMPORTING, holding, holding_syncs
-from uptake.pipeline.sync import SOURCES
 from uptake.store.ledger import framework_choices
 from uptake.store.sync_attempts import load_attempts
 

@@ -6,12 +6,13 @@ from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 
 from uptake.domain.frameworks import Framework
+from uptake.domain.sources import PER_FRAMEWORK, SOURCES
 from uptake.pipeline.faults import one_line, recording_failure
 from uptake.pipeline.frameworks import tracked_frameworks
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.locks import BusyError
 from uptake.pipeline.maintenance import bare_instance
-from uptake.pipeline.sync import PER_FRAMEWORK, SOURCES, locking, sync_source
+from uptake.pipeline.sync import locking, sync_source
 from uptake.settings import Settings
 from uptake.store.source_states import ANALYSIS, record_failure
 from uptake.store.sync_attempts import Attempt, load_attempts, record_end

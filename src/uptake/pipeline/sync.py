@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager, contextmanager
 
 from uptake.domain.errors import InputError, SourceError, UptakeError
 from uptake.domain.frameworks import Framework
+from uptake.domain.sources import PER_FRAMEWORK, SOURCES
 from uptake.pipeline.analysis import analyze
 from uptake.pipeline.code import NO_RELEASES, sync_code
 from uptake.pipeline.faults import one_line, recording_failure, stops_everything
@@ -64,7 +65,6 @@ def _fulltext(instance: Instance, _frameworks: Sequence[Framework]) -> list[str]
     return sync_fulltext(instance)
 
 
-# Code comes first: it says which further papers to look up.
 _STEPS: dict[str, Step] = {
     "code": _code,
     "papers": _papers,
@@ -72,8 +72,6 @@ _STEPS: dict[str, Step] = {
     "threads": _threads,
     "fulltext": _fulltext,
 }
-SOURCES = tuple(_STEPS)
-PER_FRAMEWORK = ("code", "pulls", "threads")
 
 
 def sync(

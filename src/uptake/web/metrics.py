@@ -11,6 +11,7 @@ from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4
 from prometheus_client.registry import Collector
 
+from uptake.domain.sources import PER_FRAMEWORK, SOURCES
 from uptake.queries.freshness import InstanceStatus, instance_status
 from uptake.web.rendering import reading
 
@@ -39,17 +40,19 @@ class _Gauges(Collector):
         yield _gauge("analysis_timestamp_seconds", "When the findings were made.", finished)
         yield _gauge("analysis_failed", "1 if the last one failed.", bool(status.analysis_failure))
         sources = {(each.source, each.scope): each for each in status.sources}
+        # No alert can fire on a series that is missing, as when no worker ever started.
+        untried = dict.fromkeys(_expected_sources(status), 0)
         yield _gauges(
             "source_success_timestamp_seconds",
             "The last successful sync, or 0.",
             ["source", "repository"],
-            {key: _seconds(each.succeeded_at) for key, each in sources.items()},
+            untried | {key: _seconds(each.succeeded_at) for key, each in sources.items()},
         )
         yield _gauges(
             "source_failed",
             "1 if the last sync failed.",
             ["source", "repository"],
-            {key: each.error is not None for key, each in sources.items()},
+            untried | {key: each.error is not None for key, each in sources.items()},
         )
         yield _gauges(
             "framework_as_of_timestamp_seconds",
@@ -68,6 +71,15 @@ class _Gauges(Collector):
             jobs = {("waiting",): queue.waiting, ("running",): queue.running}
             yield _gauge("workers", "Workers that reported within a minute.", queue.workers)
             yield _gauges("jobs", "Syncs in the queue.", ["state"], jobs)
+
+
+def _expected_sources(status: InstanceStatus) -> Iterator[tuple[str, str]]:
+    repositories = [
+        name for each in status.frameworks for name in (each.name, *each.recipe_repositories)
+    ]
+    for source in SOURCES:
+        for scope in repositories if source in PER_FRAMEWORK else [""]:
+            yield source, scope
 
 
 def _gauge(name: str, meaning: str, value: float) -> GaugeMetricFamily:
