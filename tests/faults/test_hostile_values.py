@@ -165,3 +165,17 @@ def test_what_only_sqlite_stores_is_restored_into_postgresql(
     analyze(target)
     assert [each.title for each in rows(target, PullFindingRow)] == ["Add SAPO 😀 \\u0000"]
     target.engine.dispose()
+
+
+@on_sqlite
+def test_a_tag_from_before_1970_stops_nothing(instance, repository):
+    commit = redated(repository, repository.head, -100)
+    repository.set_ref("refs/tags/junk", commit)
+    tag = f"object {commit}\ntype commit\ntag v0.0.1\ntagger A <a@b.c> -100 +0000\n\nx\n"
+    repository.set_ref("refs/tags/v0.0.1", write_object(repository, "tag", tag))
+    repository.set_ref("refs/tags/v9.0.0", write_object(repository, "blob", "No commit."))
+
+    sync_git(instance)
+
+    dates = {each.tag: each.date for each in rows(instance, ReleaseRow)}
+    assert dates == {"v0.0.1": FIRST, "v0.1.0": dt.date(2026, 1, 10)}

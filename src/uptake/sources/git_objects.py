@@ -118,20 +118,17 @@ def read_tree(git: Git, commit: str) -> Tree:
 
 def read_tags(git: Git) -> list[Tag]:
     """Tags of commits, oldest first. An annotated tag has its own date."""
-    listing = git.run(
-        "for-each-ref",
-        "--sort=creatordate",
-        "--format=%(refname:strip=2) %(creatordate:unix) %(objecttype) %(objectname) "
-        "%(*objecttype) %(*objectname)",
-        "refs/tags",
-    )
+    # The raw line of its creator, because git dies on a date that it cannot format or sort.
+    fields = "%(refname:strip=2) %(objecttype) %(objectname) %(*objecttype) %(*objectname)"
+    listing = git.run("for-each-ref", f"--format={fields} %(creator)", "refs/tags")
+    dated = []
     # A tag's name holds no space, but may hold other kinds of white space.
-    rows = [line.rstrip(" ").split(" ") for line in listing.split("\n") if line]
-    return [
-        Tag(row[0], row[-1], bounded_time(row[1]).date())
-        for row in rows
-        if row[-2] == "commit" and row[1].isdigit() and _can_be_a_key(row[0])
-    ]
+    for line in filter(None, listing.split("\n")):
+        name, kind, sha, target_kind, target, creator = line.split(" ", 5)
+        if (target_kind or kind) == "commit" and _can_be_a_key(name):
+            time = bounded_time(creator.rpartition("> ")[2].partition(" ")[0])
+            dated.append((time, Tag(name, target or sha, time.date())))
+    return [tag for _, tag in sorted(dated, key=lambda each: each[0])]
 
 
 def _can_be_a_key(tag: str) -> bool:
