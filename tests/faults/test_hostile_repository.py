@@ -8,7 +8,12 @@ from uptake.options.nesting import source_too_deep
 from uptake.pipeline.sync import sync
 from uptake.sources import git
 from uptake.store.tables.code import CommitRow
-from uptake.store.tables.findings import FrameworkRow, ImplementationRow, ReleaseRow
+from uptake.store.tables.findings import (
+    FrameworkRow,
+    ImplementationRow,
+    ReleaseRow,
+    ReleaseStateRow,
+)
 
 on_sqlite = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 DEEP = 20_000
@@ -134,6 +139,36 @@ def test_huge_and_deeply_nested_files_are_skipped_with_a_note(instance, reposito
     assert [path for path in nested if " nest" not in notes.get(path, "")] == []
     assert [path for path in huge if "larger than 1,000,000" not in notes.get(path, "")] == []
     assert present(instance) == METHODS
+
+
+@on_sqlite
+def test_a_file_keeps_its_options_only_while_it_is_nested_too_deeply(instance, repository):
+    deep = "return " + "[" * 201 + "]" * 201
+    # Of five methods, one may go without a hold.
+    repository.commit({"trainer/own.py": loss("sapo"), **losses(*METHODS, "rloo")})
+    repository.tag("v0.1.1")
+    repository.commit({"trainer/own.py": loss("sapo").replace("return advantages", deep)})
+    repository.tag("v0.2.0")
+    sync_git(instance)
+    assert "sapo" in present(instance) and " nest" in unread(instance)["trainer/own.py"]
+    assert {each.status for each in rows(instance, ReleaseStateRow)} == {"available"}
+
+    repository.commit({"trainer/own.py": "advantage = 1\n"})
+    sync_git(instance)
+    assert (present(instance), unread(instance)) == ({*METHODS, "rloo"}, {})
+
+
+@on_sqlite
+def test_an_example_past_any_limit_is_listed_and_an_invalid_one_is_not(instance, repository):
+    repository.commit(
+        {
+            "examples/key.yaml": f"loss_{'k' * 600}:\n  a: 1\n",
+            "examples/grows.sh": f"LOSS={'x' * 3999}\n" + "python a.py loss=$LOSS\n" * 600,
+            "examples/template.yaml": "loss: {% if x %}\n",
+        }
+    )
+    sync_git(instance)
+    assert unread(instance).keys() == {"examples/key.yaml", "examples/grows.sh"}
 
 
 def test_brackets_in_strings_and_wide_indents_are_not_nesting():

@@ -9,5 +9,9 @@ class InputError(UptakeError):
     """A file or argument from the user cannot be used."""
 
 
+class LimitError(InputError):
+    """The input may be valid, but is past a stated limit."""
+
+
 class SourceError(UptakeError):
     """arXiv, git or GitHub failed. It never means that there was nothing to find."""

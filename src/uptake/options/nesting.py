@@ -1,15 +1,18 @@
-"""Tell which files are nested too deeply to read."""
+"""Tell which files are nested too deeply to read, or are past another limit of their parser."""
 
 import ast
 import re
 import warnings
 from itertools import accumulate
 
-from uptake.domain.errors import InputError
+from uptake.domain.code import Option, OptionKind
+from uptake.domain.errors import InputError, LimitError
+from uptake.domain.toml import TOO_DEEP
 from uptake.options.configs import parse_config, syntax_of
 
 # Python's own limits, so no file that it could run is skipped.
 MAX_BRACKETS, MAX_INDENTS = 200, 100
+_SOURCE_TOO_DEEP = f"it is nested more than {MAX_BRACKETS} brackets or {MAX_INDENTS} blocks deep"
 _AS_STEPS = bytes.maketrans(b"([{)]}", b"\x01\x01\x01\xff\xff\xff")
 _INDENT = re.compile(rb"\n *+")
 _NO_BRACKET = bytes(set(range(256)) - set(b"([{)]}"))
@@ -18,17 +21,21 @@ _NO_BRACKET = bytes(set(range(256)) - set(b"([{)]}"))
 def source_too_deep(source: bytes) -> str | None:
     """Why a piece of Python cannot be read, if nesting is the cause."""
     if len(source) > MAX_BRACKETS and _may_be_deep(source) and _python_refuses(source):
-        return f"it is nested more than {MAX_BRACKETS} brackets or {MAX_INDENTS} blocks deep"
+        return _SOURCE_TOO_DEEP
     return None
 
 
-def config_too_deep(path: str, content: bytes) -> str | None:
-    """Why a config cannot be read, if nesting is the cause."""
+def config_past_limit(path: str, content: bytes) -> str | None:
+    """Why a config cannot be read, if a limit is the cause."""
     try:
         parse_config(content.decode(errors="replace"), syntax_of(path))
     except InputError as error:
-        return str(error) if " nest" in str(error) else None
+        return str(error) if isinstance(error, LimitError) else None
     return None
+
+
+def is_note_of_nesting(option: Option) -> bool:
+    return option.kind is OptionKind.SKIPPED and option.value in (_SOURCE_TOO_DEEP, TOO_DEEP)
 
 
 def _may_be_deep(source: bytes) -> bool:

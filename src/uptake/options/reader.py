@@ -18,7 +18,7 @@ from uptake.options.paths import Role, role_of, tier_of
 from uptake.options.words import is_infrastructure, mentions_algorithm
 
 # Raise this whenever the same repository would give other facts: all are then read again.
-EXTRACTOR_VERSION = 4
+EXTRACTOR_VERSION = 5
 MAX_OPTIONS_IN_A_FILE = 5000
 # Names end up in keys of the database, and PostgreSQL indexes about 2,700 bytes.
 MAX_NAME_CHARACTERS = 300

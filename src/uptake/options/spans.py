@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 
-from uptake.domain.code import ConfigSpan, Option, Span, Track
+from uptake.domain.code import ConfigSpan, Option, OptionKind, Span, Track
 from uptake.options.declarations import Found
+from uptake.options.nesting import is_note_of_nesting
 
 _Identity = tuple[object, ...]
 
@@ -27,7 +28,7 @@ class SpanTracker:
         return list(self._open.get(path, {}).values())
 
     def see(self, position: int, path: str, found: Iterable[Found]) -> None:
-        """From `position` on, the file has exactly these options."""
+        """From `position` on, the file has exactly these options, if it could be read."""
         found = list(found)
         options = [option for _, option in found]
         last_options, places = self._last_seen.get(path, (None, ()))
@@ -58,8 +59,13 @@ class SpanTracker:
                 span.option = option
             for arxiv_id in option.cited:
                 span.cited_since.setdefault(arxiv_id, position)
-        for span in before.values():
-            span.end = position
+        # What is nested too deeply to read has not lost its options.
+        is_partial = bool(before) and any(is_note_of_nesting(option) for _, option in found)
+        for unseen, span in before.items():
+            if is_partial and span.option.kind is not OptionKind.SKIPPED:
+                now[unseen] = span
+            else:
+                span.end = position
         if now:
             self._open[path] = now
         return places

@@ -8,7 +8,7 @@ from uptake.domain.missing import MISSING
 from uptake.domain.versions import stable_version
 from uptake.options.declarations import Found
 from uptake.options.examples import read_examples
-from uptake.options.nesting import config_too_deep
+from uptake.options.nesting import config_past_limit
 from uptake.options.paths import Role, role_of
 from uptake.options.reader import OptionReader, is_read_in_history, skipped
 from uptake.options.spans import SpanTracker
@@ -125,7 +125,7 @@ class _TreeReader:
             elif not with_options and not is_read_in_history(path) and not examples:
                 # The history notes the other files that are skipped, but never reads examples.
                 # One that gave settings was parsed, so it is not parsed again to ask why not.
-                reason = content if isinstance(content, str) else config_too_deep(path, text)
+                reason = content if isinstance(content, str) else config_past_limit(path, text)
                 self.tracker.see(position, path, [_unread(change, reason)] if reason else [])
 
     def note_unread_keys(self, position: int, declared: Track) -> None:

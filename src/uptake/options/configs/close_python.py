@@ -3,8 +3,9 @@
 import re
 from dataclasses import dataclass, field
 
-from uptake.domain.errors import InputError
-from uptake.options.configs.entries import MAX_DEPTH, Entry, Gap, Reading
+from uptake.domain.errors import LimitError
+from uptake.domain.toml import MAX_DEPTH, TOO_DEEP
+from uptake.options.configs.entries import Entry, Gap, Reading
 from uptake.options.configs.shell import MAX_VALUE_CHARACTERS, parse_shell
 
 _TOKEN = re.compile(
@@ -66,7 +67,7 @@ def _keep(stack: list[_Brackets], token: str, line: int) -> None:
 
 def _note_call(stack: list[_Brackets], reading: Reading) -> None:
     if len(stack) > MAX_DEPTH:
-        raise InputError(f"it is nested more than {MAX_DEPTH} levels deep")
+        raise LimitError(TOO_DEEP)
     name = stack[-1].called
     if name.isidentifier():
         is_class = name.endswith(("Trainer", *_CONFIG_ENDINGS))

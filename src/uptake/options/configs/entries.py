@@ -3,7 +3,6 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-MAX_DEPTH = 32
 MAX_KEY_CHARACTERS = 500
 # The key of the module that a script runs with `python -m`.
 MODULE_KEY = "entrypoint"

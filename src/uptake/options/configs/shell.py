@@ -7,7 +7,7 @@ import math
 import re
 from collections.abc import Iterable
 
-from uptake.domain.errors import InputError
+from uptake.domain.errors import LimitError
 from uptake.options.configs.entries import MODULE_KEY, Entry, ParsedConfig
 
 MAX_VALUE_CHARACTERS = 4000
@@ -97,7 +97,7 @@ class Script:
         if known or (known is not None and found[2] is None):
             self._expanded += len(known)
             if self._expanded > MAX_EXPANDED_CHARACTERS:
-                raise InputError(f"its variables grow past {MAX_EXPANDED_CHARACTERS:,} characters")
+                raise LimitError(f"its variables grow past {MAX_EXPANDED_CHARACTERS:,} characters")
             return known
         return found[0] if found[2] is None else found[2]
 

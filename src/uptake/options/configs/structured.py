@@ -1,22 +1,17 @@
 """YAML and TOML."""
 
-import re
-import tomllib
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
 import yaml
 
-from uptake.domain.errors import InputError
+from uptake.domain.errors import InputError, LimitError
 from uptake.domain.storable import storable
-from uptake.options.configs.entries import MAX_DEPTH, MAX_KEY_CHARACTERS, Entry, ParsedConfig
+from uptake.domain.toml import MAX_DEPTH, TOO_DEEP, load_toml
+from uptake.options.configs.entries import MAX_KEY_CHARACTERS, Entry, ParsedConfig
 
-_TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep"
 _TOO_LONG = f"it has a key of more than {MAX_KEY_CHARACTERS} characters"
-# tomllib takes quadratic time over the parts of one key.
-_KEY_PART = r"""\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.){0,500}+"|'[^'\n]*+')[ \t]*+"""
-_ENDLESS_KEY = re.compile(f"{_KEY_PART}(?:{_KEY_PART}){{{MAX_DEPTH}}}")
 
 
 @dataclass(slots=True)
@@ -51,11 +46,11 @@ def parse_yaml(text: str) -> ParsedConfig:
                     entries.append(Entry(inside.place(), value or "null", inside.line))
             elif kind is yaml.MappingStartEvent or kind is yaml.SequenceStartEvent:
                 if len(stack) > MAX_DEPTH:
-                    raise InputError(_TOO_DEEP)
+                    raise LimitError(TOO_DEEP)
                 is_mapping = kind is yaml.MappingStartEvent
                 stack.append(_Collection(inside.place(), is_mapping, inside.line))
                 if len(stack[-1].prefix) > MAX_KEY_CHARACTERS:
-                    raise InputError(_TOO_LONG)
+                    raise LimitError(_TOO_LONG)
             elif kind is yaml.MappingEndEvent or kind is yaml.SequenceEndEvent:
                 stack.pop()
                 if inside.items:
@@ -66,21 +61,19 @@ def parse_yaml(text: str) -> ParsedConfig:
 
 
 def parse_toml(text: str) -> ParsedConfig:
-    if _ENDLESS_KEY.search(text):
-        raise InputError(_TOO_DEEP)
+    document = load_toml(text)
     try:
-        return ParsedConfig(list(_flatten("", tomllib.loads(text), 0)))
-    except RecursionError as error:
-        raise InputError(_TOO_DEEP) from error
+        return ParsedConfig(list(_flatten("", document, 0)))
     except ValueError as error:
+        # Python will not write out a number of thousands of digits.
         raise InputError(f"it is not valid TOML: {error}") from error
 
 
 def _flatten(key: str, value: Any, depth: int) -> Iterator[Entry]:
     if depth > MAX_DEPTH:
-        raise InputError(_TOO_DEEP)
+        raise LimitError(TOO_DEEP)
     if len(key) > MAX_KEY_CHARACTERS:
-        raise InputError(_TOO_LONG)
+        raise LimitError(_TOO_LONG)
     if isinstance(value, dict):
         for name, inner in value.items():
             yield from _flatten(f"{key}.{storable(name)}".lstrip("."), inner, depth + 1)
