@@ -30,6 +30,13 @@ def test_an_operators_file_adds_methods_and_extends_shipped_ones(load):
     assert catalog.methods["gspo"].options[-1].key == "seq_ratio"
 
 
+def test_a_framework_is_extended_in_any_letter_case(load):
+    frameworks = load('[frameworks."HuggingFace/TRL"]\ncompany = "Other"').frameworks
+
+    assert [each.name for each in frameworks] == [each.name for each in load_catalog().frameworks]
+    assert [each.name for each in frameworks if each.company == "Other"] == ["huggingface/trl"]
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -45,8 +52,15 @@ def test_an_operators_file_adds_methods_and_extends_shipped_ones(load):
         ('[frameworks."a/b"]\nrelease_tags = "("', "not a regular expression"),
         ("[methods", "not valid TOML"),
         ("#" * 1_000_001, "at most 1,000,000 bytes"),
+        ('[methods.ppo]\ncommon_name = ["ppo"]', r"methods\.ppo\.common_name"),
+        ('[frameworks."a/b"]\nrelease_tags = "a{99999999999999999999}"', "not a regular expr"),
+        ("a = " + "9" * 5000, "not valid TOML"),
+        ("a." * 100_000 + "a = 1", "nested more than 32"),
+        ('[frameworks."me/trl"]', "trl is a name of huggingface/trl; choose another short_name"),
+        ('[frameworks."volcengine/verl"]', "is a name of verl-project/verl; extend that entry"),
+        ('[frameworks."a/b"]\n[frameworks."A/B"]', "a/b has an entry already"),
     ],
-    ids=range(12),
+    ids=range(19),
 )
 def test_a_mistake_is_refused_with_file_and_entry(load, text, message):
     with pytest.raises(InputError, match=rf"mine\.toml: .*{message}"):

@@ -4,6 +4,7 @@ import pytest
 
 from tests.support.frameworks import LOSSES, method_paper, registry, typed
 from uptake.domain.errors import InputError
+from uptake.pipeline.frameworks import add_framework
 from uptake.store.tables.findings import CorrectionRow, MethodRow
 from uptake.store.tables.ledger import SlugRow
 
@@ -98,3 +99,13 @@ def test_a_correction_of_no_method_is_refused_and_the_findings_stay(lab):
     with pytest.raises(InputError, match=r"catalog\.toml.*gsop.*no method"):
         lab.run()
     assert lab.found() == before
+
+
+def test_an_entry_in_another_letter_case_keeps_an_added_frameworks_findings(lab):
+    lab.framework().commit({LOSSES: registry("rloo")})
+    lab.run()
+    lab.write_catalog('[frameworks."Lab/Trainer"]\ntitle = "Lab RL"')
+
+    added = add_framework(lab.instance, "LAB/trainer")
+
+    assert (added.name, added.title, lab.found().keys()) == ("lab/trainer", "Lab RL", {"rloo"})

@@ -1,7 +1,7 @@
 """Load the shipped catalog, and an operator's file on top of it."""
 
 import hashlib
-import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,6 +13,7 @@ from uptake.catalog.failures import load_failures
 from uptake.catalog.spellings import Spelling
 from uptake.domain.errors import InputError
 from uptake.domain.frameworks import Framework
+from uptake.domain.toml import load_toml
 
 MAX_FILE_BYTES = 1_000_000
 _SHIPPED = Path(__file__).parent
@@ -50,7 +51,9 @@ def load_catalog(operator_file: Path | None = None) -> Catalog:
         for slug in parsed.methods:
             if problem := _broken_reference(slug, catalog.methods, failures):
                 raise InputError(f"{path}: methods.{slug}: {problem}")
-    catalog.frameworks = [describe_framework(name, entry) for name, entry in frameworks.items()]
+        if parsed.frameworks:
+            catalog.frameworks = [describe_framework(*each) for each in frameworks.items()]
+            _refuse_shared_names(path, catalog.frameworks)
     catalog.digest = digest.hexdigest()
     return catalog
 
@@ -74,9 +77,10 @@ def _read(path: Path) -> str:
 
 def _validate(path: Path, text: str, written: dict[str, dict[str, Any]]) -> CatalogFile:
     try:
-        document = tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise InputError(f"{path}: is not valid TOML: {error}") from error
+        document = load_toml(text)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from error
+    _respell_frameworks(path, document.get("frameworks"), written["frameworks"])
     for section, earlier in written.items():
         entries = document.get(section)
         if not isinstance(entries, dict):
@@ -97,6 +101,19 @@ def _validate(path: Path, text: str, written: dict[str, dict[str, Any]]) -> Cata
         raise InputError("\n".join(lines).replace("Value error, ", "")) from None
 
 
+def _respell_frameworks(path: Path, entries: Any, earlier: Iterable[str]) -> None:
+    """GitHub ignores letter case, so an entry extends the one that is spelled otherwise."""
+    if not isinstance(entries, dict):
+        return
+    spellings = {name.casefold(): name for name in earlier}
+    for name in list(entries):
+        first = spellings.setdefault(name.casefold(), name)
+        if first != name:
+            if first in entries:
+                raise InputError(f"{path}: frameworks.{name}: {first} has an entry already")
+            entries[first] = entries.pop(name)
+
+
 def _extended(
     path: Path, place: str, earlier: dict[str, Any], entry: dict[str, Any]
 ) -> dict[str, Any]:
@@ -107,9 +124,20 @@ def _extended(
     grown = {
         name: [*earlier[name], *value]
         for name, value in entry.items()
-        if isinstance(value, list) and name in earlier
+        if isinstance(value, list) and isinstance(earlier.get(name), list)
     }
     return earlier | entry | grown
+
+
+def _refuse_shared_names(path: Path, frameworks: list[Framework]) -> None:
+    owners: dict[str, str] = {}
+    for each in frameworks:
+        advice = {each.name: "extend that entry", each.short_name: "choose another short_name"}
+        for name in advice:
+            if owner := owners.get(name.casefold()):
+                problem = f"{name} is a name of {owner}; {advice[name]}"
+                raise InputError(f"{path}: frameworks.{each.name}: {problem}")
+        owners |= dict.fromkeys(each.folded_names, each.name)
 
 
 def _place(location: tuple[int | str, ...]) -> str:

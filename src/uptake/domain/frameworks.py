@@ -24,9 +24,13 @@ class Framework:
     def repositories(self) -> tuple[str, ...]:
         return (self.name, *self.recipe_repositories)
 
-    def is_called(self, name: str) -> bool:
+    @property
+    def folded_names(self) -> set[str]:
         known = (*self.repositories, self.short_name, self.title, *self.former_names)
-        return typed_name(name).casefold() in {each.casefold() for each in known}
+        return {each.casefold() for each in known}
+
+    def is_called(self, name: str) -> bool:
+        return typed_name(name).casefold() in self.folded_names
 
 
 def typed_name(text: str) -> str:

@@ -28,7 +28,7 @@ def add_framework(instance: Instance, name: str) -> Framework:
     """`name` is `owner/name` or a GitHub address. Its code is read by the next sync."""
     repository = typed_name(name)
     known = load_catalog(instance.settings.operator_catalog).frameworks
-    for framework in known + tracked_frameworks(instance):
+    for framework in tracked_frameworks(instance) + known:
         if framework.is_called(repository):
             repository = framework.name
             break

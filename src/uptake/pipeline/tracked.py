@@ -13,7 +13,10 @@ from uptake.store.ledger import framework_choices
 
 def tracked_in(connection: Connection, catalog: Catalog) -> list[Framework]:
     choices = framework_choices(connection)
-    tracked = [each for each in catalog.frameworks if choices.get(each.name, True)]
+    # Facts are stored under the spelling that was added, whatever a later catalog entry has.
+    spellings = {name.casefold(): name for name in choices}
+    listed = (replace(e, name=spellings.get(e.name.casefold(), e.name)) for e in catalog.frameworks)
+    tracked = [each for each in listed if choices.get(each.name, True)]
     for name in (name for name, is_tracked in choices.items() if is_tracked):
         if not any(each.is_called(name) for each in catalog.frameworks):
             added = describe_framework(name)
