@@ -162,6 +162,15 @@ def test_what_is_not_certain_says_so(read):
     assert [(each.text, each.matters) for each in hidden.unread] == unread
 
 
+def test_a_yaml_key_without_a_space_is_listed_as_not_read(read):
+    config = (
+        "algorithm:  # A typo follows.\n  adv_estimator:grpo\ndevice: cuda:0\nactor:\n  lr: 1\n"
+    )
+    [gap] = read(config, "verl@0.7.0").unread
+    assert (gap.text, gap.matters) == ("algorithm: adv_estimator:grpo", True)
+    assert "space after its colon" in gap.reason
+
+
 def test_a_move_keeps_loses_and_adds(read):
     script = f"{CORE} actor.clip_ratio_high=0.3 eps_clip_c=10 {LOSS_MODE}=cispo"
     move = read(script, "verl@0.7.0", "trl@0.19.0").to

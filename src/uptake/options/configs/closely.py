@@ -1,6 +1,7 @@
 """Read a config that a user hands over, and say what could not be read."""
 
 import re
+from collections.abc import Iterator
 
 from uptake.domain.vocabulary import Syntax
 from uptake.options.configs import parse_config
@@ -25,6 +26,8 @@ _FENCE = re.compile(r"^```\w*+[ \t]*+$", re.MULTILINE)
 _PLAIN = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "\xa0": " ", "\0": None})
 _REFERENCE = re.compile(r"\\?\$\{([\w.]+)\}")
 _OTHER_FILE = re.compile(r"(?:--)?(?:config(?:[-_](?:name|file))?|defaults|toml_files|cn)|.*<<")
+_SECTION = re.compile(r"[^:]++:\s*+(?:#.*)?")
+_KEY_AND_VALUE = re.compile(r"[A-Za-z_][\w.]*+:[^\s/]")
 _MAX_REFERENCES = 5
 _SCRIPT_KEYS = {"run", "command", "cmd", "entrypoint", "script"}
 _MAX_SCRIPTS = 3
@@ -50,10 +53,22 @@ def read_closely(text: str, syntax: Syntax) -> Reading:
         reading = read_python(text.translate(_PLAIN))
     else:
         reading = Reading(parse_config(text.replace("\xa0", " "), syntax).entries)
+        if syntax is Syntax.YAML:
+            reading.gaps += _keys_without_a_space(text, reading.entries)
         _add_scripts(reading)
     values = {entry.key: entry.value for entry in reading.entries}
     reading.entries = [_settled(entry, values, reading) for entry in reading.entries]
     return reading
+
+
+def _keys_without_a_space(text: str, entries: list[Entry]) -> Iterator[Gap]:
+    """Alone in its section, `key:value` is valid YAML: it is the section's text."""
+    lines = text.split("\n")
+    for key, value, line in entries:
+        opens_section = 0 < line <= len(lines) and _SECTION.fullmatch(lines[line - 1])
+        if opens_section and _KEY_AND_VALUE.match(value):
+            reason = "YAML reads this as text. A key needs a space after its colon."
+            yield Gap(line, f"{key}: {value[:200]}", reason)
 
 
 def _add_scripts(reading: Reading) -> None:
