@@ -2,6 +2,7 @@ import datetime as dt
 import gzip
 import io
 import json
+import re
 from contextlib import ExitStack
 from dataclasses import replace
 
@@ -158,6 +159,19 @@ def test_a_damaged_dump_changes_nothing(instance, file):
         with pytest.raises(UptakeError, match=cause):
             restore(instance, file, replace=True)
     assert contents(instance) == expected
+
+
+def test_a_dump_with_a_date_that_is_none_changes_nothing(instance, file):
+    fill(instance)
+    dump(instance, file)
+    expected = contents(instance)
+    edited, dates = re.subn(rb'"\d{4}-\d\d-\d\d"', b'"May"', gzip.decompress(file.read_bytes()))
+    file.write_bytes(gzip.compress(edited))
+
+    with pytest.raises(UptakeError, match="May"):
+        restore(instance, file, replace=True)
+
+    assert dates and contents(instance) == expected
 
 
 @pytest.mark.parametrize("later", [{"uptake_dump": 2}, {"revision": "9999"}])

@@ -1,6 +1,7 @@
 """Copy every table out of a database and into one, whichever kind each is."""
 
 import tempfile
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import IO
@@ -74,6 +75,8 @@ def restore_tables(
         is_strict = connection.dialect.name == "postgresql"
         rows = fitted(full_metadata(), current) if is_strict else current
         _insert_all(connection, full_metadata(), tally.count(rows))
+    if not is_strict:
+        _read_back(connection, tables)
     _restart_sequences(connection, tables)
     return tally.rows
 
@@ -96,6 +99,16 @@ def _insert_all(connection: Connection, schema: MetaData, batches: Iterable[Batc
         untyped = table(batch.table, *map(column, batch.columns))
         rows = [dict(zip(batch.columns, row, strict=True)) for row in batch.rows]
         connection.execute(insert(untyped), rows)
+
+
+def _read_back(connection: Connection, tables: list[Table]) -> None:
+    """SQLite stores anything as a date or as JSON, and it fails only whoever reads it."""
+    for filled in tables:
+        try:
+            with connection.execute(select(filled)) as rows:
+                deque(rows, maxlen=0)
+        except (ValueError, TypeError) as error:
+            raise InputError(f"The dump is damaged in {filled.name!r}: {error!s:.200}") from None
 
 
 @contextmanager
