@@ -31,7 +31,7 @@ def test_import_reports_bad_lines_and_keeps_the_rest(uptake, tmp_path):
     (labels := tmp_path / "labels.csv").write_text("arxiv_id,kind\n2606.12345,analysis\n")
     imported = uptake("import", "papers", papers)
     assert (imported.status, "Papers kept: 1" in imported.out) == (0, True)
-    assert re.search(r"Skipped .*2", imported.err)
+    assert len(re.findall(r"Skipped .*2", imported.err)) == 1
     assert uptake("import", "labels", labels).status == 0
     assert json.loads(uptake("export", "papers").out)["kind"] == "analysis"
     assert "Papers: 1." in uptake("analyze", "--no-catalog").out

@@ -12,7 +12,7 @@ from uptake.domain.vocabulary import PaperKind, Subject
 from uptake.pipeline import papers_reading
 from uptake.pipeline.labels import import_labels
 from uptake.pipeline.papers import import_papers, read_papers
-from uptake.store.papers import load_papers, load_profiles, papers_revision
+from uptake.store.papers import load_labels, load_papers, load_profiles, papers_revision
 from uptake.store.tables.papers import PaperFindingRow
 
 METHOD = make_paper(
@@ -149,3 +149,15 @@ def test_bad_label_rows_are_named_and_the_rest_kept(instance, tmp_path):
     assert report.stored == 1
     assert [bad.number for bad in report.bad_lines] == [3, 4, 5, 6]
     assert "use one of general_method" in report.bad_lines[1].reason
+
+
+def test_a_component_is_respelled_or_kept_and_a_slip_is_reported(instance, tmp_path):
+    components = ["Off-Policy", "replay", "advantge", "kl,true,extra"]
+    rows = (f"2501.0000{n},general_method,{each}\n" for n, each in enumerate(components, 1))
+
+    report = label(instance, tmp_path, "".join(rows))
+
+    stored = query(instance, load_labels, ["2501.00001", "2501.00002"])
+    assert sorted(each["component"] for each in stored.values()) == ["offpolicy", "replay"]
+    slip, split = map(str, report.bad_lines)
+    assert "did you mean advantage?" in slip and "more cells than the header" in split

@@ -58,3 +58,9 @@ def test_reports_pair_each_method_with_its_usage(saved):
     assert [(s.name, s.usage) for s in stating.statements] == [("gspo", "used"), ("tis", "tried")]
     assert silent.statements == ()
     assert isinstance(uneven, BadLine)
+
+
+def test_an_unquoted_separator_in_the_last_cell_loses_nothing_silently(tmp_path):
+    (path := tmp_path / "traits.csv").write_text("arxiv_id,affiliations\n2601.10001,A Lab, B Inc\n")
+    [bad] = read_traits(path, None)
+    assert str(bad).startswith("line 2: it has more cells than the header")

@@ -25,6 +25,7 @@ def read(folder, content):
         "sep=;\nMy labels, 2026;\n\narxiv_id;kind\n;\n1;a\n\n",
         ' Kind , extra, "ArXiv ID"\n a , x, "1"\n',
         "arxiv_id,kind,note\n1,a\narxiv_id,kind,note\n",
+        ",\n" * 60 + "arxiv_id,kind\n1,a,,\n",
     ],
 )
 def test_reads_a_table_however_it_was_saved(tmp_path, content):
@@ -46,11 +47,25 @@ def test_rows_know_the_line_on_which_they_start(tmp_path):
         ("arxiv_id,kind,Kind\n1,a,b\n", "two columns named kind"),
         ("arxiv_id,kind\n".encode("utf-16"), "not UTF-8"),
         ('arxiv_id,kind\n1,"a\n2,b\n', "line 2: a quotation mark is never closed"),
+        (
+            'arxiv_id,kind\n1,"Big\n2,b\n3,5" disk\n',
+            "line 2: .* line 4; look for a stray quotation",
+        ),
+        ("arxiv_id,kind\n1,a\n2," + "b" * 131_073, r"line 3: .*\(131072\)"),
+        ("arxiv_id,kind,Notes\n1,a,b\n", "has a column 'Notes'; name it note"),
     ],
+    ids=range(8),
 )
 def test_names_the_cause_of_a_refusal(tmp_path, content, message):
     with pytest.raises(InputError, match=message):
         read(tmp_path, content)
+
+
+def test_a_row_with_more_cells_than_the_header_does_not_fit(tmp_path):
+    padded, split = read(tmp_path, "arxiv_id,kind\n1,a,,\n2,a, b\n")
+    padded.require_fit()
+    with pytest.raises(ValueError, match="more cells than the header"):
+        split.require_fit()
 
 
 def test_refuses_a_file_past_the_limit(tmp_path, monkeypatch):

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from uptake.cli.output import say, warn
+from uptake.cli.output import say
 
 if TYPE_CHECKING:
     from uptake.pipeline.papers_import import ImportReport
@@ -39,10 +39,6 @@ def labels(file: File) -> None:
 
 
 def report_import(report: "ImportReport", what: str) -> None:
-    for line in report.bad_lines:
-        warn(f"Skipped {line}")
-    if unnamed := report.bad_line_count - len(report.bad_lines):
-        warn(f"Skipped {unnamed:,} more.")
     say(
         f"Lines read: {report.lines_read:,}. {what} kept: {report.stored:,}, of which new or "
         f"changed: {report.changed:,}. Bad lines: {report.bad_line_count:,}."

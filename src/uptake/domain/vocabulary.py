@@ -49,6 +49,13 @@ class Subject(StrEnum):
     DISTILLATION = "distillation"
 
 
+# The parts of training that the audit's labels name.
+COMPONENTS = (
+    *("advantage", "aggregation", "clipping", "credit_assignment", "entropy", "kl", "length"),
+    *("moe", "multi_reward", "offpolicy", "sampling", "other"),
+)
+
+
 class PaperKind(StrEnum):
     """A paper's main contribution."""
 

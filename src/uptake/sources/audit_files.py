@@ -41,6 +41,7 @@ def _records(
     seen: dict[str, tuple[int, T]] = {}
     for row in rows:
         try:
+            row.require_fit()
             record = read(row, (credit or "").strip() or row.cells["credit"] or path.name)
         except ValueError as error:
             yield BadLine(row.line, str(error))

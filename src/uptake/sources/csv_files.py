@@ -4,11 +4,14 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from pathlib import Path
+
+from rapidfuzz import fuzz, process
 
 from uptake.domain.errors import InputError
 
@@ -16,6 +19,7 @@ MAX_BYTES = 50_000_000
 _END_MARK = "\0"
 _SEPARATORS = ",;\t|"
 _LINES_SEARCHED_FOR_HEADER = 50
+_ALIKE = 86
 _TRUTH = dict.fromkeys(("true", "t", "yes", "y", "1", "1.0", "x"), True) | dict.fromkeys(
     ("false", "f", "no", "n", "0", "0.0"), False
 )
@@ -28,6 +32,14 @@ class CsvRow:
 
     line: int
     cells: Mapping[str, str]
+    has_surplus: bool = False
+
+    def require_fit(self) -> None:
+        """Raises ValueError where a cell was split, and its second half would be lost."""
+        if self.has_surplus:
+            raise ValueError(
+                "it has more cells than the header; quote one that holds the separator"
+            )
 
     def word(self, column: str) -> str | None:
         """The cell as a `snake_case` word, or None where it is empty or says `N/A`."""
@@ -49,6 +61,19 @@ def as_word(text: str) -> str:
     return re.sub(r"[\W_]+", "_", unicodedata.normalize("NFKC", text).casefold()).strip("_")
 
 
+def same_word(text: str, words: Iterable[str]) -> str | None:
+    """The one of `words` that differs only in letter case, spaces and punctuation."""
+    return next((word for word in words if _column_key(word) == _column_key(text)), None)
+
+
+def near_miss(text: str, words: Iterable[str]) -> str | None:
+    """The one of `words` that a slip of a letter or two would explain."""
+    found = process.extractOne(
+        text, list(words), scorer=fuzz.ratio, processor=_column_key, score_cutoff=_ALIKE
+    )
+    return found[0] if found else None
+
+
 def read_rows(
     path: Path, required: Collection[str], optional: Collection[str] = ()
 ) -> list[CsvRow]:
@@ -61,7 +86,11 @@ def read_rows(
         separator, header_line, header = _find_header(text, required, path)
         columns = _positions(header, [*required, *optional], path)
         return [
-            CsvRow(line, {name: _cell(cells, index) for name, index in columns.items()})
+            CsvRow(
+                line,
+                {name: _cell(cells, index) for name, index in columns.items()},
+                has_surplus=any(cells[len(header) :]),
+            )
             for line, cells in _records(text, separator)
             if line > header_line and any(cells) and cells != header
         ]
@@ -84,16 +113,24 @@ def _read_text(path: Path) -> str:
 
 def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:
     # A quotation that is never closed would swallow the rows after it, and this mark with them.
-    lines = io.StringIO(f"{text}\n{_END_MARK}", newline="")
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    line = 1
-    for cells in reader:
-        if cells == [_END_MARK]:
-            return
-        if cells and cells[-1].endswith(_END_MARK):
-            raise csv.Error(f"line {line}: a quotation mark is never closed")
-        yield line, [cell.strip() for cell in cells]
-        line = reader.line_num + 1
+    lines = io.StringIO(f"{text}\n{_END_MARK}", newline="").readlines()
+    read = partial(csv.reader, delimiter=separator, skipinitialspace=True)
+    reader, line = read(lines), 1
+    try:
+        for cells in reader:
+            if cells == [_END_MARK]:
+                return
+            if cells and cells[-1].endswith(_END_MARK):
+                raise csv.Error("a quotation mark is never closed")
+            if reader.line_num > line:
+                # Two stray marks swallow the rows between them, and leave text after the second.
+                next(read(lines[line - 1 : reader.line_num], strict=True))
+            yield line, [cell.strip() for cell in cells]
+            line = reader.line_num + 1
+    except csv.Error as error:
+        hint = f". Its row runs on to line {reader.line_num}; look for a stray quotation mark"
+        is_run_on = line < reader.line_num < len(lines)
+        raise csv.Error(f"line {line}: {error}{hint if is_run_on else ''}") from error
 
 
 def _find_header(text: str, required: Collection[str], path: Path) -> tuple[str, int, list[str]]:
@@ -101,7 +138,8 @@ def _find_header(text: str, required: Collection[str], path: Path) -> tuple[str,
     for separator in _SEPARATORS:
         # The wrong separator can make good quotation marks look broken.
         with suppress(csv.Error):
-            for line, cells in islice(_records(text, separator), _LINES_SEARCHED_FOR_HEADER):
+            filled = (record for record in _records(text, separator) if any(record[1]))
+            for line, cells in islice(filled, _LINES_SEARCHED_FOR_HEADER):
                 if wanted <= {_column_key(cell) for cell in cells}:
                     return separator, line, cells
     raise InputError(f"{path} has no header row with the columns {', '.join(required)}")
@@ -115,6 +153,8 @@ def _positions(header: list[str], names: list[str], path: Path) -> dict[str, int
         if keys.count(key) > 1:
             raise InputError(f"{path} has two columns named {name}; remove one")
         positions[name] = keys.index(key) if key in keys else None
+        if key not in keys and (typed := near_miss(name, header)):
+            raise InputError(f"{path} has a column {typed[:80]!r}; name it {name}, or remove it")
     return positions
 
 

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-from uptake.domain.vocabulary import PaperKind
-from uptake.sources.csv_files import CsvRow, read_rows
+from uptake.domain.vocabulary import COMPONENTS, PaperKind
+from uptake.sources.csv_files import CsvRow, near_miss, read_rows, same_word
 from uptake.sources.paper_fields import read_id
 from uptake.sources.snapshot import BadLine
 
@@ -35,10 +35,22 @@ def read_labels(path: Path) -> Iterator[LabelRecord | BadLine]:
 
 
 def _read_row(row: CsvRow) -> LabelRecord:
+    row.require_fit()
     arxiv_id = read_id(row.cells["arxiv_id"])
     try:
         kind = PaperKind(row.word("kind") or "")
     except ValueError:
         given = row.cells["kind"][:40]
         raise ValueError(f"kind is {given!r}; use one of {', '.join(PaperKind)}") from None
-    return LabelRecord(arxiv_id, kind, row.word("component"), row.flag("model_report"))
+    return LabelRecord(arxiv_id, kind, _component(row), row.flag("model_report"))
+
+
+def _component(row: CsvRow) -> str | None:
+    """A word of the user's own is kept, unless it looks like a slip."""
+    if (word := row.word("component")) is None:
+        return None
+    if known := same_word(word, COMPONENTS):
+        return known
+    if meant := near_miss(word, COMPONENTS):
+        raise ValueError(f"component is {word!r}; did you mean {meant}?")
+    return word
