@@ -18,15 +18,15 @@ from pathlib import Path
 import psutil
 
 from uptake.options.paths import role_of
-from uptake.pipeline.analysis import analyze
-from uptake.pipeline.code import NO_RELEASES, sync_code
+from uptake.pipeline.analysing.analysis import analyze
+from uptake.pipeline.code.sync import NO_RELEASES, sync_code
 from uptake.pipeline.frameworks import tracked_frameworks
 from uptake.pipeline.imports import import_papers
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.startup import open_instance
 from uptake.pipeline.sync import sync
 from uptake.settings import Settings
-from uptake.store.code import delete_facts
+from uptake.store.facts.code import delete_facts
 
 ENDINGS = ("py", "yaml", "yml", "toml", "sh", "slurm", "md", "mdx", "rst")
 

@@ -19,11 +19,11 @@ from uptake.domain.findings import Implementation, Method
 from uptake.domain.frameworks import Framework
 from uptake.domain.vocabulary import Origin, Status, Subject, Tier
 from uptake.pipeline.instance import Instance
-from uptake.pipeline.threads import judge_threads, sync_threads
+from uptake.pipeline.threads.sync import judge_threads, sync_threads
 from uptake.settings import Settings
-from uptake.store import threads
 from uptake.store.database import connect, open_database
-from uptake.store.papers import load_profiles
+from uptake.store.facts import threads
+from uptake.store.facts.papers import load_profiles
 from uptake.store.tables.findings import ImplementationRow, MethodRow
 
 UNDATED = "2026-01-01"

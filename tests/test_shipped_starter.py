@@ -9,7 +9,7 @@ import pytest
 from tests.support.live_site import visiting
 from uptake.catalog.loading import load_catalog
 from uptake.cli import main
-from uptake.pipeline.starter_file import MAX_BYTES, SHIPPED, load_starter
+from uptake.pipeline.starter.file import MAX_BYTES, SHIPPED, load_starter
 from uptake.pipeline.startup import open_instance
 from uptake.settings import Settings
 

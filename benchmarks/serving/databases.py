@@ -14,9 +14,10 @@ from uptake.domain.failures import ClaimBasis
 from uptake.domain.progress import SILENT
 from uptake.domain.threads import Thread, ThreadFinding
 from uptake.domain.vocabulary import Outcome, ThreadKind
-from uptake.store import audit, threads
+from uptake.store.backup.dump import dump_tables, restore_tables
 from uptake.store.database import open_database
-from uptake.store.dump import dump_tables, restore_tables
+from uptake.store.facts import threads
+from uptake.store.findings import audit
 from uptake.store.tables import full_metadata
 
 TABLES = full_metadata().tables

@@ -16,7 +16,7 @@ from pathlib import Path
 import psutil
 
 from tests.support.loopback import dead_end
-from uptake.web.preparing import POLL_SECONDS
+from uptake.web.pages.preparing import POLL_SECONDS
 
 UPTAKE = [sys.executable, "-m", "uptake"]
 PATIENCE_SECONDS = 60

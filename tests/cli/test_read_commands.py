@@ -76,7 +76,7 @@ def test_check_loads_nothing_heavy(uptake):
     program += "from uptake.cli import main; main(['check', 'GSPO'])"
     result = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True)
     loaded = set(result.stdout.splitlines()[-1].split())
-    assert result.returncode == 0 and "uptake.queries.check" in loaded
+    assert result.returncode == 0 and "uptake.queries.method.check" in loaded
     heavy = {"fastapi", "alembic", "jinja2", "httpx", "uptake.pipeline", "uptake.matching"}
     assert loaded & {*heavy, "sqlalchemy.orm"} == set()
 

@@ -15,13 +15,13 @@ from tests.support.world import (
     track_only,
     with_settings,
 )
-from uptake.pipeline.accepting import accept
-from uptake.pipeline.analysis import analyze
-from uptake.pipeline.code import sync_code
+from uptake.pipeline.analysing.accepting import accept
+from uptake.pipeline.analysing.analysis import analyze
+from uptake.pipeline.analysing.holds import is_too_many
+from uptake.pipeline.code.sync import sync_code
 from uptake.pipeline.frameworks import remove_framework
-from uptake.pipeline.holds import is_too_many
 from uptake.pipeline.imports import import_papers
-from uptake.pipeline.starter_build import build_starter
+from uptake.pipeline.starter.build import build_starter
 from uptake.pipeline.startup import open_instance
 from uptake.pipeline.sync import sync
 from uptake.store.tables.findings import ImplementationRow, MethodRow, ReleaseRow

@@ -9,9 +9,9 @@ from sqlalchemy import insert, update
 
 from tests.support.pull_requests import BASE, LOSSES, NAME, loss, open_pull, rows
 from tests.support.world import METHODS, losses, present, released_framework, sync_git, track_only
-from uptake.pipeline.analysis import analyze
-from uptake.pipeline.backup import dump, restore
+from uptake.pipeline.analysing.analysis import analyze
 from uptake.pipeline.instance import Instance
+from uptake.pipeline.operating.backup import dump, restore
 from uptake.store.database import open_database
 from uptake.store.tables.code import CommitRow, ConfigSpanRow, OptionSpanRow, TagRow
 from uptake.store.tables.findings import FrameworkRow, MethodKeyRow, ReleaseRow

@@ -8,8 +8,8 @@ from sqlalchemy import event
 from tests.support.doomed import sync_until, sync_with_late_guard
 from tests.support.programs import eventually, forked
 from tests.support.world import METHODS, findings, losses, present, released_framework, track_only
-from uptake.pipeline.analysis import analyze
-from uptake.pipeline.code import sync_code
+from uptake.pipeline.analysing.analysis import analyze
+from uptake.pipeline.code.sync import sync_code
 from uptake.pipeline.sync import sync
 from uptake.store.tables import findings as tables
 
@@ -82,7 +82,7 @@ def test_a_killed_reader_of_histories_is_an_ordinary_failure(instance, monkeypat
         return as_completed(jobs)
 
     with monkeypatch.context() as patched:
-        patched.setattr("uptake.pipeline.code.as_completed", after_a_kill)
+        patched.setattr("uptake.pipeline.code.sync.as_completed", after_a_kill)
         failures = sync(instance, "code")
 
     assert failures and all("perhaps for lack of memory" in each for each in failures)

@@ -8,9 +8,9 @@ from sqlalchemy.exc import OperationalError
 from tests.faults.test_two_at_once import BeforeWriting
 from tests.support.pull_requests import NAME, rows
 from tests.support.world import METHODS, errors, present, status
-from uptake.pipeline.analysis import analyze
-from uptake.pipeline.backup import dump, restore
-from uptake.pipeline.code import sync_code
+from uptake.pipeline.analysing.analysis import analyze
+from uptake.pipeline.code.sync import sync_code
+from uptake.pipeline.operating.backup import dump, restore
 from uptake.pipeline.sync import sync
 from uptake.store.tables.threads import ThreadRow
 

@@ -13,15 +13,15 @@ from tests.support.programs import eventually
 from tests.support.pull_requests import NAME, rows
 from tests.support.world import METHODS, losses, present, status, track_only, with_settings
 from uptake.domain.errors import InputError
-from uptake.pipeline.analysis import analyze
-from uptake.pipeline.backup import dump, restore
-from uptake.pipeline.exclusion import working_alone
+from uptake.pipeline.analysing.analysis import analyze
 from uptake.pipeline.frameworks import add_framework, remove_framework
 from uptake.pipeline.imports import import_papers
-from uptake.pipeline.locks import IMPORTING, BusyError, holding
-from uptake.pipeline.schedule import due
+from uptake.pipeline.operating.backup import dump, restore
+from uptake.pipeline.operating.exclusion import working_alone
+from uptake.pipeline.operating.locks import IMPORTING, BusyError, holding
+from uptake.pipeline.scheduling.schedule import due
 from uptake.pipeline.sync import SOURCES, sync
-from uptake.store.ledger import choose_framework
+from uptake.store.ledger.decisions import choose_framework
 from uptake.store.tables.operations import SyncAttemptRow
 from uptake.store.tables.threads import ThreadRow
 

@@ -14,12 +14,12 @@ from tests.support.world import (
     track_only,
     with_settings,
 )
-from uptake.pipeline.code import sync_code
+from uptake.pipeline.code.sync import sync_code
 from uptake.pipeline.sync import sync
-from uptake.queries.check import check
-from uptake.queries.method_detail import summarize
+from uptake.queries.framework.targets import find_targets
+from uptake.queries.method.check import check
+from uptake.queries.method.detail import summarize
 from uptake.queries.snapshot import Reader
-from uptake.queries.targets import find_targets
 from uptake.sources import git_copies
 from uptake.store.tables.changes import ChangeRow
 from uptake.store.tables.code import OptionSpanRow, RepositoryRow

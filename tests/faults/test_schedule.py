@@ -14,11 +14,11 @@ from tests.support.programs import eventually, running
 from tests.support.pull_requests import NAME
 from tests.support.world import METHODS, errors, present, status, track_only, with_settings
 from uptake.domain.errors import InputError
-from uptake.pipeline import jobs
 from uptake.pipeline import sync as syncing
-from uptake.pipeline.schedule import due, sync_due
+from uptake.pipeline.scheduling import jobs
+from uptake.pipeline.scheduling.schedule import due, sync_due
 from uptake.pipeline.sync import SOURCES, locking, sync
-from uptake.store.sync_attempts import load_attempts, record_start
+from uptake.store.operating.sync_attempts import load_attempts, record_start
 
 on_sqlite = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 
@@ -73,7 +73,7 @@ def test_a_job_leaves_what_is_done_or_in_other_hands(world):
 
 @on_sqlite
 def test_a_lasting_failure_is_logged_once(instance, caplog, monkeypatch):
-    monkeypatch.setattr("uptake.pipeline.schedule.FIRST_RETRY", dt.timedelta(0))
+    monkeypatch.setattr("uptake.pipeline.scheduling.schedule.FIRST_RETRY", dt.timedelta(0))
     track_only(instance, NAME, "acme/other")
     for _ in range(3):
         assert sync_due(instance.settings, "code", [NAME, "acme/other"])

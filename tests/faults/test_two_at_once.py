@@ -8,9 +8,9 @@ from tests.support.programs import eventually, forked
 from tests.support.pull_requests import NAME
 from tests.support.world import METHODS, findings, losses, present
 from uptake.domain.progress import Progress
-from uptake.pipeline.analysis import analyze
-from uptake.pipeline.code import sync_code
-from uptake.pipeline.locks import holding
+from uptake.pipeline.analysing.analysis import analyze
+from uptake.pipeline.code.sync import sync_code
+from uptake.pipeline.operating.locks import holding
 from uptake.pipeline.sync import sync
 
 CODE = f"the sync of code of {NAME}"

@@ -11,9 +11,9 @@ from tests.support.fake_arxiv import Reply
 from tests.support.live_site import live_site, visiting
 from tests.support.world import with_settings
 from uptake.domain.errors import InputError
-from uptake.pipeline.analysis import analyze
+from uptake.pipeline.analysing.analysis import analyze
 from uptake.pipeline.sync import sync
-from uptake.store.source_states import record_failure
+from uptake.store.operating.source_states import record_failure
 from uptake.store.tables.sources import SourceStateRow
 
 

@@ -17,8 +17,8 @@ from sqlalchemy import text
 from tests.support.programs import eventually, running
 from tests.support.pull_requests import NAME, rows
 from tests.support.world import METHODS, errors, findings, losses, present, status, with_settings
+from uptake.pipeline.scheduling.worker_tasks import build_app
 from uptake.pipeline.sync import SOURCES, sync
-from uptake.pipeline.worker_tasks import build_app
 from uptake.store.tables.threads import ThreadRow
 
 SERVICES = yaml.safe_load((Path(__file__).parents[2] / "docker-compose.yml").read_text())[

@@ -5,7 +5,7 @@ import datetime as dt
 from tests.support.frameworks import LOSSES, flags, method_paper, registry, typed
 from tests.support.repositories import Repository
 from uptake.domain.papers import Paper
-from uptake.store.code import delete_facts, load_facts
+from uptake.store.facts.code import delete_facts, load_facts
 from uptake.store.tables.findings import MentionRow, ReleaseRow
 
 

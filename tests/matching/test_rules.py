@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from uptake.contributing.documents import kind_of
+from uptake.contributing.reader import contribution_rules
 from uptake.domain.findings import Evidence, Implementation
 from uptake.domain.rules import DocumentKind, RuleFile, RuleFiles
 from uptake.domain.vocabulary import Origin, Status, Tier
-from uptake.matching.rules.documents import kind_of
-from uptake.matching.rules.reader import contribution_rules
 
 DAY = dt.date(2026, 8, 1)
 WORKFLOW = ".github/workflows/tidy.yml"

@@ -14,11 +14,11 @@ from sqlalchemy import JSON, insert, select, update
 from tests.support.later_release import add_migration
 from uptake.domain.errors import InputError, UptakeError
 from uptake.domain.progress import Progress
-from uptake.pipeline.backup import dump, restore
 from uptake.pipeline.instance import Instance
+from uptake.pipeline.operating.backup import dump, restore
 from uptake.settings import Settings
+from uptake.store.backup.format import Batch, read_dump, write_dump
 from uptake.store.database import open_database
-from uptake.store.dump_format import Batch, read_dump, write_dump
 from uptake.store.migrate import upgrade
 from uptake.store.revisions import latest_revision
 from uptake.store.search import paper_ids

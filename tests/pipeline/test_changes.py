@@ -9,7 +9,7 @@ from tests.support.papers import write_snapshot
 from tests.support.pull_requests import NAME
 from tests.support.starter import LANDED, method_paper
 from tests.support.world import losses, released_framework, track_only, with_settings
-from uptake.pipeline.analysis import analyze
+from uptake.pipeline.analysing.analysis import analyze
 from uptake.pipeline.frameworks import add_framework, remove_framework
 from uptake.pipeline.imports import import_papers
 from uptake.pipeline.sync import sync

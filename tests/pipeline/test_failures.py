@@ -7,9 +7,9 @@ from uptake.domain.failures import report_url
 from uptake.domain.findings import Method
 from uptake.domain.papers import Paper
 from uptake.domain.vocabulary import Origin, Subject
-from uptake.pipeline.failures import judge_failures
-from uptake.pipeline.papers_reading import read_papers
-from uptake.store.papers import save_papers
+from uptake.pipeline.analysing.failures import judge_failures
+from uptake.pipeline.papers.reading import read_papers
+from uptake.store.facts.papers import save_papers
 from uptake.store.tables.failures import FailureRow, MethodFailureRow, PaperFailureRow
 from uptake.store.tables.papers import PaperRow
 

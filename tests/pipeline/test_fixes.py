@@ -5,10 +5,10 @@ from sqlalchemy import select
 
 from tests.support.repositories import Repository
 from uptake.catalog.loading import load_catalog
-from uptake.pipeline import fixes, fixes_reading
+from uptake.pipeline.code import fixes, fixes_reading
 from uptake.pipeline.frameworks import remove_framework
 from uptake.pipeline.sync import sync
-from uptake.store.fixes import patch_contents
+from uptake.store.facts.fixes import patch_contents
 from uptake.store.tables.fixes import FixRow
 
 TRL = "huggingface/trl"

@@ -9,12 +9,12 @@ from tests.support.pauses import let_pass, now, says_until
 from tests.support.sample_audit import add_pool, page, rejudge
 from tests.support.sample_findings import add_sample
 from uptake.domain.errors import SourceError
-from uptake.pipeline.audit_imports import import_reports, import_traits
-from uptake.pipeline.fulltext import sync_fulltext
 from uptake.pipeline.imports import import_papers
-from uptake.pipeline.papers import sync_papers
+from uptake.pipeline.papers.audit_imports import import_reports, import_traits
+from uptake.pipeline.papers.fulltext import sync_fulltext
+from uptake.pipeline.papers.sync import sync_papers
 from uptake.sources.arxiv.html import crawl_manners
-from uptake.store.audit import load_pool, load_reports, load_traits
+from uptake.store.findings.audit import load_pool, load_reports, load_traits
 from uptake.store.tables.audit import FullTextRow
 
 GSPO, REPORT = "2507.18071", "2509.00001"

@@ -10,10 +10,10 @@ from sqlalchemy import update
 from tests.support import arxiv_asker
 from tests.support.fake_arxiv import FakeArxiv, Reply
 from tests.support.programs import environment_of
-from uptake.pipeline.pacing import SharedPause, SharedTurns
+from uptake.pipeline.operating.pacing import SharedPause, SharedTurns
 from uptake.sources.arxiv.client import ArxivClient, Manners
 from uptake.sources.pauses import Paused
-from uptake.store.request_turns import free_turn, try_take_turn
+from uptake.store.operating.request_turns import free_turn, try_take_turn
 from uptake.store.tables.papers import RequestTurnRow
 
 

@@ -9,10 +9,11 @@ from uptake.domain.errors import InputError
 from uptake.domain.papers import CoinedName
 from uptake.domain.progress import Progress
 from uptake.domain.vocabulary import PaperKind, Subject
-from uptake.pipeline import papers_reading
-from uptake.pipeline.labels import import_labels
-from uptake.pipeline.papers import import_papers, read_papers
-from uptake.store.papers import load_labels, load_papers, load_profiles, papers_revision
+from uptake.pipeline.papers import reading as papers_reading
+from uptake.pipeline.papers.importing import import_papers
+from uptake.pipeline.papers.labels import import_labels
+from uptake.pipeline.papers.reading import read_papers
+from uptake.store.facts.papers import load_labels, load_papers, load_profiles, papers_revision
 from uptake.store.tables.papers import PaperFindingRow
 
 METHOD = make_paper(

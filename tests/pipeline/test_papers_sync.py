@@ -17,8 +17,10 @@ from tests.support.papers import make_paper, write_snapshot
 from tests.support.pauses import let_pass, now, says_until
 from uptake.domain.errors import SourceError
 from uptake.domain.progress import Progress
-from uptake.pipeline.papers import import_papers, read_papers, sync_papers
-from uptake.store.papers import load_papers
+from uptake.pipeline.papers.importing import import_papers
+from uptake.pipeline.papers.reading import read_papers
+from uptake.pipeline.papers.sync import sync_papers
+from uptake.store.facts.papers import load_papers
 from uptake.store.tables.papers import PaperRow
 from uptake.store.tables.sources import SourceStateRow
 

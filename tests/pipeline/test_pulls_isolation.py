@@ -12,7 +12,7 @@ from tests.support.world import present, track_only
 from uptake.domain.errors import SourceError
 from uptake.matching.pulls import linking
 from uptake.matching.pulls.isolation import judge_without_failing
-from uptake.pipeline.pulls_reading import HeadReader
+from uptake.pipeline.pulls.reading import HeadReader
 from uptake.pipeline.sync import sync
 from uptake.sources import git, git_pulls
 from uptake.store.tables.pulls import PullCoverageRow, PullFindingRow, PullHeadRow

@@ -3,7 +3,7 @@ import pytest
 from tests.support.pull_requests import BASE, LOSSES, loss, open_pull
 from tests.support.repositories import Repository
 from uptake.domain.pulls import HeadStatus
-from uptake.pipeline.pulls_reading import MAX_FILES, HeadReader
+from uptake.pipeline.pulls.reading import MAX_FILES, HeadReader
 from uptake.sources.git import Git
 from uptake.sources.git_pulls import pull_heads
 

@@ -5,15 +5,15 @@ import pytest
 
 from tests.support.papers import make_paper, write_snapshot
 from tests.support.pull_requests import BASE, LOSSES, NAME, framework, loss, open_pull, rows
-from uptake.pipeline import pulls
-from uptake.pipeline.analysis import analyze
+from uptake.pipeline.analysing.analysis import analyze
 from uptake.pipeline.frameworks import remove_framework, tracked_frameworks
 from uptake.pipeline.imports import import_papers
+from uptake.pipeline.papers.wanted import wanted_papers
+from uptake.pipeline.pulls import sync as pulls
 from uptake.pipeline.sync import sync
 from uptake.pipeline.tracked import find_framework
-from uptake.pipeline.wanted import wanted_papers
-from uptake.queries.proposal_lists import proposals_of
 from uptake.queries.snapshot import Reader
+from uptake.queries.thread.proposal_lists import proposals_of
 from uptake.store.tables.findings import MethodRow
 from uptake.store.tables.pulls import PullCoverageRow, PullFindingRow, PullHeadRow
 

@@ -1,6 +1,6 @@
 from tests.support.pull_requests import NAME, framework, rows
+from uptake.pipeline.code.rules import sync_rules
 from uptake.pipeline.frameworks import remove_framework
-from uptake.pipeline.rules import sync_rules
 from uptake.pipeline.sync import sync
 from uptake.store.tables.rules import ContributionRulesRow, RuleFilesRow
 

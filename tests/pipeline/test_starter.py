@@ -21,15 +21,15 @@ from tests.support.starter import (
 from tests.support.world import findings, with_settings
 from uptake.cli import main
 from uptake.domain.errors import InputError
-from uptake.pipeline.analysis import analyze
+from uptake.pipeline.analysing.analysis import analyze
 from uptake.pipeline.frameworks import remove_framework
 from uptake.pipeline.imports import import_labels, import_papers
 from uptake.pipeline.instance import Instance
-from uptake.pipeline.starter_build import build_starter
+from uptake.pipeline.starter.build import build_starter
 from uptake.pipeline.sync import sync
-from uptake.queries.scan import scan
+from uptake.queries.framework.targets import find_targets
+from uptake.queries.lookup.scan import scan
 from uptake.queries.snapshot import Reader
-from uptake.queries.targets import find_targets
 from uptake.store.database import open_database
 
 

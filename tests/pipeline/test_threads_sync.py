@@ -13,8 +13,9 @@ from uptake.domain.errors import SourceError
 from uptake.domain.findings import Method
 from uptake.domain.frameworks import Framework
 from uptake.domain.vocabulary import Origin, Subject
-from uptake.pipeline.threads import judge_threads, sync_threads
-from uptake.store import source_states, threads
+from uptake.pipeline.threads.sync import judge_threads, sync_threads
+from uptake.store.facts import threads
+from uptake.store.operating import source_states
 from uptake.store.tables.sources import SourceStateRow
 from uptake.store.tables.threads import CommentRow, ThreadFailureRow, ThreadMethodRow, ThreadRow
 

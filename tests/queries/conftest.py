@@ -1,9 +1,9 @@
 import pytest
 
 from tests.support.sample_findings import add_sample
-from uptake.queries.check import check
+from uptake.queries.framework.targets import find_targets
+from uptake.queries.method.check import check
 from uptake.queries.snapshot import Reader
-from uptake.queries.targets import find_targets
 
 
 @pytest.fixture

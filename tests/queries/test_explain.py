@@ -9,7 +9,7 @@ from uptake.domain.errors import InputError
 from uptake.domain.usage import Setting
 from uptake.domain.vocabulary import Tier
 from uptake.queries.explain.answer import explain
-from uptake.queries.targets import find_target
+from uptake.queries.framework.targets import find_target
 from uptake.store.rows import as_row, insert_all
 from uptake.store.tables.findings import ReleaseStateRow
 

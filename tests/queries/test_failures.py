@@ -1,8 +1,8 @@
 from tests.support import sample_findings as sample
 from uptake.domain.failures import ClaimBasis
-from uptake.queries.failure_detail import failure_detail, list_failures
-from uptake.queries.targets import find_targets
-from uptake.store.failures import replace_claims
+from uptake.queries.failure.detail import failure_detail, list_failures
+from uptake.queries.framework.targets import find_targets
+from uptake.store.findings.failures import replace_claims
 from uptake.store.tables.findings import ImplementationRow
 
 

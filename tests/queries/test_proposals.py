@@ -4,11 +4,11 @@ from tests.support.sample_findings import AREAL, TRL, VERL, day
 from tests.support.sample_record import COMMENT, add_record, head, moment, set_proposals, thread
 from uptake.domain.threads import Thread
 from uptake.domain.vocabulary import ThreadKind
-from uptake.queries.framework_detail import framework_detail
-from uptake.queries.matrix import MethodFilter, list_methods
-from uptake.queries.method_detail import method_detail
-from uptake.queries.targets import find_target, find_targets
-from uptake.store import threads
+from uptake.queries.framework.detail import framework_detail
+from uptake.queries.framework.targets import find_target, find_targets
+from uptake.queries.method.detail import method_detail
+from uptake.queries.method.matrix import MethodFilter, list_methods
+from uptake.store.facts import threads
 from uptake.store.tables.findings import CorrectionRow, MethodRow
 
 NO = thread(1, "declined", "river")

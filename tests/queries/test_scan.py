@@ -2,8 +2,8 @@ import pytest
 
 from tests.support.sample_findings import add_paper, finish_analysis
 from uptake.domain.errors import InputError
-from uptake.queries.scan import scan
-from uptake.queries.targets import find_targets
+from uptake.queries.framework.targets import find_targets
+from uptake.queries.lookup.scan import scan
 
 
 @pytest.fixture

@@ -3,7 +3,7 @@ from hypothesis import strategies as st
 from sqlalchemy import delete, update
 
 from tests.support import sample_findings as sample
-from uptake.queries.search import search, suggest
+from uptake.queries.lookup.search import search, suggest
 from uptake.store import search as full_text
 from uptake.store.database import connect
 from uptake.store.migrate import upgrade

@@ -4,8 +4,8 @@ from sqlalchemy import delete
 from tests.support import sample_findings as sample
 from uptake.domain.errors import InputError
 from uptake.queries.errors import UnknownFrameworkError, UnknownVersionError
-from uptake.queries.method_detail import summarize
-from uptake.queries.targets import find_target, frameworks
+from uptake.queries.framework.targets import find_target, frameworks
+from uptake.queries.method.detail import summarize
 from uptake.store.tables.findings import FrameworkRow, ReleaseStateRow
 
 CASES = [

@@ -3,11 +3,11 @@ from types import SimpleNamespace
 import pytest
 
 from tests.support import sample_findings as sample
-from uptake.queries.compare import compare
-from uptake.queries.framework_detail import framework_detail
-from uptake.queries.setting_changes import setting_changes
-from uptake.queries.status import Found
-from uptake.queries.targets import Release, find_target
+from uptake.queries.framework.compare import compare
+from uptake.queries.framework.detail import framework_detail
+from uptake.queries.framework.targets import Release, find_target
+from uptake.queries.implementation.setting_changes import setting_changes
+from uptake.queries.implementation.status import Found
 
 
 def slugs(lines):

@@ -10,7 +10,7 @@ from sqlalchemy import func, insert, select, text, update
 from uptake.domain.errors import InputError, UptakeError
 from uptake.store import database
 from uptake.store.database import open_database
-from uptake.store.source_states import load_cursor, save_cursor
+from uptake.store.operating.source_states import load_cursor, save_cursor
 from uptake.store.tables.ledger import SlugRow
 
 COUNT = select(func.count()).select_from(SlugRow)

@@ -3,8 +3,8 @@
 import sys
 from contextlib import closing
 
-from uptake.pipeline.arxiv_access import arxiv_client
 from uptake.pipeline.instance import Instance
+from uptake.pipeline.papers.arxiv_access import arxiv_client
 from uptake.settings import Settings
 from uptake.sources.arxiv.client import Manners
 from uptake.store.database import connect

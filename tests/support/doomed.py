@@ -8,8 +8,8 @@ import time
 
 from sqlalchemy import event
 
-from uptake.pipeline.locks import holding
-from uptake.pipeline.maintenance import bare_instance
+from uptake.pipeline.operating.locks import holding
+from uptake.pipeline.operating.maintenance import bare_instance
 from uptake.pipeline.sync import sync
 from uptake.sources import git
 

@@ -7,11 +7,11 @@ from sqlalchemy import select
 from tests.support.repositories import Repository
 from uptake.catalog.loading import load_catalog
 from uptake.domain.papers import Paper
-from uptake.pipeline.analysis import analyze
-from uptake.pipeline.code import sync_code
+from uptake.pipeline.analysing.analysis import analyze
+from uptake.pipeline.code.sync import sync_code
 from uptake.pipeline.frameworks import tracked_frameworks
-from uptake.store.ledger import choose_framework
-from uptake.store.papers import save_papers
+from uptake.store.facts.papers import save_papers
+from uptake.store.ledger.decisions import choose_framework
 from uptake.store.tables.findings import ImplementationRow, ReleaseStateRow
 
 LOSSES = "trainer/losses.py"

@@ -61,7 +61,7 @@ def started(command, environment=None):
 def forked(target, *arguments):
     """Started at once, since the imports are done only for the first."""
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["uptake.pipeline.jobs"])
+    context.set_forkserver_preload(["uptake.pipeline.scheduling.jobs"])
     process = context.Process(target=target, args=arguments)
     process.start()
     return process

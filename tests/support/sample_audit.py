@@ -19,12 +19,12 @@ from uptake.domain.audit import Basis, ChangeType, ModelReport, ReviewedTraits, 
 from uptake.domain.findings import Method
 from uptake.domain.frameworks import Framework
 from uptake.domain.threads import ThreadFinding
-from uptake.pipeline.audit import judge_audit
-from uptake.pipeline.failures import judge_failures
+from uptake.pipeline.analysing.audit import judge_audit
+from uptake.pipeline.analysing.failures import judge_failures
 from uptake.sources.arxiv.html import parse_page
-from uptake.store import audit_facts as facts
+from uptake.store.facts import audit as facts
+from uptake.store.operating.source_states import record_success
 from uptake.store.rows import as_row, insert_all
-from uptake.store.source_states import record_success
 from uptake.store.tables.findings import FrameworkRow, ImplementationRow, MethodRow
 from uptake.store.tables.threads import ThreadFindingRow
 

@@ -18,7 +18,7 @@ from uptake.domain.findings import (
 )
 from uptake.domain.usage import Difference, Setting
 from uptake.domain.vocabulary import Change, Origin, Status, Subject, Tier, name_key
-from uptake.store.failures import replace_catalog, replace_claims
+from uptake.store.findings.failures import replace_catalog, replace_claims
 from uptake.store.rows import as_row, insert_all, replace_all
 from uptake.store.tables import findings as tables
 from uptake.store.tables.fixes import FixRow

@@ -10,10 +10,11 @@ from uptake.domain import rules
 from uptake.domain.failures import ClaimBasis
 from uptake.domain.threads import ThreadFinding
 from uptake.domain.vocabulary import Outcome, ThreadKind
-from uptake.store import failures, threads
-from uptake.store.audit import replace_coverage
+from uptake.store.facts import threads
+from uptake.store.facts.rules import save_rules
+from uptake.store.findings import failures
+from uptake.store.findings.audit import replace_coverage
 from uptake.store.rows import insert_all, upsert
-from uptake.store.rules import save_rules
 from uptake.store.tables.failures import PaperFailureRow
 from uptake.store.tables.pulls import PullCoverageRow, PullFindingRow
 from uptake.store.tables.sources import SourceStateRow

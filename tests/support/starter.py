@@ -10,9 +10,9 @@ from tests.support.pull_requests import BASE, LOSSES, loss, open_pull
 from tests.support.repositories import Repository
 from uptake.pipeline.imports import import_papers
 from uptake.pipeline.instance import Instance
-from uptake.pipeline.starter_build import build_starter
+from uptake.pipeline.starter.build import build_starter
 from uptake.pipeline.sync import sync
-from uptake.queries.exports import write_export
+from uptake.queries.instance.exports import write_export
 from uptake.queries.snapshot import Reader
 from uptake.settings import Settings
 from uptake.store.database import open_database

@@ -15,10 +15,10 @@ from tests.support.repositories import Repository
 from uptake.catalog.loading import load_catalog
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.sync import sync
-from uptake.queries.freshness import instance_status
+from uptake.queries.instance.freshness import instance_status
 from uptake.queries.snapshot import Reader
 from uptake.store.database import open_database
-from uptake.store.ledger import choose_framework
+from uptake.store.ledger.decisions import choose_framework
 from uptake.store.tables import full_metadata
 from uptake.store.tables.base import Finding
 from uptake.store.tables.findings import AnalysisRow, ImplementationRow

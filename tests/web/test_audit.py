@@ -10,7 +10,7 @@ from sqlalchemy import delete, update
 from tests.support.sample_audit import OTHERS, UNSERVED, add_pool, add_reviews, add_threads, rejudge
 from tests.support.sample_findings import VERL, finish_analysis
 from uptake.queries.audit.whole import FigureName
-from uptake.store.source_states import save_cursor
+from uptake.store.operating.source_states import save_cursor
 from uptake.store.tables.findings import FrameworkRow, MethodRow
 from uptake.store.tables.papers import PaperFindingRow, PaperRow
 

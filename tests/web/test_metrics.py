@@ -3,8 +3,8 @@ import datetime as dt
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.support.sample_findings import add_sample
-from uptake.store.audit import replace_coverage
-from uptake.store.source_states import record_failure, record_success
+from uptake.store.findings.audit import replace_coverage
+from uptake.store.operating.source_states import record_failure, record_success
 
 STRANGE = 'a"b\\c\nuptake_forged 1'
 

@@ -8,7 +8,7 @@ from sqlalchemy import update
 from tests.support.live_site import live_site
 from tests.support.sample_findings import finish_analysis
 from uptake.store.database import connect
-from uptake.store.source_states import record_failure
+from uptake.store.operating.source_states import record_failure
 from uptake.store.tables.findings import MethodRow
 
 SAYS = {

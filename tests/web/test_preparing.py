@@ -8,8 +8,8 @@ from tests.support.live_site import serving
 from tests.support.programs import eventually
 from tests.support.sample_findings import add_sample
 from uptake.store.tables.findings import AnalysisRow, ImplementationRow
-from uptake.web import preparing
 from uptake.web.app import create_app
+from uptake.web.pages import preparing
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ from sqlalchemy import event
 from tests.support.live_site import visiting
 from tests.support.programs import running
 from tests.support.world import with_settings
-from uptake.web.rate_limit import Allowance
+from uptake.web.protocol.rate_limit import Allowance
 
 on_sqlite = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 ONE, OTHER = ({"X-Forwarded-For": address} for address in ("192.0.2.1", "192.0.2.2"))

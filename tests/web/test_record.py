@@ -11,10 +11,10 @@ from tests.support.sample_record import COMMENT, add_record, set_proposals, thre
 from tests.web.test_outside_text import LINK, MARKUP
 from tests.web.test_pages import text_of
 from uptake.domain.vocabulary import ThreadKind
+from uptake.store.facts.threads import EXPORT_FIELDS
 from uptake.store.tables.pulls import PullFindingRow
 from uptake.store.tables.rules import ContributionRulesRow
 from uptake.store.tables.threads import ThreadFindingRow
-from uptake.store.threads import EXPORT_FIELDS
 
 FAILURE = "/failures/entropy_collapse"
 SAYS = {

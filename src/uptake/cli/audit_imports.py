@@ -23,7 +23,7 @@ def traits(file: File, credit: Credit = None) -> None:
     These overrule what was read from abstracts and full texts.
     """
     from uptake.cli.opening import working
-    from uptake.pipeline.audit_imports import import_traits
+    from uptake.pipeline.papers.audit_imports import import_traits
 
     with working() as instance:
         report = import_traits(instance, file, credit)
@@ -37,7 +37,7 @@ def reports(file: File, credit: Credit = None) -> None:
     These overrule what was read from full texts.
     """
     from uptake.cli.opening import working
-    from uptake.pipeline.audit_imports import import_reports
+    from uptake.pipeline.papers.audit_imports import import_reports
 
     with working() as instance:
         report = import_reports(instance, file, credit)

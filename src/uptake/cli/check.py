@@ -8,7 +8,7 @@ from uptake.cli.output import say_json, warn, warn_held
 from uptake.domain.errors import InputError, UptakeError
 
 if TYPE_CHECKING:
-    from uptake.queries.check import Check
+    from uptake.queries.method.check import Check
 
 commands = typer.Typer()
 EXIT_STATUS = {"available": 0, "unavailable": 1, "unknown": 2, "ambiguous": 2, "not_found": 2}
@@ -53,7 +53,7 @@ def check(
 
 
 def _answer(query: str, framework: str | None, server: str | None) -> "Check":
-    from uptake.queries import check as checking
+    from uptake.queries.method import check as checking
 
     if server:
         from uptake.cli.remote import ask
@@ -61,7 +61,7 @@ def _answer(query: str, framework: str | None, server: str | None) -> "Check":
         return ask(server, "check", checking.Check, {"q": query, "framework": framework})
 
     from uptake.cli.opening import reading
-    from uptake.queries.targets import find_targets
+    from uptake.queries.framework.targets import find_targets
 
     with reading() as snapshot:
         return checking.check(snapshot, query, find_targets(snapshot, framework))

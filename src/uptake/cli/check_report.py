@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from uptake.cli.output import say, say_table, warn
 from uptake.domain.vocabulary import Status, Tier, name_key
-from uptake.queries.check import Check, Match, Named
-from uptake.queries.proposals import Proposal, leading
-from uptake.queries.status import IN_THE_CODE
-from uptake.queries.support import Support
+from uptake.queries.implementation.status import IN_THE_CODE
+from uptake.queries.implementation.support import Support
+from uptake.queries.method.check import Check, Match, Named
+from uptake.queries.thread.proposals import Proposal, leading
 
 MAX_OTHERS = 8
 

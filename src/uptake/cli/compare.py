@@ -7,7 +7,7 @@ import typer
 from uptake.cli.output import say, say_json, say_table, warn_held
 
 if TYPE_CHECKING:
-    from uptake.queries.cells import Cell
+    from uptake.queries.implementation.cells import Cell
 
 commands = typer.Typer()
 
@@ -20,9 +20,9 @@ def compare(
 ) -> None:
     """List the methods gained and lost between two frameworks or releases."""
     from uptake.cli.opening import reading
-    from uptake.queries import compare as comparing
-    from uptake.queries.operations import held_among
-    from uptake.queries.targets import find_target
+    from uptake.queries.framework import compare as comparing
+    from uptake.queries.framework.targets import find_target
+    from uptake.queries.instance.operations import held_among
 
     with reading() as snapshot:
         sides = find_target(snapshot, before), find_target(snapshot, after)

@@ -32,8 +32,8 @@ def explain(
     from uptake.cli.explain_report import report
     from uptake.cli.opening import reading
     from uptake.queries.explain import answer
-    from uptake.queries.operations import held_among
-    from uptake.queries.targets import find_target
+    from uptake.queries.framework.targets import find_target
+    from uptake.queries.instance.operations import held_among
 
     with reading() as snapshot:
         source = find_target(snapshot, framework)

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import TypeVar
 
 from uptake.cli.output import say, say_table
-from uptake.queries.compare import Side
 from uptake.queries.explain.records import (
     Explanation,
     KeyNotice,
@@ -13,7 +12,8 @@ from uptake.queries.explain.records import (
     Moved,
     Unread,
 )
-from uptake.queries.fixes import Fix
+from uptake.queries.framework.compare import Side
+from uptake.queries.implementation.fixes import Fix
 
 T = TypeVar("T")
 Rows = Iterator[list[str]]

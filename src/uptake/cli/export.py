@@ -23,8 +23,8 @@ def export(
 ) -> None:
     """Print a whole table of what this instance found."""
     from uptake.cli.opening import reading
-    from uptake.queries.exports import write_export
-    from uptake.queries.operations import holds
+    from uptake.queries.instance.exports import write_export
+    from uptake.queries.instance.operations import holds
 
     with reading(of_starter="An export leaves them out.") as snapshot:
         write_export(snapshot, table.lower(), sys.stdout, as_csv=format == Format.CSV)

@@ -25,7 +25,7 @@ def list_tracked() -> None:
     """List the tracked frameworks."""
     from uptake.cli.opening import reading, working
     from uptake.pipeline.frameworks import tracked_frameworks
-    from uptake.queries.targets import frameworks
+    from uptake.queries.framework.targets import frameworks
 
     with working() as instance:
         tracked = tracked_frameworks(instance)

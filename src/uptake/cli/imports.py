@@ -8,7 +8,7 @@ import typer
 from uptake.cli.output import say
 
 if TYPE_CHECKING:
-    from uptake.pipeline.papers_import import ImportReport
+    from uptake.pipeline.papers.importing import ImportReport
 
 commands = typer.Typer(
     name="import", help="Load papers or labels from a file.", no_args_is_help=True

@@ -14,7 +14,7 @@ commands = typer.Typer()
 @commands.command()
 def migrate() -> None:
     """Create the database, or bring it to this release's schema."""
-    from uptake.pipeline import maintenance
+    from uptake.pipeline.operating import maintenance
     from uptake.settings import Settings
 
     database, revision = maintenance.migrate(Settings())
@@ -25,8 +25,8 @@ def migrate() -> None:
 def dump(file: Path) -> None:
     """Write the whole database to FILE."""
     from uptake.cli.progress import showing_progress
-    from uptake.pipeline import backup
-    from uptake.pipeline.maintenance import bare_instance
+    from uptake.pipeline.operating import backup
+    from uptake.pipeline.operating.maintenance import bare_instance
     from uptake.settings import Settings
 
     with (
@@ -47,8 +47,8 @@ def restore(
 ) -> None:
     """Load a dump, from either kind of database, into this one."""
     from uptake.cli.progress import showing_progress
-    from uptake.pipeline import backup
-    from uptake.pipeline.maintenance import bare_instance
+    from uptake.pipeline.operating import backup
+    from uptake.pipeline.operating.maintenance import bare_instance
     from uptake.settings import Settings
 
     with (

@@ -8,8 +8,8 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
 from uptake.cli.output import warn
+from uptake.queries.instance.starter import starter_use
 from uptake.queries.snapshot import Reader, Snapshot
-from uptake.queries.starter import starter_use
 from uptake.settings import Settings
 
 if TYPE_CHECKING:

@@ -18,8 +18,8 @@ def worker(
     ] = False,
 ) -> None:
     """Keep a PostgreSQL database in sync. Start as many as you like."""
-    from uptake.pipeline.maintenance import bare_instance
-    from uptake.pipeline.worker_health import check_worker
+    from uptake.pipeline.operating.maintenance import bare_instance
+    from uptake.pipeline.scheduling.worker_health import check_worker
     from uptake.settings import Settings
 
     if check:
@@ -27,7 +27,7 @@ def worker(
             check_worker(instance)
         say("A worker on this host is alive.")
     else:
-        from uptake.pipeline.worker import run_worker, unconnected_instance
+        from uptake.pipeline.scheduling.worker import run_worker, unconnected_instance
 
         with unconnected_instance(Settings()) as instance:
             run_worker(instance, concurrency)
@@ -39,8 +39,8 @@ def accept(
 ) -> None:
     """Publish findings that are held because they drop many methods or releases."""
     from uptake.cli.opening import analysed, working
-    from uptake.pipeline import accepting
-    from uptake.queries.operations import holds
+    from uptake.pipeline.analysing import accepting
+    from uptake.queries.instance.operations import holds
 
     with working() as instance:
         accepted = accepting.accept(instance, framework)
@@ -59,7 +59,7 @@ def accept(
 
 def warn_of_holds() -> None:
     from uptake.cli.opening import analysed
-    from uptake.queries.operations import holds
+    from uptake.queries.instance.operations import holds
 
     with analysed() as snapshot:
         for hold in holds(snapshot):

@@ -10,8 +10,8 @@ from uptake.cli.reading_files import read_text
 from uptake.domain.vocabulary import Status
 
 if TYPE_CHECKING:
-    from uptake.queries.scan import Scan
-    from uptake.queries.support import Support
+    from uptake.queries.implementation.support import Support
+    from uptake.queries.lookup.scan import Scan
 
 commands = typer.Typer()
 
@@ -30,9 +30,9 @@ def scan(
     text = read_text(file)
 
     from uptake.cli.opening import reading
-    from uptake.queries import scan as scanning
-    from uptake.queries.operations import held_among
-    from uptake.queries.targets import find_targets
+    from uptake.queries.framework.targets import find_targets
+    from uptake.queries.instance.operations import held_among
+    from uptake.queries.lookup import scan as scanning
 
     with reading() as snapshot:
         targets = find_targets(snapshot, framework)

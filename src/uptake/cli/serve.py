@@ -19,14 +19,14 @@ def serve(
 
     from uptake.cli.opening import working
     from uptake.web.app import create_app
-    from uptake.web.preparing import preparing
+    from uptake.web.pages.preparing import preparing
 
     with working() as instance:
         app = create_app(instance.engine, instance.settings.rate_limit)
     with ExitStack() as running:
         running.callback(instance.engine.dispose)
         if not no_sync:
-            from uptake.pipeline.scheduler import background_sync
+            from uptake.pipeline.scheduling.scheduler import background_sync
 
             running.enter_context(background_sync(instance))
         running.enter_context(preparing(app))

@@ -18,8 +18,8 @@ def build(
 ) -> None:
     """Analyse this database, and write its findings as the starter findings."""
     from uptake.cli.progress import showing_progress
-    from uptake.pipeline.maintenance import bare_instance
-    from uptake.pipeline.starter_build import build_starter
+    from uptake.pipeline.operating.maintenance import bare_instance
+    from uptake.pipeline.starter.build import build_starter
     from uptake.settings import Settings
 
     with showing_progress() as progress, bare_instance(Settings(), progress) as instance:

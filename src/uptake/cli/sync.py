@@ -46,7 +46,7 @@ def analyze(
 ) -> None:
     """Recompute the findings, with no network."""
     from uptake.cli.opening import working
-    from uptake.pipeline import analysis
+    from uptake.pipeline.analysing import analysis
 
     with working() as instance:
         corrections = not (no_corrections or no_catalog)
@@ -56,7 +56,7 @@ def analyze(
 
 def _summarize() -> None:
     from uptake.cli.opening import reading
-    from uptake.queries.freshness import instance_status
+    from uptake.queries.instance.freshness import instance_status
 
     with reading() as snapshot:
         found = instance_status(snapshot)

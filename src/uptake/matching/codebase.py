@@ -11,7 +11,7 @@ from uptake.domain.code import Commit, OptionKind, RepositoryFacts, Span
 from uptake.domain.findings import Evidence
 from uptake.domain.frameworks import Framework
 from uptake.domain.vocabulary import Tier
-from uptake.matching.forms import Form, form_of
+from uptake.matching.linking.forms import Form, form_of
 from uptake.options.paths import recipe_folders, tier_of
 
 # A commit this large brought in code that was written elsewhere, at some earlier time.

@@ -10,8 +10,8 @@ from uptake.catalog.entries import MethodEntry
 from uptake.catalog.spellings import Spelling
 from uptake.domain.papers import CoinedName, PaperProfile
 from uptake.domain.vocabulary import PaperKind, Subject, name_key
-from uptake.matching.by_spelling import SpellingIndex
-from uptake.matching.links import Link, Rank, Rule
+from uptake.matching.linking.by_spelling import SpellingIndex
+from uptake.matching.linking.links import Link, Rank, Rule
 
 # A word that this many titles use as a word is no distinctive name.
 _TITLES_OF_A_COMMON_WORD = 4

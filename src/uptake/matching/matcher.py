@@ -16,14 +16,14 @@ from uptake.domain.versions import in_version_order
 from uptake.domain.vocabulary import name_key
 from uptake.matching.codebase import Codebase
 from uptake.matching.fixes import find_fixes
-from uptake.matching.implementations import implementations
+from uptake.matching.history.implementations import implementations
+from uptake.matching.history.mentions import mentions
+from uptake.matching.history.releases import release_states
 from uptake.matching.known import Knowledge
-from uptake.matching.linker import Linker, link_all
-from uptake.matching.mentions import mentions
+from uptake.matching.linking.linker import Linker, link_all
+from uptake.matching.linking.review import review_items
 from uptake.matching.methods import Slugs, method_of
 from uptake.matching.pulls.linking import pull_findings
-from uptake.matching.releases import release_states
-from uptake.matching.review import review_items
 from uptake.options.words import leaf
 
 # No query is longer, and PostgreSQL cannot index a much longer one.

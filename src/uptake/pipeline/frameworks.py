@@ -6,17 +6,17 @@ from uptake.catalog.entries import REPOSITORY_NAME
 from uptake.catalog.loading import load_catalog
 from uptake.domain.errors import InputError
 from uptake.domain.frameworks import Framework, typed_name
-from uptake.pipeline.analysis import analyze
+from uptake.pipeline.analysing.analysis import analyze
 from uptake.pipeline.instance import Instance
-from uptake.pipeline.locks import ADDING, IN_PARALLEL, holding, holding_syncs
+from uptake.pipeline.operating.locks import ADDING, IN_PARALLEL, holding, holding_syncs
 from uptake.pipeline.tracked import find_framework, tracked_in
-from uptake.store.code import delete_facts
-from uptake.store.fixes import delete_patches
-from uptake.store.ledger import choose_framework
-from uptake.store.pulls import forget_pulls
-from uptake.store.rules import forget_rule_files
-from uptake.store.source_states import forget_source
-from uptake.store.sync_attempts import forget_attempts
+from uptake.store.facts.code import delete_facts
+from uptake.store.facts.fixes import delete_patches
+from uptake.store.facts.pulls import forget_pulls
+from uptake.store.facts.rules import forget_rule_files
+from uptake.store.ledger.decisions import choose_framework
+from uptake.store.operating.source_states import forget_source
+from uptake.store.operating.sync_attempts import forget_attempts
 
 
 def tracked_frameworks(instance: Instance) -> list[Framework]:

@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from uptake.pipeline import labels, papers
-from uptake.pipeline.analysis import analyze
+from uptake.pipeline.analysing.analysis import analyze
 from uptake.pipeline.instance import Instance
-from uptake.pipeline.papers_import import ImportReport
-from uptake.pipeline.wanted import wanted_papers
+from uptake.pipeline.papers import importing, labels
+from uptake.pipeline.papers.importing import ImportReport
+from uptake.pipeline.papers.wanted import wanted_papers
 
 
 def import_papers(instance: Instance, path: Path) -> ImportReport:
-    report = papers.import_papers(instance, path, wanted_papers(instance))
+    report = importing.import_papers(instance, path, wanted_papers(instance))
     analyze(instance)
     return report
 

@@ -1,11 +1,11 @@
 """Open an installation, ready to answer."""
 
 from uptake.domain.progress import SILENT, Progress
-from uptake.pipeline.analysis import analyze
+from uptake.pipeline.analysing.analysis import analyze
 from uptake.pipeline.instance import Instance
 from uptake.settings import Settings
 from uptake.store.database import open_database
-from uptake.store.findings import stored_fingerprint
+from uptake.store.findings.implementations import stored_fingerprint
 
 
 def open_instance(settings: Settings, progress: Progress = SILENT) -> Instance:

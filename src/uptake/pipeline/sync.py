@@ -7,22 +7,22 @@ from contextlib import AbstractContextManager, contextmanager
 from uptake.domain.errors import InputError, SourceError, UptakeError
 from uptake.domain.frameworks import Framework
 from uptake.domain.sources import PER_FRAMEWORK, SOURCES
-from uptake.pipeline.analysis import analyze
-from uptake.pipeline.code import NO_RELEASES, sync_code
-from uptake.pipeline.faults import one_line, recording_failure, stops_everything
-from uptake.pipeline.fixes import sync_patches
+from uptake.pipeline.analysing.analysis import analyze
+from uptake.pipeline.code.fixes import sync_patches
+from uptake.pipeline.code.rules import sync_rules
+from uptake.pipeline.code.sync import NO_RELEASES, sync_code
 from uptake.pipeline.frameworks import tracked_frameworks
-from uptake.pipeline.fulltext import sync_fulltext
 from uptake.pipeline.instance import Instance
-from uptake.pipeline.locks import holding_syncs
-from uptake.pipeline.papers import sync_papers
-from uptake.pipeline.pulls import sync_pulls, with_unread_code
-from uptake.pipeline.rules import sync_rules
-from uptake.pipeline.threads import sync_threads
+from uptake.pipeline.operating.faults import one_line, recording_failure, stops_everything
+from uptake.pipeline.operating.locks import holding_syncs
+from uptake.pipeline.papers.fulltext import sync_fulltext
+from uptake.pipeline.papers.sync import sync_papers
+from uptake.pipeline.papers.wanted import wanted_papers
+from uptake.pipeline.pulls.sync import sync_pulls, with_unread_code
+from uptake.pipeline.threads.sync import sync_threads
 from uptake.pipeline.tracked import find_framework
-from uptake.pipeline.wanted import wanted_papers
-from uptake.store.source_states import ANALYSIS
-from uptake.store.sync_attempts import record_end, record_start
+from uptake.store.operating.source_states import ANALYSIS
+from uptake.store.operating.sync_attempts import record_end, record_start
 
 Step = Callable[[Instance, Sequence[Framework]], list[str]]
 _log = logging.getLogger(__name__)

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from uptake.catalog.loading import Catalog, describe_framework
 from uptake.domain.errors import InputError
 from uptake.domain.frameworks import Framework
-from uptake.store.ledger import framework_choices
+from uptake.store.ledger.decisions import framework_choices
 
 
 def tracked_in(connection: Connection, catalog: Catalog) -> list[Framework]:

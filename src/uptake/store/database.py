@@ -17,8 +17,8 @@ from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError, DBAPIError
 
 from uptake.domain.errors import InputError, UptakeError
+from uptake.store.operating.write_guards import pass_guards
 from uptake.store.revisions import latest_revision, stored_revision
-from uptake.store.write_guards import pass_guards
 
 CONNECT_SECONDS = 10
 WRITE_LOCK_SECONDS = 120

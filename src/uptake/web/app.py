@@ -12,11 +12,11 @@ from starlette.staticfiles import StaticFiles
 from uptake.queries.base import build_schemas
 from uptake.queries.snapshot import Reader
 from uptake.settings import RATE_LIMIT
-from uptake.web import problems
-from uptake.web.middleware import Conventions
-from uptake.web.rate_limit import RateLimit
+from uptake.web.pages.rendering import template_environment
+from uptake.web.protocol import problems
+from uptake.web.protocol.middleware import Conventions
+from uptake.web.protocol.rate_limit import RateLimit
 from uptake.web.registry import FOOTER, NAVIGATION, ROUTERS
-from uptake.web.rendering import template_environment
 
 
 def create_app(engine: Engine, rate_limit: int = RATE_LIMIT) -> FastAPI:

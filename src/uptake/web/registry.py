@@ -1,25 +1,13 @@
 """Where a subject's routers and its link in the navigation are listed."""
 
-from uptake.web import (
-    api_docs,
-    audit,
-    badges,
-    changes,
-    check,
-    compare,
-    explain,
-    exports,
-    failures,
-    frameworks,
-    methods,
-    metrics,
-    papers,
-    review,
-    scan,
-    search,
-    sitemap,
-    status,
-)
+from uptake.web.audit import routes as audit
+from uptake.web.framework import compare, explain
+from uptake.web.framework import routes as frameworks
+from uptake.web.instance import metrics, review, status
+from uptake.web.lookup import failures, papers, scan, search
+from uptake.web.method import badges, check
+from uptake.web.method import routes as methods
+from uptake.web.publishing import api_docs, changes, exports, sitemap
 
 ROUTERS = [
     # Routes are tried in order, so the most visited come first.

@@ -10,7 +10,7 @@ from uptake.domain.vocabulary import Status, Tier
 from uptake.matching.fixes.attribution import Attribution
 from uptake.matching.fixes.marks import Marks
 from uptake.matching.fixes.shipping import Shipping
-from uptake.matching.linker import Linker
+from uptake.matching.linking.linker import Linker
 from uptake.options.patches.titles import title_of
 from uptake.options.paths import tier_of
 

@@ -7,8 +7,8 @@ from functools import lru_cache
 from uptake.domain.code import OptionKind
 from uptake.domain.vocabulary import name_key
 from uptake.matching.codebase import Site
-from uptake.matching.forms import Form, Shape
-from uptake.matching.links import Link, Rule
+from uptake.matching.linking.forms import Form, Shape
+from uptake.matching.linking.links import Link, Rule
 from uptake.options.words import words
 
 _LONGEST_NAME = 6

@@ -10,10 +10,10 @@ from dataclasses import dataclass
 from uptake.domain.code import OptionKind
 from uptake.domain.pulls import PullHead
 from uptake.domain.vocabulary import Tier, name_key
-from uptake.matching.forms import Shape
 from uptake.matching.known import Knowledge
-from uptake.matching.links import Rank, Rule
-from uptake.matching.presence import Linked
+from uptake.matching.linking.forms import Shape
+from uptake.matching.linking.links import Rank, Rule
+from uptake.matching.usage.presence import Linked
 from uptake.options.words import words
 
 _LONGEST_NAME_WORDS = 8

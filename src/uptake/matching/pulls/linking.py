@@ -9,13 +9,13 @@ from uptake.domain.findings import Implementation
 from uptake.domain.pulls import PullFinding, PullHead
 from uptake.domain.vocabulary import Change, PullState, Status
 from uptake.matching.codebase import Codebase
-from uptake.matching.evidence import describe, reason_for
+from uptake.matching.history.evidence import describe, reason_for
 from uptake.matching.known import Knowledge
-from uptake.matching.linker import Linker, link_all
-from uptake.matching.presence import Linked
+from uptake.matching.linking.linker import Linker, link_all
 from uptake.matching.pulls.codebases import as_codebase
 from uptake.matching.pulls.intent import Intent
 from uptake.matching.pulls.isolation import judge_without_failing
+from uptake.matching.usage.presence import Linked
 
 # A head, after its framework's default branch and its repository.
 _Unmerged = tuple[Codebase, str, PullHead]

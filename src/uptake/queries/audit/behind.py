@@ -12,7 +12,7 @@ from uptake.queries.audit.whole import Computed, compute_audit
 from uptake.queries.base import Record
 from uptake.queries.errors import NotFoundError
 from uptake.queries.paging import Page, PageRequest, sort_and_cut
-from uptake.queries.papers import paper
+from uptake.queries.paper.summary import paper
 from uptake.queries.snapshot import Snapshot
 from uptake.store.rows import batches
 

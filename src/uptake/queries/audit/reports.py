@@ -13,9 +13,9 @@ from uptake.domain.vocabulary import Status, Subject
 from uptake.queries.audit.figures import Figure
 from uptake.queries.audit.scope import Selection
 from uptake.queries.base import Record, columns
-from uptake.queries.methods import composite_slugs, every_method
+from uptake.queries.method.summary import composite_slugs, every_method
 from uptake.queries.snapshot import Snapshot
-from uptake.store import audit as store
+from uptake.store.findings import audit as store
 from uptake.store.tables.findings import ImplementationRow
 
 _UNSYNCED = (

@@ -10,10 +10,10 @@ from uptake.audit import published
 from uptake.audit.pool import Pool
 from uptake.domain.errors import InputError
 from uptake.queries.base import Record
+from uptake.queries.framework.targets import FrameworkSummary, find_target, frameworks
+from uptake.queries.instance.starter import starter_use
 from uptake.queries.snapshot import Snapshot
-from uptake.queries.starter import starter_use
-from uptake.queries.targets import FrameworkSummary, find_target, frameworks
-from uptake.store import audit as store
+from uptake.store.findings import audit as store
 
 MAX_WINDOW_DAYS = 3650
 ALL, AUDITED = "all", "audit"

@@ -12,7 +12,7 @@ from uptake.queries.audit.scope import Selection, count_between, coverage, title
 from uptake.queries.audit.talk import Talk, talk_in
 from uptake.queries.base import Record, columns, rows_of
 from uptake.queries.snapshot import Snapshot
-from uptake.store.failures import failures_by_paper
+from uptake.store.findings.failures import failures_by_paper
 from uptake.store.tables.failures import FailureRow
 
 _UNSYNCED = "The threads of these frameworks have not been read. `uptake sync threads` reads them."

@@ -13,7 +13,7 @@ from uptake.queries.audit.figures import Figure, Rated, Tally, estimated, rate
 from uptake.queries.audit.scope import Selection, whole_pool
 from uptake.queries.base import Record
 from uptake.queries.snapshot import Snapshot
-from uptake.store import audit as store
+from uptake.store.findings import audit as store
 
 
 class TraitShare(Rated):

@@ -7,14 +7,14 @@ from uptake.domain.vocabulary import Syntax
 from uptake.options.configs.closely import guess_syntax, read_closely
 from uptake.options.configs.entries import Reading
 from uptake.options.words import is_algorithmic
-from uptake.queries.compare import side_of
 from uptake.queries.explain.config import MAX_SHOWN, Config, Given
 from uptake.queries.explain.describing import defaults_in_use, in_use, notices
 from uptake.queries.explain.effects import Effects
 from uptake.queries.explain.migration import migrate
 from uptake.queries.explain.records import Explanation, Unread
+from uptake.queries.framework.compare import side_of
+from uptake.queries.framework.targets import Target
 from uptake.queries.snapshot import Snapshot
-from uptake.queries.targets import Target
 
 MAX_SETTINGS = 5000
 MAX_UNREAD = 200

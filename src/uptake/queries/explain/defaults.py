@@ -7,7 +7,7 @@ from uptake.options.words import words
 from uptake.queries.explain.config import same_value
 from uptake.queries.explain.effects import Effects
 from uptake.queries.explain.offers import Kind, Offer, Way
-from uptake.queries.methods import every_method
+from uptake.queries.method.summary import every_method
 from uptake.queries.snapshot import Snapshot
 
 ONLY_WITH_ITS_FEATURE = "It acts only where the run uses the feature that this key belongs to."

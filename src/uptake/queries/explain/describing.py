@@ -2,15 +2,15 @@
 
 from collections.abc import Collection
 
-from uptake.queries.check import Named
 from uptake.queries.explain.defaults import ONLY_WITH_ITS_FEATURE, on_by_default, on_with_a_feature
 from uptake.queries.explain.effects import Effects
 from uptake.queries.explain.records import KeyNotice, MethodInUse
-from uptake.queries.fixes import Fix
-from uptake.queries.methods import MethodSummary, every_method
+from uptake.queries.framework.targets import Target
+from uptake.queries.implementation.fixes import Fix
+from uptake.queries.implementation.support import Support, supports
+from uptake.queries.method.check import Named
+from uptake.queries.method.summary import MethodSummary, every_method
 from uptake.queries.snapshot import Snapshot
-from uptake.queries.support import Support, supports
-from uptake.queries.targets import Target
 
 
 def standing(

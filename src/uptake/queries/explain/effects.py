@@ -7,16 +7,16 @@ from uptake.domain.vocabulary import Status, Tier, name_key
 from uptake.options.configs.entries import MODULE_KEY
 from uptake.options.paths import tier_of
 from uptake.options.words import words
-from uptake.queries.cells import cell
 from uptake.queries.explain.config import Config, Given, is_off, numbers, same_value
 from uptake.queries.explain.offers import Kind, Offer, Offers
 from uptake.queries.explain.records import KeyProblem
 from uptake.queries.explain.renames import renamed_to, replaced_by
 from uptake.queries.explain.spellings import Spellings
 from uptake.queries.explain.wishes import Wish, Wishes
-from uptake.queries.methods import every_method
+from uptake.queries.framework.targets import Target
+from uptake.queries.implementation.cells import cell
+from uptake.queries.method.summary import every_method
 from uptake.queries.snapshot import Snapshot
-from uptake.queries.targets import Target
 
 
 @dataclass(frozen=True)

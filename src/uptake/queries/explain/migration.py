@@ -5,8 +5,6 @@ from dataclasses import replace
 from uptake.domain.usage import Setting
 from uptake.domain.vocabulary import Status, Tier
 from uptake.options.configs.entries import Entry
-from uptake.queries.check import Named
-from uptake.queries.compare import side_of
 from uptake.queries.explain.config import Config, Given, numbers, same_value
 from uptake.queries.explain.defaults import on_by_default, on_with_a_feature
 from uptake.queries.explain.describing import defaults_in_use, lacking_fixes, notices, standing
@@ -14,10 +12,12 @@ from uptake.queries.explain.effects import Effects
 from uptake.queries.explain.offers import Kind, Way
 from uptake.queries.explain.records import Migration, Moved
 from uptake.queries.explain.wishes import Wish
+from uptake.queries.framework.compare import side_of
+from uptake.queries.framework.targets import Target
+from uptake.queries.implementation.status import IN_THE_CODE
+from uptake.queries.implementation.support import Support
+from uptake.queries.method.check import Named
 from uptake.queries.snapshot import Snapshot
-from uptake.queries.status import IN_THE_CODE
-from uptake.queries.support import Support
-from uptake.queries.targets import Target
 
 
 def migrate(

@@ -10,12 +10,12 @@ from uptake.domain.usage import Setting
 from uptake.domain.vocabulary import Status, Tier, name_key
 from uptake.options.configs.entries import MODULE_KEY
 from uptake.options.words import words
-from uptake.queries.cells import found_in
 from uptake.queries.explain.config import Given, KeyPath, is_boolean, numbers, path_of, same_value
-from uptake.queries.methods import every_method
+from uptake.queries.framework.targets import Target, releases
+from uptake.queries.implementation.cells import found_in
+from uptake.queries.implementation.status import IN_THE_CODE
+from uptake.queries.method.summary import every_method
 from uptake.queries.snapshot import Snapshot
-from uptake.queries.status import IN_THE_CODE
-from uptake.queries.targets import Target, releases
 
 SWITCH_WORDS = {"use", "enable", "enabled"}
 

@@ -7,10 +7,10 @@ from pydantic import Field
 from uptake.domain.usage import Difference, Setting
 from uptake.domain.vocabulary import Status, Syntax, Tier
 from uptake.queries.base import Place, Record
-from uptake.queries.check import Named
-from uptake.queries.compare import Side
-from uptake.queries.fixes import Fix
-from uptake.queries.setting_changes import SettingChange
+from uptake.queries.framework.compare import Side
+from uptake.queries.implementation.fixes import Fix
+from uptake.queries.implementation.setting_changes import SettingChange
+from uptake.queries.method.check import Named
 
 KeyProblem = Literal["renamed", "deprecated", "ignored", "unavailable", "unconfirmed"]
 

@@ -7,11 +7,11 @@ from uptake.catalog.loading import load_catalog
 from uptake.catalog.spellings import Spelling
 from uptake.domain.code import Option, OptionKind, Span
 from uptake.domain.vocabulary import Origin, name_key
-from uptake.matching.by_spelling import SpellingIndex
-from uptake.matching.forms import form_of
-from uptake.matching.links import Link, Rule
+from uptake.matching.linking.by_spelling import SpellingIndex
+from uptake.matching.linking.forms import form_of
+from uptake.matching.linking.links import Link, Rule
 from uptake.queries.explain.config import Given, is_boolean, is_unset, numbers
-from uptake.queries.methods import every_method
+from uptake.queries.method.summary import every_method
 from uptake.queries.snapshot import Snapshot
 
 

@@ -1,0 +1,1 @@
+"""Follow linked options through commits and releases."""

@@ -1,0 +1,15 @@
+"""Say in words what an option shows."""
+
+from uptake.domain.code import OptionKind, Span
+from uptake.matching.linking.links import Link
+
+
+def describe(span: Span) -> str:
+    option = span.option
+    if option.kind is OptionKind.ENTRYPOINT:
+        return span.path.rpartition("/")[2]
+    return "=".join(filter(None, (option.key, option.value)))
+
+
+def reason_for(span: Span, link: Link) -> str:
+    return f"{describe(span)} {link.rule.value}"

@@ -1,0 +1,1 @@
+"""Decide which method each option is."""

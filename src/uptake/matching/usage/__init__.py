@@ -1,0 +1,1 @@
+"""Work out what a user types to run a linked option."""

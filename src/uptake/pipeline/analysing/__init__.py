@@ -1,0 +1,1 @@
+"""Recompute the findings: load, judge, store."""

@@ -1,0 +1,96 @@
+"""Recompute the findings that the audit reads."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from sqlalchemy import Connection
+
+from uptake.audit.pool import Pool
+from uptake.audit.reports import LARGE_MODEL_BILLIONS, MethodNames, ReportReader
+from uptake.audit.sample import matched_sample
+from uptake.audit.traits import READER_VERSION, paper_traits, read_full_text
+from uptake.domain.audit import Basis, ModelReport, TextReading, Traits
+from uptake.domain.findings import Method
+from uptake.domain.frameworks import Framework
+from uptake.domain.papers import Paper
+from uptake.domain.vocabulary import Origin, Subject
+from uptake.store.facts import audit as facts
+from uptake.store.facts.papers import load_papers
+from uptake.store.findings import audit as store
+
+
+def audit_revision(connection: Connection, frameworks: Sequence[Framework]) -> str:
+    """Changes whenever something that only the audit reads does."""
+    coverage = store.current_coverage(connection, frameworks)
+    return repr((READER_VERSION, coverage, facts.facts_revision(connection)))
+
+
+def judge_audit(
+    connection: Connection, frameworks: Sequence[Framework], methods: Sequence[Method]
+) -> None:
+    """Call it once the matcher's findings are saved."""
+    store.replace_pool(connection)
+    store.replace_coverage(connection, store.current_coverage(connection, frameworks))
+    landings = store.load_landings(connection)
+    pool = Pool.of(store.load_pool(connection), landings)
+    readings, reviewed = _readings(connection), facts.load_reviewed_traits(connection)
+    labelled = facts.labelled_reports(connection)
+    general = {paper.arxiv_id for paper in pool.general}
+    papers = load_papers(connection, {*general, *landings, *readings, *reviewed, *labelled})
+    companies = {each.company for each in frameworks if each.company}
+    sample = matched_sample(pool)
+    traits = {
+        key: paper_traits(paper, readings.get(key), reviewed.get(key), companies)
+        for key, paper in papers.items()
+    }
+    known = [replace(t, sampled=key in sample) for key, t in traits.items() if t != Traits(key)]
+    large = [
+        papers[key]
+        for key in sorted(labelled & readings.keys() & papers.keys())
+        if (traits[key].largest_policy_b or 0) >= LARGE_MODEL_BILLIONS
+    ]
+    implemented = {landing.method for each in landings.values() for landing in each}
+    # Names that only an abstract coins are too often other things in a report's prose.
+    notable = [
+        each
+        for each in methods
+        if each.subject == Subject.RL
+        and (each.origin != Origin.DISCOVERY or each.slug in implemented)
+    ]
+    imported = dict(_imported_reports(connection, methods))
+    read = _read_reports(connection, [p for p in large if p.arxiv_id not in imported], notable)
+    store.replace_readings(connection, known, [*imported.values(), *read])
+
+
+def _readings(connection: Connection) -> Mapping[str, TextReading]:
+    for arxiv_id in facts.unread_texts(connection, READER_VERSION):
+        if text := facts.load_full_text(connection, arxiv_id):
+            facts.save_reading(connection, arxiv_id, read_full_text(text), READER_VERSION)
+    return facts.load_readings(connection)
+
+
+def _imported_reports(
+    connection: Connection, methods: Sequence[Method]
+) -> Iterator[tuple[str, ModelReport]]:
+    reports, names = facts.load_reviewed_reports(connection), MethodNames(methods)
+    papers = load_papers(connection, reports)
+    for key, report in reports.items():
+        statements = tuple(replace(s, method=names.resolve(s.name)) for s in report.statements)
+        name = report.name or (_model_name(papers[key]) if key in papers else key)
+        yield key, replace(report, name=name, statements=statements)
+
+
+def _read_reports(
+    connection: Connection, papers: Sequence[Paper], methods: Sequence[Method]
+) -> Iterator[ModelReport]:
+    if not papers:
+        return
+    reader = ReportReader(methods)
+    for paper in papers:
+        if text := facts.load_full_text(connection, paper.arxiv_id):
+            statements = reader.statements(paper.arxiv_id, paper.submitted, text)
+            yield ModelReport(paper.arxiv_id, _model_name(paper), Basis.FULL_TEXT, statements)
+
+
+def _model_name(paper: Paper) -> str:
+    return paper.title.partition(":")[0].removesuffix(" Technical Report")

@@ -1,0 +1,1 @@
+"""Read histories, releases, patches and contribution rules from git."""

@@ -1,0 +1,73 @@
+"""Bring the facts about patches up to date with the code that was last read."""
+
+from collections.abc import Iterable, Sequence
+
+from sqlalchemy import Connection
+
+from uptake.domain.code import Release, RepositoryFacts
+from uptake.domain.digests import digest_of
+from uptake.domain.fixes import PatchFacts
+from uptake.domain.frameworks import Framework
+from uptake.options.patches import READER_VERSION
+from uptake.pipeline.analysing.memory import no_collection
+from uptake.pipeline.code.fixes_reading import read_patches
+from uptake.pipeline.code.sync import SOURCE
+from uptake.pipeline.instance import Instance
+from uptake.pipeline.operating.faults import noting_failure
+from uptake.sources.git_copies import last_copy
+from uptake.store.facts import fixes as store
+from uptake.store.facts.code import load_facts, repository_states
+
+
+def sync_patches(instance: Instance, frameworks: Sequence[Framework]) -> list[str]:
+    """Follows `sync_code`, and fetches nothing. Returns the failures."""
+    work = _outdated(instance, frameworks)
+    failures: list[str] = []
+    for done, (framework, name, content) in enumerate(work):
+        instance.progress.update("Reading fixes", done, len(work))
+        with noting_failure(instance, failures, SOURCE, name):
+            _sync(instance, framework, name, content)
+        instance.progress.update("Reading fixes", done + 1, len(work))
+    return failures
+
+
+def stored_patches(connection: Connection, repositories: Iterable[str]) -> dict[str, PatchFacts]:
+    return {name: store.load_patches(connection, name, READER_VERSION) for name in repositories}
+
+
+def _outdated(
+    instance: Instance, frameworks: Sequence[Framework]
+) -> list[tuple[Framework, str, str]]:
+    with instance.engine.connect() as connection:
+        states, contents = repository_states(connection), store.patch_contents(connection)
+    work = []
+    for framework in (each for each in frameworks if each.name in states):
+        for name in filter(states.__contains__, framework.repositories):
+            # A recipe repository ships in the main one's releases.
+            content = digest_of(
+                READER_VERSION, states[name].content, states[framework.name].content
+            )
+            if content != contents.get(name):
+                work.append((framework, name, content))
+    return work
+
+
+@no_collection()
+def _sync(instance: Instance, framework: Framework, name: str, content: str) -> None:
+    with instance.engine.connect() as connection:
+        code = load_facts(connection, name)
+        main = code if name == framework.name else load_facts(connection, framework.name)
+        known = store.load_patches(connection, name, READER_VERSION)
+    if code is None or main is None:
+        return
+    tagged = {release.tag: release.commit for release in code.releases}
+    releases = tagged if code is main else _pinned(main.releases, code)
+    copy = last_copy(instance.settings.git_url, instance.settings.clones, name)
+    facts = read_patches(copy.git, code, releases, known)
+    with instance.engine.begin() as connection:
+        store.save_patches(connection, name, facts, READER_VERSION, content)
+
+
+def _pinned(releases: Sequence[Release], recipes: RepositoryFacts) -> dict[str, str]:
+    shas = {commit.sha for commit in recipes.commits}
+    return {release.tag: pin for release in releases for pin in release.pins if pin in shas}

@@ -1,0 +1,64 @@
+"""Read the files that hold contribution rules, and find the rules in those that are stored."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import Connection
+
+from uptake.contributing.documents import is_worth_keeping, kind_of
+from uptake.contributing.reader import contribution_rules
+from uptake.domain.errors import SourceError
+from uptake.domain.findings import Findings
+from uptake.domain.frameworks import Framework
+from uptake.domain.rules import RuleFile, RuleFiles
+from uptake.pipeline.instance import Instance
+from uptake.sources.git import Git
+from uptake.sources.git_copies import last_copy
+from uptake.sources.git_objects import read_blobs, read_tree
+from uptake.store.facts import rules as store
+
+# Raise this whenever the same tree would give other files: all are then read again.
+READER_VERSION = 1
+
+
+def sync_rules(instance: Instance, frameworks: Sequence[Framework]) -> list[str]:
+    """Reads the commit that `sync_code` reached, and fetches nothing. Returns the failures."""
+    failures = []
+    for name in (framework.name for framework in frameworks):
+        with instance.engine.connect() as connection:
+            head = store.commit_with_unread_rules(connection, name, READER_VERSION)
+        if head is None:
+            continue
+        try:
+            copy = last_copy(instance.settings.git_url, instance.settings.clones, name)
+            found = read_rule_files(copy.git, head)
+        except SourceError as error:
+            failures.append(f"{name}: its contribution rules were not read: {error}")
+            continue
+        with instance.engine.begin() as connection:
+            store.save_rule_files(connection, name, READER_VERSION, found)
+    return failures
+
+
+def read_rule_files(git: Git, head: str) -> RuleFiles:
+    blobs = read_tree(git, head).files
+    kinds = {path: kind for path in blobs if (kind := kind_of(path))}
+    contents = read_blobs(git, [blobs[path] for path in kinds])
+    files = []
+    for (path, kind), content in zip(kinds.items(), contents, strict=True):
+        text = None
+        if isinstance(content, bytes):
+            text = content.decode("utf-8-sig", errors="replace").replace("\0", "")
+        if is_worth_keeping(path, text or ""):
+            files.append(RuleFile(path, kind, text))
+    return RuleFiles(head, tuple(files))
+
+
+def judge_rules(connection: Connection, findings: Findings) -> None:
+    """Replaces the rules of every framework whose code has been read."""
+    stored = store.load_rule_files(connection)
+    rules = [
+        contribution_rules(name, copy.as_of, stored[name], findings.implementations)
+        for copy in findings.frameworks
+        if (name := copy.framework.name) in stored and copy.as_of
+    ]
+    store.save_rules(connection, rules)

@@ -1,0 +1,163 @@
+"""Bring the facts about repositories up to date."""
+
+import datetime as dt
+import multiprocessing
+import os
+from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, as_completed
+from dataclasses import dataclass
+from functools import partial
+
+from uptake.domain.code import RepositoryFacts, Track
+from uptake.domain.digests import digest_of
+from uptake.domain.errors import SourceError
+from uptake.domain.missing import MISSING
+from uptake.options.reader import EXTRACTOR_VERSION
+from uptake.pipeline.analysing.memory import no_collection
+from uptake.pipeline.code.reading import (
+    Parsed,
+    read_head,
+    read_history,
+    read_releases,
+    stable_tags,
+    versions_in,
+)
+from uptake.pipeline.instance import Instance
+from uptake.pipeline.operating.faults import noting_failure
+from uptake.pipeline.scheduling.processes import ctrl_c_held_back, exit_with_parent
+from uptake.sources.git import Git
+from uptake.sources.git_copies import fresh_copy
+from uptake.sources.git_objects import Tag, first_parents, head_commit, read_blobs
+from uptake.store.facts import code as store
+from uptake.store.facts.fixes import delete_patches
+from uptake.store.operating.source_states import record_success
+
+SOURCE = "code"
+NO_RELEASES = "(?!)"
+_MAX_PROCESSES = 4
+
+
+@dataclass(frozen=True)
+class _Target:
+    """A repository as it is now. Of the blobs that it `lacked` when last read, it `lacks` some."""
+
+    name: str
+    git: Git
+    head: str
+    tags: list[Tag]
+    as_of: dt.date
+    lacked: list[str]
+    lacks: list[str]
+
+    def content(self, missing_blobs: list[str]) -> str:
+        return digest_of(EXTRACTOR_VERSION, self.head, self.tags, *missing_blobs)
+
+
+@no_collection()
+def sync_code(instance: Instance, repositories: Mapping[str, str | None]) -> list[str]:
+    """Reads what is new in each repository, given with the pattern of its release tags.
+
+    Returns the failures. A repository that fails keeps its facts, and the others finish.
+    """
+    failures: list[str] = []
+    work = []
+    for done, (name, pattern) in enumerate(repositories.items(), 1):
+        with noting_failure(instance, failures, SOURCE, name):
+            target = _fetch(instance, name, pattern)
+            if not _confirm_unchanged(instance, target):
+                work.append(target)
+        instance.progress.update("Fetching repositories", done, len(repositories))
+    for done, (target, result) in enumerate(_read_all(instance, work), 1):
+        with noting_failure(instance, failures, SOURCE, target.name):
+            facts = result()
+            with instance.engine.begin() as connection:
+                content = target.content(facts.missing_blobs)
+                store.save_facts(connection, facts, EXTRACTOR_VERSION, content)
+                if target.lacks != target.lacked:
+                    delete_patches(connection, target.name)
+                record_success(connection, SOURCE, target.name)
+        instance.progress.update("Reading histories", done, len(work))
+    return failures
+
+
+def _fetch(instance: Instance, name: str, pattern: str | None) -> _Target:
+    copy = fresh_copy(instance.settings.git_url, instance.settings.clones, name)
+    head = head_commit(copy.git)
+    as_of = copy.as_of(head)
+    with instance.engine.connect() as connection:
+        lacked = store.missing_blobs(connection, name)
+    contents = read_blobs(copy.git, lacked) if lacked else ()
+    lacks = [blob for blob, each in zip(lacked, contents, strict=True) if each == MISSING]
+    return _Target(name, copy.git, head, stable_tags(copy.git, pattern), as_of, lacked, lacks)
+
+
+def _confirm_unchanged(instance: Instance, target: _Target) -> bool:
+    with instance.engine.begin() as connection:
+        state = store.repository_states(connection).get(target.name)
+        if state is None or state.content != target.content(target.lacks):
+            return False
+        store.set_as_of(connection, target.name, target.as_of)
+        record_success(connection, SOURCE, target.name)
+    return True
+
+
+def _read_all(
+    instance: Instance, work: list[_Target]
+) -> Iterator[tuple[_Target, Callable[[], RepositoryFacts]]]:
+    if work:
+        instance.progress.update("Reading histories", 0, len(work))
+    # Starting processes costs more than a repository or two.
+    if len(work) < 3:
+        yield from ((each, partial(_read, each, _known(instance, each))) for each in work)
+        return
+    processes = min(os.cpu_count() or 1, _MAX_PROCESSES)
+    context = multiprocessing.get_context("spawn")
+    pool = ProcessPoolExecutor(processes, context, initializer=exit_with_parent)
+    try:
+        with ctrl_c_held_back():
+            jobs = {pool.submit(_read, each, _known(instance, each)): each for each in work}
+        for job in as_completed(jobs):
+            yield jobs.pop(job), partial(_result, job)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _result(job: Future[RepositoryFacts]) -> RepositoryFacts:
+    try:
+        return job.result()
+    except BrokenExecutor:
+        raise SourceError(
+            "a process that reads histories died, perhaps for lack of memory"
+        ) from None
+
+
+def _known(instance: Instance, target: _Target) -> RepositoryFacts:
+    with instance.engine.connect() as connection:
+        state = store.repository_states(connection).get(target.name)
+        is_current = state is not None and state.extractor_version == EXTRACTOR_VERSION
+        is_usable = is_current and target.lacks == target.lacked
+        facts = store.load_facts(connection, target.name) if is_usable else None
+    return facts or RepositoryFacts(target.name, target.as_of)
+
+
+@no_collection()
+def _read(target: _Target, facts: RepositoryFacts) -> RepositoryFacts:
+    facts.as_of = target.as_of
+    shas = first_parents(target.git, target.head)
+    if [commit.sha for commit in facts.commits] != shas[: len(facts.commits)]:
+        # The branch was rewritten.
+        facts.commits, facts.history = [], Track()
+    read = {(release.tag, release.commit) for release in facts.releases}
+    if not read <= {(tag.name, tag.commit) for tag in target.tags}:
+        # A tag was moved or deleted.
+        facts.releases, facts.released, read = [], Track(), set()
+    tags = [tag for tag in target.tags if (tag.name, tag.commit) not in read]
+    parsed: Parsed = {}
+    if new := shas[len(facts.commits) :]:
+        parsed = versions_in(target.git, tags)
+        facts.commits += read_history(target.git, new, len(facts.commits), facts.history, parsed)
+        facts.head = read_head(target.git, target.head, facts.history)
+    if tags:
+        last = facts.releases[-1] if facts.releases else None
+        facts.releases += read_releases(target.git, tags, last, facts.released, parsed)
+    return facts

@@ -1,0 +1,1 @@
+"""Share one database safely: locks, pacing, faults, backups and upgrades."""

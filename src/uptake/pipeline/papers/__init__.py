@@ -1,0 +1,1 @@
+"""Bring papers, their labels and their full texts in, and read them."""

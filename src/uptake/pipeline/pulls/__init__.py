@@ -1,0 +1,1 @@
+"""Read unmerged pull-request heads from git."""

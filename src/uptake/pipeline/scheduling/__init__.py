@@ -1,0 +1,1 @@
+"""Run syncs unattended, under `serve` or on workers."""

@@ -1,0 +1,140 @@
+"""Make the starter findings from an instance that has the real papers and histories."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from sqlalchemy import Connection
+
+from uptake.catalog.loading import Catalog, load_catalog
+from uptake.domain.errors import InputError
+from uptake.domain.findings import followed
+from uptake.domain.starter import Starter, StarterFramework, StarterPaper
+from uptake.options.reader import EXTRACTOR_VERSION
+from uptake.pipeline.analysing.analysis import analyze
+from uptake.pipeline.instance import Instance
+from uptake.pipeline.starter.file import SHIPPED, encode
+from uptake.store.facts.code import repository_states
+from uptake.store.findings.holds import load_holds
+from uptake.store.ledger.decisions import load_slugs
+from uptake.store.starter import export as store
+
+CREDIT = (
+    "Paper metadata: arXiv, CC0. Imported labels: Taiheng Pan, From RL Papers to Framework Code, "
+    "arXiv 2610.28027, CC BY 4.0; columns and values renamed."
+)
+# Papers that only coin a name are found by it. A full instance has too many to load quickly.
+MAX_OTHER_PAPERS = 5000
+
+
+@dataclass(frozen=True)
+class Built:
+    path: Path
+    size: int
+    starter: Starter
+    warnings: list[str]
+
+
+def build_starter(instance: Instance, path: Path | None = None) -> Built:
+    """Analyses first, so that the file rests on this release's matcher and on no earlier file."""
+    if instance.settings.operator_catalog:
+        raise InputError("The starter findings rest on the shipped catalog. Set yours aside first.")
+    catalog = load_catalog()
+    own = replace(instance, settings=instance.settings.model_copy(update={"starter": False}))
+    # An installation applies the corrections itself.
+    analyze(own, corrections=False)
+    with instance.engine.connect() as connection:
+        starter = _collect(connection, catalog)
+        warnings = list(_warnings(connection, starter, catalog))
+    if not (starter.papers and starter.frameworks):
+        raise InputError("The starter findings need papers and code. Run `uptake sync` first.")
+    content, path = encode(starter), path or SHIPPED
+    try:
+        partial = path.with_name(f"{path.name}.partial")
+        partial.write_bytes(content)
+        partial.replace(path)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}.") from None
+    return Built(path, len(content), starter, warnings)
+
+
+def _collect(connection: Connection, catalog: Catalog) -> Starter:
+    sources = store.method_sources(connection)
+    read = {each.name: store.load_framework(connection, each.name) for each in catalog.frameworks}
+    frameworks = {name: _without_prose(found) for name, found in read.items() if found}
+    titled, referred_to = set(), set(sources.values())
+    for found in frameworks.values():
+        titled |= {sources[each.method] for each in found.implementations}
+        titled |= {sources[each.method] for each in found.release_states}
+        titled |= {sources[each["method"]] for each in found.pulls}
+        referred_to |= {each.arxiv_id for each in found.mentions}
+        referred_to |= {arxiv_id for each in found.review_items for arxiv_id in each.candidates}
+    papers = store.load_papers(connection)
+    ledger = load_slugs(connection)
+    return Starter(
+        credit=CREDIT,
+        papers=[_bare(each, titled) for each in _choose(papers, referred_to)],
+        title_words=_title_words(papers, titled),
+        slugs={slug: ledger[slug] for slug in sorted(ledger) if followed(ledger, slug) in sources},
+        option_keys=store.option_keys(connection),
+        frameworks=frameworks,
+    )
+
+
+def _choose(papers: list[StarterPaper], referred_to: set[str | None]) -> list[StarterPaper]:
+    needed, others = [], []
+    for paper in papers:
+        profile = paper.profile
+        if profile.in_pool or profile.subject or profile.arxiv_id in referred_to:
+            needed.append(paper)
+        elif profile.names:
+            others.append(paper)
+    others.sort(key=lambda each: each.profile.submitted)
+    return sorted(needed + others[-MAX_OTHER_PAPERS:], key=lambda each: each.profile.arxiv_id)
+
+
+def _bare(paper: StarterPaper, titled: set[str | None]) -> StarterPaper:
+    title = paper.profile.title if paper.profile.arxiv_id in titled else ""
+    return replace(
+        paper,
+        profile=replace(paper.profile, title=title, authors=""),
+        confidence=paper.confidence and round(paper.confidence, 2),
+    )
+
+
+def _title_words(papers: list[StarterPaper], titled: set[str | None]) -> dict[str, int]:
+    profiles = (each.profile for each in papers if each.profile.arxiv_id not in titled)
+    titles = " ".join(each.title for each in profiles if each.subject or each.names)
+    counts = Counter(re.findall(r"\w+", titles))
+    return {word: counts[word] for word in sorted(counts) if counts[word] > 1}
+
+
+def _without_prose(found: StarterFramework) -> StarterFramework:
+    """Commit titles, quotations and people's names are not ours to ship."""
+    rules = found.rules and replace(
+        found.rules,
+        demands=tuple(replace(each, quote="") for each in found.rules.demands),
+        places=tuple(replace(each, quote="") for each in found.rules.places),
+    )
+    return replace(
+        found,
+        fixes=[replace(each, title="") for each in found.fixes],
+        pulls=[dict(each, title="", author="", merge_problem=None) for each in found.pulls],
+        rules=rules,
+    )
+
+
+def _warnings(connection: Connection, starter: Starter, catalog: Catalog) -> Iterator[str]:
+    states, held = repository_states(connection), load_holds(connection)
+    for framework in catalog.frameworks:
+        if (found := starter.frameworks.get(framework.name)) is None:
+            yield f"{framework.title} is left out: its code has not been read."
+            continue
+        if not any(each["heads"] for each in found.pull_coverage):
+            yield f"{framework.title} has no pull requests: run `uptake sync pulls`."
+        if states[framework.name].extractor_version != EXTRACTOR_VERSION:
+            yield f"{framework.title} was read by another release: run `uptake sync code`."
+        if framework.name in held:
+            yield f"{framework.title} has its earlier findings: the new ones await `uptake accept`."

@@ -1,0 +1,1 @@
+"""Fetch issues, pull requests and comments from GitHub."""

@@ -1,0 +1,1 @@
+"""Training failures, and the methods that claim to address them."""

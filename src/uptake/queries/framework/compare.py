@@ -1,0 +1,72 @@
+"""Two frameworks, or two releases of one: what moving from the first to the second changes."""
+
+import datetime as dt
+
+from pydantic import Field
+
+from uptake.domain.vocabulary import Status
+from uptake.queries.base import Record
+from uptake.queries.framework.targets import Target
+from uptake.queries.implementation.cells import Cell, cell, found_in
+from uptake.queries.implementation.status import IN_THE_CODE
+from uptake.queries.method.check import Named
+from uptake.queries.method.summary import every_method
+from uptake.queries.snapshot import Snapshot
+
+
+class Side(Record):
+    framework: str
+    release: str | None
+    spec: str = Field(description="`F` or `F@VERSION`.")
+    label: str
+    as_of: dt.date | None
+
+
+class Compared(Named):
+    before: Cell
+    after: Cell
+
+
+class Comparison(Record):
+    before: Side
+    after: Side
+    gained: list[Compared]
+    lost: list[Compared]
+    respelled: list[Compared] = Field(description="On both sides, under different settings.")
+    kept: list[Compared] = Field(description="On both sides, under the same setting.")
+    undecided: list[Compared] = Field(description="On one side, and `unknown` on the other.")
+
+
+def compare(snapshot: Snapshot, before: Target, after: Target) -> Comparison:
+    known = every_method(snapshot)
+    slugs = (found_in(snapshot, before).keys() | found_in(snapshot, after).keys()) & known.keys()
+    groups: dict[str, list[Compared]] = {
+        name: [] for name in ("gained", "lost", "respelled", "kept", "undecided")
+    }
+    for method in sorted(map(known.__getitem__, slugs), key=lambda m: (m.name.casefold(), m.slug)):
+        old, new = cell(snapshot, method, before), cell(snapshot, method, after)
+        if group := _group(old, new):
+            groups[group].append(Compared(**vars(Named.of(method)), before=old, after=new))
+    return Comparison(before=side_of(before), after=side_of(after), **groups)
+
+
+def _group(old: Cell, new: Cell) -> str | None:
+    had, has = old.status in IN_THE_CODE, new.status in IN_THE_CODE
+    if had and has:
+        selectors = [[each.text for each in side.settings[:1]] for side in (old, new)]
+        return "kept" if selectors[0] == selectors[1] else "respelled"
+    if not had and not has:
+        return None
+    if Status.UNKNOWN in (old.status, new.status):
+        return "undecided"
+    return "gained" if has else "lost"
+
+
+def side_of(target: Target) -> Side:
+    return Side(
+        framework=target.framework.name,
+        release=target.release.tag if target.release else None,
+        spec=target.spec,
+        label=target.label,
+        as_of=target.framework.as_of,
+    )

@@ -1,0 +1,1 @@
+"""One method in one framework: status, settings, releases and fixes."""

@@ -1,0 +1,1 @@
+"""This installation: its freshness, its changes and what awaits its operator."""

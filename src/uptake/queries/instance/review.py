@@ -1,0 +1,71 @@
+"""What the matcher would not decide."""
+
+import datetime as dt
+
+from pydantic import Field
+
+from uptake.domain.findings import Doubt
+from uptake.queries.base import Place, Record, rows_of
+from uptake.queries.framework.targets import find_targets
+from uptake.queries.paging import Page, PageRequest, sort_and_cut
+from uptake.queries.paper import summary as papers
+from uptake.queries.snapshot import Snapshot
+from uptake.store.tables.findings import ReviewItemRow
+
+
+class ReviewFilter(PageRequest):
+    framework: str | None = Field(None, description="Only this framework's items.")
+    doubt: Doubt | None = Field(None, description="Only this kind of item.")
+
+
+class Candidate(Record):
+    arxiv_id: str
+    title: str | None
+
+
+class OpenQuestion(Record):
+    doubt: Doubt
+    framework: str
+    framework_title: str
+    option: str
+    date: dt.date
+    evidence: Place
+    candidates: list[Candidate]
+    catalog_lines: str = Field(description="TOML that would settle it.")
+
+
+class ReviewPage(Page[OpenQuestion]):
+    total: int
+
+
+def review_queue(snapshot: Snapshot, wanted: ReviewFilter) -> ReviewPage:
+    """The newest first."""
+    targets = find_targets(snapshot, wanted.framework)
+    titles = {each.framework.name: each.framework.title for each in targets}
+    rows = [
+        row
+        for row in snapshot.connection.execute(rows_of(ReviewItemRow))
+        if row.framework in titles and wanted.doubt in (None, row.doubt)
+    ]
+    page, next_cursor = sort_and_cut(
+        rows,
+        lambda row: f"{(dt.date.max - row.date).days} {row.framework} {row.option}",
+        wanted.cursor,
+        wanted.limit,
+    )
+    cited = papers.by_id(snapshot, {each for row in page for each in row.candidates})
+    paper_titles = {each.arxiv_id: each.title for each in cited}
+    items = [
+        OpenQuestion(
+            doubt=row.doubt,
+            framework=row.framework,
+            framework_title=titles[row.framework],
+            option=row.option,
+            date=row.date,
+            evidence=Place.of(row.evidence),
+            candidates=[Candidate(arxiv_id=c, title=paper_titles.get(c)) for c in row.candidates],
+            catalog_lines=row.catalog_lines,
+        )
+        for row in page
+    ]
+    return ReviewPage(items=items, next_cursor=next_cursor, total=len(rows))

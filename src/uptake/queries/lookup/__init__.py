@@ -1,0 +1,1 @@
+"""Find what a name, a setting or an article refers to."""

@@ -1,0 +1,149 @@
+"""Find what a name, alias, option, id, link or title stands for. It never guesses."""
+
+from dataclasses import dataclass, field
+
+from sqlalchemy import bindparam, select
+
+from uptake.domain.arxiv_ids import parse_id
+from uptake.domain.errors import InputError
+from uptake.domain.vocabulary import Origin, name_key
+from uptake.queries.base import columns
+from uptake.queries.lookup.typed_settings import selected_by
+from uptake.queries.method import summary as methods
+from uptake.queries.method.summary import MethodSummary
+from uptake.queries.paper import summary as papers
+from uptake.queries.paper.summary import PaperSummary
+from uptake.queries.snapshot import Snapshot
+from uptake.store import search
+from uptake.store.tables.findings import MethodKeyRow
+from uptake.store.tables.papers import PaperNameRow
+
+MAX_QUERY_LENGTH = 400
+MIN_WORDS_OF_PARTIAL_TITLE = 4
+
+_key, _coined = columns(MethodKeyRow), columns(PaperNameRow)
+_METHOD_KEYS = select(_key.method, _key.kind).where(_key.key == bindparam("key"))
+_COINED = select(_coined.arxiv_id, _coined.position).where(_coined.key == bindparam("key"))
+
+
+@dataclass(frozen=True)
+class Resolution:
+    """`methods` and `papers` (those with no method) answer the query; `namesakes` do not.
+
+    Several methods of `one_paper` are no ambiguity: the query named their paper.
+    """
+
+    methods: list[MethodSummary] = field(default_factory=list)
+    papers: list[PaperSummary] = field(default_factory=list)
+    namesakes: list[MethodSummary] = field(default_factory=list)
+    one_paper: bool = False
+
+    def __bool__(self) -> bool:
+        return bool(self.methods or self.papers)
+
+    @property
+    def ambiguous(self) -> bool:
+        return not self.one_paper and len(self.methods) + len(self.papers) > 1
+
+    @property
+    def headline(self) -> MethodSummary | None:
+        """The one method that the paper's title names, which then answers for the paper."""
+        titled = [each for each in self.methods if _is_in_title(each)]
+        return titled[0] if self.one_paper and len(titled) == 1 else None
+
+
+def tidy(query: str) -> str:
+    """The query on one line, without the quotes or control characters that pasting brings."""
+    if len(query) > MAX_QUERY_LENGTH:
+        raise InputError(f"A query can have at most {MAX_QUERY_LENGTH} characters.")
+    printable = "".join(char if char.isprintable() else " " for char in query)
+    return " ".join(printable.split()).strip("`“”")
+
+
+def resolve(snapshot: Snapshot, query: str) -> Resolution:
+    query = tidy(query)
+    if arxiv_id := parse_id(query):
+        return _of_papers(snapshot, [arxiv_id])
+    if not name_key(query):
+        return Resolution()
+    return (
+        _by_name(snapshot, query)
+        or _by_slug(snapshot, query)
+        or Resolution(selected_by(snapshot, query))
+        or _by_title(snapshot, query)
+    )
+
+
+def _by_name(snapshot: Snapshot, name: str) -> Resolution:
+    key, execute = name_key(name), snapshot.connection.execute
+    rows = execute(_METHOD_KEYS, {"key": key}).all()
+    named = [row.method for row in rows if row.kind != "option"]
+    if rows:
+        # A paper may coin, for something else, a word that frameworks use as an option.
+        found = methods.by_slug(snapshot, [row.method for row in rows])
+        by_name = [each for each in found if each.slug in named]
+        established = any(each.implemented_in or _is_curated(each) for each in by_name)
+        return _choose(by_name if established else found, key)
+    coined = execute(_COINED, {"key": key}).all()
+    main = [row.arxiv_id for row in coined if row.position == 0]
+    return _of_papers(snapshot, main or [row.arxiv_id for row in coined])
+
+
+def _choose(candidates: list[MethodSummary], key: str) -> Resolution:
+    """The plain slug answers for a shared name if it is curated or alone in being implemented."""
+    plain = [each for each in candidates if name_key(each.slug) == key]
+    implemented = [each for each in candidates if each.implemented_in]
+    chosen = [each for each in plain if _is_curated(each) or implemented == [each]]
+    if not plain and len(implemented) <= 1:
+        chosen = [each for each in implemented if _is_curated(each)]
+    if len(chosen) != 1:
+        return Resolution(candidates)
+    return Resolution(chosen, namesakes=[each for each in candidates if each not in chosen])
+
+
+def _is_curated(method: MethodSummary) -> bool:
+    return method.origin != Origin.DISCOVERY
+
+
+def _is_in_title(method: MethodSummary) -> bool:
+    title = method.paper_title or ""
+    if method.expansion and name_key(method.expansion) in name_key(title):
+        return True
+    return name_key(method.name) in map(name_key, (*title.split(), *title.split(":")))
+
+
+def _by_slug(snapshot: Snapshot, query: str) -> Resolution:
+    if " " in query:
+        return Resolution()
+    return Resolution(methods.by_slug(snapshot, [methods.current_slug(snapshot, query.lower())]))
+
+
+def _by_title(snapshot: Snapshot, query: str) -> Resolution:
+    key = name_key(query)
+    row_ids = search.paper_ids(snapshot.connection, query, title_only=True)
+    # A few words can only be a whole title, which is then about as long as they are.
+    longest = None if len(query.split()) >= MIN_WORDS_OF_PARTIAL_TITLE else 2 * len(query)
+    keys = {
+        each: name_key(title)
+        for each, title in papers.titles(snapshot, row_ids).items()
+        if longest is None or len(title) <= longest
+    }
+    if whole := [each for each, title in keys.items() if title == key]:
+        return _of_papers(snapshot, whole)
+    partial = [each for each, title in keys.items() if key in title]
+    if len(partial) == 1 and longest is None:
+        return _of_papers(snapshot, partial)
+    return Resolution()
+
+
+def _of_papers(snapshot: Snapshot, arxiv_ids: list[str]) -> Resolution:
+    found = methods.of_papers(snapshot, arxiv_ids)
+    slugs = {each.slug for each in found}
+    wholes = [each for each in found if each.part_of not in slugs]
+    if len(arxiv_ids) == 1:
+        wholes.sort(key=_is_in_title, reverse=True)
+    return Resolution(
+        wholes,
+        papers.by_id(snapshot, set(arxiv_ids).difference(each.arxiv_id for each in found)),
+        one_paper=len(arxiv_ids) == 1,
+    )

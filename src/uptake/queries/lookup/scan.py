@@ -1,0 +1,118 @@
+"""The status of every paper and method that an article or reading list names."""
+
+import threading
+from collections.abc import Sequence
+
+from pydantic import Field
+from sqlalchemy import select
+
+from uptake.domain.arxiv_ids import cited_ids
+from uptake.domain.errors import InputError
+from uptake.domain.findings import Method
+from uptake.names.finder import Finder, Found, Reference
+from uptake.names.lexicon import Clue
+from uptake.queries.base import Record
+from uptake.queries.framework.targets import Target
+from uptake.queries.lookup.article_text import listed_ids, plain_article
+from uptake.queries.method.check import Match, Named, method_matches, paper_match
+from uptake.queries.method.summary import every_method
+from uptake.queries.paper import summary as papers
+from uptake.queries.snapshot import Snapshot
+from uptake.store.facts.papers import load_profiles
+
+MAX_PAPERS = 500
+# Requests that arrive together wait for one finder, and do not each build their own.
+_BUILDING = threading.Lock()
+
+
+class Sighting(Match):
+    found_by: Clue
+    found_as: str = Field(description="The words or the id in the text.")
+
+
+class SharedName(Record):
+    """A name that several share, where nothing in the text decides."""
+
+    text: str
+    candidates: list[Named]
+
+
+class Scan(Record):
+    matches: list[Sighting] = Field(description="Those given by id, then the rest in order.")
+    ambiguous: list[SharedName]
+    unresolved: list[str] = Field(description="The arXiv ids that are not stored here.")
+
+
+def scan(snapshot: Snapshot, article: str, targets: Sequence[Target]) -> Scan:
+    """`article` is text, Markdown, HTML or BibTeX. No link in it is followed."""
+    if not article.strip():
+        raise InputError("There is no text to scan.")
+    text = plain_article(article)
+    listed = listed_ids(text)
+    _refuse_too_many(len({*cited_ids(text), *listed}))
+    with _BUILDING:
+        finder = snapshot.remember(_build_finder)
+    found = finder.find("\n".join([text, *(f"arXiv:{each}" for each in listed)]))
+    distinct = {each.arxiv_id or each.method for each in found.references}
+    _refuse_too_many(len(distinct) + len(found.unresolved) + len(found.ambiguous))
+    return Scan(
+        matches=_sightings(snapshot, found.references, targets),
+        ambiguous=_shared_names(snapshot, found),
+        unresolved=list(found.unresolved),
+    )
+
+
+def _refuse_too_many(count: int) -> None:
+    if count > MAX_PAPERS:
+        raise InputError(f"The text names {count:,} papers; at most {MAX_PAPERS} can be scanned.")
+
+
+def _sightings(
+    snapshot: Snapshot, references: Sequence[Reference], targets: Sequence[Target]
+) -> list[Sighting]:
+    known = every_method(snapshot)
+    methods = [known[each.method] for each in references if each.method]
+    matches = {each.method: each for each in method_matches(snapshot, methods, targets)}
+    ids = [each.arxiv_id for each in references if each.arxiv_id and not each.method]
+    matches |= {each.arxiv_id: paper_match(each, targets) for each in papers.by_id(snapshot, ids)}
+    return [
+        Sighting(**vars(match), found_by=each.clue, found_as=each.text)
+        for each in references
+        if (match := matches.get(each.method or each.arxiv_id))
+    ]
+
+
+def _shared_names(snapshot: Snapshot, found: Found) -> list[SharedName]:
+    known = every_method(snapshot)
+    ids = {ref.arxiv_id for each in found.ambiguous for ref in each.candidates if ref.arxiv_id}
+    titles = {each.arxiv_id: each.title for each in papers.by_id(snapshot, ids)}
+
+    def named(reference: Reference) -> Named:
+        if reference.method:
+            return Named.of(known[reference.method])
+        title = titles.get(reference.arxiv_id or "") or reference.text
+        return Named(method=None, name=title, arxiv_id=reference.arxiv_id, description=None)
+
+    return [
+        SharedName(text=each.text, candidates=[*map(named, each.candidates)])
+        for each in found.ambiguous
+    ]
+
+
+def _build_finder(snapshot: Snapshot) -> Finder:
+    methods = [
+        Method(
+            each.slug,
+            each.name,
+            each.origin,
+            each.subject,
+            each.published,
+            each.arxiv_id,
+            expansion=each.expansion,
+            aliases=tuple(each.aliases),
+            part_of=each.part_of,
+        )
+        for each in every_method(snapshot).values()
+    ]
+    stored = snapshot.connection.scalars(select(papers.paper.arxiv_id)).all()
+    return Finder(methods, load_profiles(snapshot.connection, stored, with_starter=True))

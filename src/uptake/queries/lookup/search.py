@@ -1,0 +1,125 @@
+"""Search: what the query names exactly, then methods and papers that hold its words."""
+
+from collections.abc import Iterable
+
+from pydantic import Field
+
+from uptake.domain.arxiv_ids import parse_id
+from uptake.queries.base import Record
+from uptake.queries.failure.summary import FailureSummary, described_by
+from uptake.queries.lookup import spelling
+from uptake.queries.lookup.names import resolve, tidy
+from uptake.queries.method import summary as methods
+from uptake.queries.method.summary import MethodSummary
+from uptake.queries.paper import summary as papers
+from uptake.queries.paper.summary import PaperSummary
+from uptake.queries.snapshot import Snapshot
+from uptake.store import search as full_text
+
+DEFAULT_RESULTS = 20
+MAX_RESULTS = 100
+SUGGESTIONS = 8
+
+
+class SearchResults(Record):
+    query: str
+    arxiv_id: str | None = Field(description="The id that the query spells, stored or not.")
+    exact_methods: list[MethodSummary] = Field(description="Several where a name is shared.")
+    exact_papers: list[PaperSummary] = Field(description="Named papers that have no method.")
+    failures: list[FailureSummary] = Field(description="Those that the query describes.")
+    methods: list[MethodSummary]
+    papers: list[PaperSummary]
+    spelled_like: list[MethodSummary] = Field(description="Where no method matched.")
+    corrected_query: str | None = Field(description="What was searched for, if not `query`.")
+
+
+class Suggestion(Record):
+    name: str
+    description: str | None
+    path: str = Field(description="The page on this site.")
+
+
+def search(snapshot: Snapshot, query: str, limit: int = DEFAULT_RESULTS) -> SearchResults:
+    query = tidy(query)
+    arxiv_id, named = parse_id(query), resolve(snapshot, query)
+    exact = named.methods + named.namesakes
+    words = "" if arxiv_id else query
+    shown = {each.arxiv_id for each in exact} | {each.arxiv_id for each in named.papers}
+
+    def holding(text: str) -> tuple[list[MethodSummary], list[PaperSummary]]:
+        related = _related_methods(snapshot, text, exact)[:limit]
+        return related, _papers(snapshot, text, shown | {m.arxiv_id for m in related}, limit)
+
+    related, others = holding(words)
+    failures = described_by(snapshot, words)
+    near = [] if exact or related or failures else spelling.spelled_like(snapshot, words)
+    corrected = words
+    if not (named or related or others or near or failures):
+        corrected = spelling.corrected(snapshot, words)
+        related, others = holding(corrected)
+        failures = described_by(snapshot, corrected)
+    return SearchResults(
+        query=query,
+        arxiv_id=arxiv_id,
+        exact_methods=exact,
+        exact_papers=named.papers,
+        failures=failures,
+        methods=related,
+        papers=others,
+        spelled_like=near,
+        corrected_query=corrected if corrected != words and (related or others) else None,
+    )
+
+
+def suggest(snapshot: Snapshot, typed: str) -> list[Suggestion]:
+    """For a box that is still being typed in."""
+    typed = tidy(typed)
+    named = resolve(snapshot, typed)
+    words = "" if parse_id(typed) else typed
+    exact = named.methods + named.namesakes
+    found = exact + _related_methods(snapshot, words, exact)
+    failures = described_by(snapshot, words)
+    found = found or ([] if failures else spelling.spelled_like(snapshot, words))
+    suggestions = [
+        Suggestion(
+            name=each.title or typed, description=each.arxiv_id, path=f"/papers/{each.arxiv_id}"
+        )
+        for each in named.papers
+    ]
+    suggestions += [
+        Suggestion(name=each.title, description=each.summary, path=f"/failures/{each.slug}")
+        for each in failures
+    ]
+    suggestions += [
+        Suggestion(name=each.name, description=each.description, path=f"/methods/{each.slug}")
+        for each in found[:SUGGESTIONS]
+    ]
+    return suggestions[:SUGGESTIONS]
+
+
+def _related_methods(
+    snapshot: Snapshot, words: str, exact: Iterable[MethodSummary]
+) -> list[MethodSummary]:
+    known = methods.every_method(snapshot)
+    slugs = {each.slug for each in spelling.starting_with(snapshot, words)}
+    slugs.update(full_text.method_slugs(snapshot.connection, words))
+    slugs.difference_update(each.slug for each in exact)
+    return sorted((known[slug] for slug in slugs), key=methods.prominence)
+
+
+def _papers(
+    snapshot: Snapshot, words: str, shown: set[str | None], limit: int
+) -> list[PaperSummary]:
+    """Titles with the phrase, titles with the words (the shortest first), then abstracts."""
+    connection, phrase = snapshot.connection, words.casefold()
+    titles = papers.titles(snapshot, full_text.paper_ids(connection, words, title_only=True))
+    ranked = sorted(
+        titles.keys() - shown,
+        key=lambda each: (phrase not in titles[each].casefold(), len(titles[each]), each),
+    )[:limit]
+    if len(ranked) < limit:
+        wanted = limit + len(shown)
+        row_ids = full_text.paper_ids(connection, words, title_only=False, limit=wanted)
+        others = papers.titles(snapshot, row_ids).keys() - shown - titles.keys()
+        ranked += sorted(others, reverse=True)[: limit - len(ranked)]
+    return sorted(papers.by_id(snapshot, ranked), key=lambda each: ranked.index(each.arxiv_id))

@@ -1,0 +1,1 @@
+"""Methods: one in full, many in a table, and `check`."""

@@ -1,0 +1,142 @@
+"""Can I use this method, in my framework, at my version?"""
+
+from collections.abc import Sequence
+from typing import Literal
+
+from pydantic import Field
+
+from uptake.domain.arxiv_ids import parse_id
+from uptake.domain.usage import Difference
+from uptake.domain.vocabulary import Status
+from uptake.queries.base import Record
+from uptake.queries.framework.targets import Target
+from uptake.queries.implementation.status import IN_THE_CODE
+from uptake.queries.implementation.support import Support, supports
+from uptake.queries.instance.operations import held_among
+from uptake.queries.lookup.names import Resolution, resolve, tidy
+from uptake.queries.method import summary as methods
+from uptake.queries.method.summary import MethodSummary
+from uptake.queries.paper.summary import PaperSummary
+from uptake.queries.snapshot import Snapshot
+
+Outcome = Literal["available", "unavailable", "unknown", "ambiguous", "not_found"]
+
+
+class Named(Record):
+    """A method, or with no `method` a paper that has none."""
+
+    method: str | None
+    name: str
+    arxiv_id: str | None
+    description: str | None
+
+    @classmethod
+    def of(cls, method: MethodSummary) -> "Named":
+        return cls(
+            method=method.slug,
+            name=method.name,
+            arxiv_id=method.arxiv_id,
+            description=method.description,
+        )
+
+
+class Part(Named):
+    frameworks: list[Support]
+
+
+class Match(Part):
+    out_of_scope: str | None = Field(default=None, description="Why a paper has no method.")
+    differences: list[Difference] = Field(default_factory=list)
+    parts: list[Part] = Field(default_factory=list)
+
+
+class Check(Record):
+    query: str
+    outcome: Outcome
+    matches: list[Match]
+    others: list[Named] = Field(description="Other methods of the same name.")
+    suggestions: list[Named] = Field(description="Near spellings, where nothing matched.")
+    # With a default, as `--server` may ask an earlier release.
+    held: list[str] = Field(
+        default_factory=list,
+        description="The frameworks asked of whose newer findings await the operator.",
+    )
+
+
+def check(snapshot: Snapshot, query: str, targets: Sequence[Target]) -> Check:
+    resolution = resolve(snapshot, query)
+    matches = method_matches(snapshot, resolution.methods, targets)
+    matches += [paper_match(each, targets) for each in resolution.papers]
+    return Check(
+        query=tidy(query),
+        outcome=_outcome(resolution, matches),
+        matches=matches,
+        others=[Named.of(each) for each in resolution.namesakes],
+        suggestions=[] if matches else _suggestions(snapshot, tidy(query)),
+        held=held_among(snapshot, targets),
+    )
+
+
+def method_matches(
+    snapshot: Snapshot, wholes: Sequence[MethodSummary], targets: Sequence[Target]
+) -> list[Match]:
+    parts = {each.slug: methods.parts_of(snapshot, each.slug) for each in wholes}
+    every_part = [part for group in parts.values() for part in group]
+    found = supports(snapshot, [*wholes, *every_part], targets)
+    for slug, group in parts.items():
+        by_target = zip(found[slug], *(found[part.slug] for part in group), strict=True)
+        found[slug] = [_with_parts_noted(whole, of_parts) for whole, *of_parts in by_target]
+    return [
+        Match(
+            **vars(Named.of(whole)),
+            frameworks=found[whole.slug],
+            differences=whole.differences,
+            parts=[
+                Part(**vars(Named.of(part)), frameworks=found[part.slug])
+                for part in parts[whole.slug]
+            ],
+        )
+        for whole in wholes
+    ]
+
+
+def _with_parts_noted(support: Support, of_parts: Sequence[Support]) -> Support:
+    present = sum(each.status in IN_THE_CODE for each in of_parts)
+    if not present and not (of_parts and support.status in IN_THE_CODE):
+        return support
+    only_parts = support.status == Status.ABSENT and not (support.history or support.proposals)
+    opening = "Not as a whole." if only_parts else support.note
+    note = f"{opening} We found {present} of its {len(of_parts)} parts."
+    return support.model_copy(update={"note": note})
+
+
+def paper_match(paper: PaperSummary, targets: Sequence[Target]) -> Match:
+    note = "The paper is out of scope, so we have not looked."
+    return Match(
+        method=None,
+        name=paper.title or f"arXiv {paper.arxiv_id}",
+        arxiv_id=paper.arxiv_id,
+        description=None,
+        out_of_scope=paper.why_no_method,
+        frameworks=[Support.bare(target, Status.UNKNOWN, note) for target in targets],
+    )
+
+
+def _outcome(resolution: Resolution, matches: list[Match]) -> Outcome:
+    if not matches:
+        return "not_found"
+    outcomes = {_outcome_of(match) for match in (matches[:1] if resolution.headline else matches)}
+    return "ambiguous" if resolution.ambiguous or len(outcomes) > 1 else outcomes.pop()
+
+
+def _outcome_of(match: Match) -> Outcome:
+    statuses = {support.status for support in match.frameworks}
+    if Status.AVAILABLE in statuses:
+        return "available"
+    return "unknown" if statuses <= {Status.UNKNOWN} else "unavailable"
+
+
+def _suggestions(snapshot: Snapshot, query: str) -> list[Named]:
+    from uptake.queries.lookup.spelling import spelled_like
+
+    return [] if parse_id(query) else [Named.of(each) for each in spelled_like(snapshot, query)]

@@ -1,0 +1,1 @@
+"""Move starter findings into the tables and out of them."""

@@ -1,0 +1,148 @@
+"""Put starter findings into the tables that pages read, and take them out again."""
+
+import datetime as dt
+import zlib
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import Connection, Date, delete, select
+from sqlalchemy.dialects import postgresql, sqlite
+
+from uptake.domain.findings import Findings
+from uptake.domain.rules import ContributionRules
+from uptake.domain.starter import StarterPaper
+from uptake.domain.vocabulary import name_key
+from uptake.store.findings.failures import add_readings, forget_readings
+from uptake.store.rows import Row, as_row, batches, insert_all, replace_all, upsert
+from uptake.store.tables.base import Base
+from uptake.store.tables.papers import PaperFindingRow, PaperNameRow, PaperRow
+from uptake.store.tables.pulls import PullCoverageRow, PullFindingRow
+from uptake.store.tables.rules import ContributionRulesRow
+from uptake.store.tables.sources import SourceStateRow
+from uptake.store.tables.starter import (
+    STARTER_PAPER_IDS,
+    STARTER_READER,
+    OwnImplementationRow,
+    StarterBlindSpotRow,
+    StarterPartRow,
+)
+
+_NO_TEXT = {"abstract": "", "authors": "", "categories": ""}
+
+
+def own_paper_ids(connection: Connection) -> set[str]:
+    query = select(PaperRow.arxiv_id).where(PaperRow.arxiv_id.not_in(STARTER_PAPER_IDS))
+    return set(connection.scalars(query))
+
+
+def has_harvested(connection: Connection) -> bool:
+    query = select(SourceStateRow.succeeded_at).filter_by(source="papers", scope="")
+    return connection.scalar(query) is not None
+
+
+def replace_papers(connection: Connection, papers: Sequence[StarterPaper]) -> None:
+    """Touches only those that differ, and never a paper that the instance holds itself."""
+    wanted = {each.profile.arxiv_id: (each, zlib.crc32(repr(each).encode())) for each in papers}
+    query = select(PaperFindingRow.arxiv_id, PaperFindingRow.checksum)
+    outdated = []
+    for arxiv_id, checksum in connection.execute(query.filter_by(reader_version=STARTER_READER)):
+        if arxiv_id in wanted and wanted[arxiv_id][1] == checksum:
+            del wanted[arxiv_id]
+        else:
+            outdated.append(arxiv_id)
+    for batch in batches(outdated):
+        _remove_papers(connection, batch)
+    for arxiv_ids in batches(wanted):
+        _add_papers(connection, {arxiv_id: wanted[arxiv_id] for arxiv_id in arxiv_ids})
+
+
+def _remove_papers(connection: Connection, arxiv_ids: list[str]) -> None:
+    # The real paper may arrive while this runs.
+    blank = delete(PaperRow).where(PaperRow.arxiv_id.in_(arxiv_ids)).filter_by(**_NO_TEXT)
+    gone = list(connection.scalars(blank.returning(PaperRow.arxiv_id)))
+    for model in (PaperFindingRow, PaperNameRow):
+        connection.execute(delete(model).where(model.arxiv_id.in_(gone)))
+    forget_readings(connection, gone)
+
+
+def _add_papers(connection: Connection, papers: Mapping[str, tuple[StarterPaper, int]]) -> None:
+    rows = [
+        {"arxiv_id": key, "title": paper.profile.title, "submitted": paper.profile.submitted}
+        | _NO_TEXT
+        for key, (paper, _) in papers.items()
+    ]
+    statement = _insert_missing(connection, PaperRow).returning(PaperRow.arxiv_id)
+    added = {key: papers[key][0] for key in connection.scalars(statement, rows)}
+    insert_all(connection, PaperFindingRow, (_finding_row(*papers[key]) for key in added))
+    names = (
+        {"arxiv_id": key, "position": position, "key": name_key(coined.name)}
+        | {"name": coined.name, "expansion": coined.expansion}
+        for key, paper in added.items()
+        for position, coined in enumerate(paper.profile.names)
+    )
+    insert_all(connection, PaperNameRow, names)
+    # No text has this digest, so the real paper's failures are read when it comes.
+    failures = {key: paper.failures for key, paper in added.items() if paper.failures}
+    add_readings(connection, dict.fromkeys(failures, "starter"), failures)
+
+
+def _finding_row(paper: StarterPaper, checksum: int) -> Row:
+    profile = paper.profile
+    return {
+        "arxiv_id": profile.arxiv_id,
+        "reader_version": STARTER_READER,
+        "in_pool": profile.in_pool,
+        "out_of_pool_reason": paper.out_of_pool_reason,
+        "subject": profile.subject,
+        "kind": profile.kind,
+        "component": paper.component,
+        "model_report": paper.model_report,
+        "label_is_imported": paper.label_is_imported,
+        "confidence": paper.confidence,
+        "checksum": checksum,
+    }
+
+
+def repositories_with_heads(connection: Connection) -> set[str]:
+    query = select(PullCoverageRow.repository).where(PullCoverageRow.heads > 0)
+    return set(connection.scalars(query))
+
+
+def add_pulls(connection: Connection, pulls: Iterable[Row], coverage: Iterable[Row]) -> None:
+    """Their dates are text. What a reading under way has already found takes precedence."""
+    if rows := [_with_dates(PullFindingRow, row) for row in pulls]:
+        connection.execute(_insert_missing(connection, PullFindingRow), rows)
+    upsert(connection, PullCoverageRow, (_with_dates(PullCoverageRow, row) for row in coverage))
+
+
+def add_rules(connection: Connection, rules: Collection[ContributionRules]) -> None:
+    upsert(connection, ContributionRulesRow, map(as_row, rules))
+
+
+def record_parts(
+    connection: Connection,
+    parts: Mapping[tuple[str, str], dt.date],
+    blind_spots: Iterable[str],
+    own: Findings,
+) -> None:
+    """`parts` are by source and scope."""
+    rows = ({"source": key[0], "scope": key[1], "as_of": day} for key, day in parts.items())
+    replace_all(connection, StarterPartRow, rows)
+    replace_all(connection, StarterBlindSpotRow, ({"method": slug} for slug in blind_spots))
+    named = {each.slug: {"name": each.name, "arxiv_id": each.arxiv_id} for each in own.methods}
+    records = (
+        {"method": each.method, "framework": each.framework}
+        | {"record": as_row(each) | named[each.method] | {"date": each.date.isoformat()}}
+        for each in own.implementations
+    )
+    replace_all(connection, OwnImplementationRow, records)
+
+
+def _insert_missing(connection: Connection, model: type[Base]) -> Any:
+    dialect = postgresql if connection.dialect.name == "postgresql" else sqlite
+    return dialect.insert(model).on_conflict_do_nothing()
+
+
+def _with_dates(model: type[Base], row: Row) -> Row:
+    dated = (column.name for column in model.__table__.columns if isinstance(column.type, Date))
+    return {**row, **{name: dt.date.fromisoformat(row[name]) for name in dated if row[name]}}

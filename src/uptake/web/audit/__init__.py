@@ -1,0 +1,1 @@
+"""Routes and charts of the audit."""

@@ -1,0 +1,1 @@
+"""Routes about frameworks and their configs."""

@@ -1,0 +1,44 @@
+"""Compare two frameworks, or two releases of one."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request, Response
+
+from uptake.queries.framework.compare import Comparison, compare
+from uptake.queries.framework.targets import find_target
+from uptake.web.pages.pickers import picker
+from uptake.web.pages.rendering import reading, render
+from uptake.web.protocol.parameters import API, Version, example
+
+router = APIRouter()
+
+
+@router.get("/compare", include_in_schema=False)
+def compare_page(
+    request: Request,
+    source: Annotated[str | None, Query(alias="from")] = None,
+    to: str | None = None,
+    from_version: Version = None,
+    to_version: Version = None,
+) -> Response:
+    with reading(request) as snapshot:
+        before = find_target(snapshot, source, from_version) if source else None
+        after = find_target(snapshot, to, to_version) if to else None
+        return render(
+            request,
+            "compare.html",
+            snapshot,
+            pickers=(picker(snapshot, before), picker(snapshot, after)),
+            comparison=compare(snapshot, before, after) if before and after else None,
+        )
+
+
+@router.get(f"{API}/compare", openapi_extra=example("/compare?from=verl@0.6.1&to=trl"))
+def compare_frameworks(
+    request: Request,
+    source: Annotated[str, Query(alias="from", description="`F` or `F@VERSION`.")],
+    to: Annotated[str, Query(description="`F` or `F@VERSION`.")],
+) -> Comparison:
+    """The methods gained, lost and spelled differently on moving from one to the other."""
+    with reading(request) as snapshot:
+        return compare(snapshot, find_target(snapshot, source), find_target(snapshot, to))

@@ -1,0 +1,1 @@
+"""Routes that start from a name, a paper, a symptom or an article."""

@@ -1,0 +1,41 @@
+"""`uptake check` over HTTP, for one query or many."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Query, Request
+
+from uptake.queries.base import Record
+from uptake.queries.framework.targets import find_targets
+from uptake.queries.method.check import Check, check
+from uptake.web.pages.rendering import reading
+from uptake.web.protocol.parameters import API, FrameworkSpec, example
+
+MAX_BATCH = 100
+router = APIRouter()
+
+
+class Batch(Record):
+    results: list[Check]
+
+
+@router.get(f"{API}/check", openapi_extra=example("/check?q=CISPO&framework=verl@0.6.1"))
+def check_method(
+    request: Request,
+    q: Annotated[str, Query(description="A name, alias, option, arXiv id or link, or title.")],
+    framework: FrameworkSpec = None,
+) -> Check:
+    """Can I use this method, in my framework, at my version? As `uptake check --json` prints."""
+    with reading(request) as snapshot:
+        return check(snapshot, q, find_targets(snapshot, framework))
+
+
+@router.get(f"{API}/lookup", openapi_extra=example("/lookup?q=GSPO&q=2506.13585&framework=trl"))
+def look_up_methods(
+    request: Request,
+    q: Annotated[list[str], Query(max_length=MAX_BATCH, description="Repeat it up to 100 times.")],
+    framework: FrameworkSpec = None,
+) -> Batch:
+    """Check many queries at once. The results keep their order."""
+    with reading(request) as snapshot:
+        targets = find_targets(snapshot, framework)
+        return Batch(results=[check(snapshot, each, targets) for each in q])

@@ -1,0 +1,1 @@
+"""Draw pages, and keep those that are asked for most."""

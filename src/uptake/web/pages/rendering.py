@@ -1,0 +1,144 @@
+"""What every handler uses: a snapshot of the findings, and a template to put it in."""
+
+import datetime as dt
+import re
+from collections.abc import Callable, Iterable, MutableMapping
+from contextlib import AbstractContextManager
+from functools import lru_cache
+from operator import attrgetter
+from typing import Any
+from urllib.parse import quote, urlencode
+
+from fastapi import Request
+from fastapi.responses import HTMLResponse
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from jinja2.runtime import Macro
+from markupsafe import Markup, escape
+
+from uptake.domain.arxiv_ids import abstract_url
+from uptake.domain.frameworks import commit_url
+from uptake.queries.instance.freshness import staleness
+from uptake.queries.snapshot import Reader, Snapshot
+from uptake.queries.thread.proposals import OUTCOME_WORDS
+
+MAX_FRAGMENTS = 256
+_END_OF_PART = re.compile(r"(?<=[=(_])|(?<=[a-z]\.)")
+
+
+def reading(request: Request) -> AbstractContextManager[Snapshot]:
+    """Open it in the handler: a connection held by `Depends` starves the pool under load."""
+    reader: Reader = request.app.state.reader
+    return reader.open()
+
+
+def render(
+    request: Request,
+    template: str,
+    snapshot: Snapshot | None = None,
+    /,
+    *,
+    status_code: int = 200,
+    **context: Any,
+) -> HTMLResponse:
+    """With a snapshot, the page also warns if the data is stale."""
+    path = quote(request.scope["path"])
+    html = request.app.state.templates.get_template(template).render(
+        path=path,
+        parameters=dict(request.query_params),
+        site=site_url(request),
+        age=staleness(snapshot) if snapshot else None,
+        analysis=snapshot.analysis if snapshot else None,
+        **context,
+    )
+    return HTMLResponse(html, status_code)
+
+
+def site_url(request: Request) -> str:
+    return str(request.base_url).rstrip("/")
+
+
+def link(path: str, parameters: dict[str, Any] | None = None, /, **changes: Any) -> str:
+    """`path` with a query string, from which empty values are left out."""
+    values = {name: value for name, value in {**(parameters or {}), **changes}.items() if value}
+    return f"{path}?{urlencode(values, safe='@/')}" if values else path
+
+
+class _Templates(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Jinja's own chain of maps is walked at each import and include, on every page."""
+        return {**self.globals, **(d or {})}
+
+
+def template_environment(**shared: Any) -> Environment:
+    environment = _Templates(
+        loader=PackageLoader("uptake.web"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.globals.update(shared, link=link, abstract_url=abstract_url, commit_url=commit_url)
+    environment.globals.update(outcome_words=OUTCOME_WORDS, memoized=_memoized)
+    environment.filters.update(
+        ago=_ago,
+        breakable=_breakable,
+        code_spans=_code_spans,
+        fields=_fields,
+        number="{:,}".format,
+        repository_of=_repository_of,
+        short_release=_short_release,
+        web_url=_web_url,
+        words=_words,
+    )
+    return environment
+
+
+def _memoized(macro: Macro) -> Callable[..., Any]:
+    """For a macro that many pages call alike, and that reads only its (hashable) arguments."""
+    return lru_cache(MAX_FRAGMENTS, typed=True)(macro)
+
+
+def _fields(records: Iterable[Any], *names: str) -> tuple[Any, ...]:
+    """Records as tuples of the named attributes, which a memoized macro can take."""
+    return tuple(map(attrgetter(*names), records))
+
+
+def _web_url(url: str) -> str:
+    """Escaping does not stop a `javascript:` link."""
+    return url if url.lower().startswith(("https://", "http://")) else "#"
+
+
+def _repository_of(url: str) -> str:
+    found = re.match(r"https://github\.com/([^/]+/[^/]+)", url)
+    return found[1] if found else url
+
+
+@lru_cache(MAX_FRAGMENTS)
+def _short_release(tag: str) -> str:
+    """`skyrl_train-v0.2.0` does not fit in a grid's cell; its number does."""
+    found = re.search(r"\d+\.\d.*", tag)
+    return found[0] if found else tag
+
+
+def _words(slug: str) -> str:
+    return slug.replace("_", " ").replace("-", " ")
+
+
+def _code_spans(text: str) -> Markup:
+    parts = text.split("`")
+    return Markup().join(
+        Markup("<code>{}</code>").format(part) if index % 2 else escape(part)
+        for index, part in enumerate(parts)
+    )
+
+
+def _breakable(setting: str) -> Markup:
+    """On a phone, a long setting wraps between its parts. What is copied stays whole."""
+    return Markup(_END_OF_PART.sub("<wbr>", escape(setting)))
+
+
+def _ago(moment: dt.date) -> str:
+    day = moment.date() if isinstance(moment, dt.datetime) else moment
+    days = (dt.datetime.now(dt.UTC).date() - day).days
+    return "today" if days <= 0 else "yesterday" if days == 1 else f"{days:,} days ago"

@@ -1,0 +1,1 @@
+"""Feeds, exports and descriptions, for other programs."""
