@@ -9,7 +9,7 @@ from uptake.catalog.loading import load_catalog
 
 ROOT = Path(__file__).parent.parent
 README = ROOT / "README.md"
-PAGES = sorted((ROOT / "docs").glob("*.md"))
+PAGES = sorted((ROOT / "docs").glob("*/*.md"))
 
 
 def blocks(page, language):
@@ -30,11 +30,12 @@ def test_links_lead_to_a_page_and_heading(page):
 
 
 def test_the_readme_lists_every_page():
-    assert [page.name for page in PAGES if f"(docs/{page.name})" not in README.read_text()] == []
+    listed = README.read_text()
+    assert [page.name for page in PAGES if f"({page.relative_to(ROOT)})" not in listed] == []
 
 
 def test_the_catalog_examples_load(tmp_path):
-    examples = blocks(ROOT / "docs" / "catalog.md", "toml")
+    examples = blocks(ROOT / "docs/user/catalog.md", "toml")
     assert examples
     for example in examples:
         (tmp_path / "catalog.toml").write_text(example)

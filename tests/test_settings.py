@@ -7,7 +7,7 @@ from uptake.settings import Settings
 
 
 def test_every_setting_is_documented():
-    page = (Path(__file__).parents[1] / "docs" / "running.md").read_text()
+    page = (Path(__file__).parents[1] / "docs/user/running.md").read_text()
     variables = [
         field.validation_alias or f"UPTAKE_{name.upper()}"
         for name, field in Settings.model_fields.items()

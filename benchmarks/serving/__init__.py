@@ -1,1 +1,1 @@
-"""How fast Uptake serves, starts and grows. See docs/speed.md."""
+"""How fast Uptake serves, starts and grows. See docs/maintainer/speed.md."""

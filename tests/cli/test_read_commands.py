@@ -107,7 +107,7 @@ def test_compare(uptake):
 
 
 def test_the_manuals_examples_run(uptake):
-    manual = (Path(__file__).parents[2] / "docs" / "using.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs/user/using.md").read_text()
     examples = re.findall(r"^uptake ((?:check|compare) .*?) +# exit (\d)", manual, re.MULTILINE)
     assert len(examples) > 4
     assert [(line, str(uptake(*shlex.split(line)).status)) for line, _ in examples] == examples

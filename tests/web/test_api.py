@@ -36,7 +36,7 @@ def walk(site, path, **filters):
 def test_every_documented_example_answers(sample_site):
     paths = sample_site.get("/openapi.json").json()["paths"]
     examples = [each.get("get", {}).get("x-example") for each in paths.values()]
-    manual = (Path(__file__).parents[2] / "docs" / "api.md").read_text()
+    manual = (Path(__file__).parents[2] / "docs/user/api.md").read_text()
     examples += re.findall(r"http://127\.0\.0\.1:8000(/api/[^'\s]+)", manual)
     statuses = {each: sample_site.get(each).status_code for each in examples if each}
     assert len(statuses) > 15

@@ -43,7 +43,7 @@ def test_a_new_installation_has_a_full_site(tmp_path):
 def test_the_readmes_commands_answer_as_it_says(tmp_path, monkeypatch, capsys):
     monkeypatch.setenv("UPTAKE_HOME", str(tmp_path))
     monkeypatch.delenv("UPTAKE_STARTER")
-    readme = (Path(__file__).parent.parent / "README.md").read_text()
+    readme = (Path(__file__).parents[3] / "README.md").read_text()
     examples = re.findall(r"^uptake (.*?) +# exit (\d)", readme, re.MULTILINE)
     assert examples
     for command, status in examples:
