@@ -1,0 +1,1 @@
+"""The schema of one tree of source, extracted without running it."""
