@@ -1,0 +1,1 @@
+"""Resolve a config against a release's schema, and say what is wrong with it."""

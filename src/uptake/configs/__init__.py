@@ -1,0 +1,1 @@
+"""Read launch scripts and config files as flat settings. Nothing in them is ever run."""
