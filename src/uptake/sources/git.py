@@ -98,8 +98,23 @@ class Git:
                     cause = f"it was stopped after {self.timeout:g} seconds"
                 raise SourceError(f"git {arguments[0]} failed: {cause}")
 
+    @contextmanager
+    def converse(self, *arguments: str) -> Iterator[tuple[IO[bytes], IO[bytes]]]:
+        """The input and output of a command that answers each line. Its failure ends the output."""
+        process = self._start(arguments, subprocess.PIPE, subprocess.DEVNULL)
+        watchdog = threading.Timer(self.timeout, _kill, [process])
+        watchdog.daemon = True
+        watchdog.start()
+        assert process.stdin is not None and process.stdout is not None
+        try:
+            yield process.stdin, process.stdout
+        finally:
+            watchdog.cancel()
+            _kill(process)
+            process.communicate()
+
     def _start(
-        self, arguments: Sequence[str], stdin: IO[bytes], stderr: IO[bytes]
+        self, arguments: Sequence[str], stdin: IO[bytes] | int, stderr: IO[bytes] | int
     ) -> subprocess.Popen[bytes]:
         inherited = {name: os.environ[name] for name in _PASSED_ON + _PROXIES if name in os.environ}
         config = [part for setting in _CONFIG for part in ("-c", setting)]

@@ -2,14 +2,18 @@
 
 import datetime as dt
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
+from typing import IO
 
 from uptake.domain.code import Commit
+from uptake.domain.errors import SourceError
 from uptake.domain.missing import MISSING
 from uptake.sources.git import Git
 
 MAX_FILE_BYTES = 1_000_000
+TOO_LARGE = f"it is larger than {MAX_FILE_BYTES:,} bytes"
 MAX_MESSAGE_CHARACTERS = 4000
 MAX_AUTHOR_CHARACTERS = 200
 MAX_TAG_CHARACTERS = 200
@@ -37,7 +41,11 @@ class Tag:
 @dataclass(frozen=True, slots=True)
 class Tree:
     files: dict[str, str]
-    pins: tuple[str, ...]
+    submodules: dict[str, str]
+
+    @property
+    def pins(self) -> tuple[str, ...]:
+        return tuple(self.submodules.values())
 
 
 def head_commit(git: Git) -> str:
@@ -105,15 +113,15 @@ def bounded_time(timestamp: str) -> dt.datetime:
 
 
 def read_tree(git: Git, commit: str) -> Tree:
-    files, pins = {}, []
+    files, submodules = {}, {}
     for entry in git.run("ls-tree", "-r", "-z", commit).split("\0")[:-1]:
         header, _, path = entry.partition("\t")
         mode, _, sha = header.split()
         if mode == _SUBMODULE:
-            pins.append(sha)
+            submodules[path] = sha
         elif mode.startswith("100"):
             files[path] = sha
-    return Tree(files, tuple(pins))
+    return Tree(files, submodules)
 
 
 def read_tags(git: Git) -> list[Tag]:
@@ -139,13 +147,40 @@ def _can_be_a_key(tag: str) -> bool:
 def read_blobs(git: Git, shas: Sequence[str]) -> Iterator[bytes | str]:
     """Each blob in order, or in its place the reason why it cannot be had."""
     with git.stream("cat-file", "--batch", "--buffer", stdin="\n".join(shas).encode()) as output:
-        while header := output.readline().split():
-            if header[-1] == b"missing":
-                yield MISSING
-            elif (size := int(header[-1])) > MAX_FILE_BYTES:
-                for offset in range(0, size + 1, MAX_FILE_BYTES):
-                    output.read(min(MAX_FILE_BYTES, size + 1 - offset))
-                yield f"it is larger than {MAX_FILE_BYTES:,} bytes"
+        while (content := _next_blob(output)) is not None:
+            yield content
+
+
+@contextmanager
+def blob_reader(git: Git) -> Iterator[Callable[[str], bytes | str]]:
+    """Like `read_blobs`, for a caller that learns from one file which to read next."""
+    with git.converse("cat-file", "--batch") as (questions, answers):
+
+        def read(sha: str) -> bytes | str:
+            try:
+                questions.write(f"{sha}\n".encode())
+                questions.flush()
+            except BrokenPipeError:
+                content = None
             else:
-                yield output.read(size)
-                output.read(1)
+                content = _next_blob(answers)
+            if content is None:
+                raise SourceError(f"git cat-file ended before it gave {sha}")
+            return content
+
+        yield read
+
+
+def _next_blob(output: IO[bytes]) -> bytes | str | None:
+    header = output.readline().split()
+    if not header:
+        return None
+    if header[-1] == b"missing":
+        return MISSING
+    if (size := int(header[-1])) > MAX_FILE_BYTES:
+        for offset in range(0, size + 1, MAX_FILE_BYTES):
+            output.read(min(MAX_FILE_BYTES, size + 1 - offset))
+        return TOO_LARGE
+    content = output.read(size)
+    # Without its closing newline, it was cut short.
+    return content if output.read(1) else None
