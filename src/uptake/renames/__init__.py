@@ -1,0 +1,1 @@
+"""Which key took the place of which."""

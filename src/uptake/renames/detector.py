@@ -1,0 +1,165 @@
+"""The one rename detector: for two commits, a method's settings, or two whole schemas."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import IntEnum, auto
+from functools import cached_property
+from itertools import product
+
+from uptake.domain.vocabulary import name_key
+from uptake.options.words import leaf, words
+
+_ALIKE = 0.6
+_SHORTEST_TELLING_HELP = 6
+_BOUNDS = {"high", "higher", "low", "max", "min", "upper", "lower"}
+_OPPOSITES = ({"high", "low"}, {"max", "min"}, {"upper", "lower"}, {"enable", "disable"})
+_COMMON_DEFAULTS = (None, "none", "true", "false", "", "[]", "{}", 0.0, 1.0, -1.0)
+
+
+@dataclass(frozen=True)
+class KeyRecord:
+    """`name` is whole, as typed. `selects` is the value by which the key chooses a method."""
+
+    name: str
+    default: str | None = None
+    help: str = ""
+    selects: str | None = None
+
+    @cached_property
+    def identity(self) -> str:
+        """`--loss-type` and `loss_type` are one key, typed in two places."""
+        return ".".join(map(name_key, self.name.lstrip("+").split(".")))
+
+    @cached_property
+    def leaf_words(self) -> tuple[str, ...]:
+        return words(leaf(self.name))
+
+    @cached_property
+    def section_words(self) -> frozenset[str]:
+        return frozenset(words(self.name.lstrip("+").rpartition(".")[0]))
+
+    @cached_property
+    def help_words(self) -> frozenset[str]:
+        return frozenset(words(self.help))
+
+
+class RenameBasis(IntEnum):
+    """The weakest first."""
+
+    ALIKE = auto()  # much the same help text or, without one, name
+    SAME_STEM = auto()
+    SAME_ROLE = auto()  # each selects the method
+    MOVED = auto()  # the same name in another section
+    DEPRECATED = auto()  # the old key stays, and a new one has taken its default
+    NEW_VALUE = auto()  # the key stays, and selects the method by another word
+
+
+@dataclass(frozen=True, slots=True)
+class Rename:
+    old: KeyRecord
+    new: KeyRecord
+    basis: RenameBasis
+    likeness: float = 1.0
+
+
+def find_renames(
+    before: Iterable[KeyRecord], after: Iterable[KeyRecord], *, of_one_method: bool = False
+) -> list[Rename]:
+    """Each key is in one rename at most. Give the keys that stay too.
+
+    Among the few keys `of_one_method` a weak sign is enough. Elsewhere a key with two equally
+    likely successors has none.
+    """
+    old, new = by_identity(before), by_identity(after)
+    arrived = [key for identity, key in new.items() if identity not in old]
+    gone = [key for identity, key in old.items() if identity not in new]
+    found = [_replacement(was, now, of_one_method) for now, was in product(arrived, gone)]
+    found += [_in_place(key, new[name], arrived) for name, key in old.items() if name in new]
+    candidates = sorted(filter(None, found), key=_strength, reverse=True)
+    renames: list[Rename] = []
+    while candidates:
+        best, *rest = candidates
+        rivals = (other for other in rest if other.old is best.old)
+        if of_one_method or _strength(best) not in map(_strength, rivals):
+            renames.append(best)
+            rest = [other for other in rest if other.new is not best.new]
+        candidates = [other for other in rest if other.old is not best.old]
+    return renames
+
+
+def by_identity(keys: Iterable[KeyRecord]) -> dict[str, KeyRecord]:
+    """Of a key that is given twice, the first."""
+    found: dict[str, KeyRecord] = {}
+    for key in keys:
+        found.setdefault(key.identity, key)
+    return found
+
+
+def default_differs(old: KeyRecord, new: KeyRecord) -> bool:
+    return None not in (old.default, new.default) and _plain(old.default) != _plain(new.default)
+
+
+def _strength(rename: Rename) -> tuple[RenameBasis, float]:
+    return rename.basis, rename.likeness
+
+
+def _in_place(old: KeyRecord, kept: KeyRecord, arrived: list[KeyRecord]) -> Rename | None:
+    if default_differs(old, kept) and _plain(kept.default) == "none":
+        for heir in arrived:
+            if heir.default == old.default and _share_stem(old, heir):
+                return Rename(old, heir, RenameBasis.DEPRECATED)
+    was, now = _plain(old.selects), _plain(kept.selects)
+    # Another number is only another example.
+    is_respelled = was is not None and isinstance(now, str) and was != now
+    return Rename(old, kept, RenameBasis.NEW_VALUE) if is_respelled else None
+
+
+def _replacement(old: KeyRecord, new: KeyRecord, of_one_method: bool) -> Rename | None:
+    was, now = {*old.leaf_words}, {*new.leaf_words}
+    if of_one_method:
+        if old.leaf_words == new.leaf_words:
+            return Rename(old, new, RenameBasis.MOVED)
+        if old.selects is not None and new.selects is not None:
+            return Rename(old, new, RenameBasis.SAME_ROLE)
+        if _share_stem(old, new):
+            return Rename(old, new, RenameBasis.SAME_STEM)
+    # The actor's key is not the critic's, however alike they are.
+    if not (old.section_words <= new.section_words or new.section_words <= old.section_words):
+        return None
+    whole = _overlap(was | old.section_words, now | new.section_words)
+    is_telling = len(was) > 1 or whole >= _ALIKE or not old.section_words
+    if whole == 1 or (was == now and is_telling):
+        return Rename(old, new, RenameBasis.MOVED, whole)
+    # One key that is split into two bounds is something new.
+    is_split = now & _BOUNDS and not was & _BOUNDS
+    if is_split or any(pair <= was ^ now for pair in _OPPOSITES):
+        return None
+    if min(len(old.help_words), len(new.help_words)) >= _SHORTEST_TELLING_HELP:
+        likeness = _overlap({*old.help_words}, {*new.help_words})
+    else:
+        likeness = _overlap(was - new.section_words, now - old.section_words)
+    if likeness >= _ALIKE:
+        return Rename(old, new, RenameBasis.ALIKE, likeness + whole / 100)
+    has_its_default = _plain(old.default) == _plain(new.default) not in _COMMON_DEFAULTS
+    if has_its_default and not old.help and _share_stem(old, new):
+        return Rename(old, new, RenameBasis.ALIKE, likeness)
+    return None
+
+
+def _share_stem(old: KeyRecord, new: KeyRecord) -> bool:
+    shared = min(len(old.leaf_words), len(new.leaf_words)) - 1
+    return shared >= 2 and old.leaf_words[:shared] == new.leaf_words[:shared]
+
+
+def _overlap(first: set[str], second: set[str]) -> float:
+    return len(first & second) / (len(first | second) or 1)
+
+
+def _plain(value: str | None) -> str | float | None:
+    """One form for a value as Python, YAML and TOML spell it."""
+    if value is None:
+        return None
+    try:
+        return float(value)
+    except ValueError:
+        return {"null": "none", "~": "none"}.get(value.lower(), value.lower())
