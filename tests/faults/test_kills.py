@@ -82,7 +82,7 @@ def test_a_killed_reader_of_histories_is_an_ordinary_failure(instance, monkeypat
         return as_completed(jobs)
 
     with monkeypatch.context() as patched:
-        patched.setattr("uptake.pipeline.code.sync.as_completed", after_a_kill)
+        patched.setattr("uptake.pipeline.code.workers.as_completed", after_a_kill)
         failures = sync(instance, "code")
 
     assert failures and all("perhaps for lack of memory" in each for each in failures)

@@ -16,6 +16,7 @@ from uptake.domain.findings import (
 from uptake.domain.fixes import Fix
 from uptake.domain.papers import PaperProfile
 from uptake.domain.rules import ContributionRules
+from uptake.domain.schema_packs import SchemaPack
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,6 +60,7 @@ class Starter:
     slugs: dict[str, SlugRecord] = field(default_factory=dict)
     option_keys: dict[str, list[str]] = field(default_factory=dict)
     frameworks: dict[str, StarterFramework] = field(default_factory=dict)
+    schemas: dict[str, SchemaPack] = field(default_factory=dict)
 
     @property
     def newest_paper(self) -> dt.date:

@@ -14,6 +14,7 @@ from uptake.store.facts.code import delete_facts
 from uptake.store.facts.fixes import delete_patches
 from uptake.store.facts.pulls import forget_pulls
 from uptake.store.facts.rules import forget_rule_files
+from uptake.store.facts.schemas import forget_pack
 from uptake.store.ledger.decisions import choose_framework
 from uptake.store.operating.source_states import forget_source
 from uptake.store.operating.sync_attempts import forget_attempts
@@ -52,6 +53,7 @@ def remove_framework(instance: Instance, name: str) -> Framework:
     ):
         choose_framework(connection, framework.name, tracked=False)
         forget_attempts(connection, framework.name)
+        forget_pack(connection, framework.name)
         for repository in framework.repositories:
             delete_facts(connection, repository)
             delete_patches(connection, repository)

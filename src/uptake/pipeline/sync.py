@@ -10,6 +10,7 @@ from uptake.domain.sources import PER_FRAMEWORK, SOURCES
 from uptake.pipeline.analysing.analysis import analyze
 from uptake.pipeline.code.fixes import sync_patches
 from uptake.pipeline.code.rules import sync_rules
+from uptake.pipeline.code.schemas import sync_schemas
 from uptake.pipeline.code.sync import NO_RELEASES, sync_code
 from uptake.pipeline.frameworks import tracked_frameworks
 from uptake.pipeline.instance import Instance
@@ -36,7 +37,9 @@ def _code(instance: Instance, frameworks: Sequence[Framework]) -> list[str]:
     failures = sync_code(instance, patterns)
     # Where the code failed the next steps would too, and record a symptom over the cause.
     read = [each for each in frameworks if each.name not in _subjects(failures)]
-    return failures + sync_patches(instance, read) + sync_rules(instance, read)
+    for step in (sync_patches, sync_rules, sync_schemas):
+        failures += step(instance, read)
+    return failures
 
 
 def _pulls(instance: Instance, frameworks: Sequence[Framework]) -> list[str]:

@@ -24,13 +24,14 @@ class CommitTrees:
 
     def at(self, commit: str) -> SourceTree:
         tree = read_tree(self._main, commit)
-        files = tree.files
+        files, unmounted = tree.files, dict(tree.submodules)
         for folder, pin in tree.submodules.items():
             for recipes in self._recipes:
                 if recipes.run("rev-parse", "--verify", "--quiet", f"{pin}^{{commit}}", ok=(0, 1)):
                     mounted = read_tree(recipes, pin).files
                     files |= {f"{folder}/{path}": blob for path, blob in mounted.items()}
-        return SourceTree(files, self._load)
+                    unmounted.pop(folder, None)
+        return SourceTree(files, self._load, unmounted=tuple(unmounted))
 
     def _load(self, blob: str) -> bytes | str:
         contents = (read(blob) for read in self._readers)

@@ -32,6 +32,7 @@ from uptake.store.facts.fixes import patch_contents, save_fixes
 from uptake.store.facts.papers import load_profiles, papers_revision
 from uptake.store.facts.pulls import load_heads, pulls_revision, save_pull_findings
 from uptake.store.facts.rules import rules_revision
+from uptake.store.facts.schemas import schema_contents, stand_in_packs
 from uptake.store.facts.threads import threads_revision
 from uptake.store.findings.implementations import record_analysis, save_findings, stored_fingerprint
 from uptake.store.ledger.decisions import load_slugs
@@ -104,6 +105,7 @@ def _analyze(
         save_pull_findings(connection, findings, heads)
         judge_rules(connection, findings)
         stand_in.save(connection, findings, merged)
+        stand_in_packs(connection, starter.schemas)
         methods = findings.methods
         judge_failures(connection, methods)
         judge_threads(connection, frameworks, methods, profiles, findings.implementations, merged)
@@ -128,5 +130,6 @@ def _fingerprint(
         threads_revision(connection),
         pulls_revision(connection),
         rules_revision(connection),
+        schema_contents(connection),
         audit_revision(connection, frameworks),
     )

@@ -1,16 +1,12 @@
 """Bring the facts about repositories up to date."""
 
 import datetime as dt
-import multiprocessing
-import os
-from collections.abc import Callable, Iterator, Mapping
-from concurrent.futures import BrokenExecutor, Future, ProcessPoolExecutor, as_completed
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import partial
 
 from uptake.domain.code import RepositoryFacts, Track
 from uptake.domain.digests import digest_of
-from uptake.domain.errors import SourceError
 from uptake.domain.missing import MISSING
 from uptake.options.reader import EXTRACTOR_VERSION
 from uptake.pipeline.analysing.memory import no_collection
@@ -22,9 +18,9 @@ from uptake.pipeline.code.reading import (
     stable_tags,
     versions_in,
 )
+from uptake.pipeline.code.workers import in_processes
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.operating.faults import noting_failure
-from uptake.pipeline.scheduling.processes import ctrl_c_held_back, exit_with_parent
 from uptake.sources.git import Git
 from uptake.sources.git_copies import fresh_copy
 from uptake.sources.git_objects import Tag, first_parents, head_commit, read_blobs
@@ -34,7 +30,6 @@ from uptake.store.operating.source_states import record_success
 
 SOURCE = "code"
 NO_RELEASES = "(?!)"
-_MAX_PROCESSES = 4
 
 
 @dataclass(frozen=True)
@@ -67,7 +62,10 @@ def sync_code(instance: Instance, repositories: Mapping[str, str | None]) -> lis
             if not _confirm_unchanged(instance, target):
                 work.append(target)
         instance.progress.update("Fetching repositories", done, len(repositories))
-    for done, (target, result) in enumerate(_read_all(instance, work), 1):
+    if work:
+        instance.progress.update("Reading histories", 0, len(work))
+    results = in_processes(work, lambda target: partial(_read, target, _known(instance, target)))
+    for done, (target, result) in enumerate(results, 1):
         with noting_failure(instance, failures, SOURCE, target.name):
             facts = result()
             with instance.engine.begin() as connection:
@@ -99,36 +97,6 @@ def _confirm_unchanged(instance: Instance, target: _Target) -> bool:
         store.set_as_of(connection, target.name, target.as_of)
         record_success(connection, SOURCE, target.name)
     return True
-
-
-def _read_all(
-    instance: Instance, work: list[_Target]
-) -> Iterator[tuple[_Target, Callable[[], RepositoryFacts]]]:
-    if work:
-        instance.progress.update("Reading histories", 0, len(work))
-    # Starting processes costs more than a repository or two.
-    if len(work) < 3:
-        yield from ((each, partial(_read, each, _known(instance, each))) for each in work)
-        return
-    processes = min(os.cpu_count() or 1, _MAX_PROCESSES)
-    context = multiprocessing.get_context("spawn")
-    pool = ProcessPoolExecutor(processes, context, initializer=exit_with_parent)
-    try:
-        with ctrl_c_held_back():
-            jobs = {pool.submit(_read, each, _known(instance, each)): each for each in work}
-        for job in as_completed(jobs):
-            yield jobs.pop(job), partial(_result, job)
-    finally:
-        pool.shutdown(cancel_futures=True)
-
-
-def _result(job: Future[RepositoryFacts]) -> RepositoryFacts:
-    try:
-        return job.result()
-    except BrokenExecutor:
-        raise SourceError(
-            "a process that reads histories died, perhaps for lack of memory"
-        ) from None
 
 
 def _known(instance: Instance, target: _Target) -> RepositoryFacts:

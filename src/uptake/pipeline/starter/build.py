@@ -16,7 +16,9 @@ from uptake.options.reader import EXTRACTOR_VERSION
 from uptake.pipeline.analysing.analysis import analyze
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.starter.file import SHIPPED, encode
+from uptake.schema.reader import SCHEMA_VERSION
 from uptake.store.facts.code import repository_states
+from uptake.store.facts.schemas import load_pack
 from uptake.store.findings.holds import load_holds
 from uptake.store.ledger.decisions import load_slugs
 from uptake.store.starter import export as store
@@ -80,6 +82,7 @@ def _collect(connection: Connection, catalog: Catalog) -> Starter:
         slugs={slug: ledger[slug] for slug in sorted(ledger) if followed(ledger, slug) in sources},
         option_keys=store.option_keys(connection),
         frameworks=frameworks,
+        schemas={name: pack for name in frameworks if (pack := load_pack(connection, name))},
     )
 
 
@@ -136,5 +139,8 @@ def _warnings(connection: Connection, starter: Starter, catalog: Catalog) -> Ite
             yield f"{framework.title} has no pull requests: run `uptake sync pulls`."
         if states[framework.name].extractor_version != EXTRACTOR_VERSION:
             yield f"{framework.title} was read by another release: run `uptake sync code`."
+        pack = starter.schemas.get(framework.name)
+        if pack is None or pack.reader_version != SCHEMA_VERSION:
+            yield f"{framework.title} lacks this release's schemas: run `uptake sync code`."
         if framework.name in held:
             yield f"{framework.title} has its earlier findings: the new ones await `uptake accept`."

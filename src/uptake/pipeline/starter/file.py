@@ -16,7 +16,7 @@ from uptake.domain.starter import Starter
 from uptake.settings import Settings
 
 SHIPPED = Path(__file__).with_name("starter.json.xz")
-MAX_BYTES = 2_000_000
+MAX_BYTES = 5_000_000
 
 
 def starter_digest(settings: Settings) -> str:

@@ -3,7 +3,7 @@
 import datetime as dt
 from bisect import bisect
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from packaging.version import Version
 from pydantic import Field
@@ -11,6 +11,8 @@ from sqlalchemy import select
 
 from uptake.domain.errors import InputError
 from uptake.domain.frameworks import typed_name
+from uptake.domain.schema import Schema
+from uptake.domain.trees import SourceTree
 from uptake.queries.base import Record, columns, rows_of
 from uptake.queries.errors import UnknownFrameworkError, UnknownVersionError
 from uptake.queries.snapshot import Snapshot
@@ -43,9 +45,36 @@ class Release:
 
 
 @dataclass(frozen=True, slots=True)
+class UserCopy:
+    """A version that is no stable release of ours: a commit, a dev version, a folder."""
+
+    spec: str
+    label: str
+    assumed: str
+    # What comes after it: the next release, or None for the default branch.
+    following: Release | None = None
+    tree: SourceTree | None = None
+    schema: Schema | None = None
+    commit: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Target:
+    """With a `copy`, `release` is the last one before it, whose findings stand in."""
+
     framework: FrameworkSummary
     release: Release | None = None
+    copy: UserCopy | None = field(default=None, kw_only=True)
+
+    @property
+    def tree(self) -> SourceTree | None:
+        """The files of a version that is read on the spot."""
+        return self.copy.tree if self.copy else None
+
+    @property
+    def assumed(self) -> str | None:
+        """What stands in for the version that was asked for. Every answer must show it."""
+        return self.copy.assumed if self.copy else None
 
     @property
     def spec(self) -> str:

@@ -18,6 +18,7 @@ from uptake.domain.code import (
     Track,
 )
 from uptake.domain.missing import MISSING
+from uptake.domain.versions import in_version_order
 from uptake.domain.vocabulary import Syntax
 from uptake.store.rows import insert_all, upsert
 from uptake.store.tables.base import Base
@@ -38,6 +39,18 @@ class RepositoryState:
 def repository_states(connection: Connection) -> dict[str, RepositoryState]:
     rows = connection.execute(select(RepositoryRow.name, *_columns(RepositoryRow, RepositoryState)))
     return {row[0]: RepositoryState(*row[1:]) for row in rows}
+
+
+def synced_head(connection: Connection, repository: str) -> str | None:
+    commits = select(CommitRow.sha).filter_by(repository=repository)
+    return connection.scalar(commits.order_by(CommitRow.position.desc()).limit(1))
+
+
+def released_commits(connection: Connection, repository: str) -> list[str]:
+    """Oldest version first."""
+    query = select(TagRow.position, TagRow.tag, TagRow.commit, TagRow.date)
+    rows = connection.execute(query.filter_by(repository=repository))
+    return [release.commit for release in in_version_order(Release(*row) for row in rows)]
 
 
 def set_as_of(connection: Connection, repository: str, as_of: dt.date) -> None:

@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from sqlalchemy import Connection, delete, select
 
 from uptake.domain.rules import ContributionRules, DocumentKind, RuleFile, RuleFiles
+from uptake.store.facts.code import synced_head
 from uptake.store.rows import as_row, replace_all, upsert
-from uptake.store.tables.code import CommitRow
 from uptake.store.tables.rules import ContributionRulesRow, RuleFilesRow
 
 
@@ -20,8 +20,7 @@ def commit_with_unread_rules(
     connection: Connection, repository: str, reader_version: int
 ) -> str | None:
     """The newest commit that was synced, unless its rules have been read."""
-    commits = select(CommitRow.sha).filter_by(repository=repository)
-    head = connection.scalar(commits.order_by(CommitRow.position.desc()).limit(1))
+    head = synced_head(connection, repository)
     return None if rules_revision(connection).get(repository) == (reader_version, head) else head
 
 
