@@ -8,6 +8,8 @@ from typing import TypeAlias
 JsonValue: TypeAlias = "bool | int | float | str | list[JsonValue] | dict[str, JsonValue] | None"
 
 CONFIG_NAME = "--config-name"
+# These put a file of the user's in the place of the framework's defaults.
+_OTHER_DEFAULTS = frozenset({CONFIG_NAME, "--config", "--config-dir"})
 
 
 class EntryKind(StrEnum):
@@ -61,6 +63,8 @@ class SchemaKey:
     # False only on strong grounds; None where we cannot tell.
     read: bool | None = None
     aliases: tuple[str, ...] = ()
+    # Flags that set it to false, such as `--no_shuffle`.
+    negations: tuple[str, ...] = ()
     # What a flag that takes no value stores: True for `store_true`, False for `store_false`.
     switch: bool | None = None
     # Declared by a class or read by the code, but not in Hydra's defaults.
@@ -116,8 +120,12 @@ class EntryPoint:
     aliases: tuple[str, ...] = ()
 
     def selected(self, settings: Mapping[str, str]) -> "EntryPoint":
-        """This entry point with the variants that `settings` (key to typed value) choose."""
+        """This entry point with the variants that `settings` (key to typed value) choose.
+
+        Where they name defaults that the release does not ship, nothing is known to need a `+`.
+        """
         keys, open_parts = dict(self.keys), self.open_parts
+        unmatched = {variant.selector for variant in self.variants} | _OTHER_DEFAULTS
         for variant in self.variants:
             typed = settings.get(variant.selector)
             if typed is not None and typed.removesuffix(".yaml") == variant.value:
@@ -125,12 +133,30 @@ class EntryPoint:
                     keys.pop(name, None)
                 keys.update(variant.keys)
                 open_parts += variant.open_parts
-        return replace(self, keys=keys, open_parts=open_parts)
+                unmatched.discard(variant.selector)
+        unknown_keys = self.unknown_keys
+        if unknown_keys is UnknownKeys.NEEDS_PLUS and not unmatched.isdisjoint(settings):
+            unknown_keys = UnknownKeys.UNDETERMINED
+            keys = {
+                name: replace(key, needs_plus=False, required=False) for name, key in keys.items()
+            }
+        return replace(self, keys=keys, open_parts=open_parts, unknown_keys=unknown_keys)
 
     def key(self, typed: str) -> SchemaKey | None:
-        """The key of that name or alias."""
-        by_alias = (key for key in self.keys.values() if typed in key.aliases)
+        """The key of that name, alias or negation."""
+        by_alias = (key for key in self.keys.values() if typed in key.aliases + key.negations)
         return self.keys.get(typed) or next(by_alias, None)
+
+    def ignores(self, typed: str) -> bool:
+        """Whether it is known not to read that key. One added to an unread section is unread."""
+        if key := self.key(typed):
+            return key.read is False
+        section = typed
+        while section := section.rpartition(".")[0]:
+            inside = [key for name, key in self.keys.items() if name.startswith(f"{section}.")]
+            if inside:
+                return all(key.read is False for key in inside)
+        return False
 
     def open_part(self, typed: str) -> OpenPart | None:
         return next((part for part in self.open_parts if part.covers(typed)), None)
@@ -151,4 +177,8 @@ class Schema:
         path = typed if typed.endswith(".py") else f"{typed.replace('.', '/')}.py"
         runnable = [entry for entry in self.entry_points if entry.kind is not EntryKind.CLASS]
         by_path = [entry for entry in runnable if f"/{path}".endswith(f"/{entry.path}")]
-        return max(by_path, key=lambda entry: len(entry.path), default=None)
+        if by_path:
+            return max(by_path, key=lambda entry: len(entry.path))
+        # It may be typed from a folder inside the repository.
+        inner = [entry for entry in runnable if entry.path.endswith(f"/{path.removeprefix('./')}")]
+        return inner[0] if len(inner) == 1 and "/" in path else None
