@@ -1,9 +1,10 @@
 """The schema of a target: stored for a release or the default branch, or read on the spot."""
 
-from uptake.domain.schema import Schema
+from uptake.domain.schema import EntryPoint, Schema
 from uptake.domain.schema_packs import SchemaNames
-from uptake.queries.framework.targets import Target
+from uptake.queries.framework.targets import Target, releases
 from uptake.queries.snapshot import Snapshot
+from uptake.renames.key_changes import counterpart
 from uptake.store.facts.schema_packs import PackReader
 from uptake.store.facts.schemas import load_names, load_pack
 
@@ -22,6 +23,23 @@ def schema_of(snapshot: Snapshot, target: Target) -> Schema | None:
         schema = pack_of(snapshot, target.framework.name).schema(commit or "")
         kept[target.framework.name, commit] = schema
     return schema
+
+
+def entry_points_between(
+    snapshot: Snapshot, entry: EntryPoint, before: Target, after: Target
+) -> list[EntryPoint]:
+    """`entry` of `before`, in each release on the way to `after`: what `key_changes` follows."""
+    known = releases(snapshot, before.framework.name)
+    if before.framework.name != after.framework.name or before.release not in known:
+        return []
+    start = known.index(before.release)
+    end = known.index(after.release) + bool(after.copy) if after.release else len(known)
+    way = known[start + 1 : end] if start < end else known[start - 1 : end : -1] if start else []
+    pack, found = pack_of(snapshot, before.framework.name), [entry]
+    for release in way:
+        if (schema := pack.schema(release.commit)) and (later := counterpart(found[-1], schema)):
+            found.append(later)
+    return found[1:]
 
 
 def commit_of(target: Target) -> str | None:

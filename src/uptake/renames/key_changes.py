@@ -1,0 +1,166 @@
+"""What became of each key between two releases."""
+
+import json
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from itertools import pairwise
+
+from uptake.domain.schema import EntryPoint, Schema, SchemaKey
+from uptake.renames.detector import KeyRecord, RenameBasis, find_renames
+
+
+class KeyChangeKind(StrEnum):
+    """The most harmful first."""
+
+    REMOVED = "removed"
+    RENAMED = "renamed"
+    IGNORED = "ignored"  # it still parses, and is no longer read
+    DEFAULT_CHANGED = "default_changed"
+    ADDED = "added"
+
+
+@dataclass(frozen=True, slots=True)
+class KeyChange:
+    """`before` is None for a key that was added, and `after` for one that was removed.
+
+    For a key that is now ignored, `after` is its successor if it has one, and otherwise itself.
+    """
+
+    kind: KeyChangeKind
+    name: str
+    before: SchemaKey | None
+    after: SchemaKey | None
+
+
+def counterpart(entry: EntryPoint, other: Schema) -> EntryPoint | None:
+    """The same entry point in another release: by one of its names, or else moved as it was."""
+    for name in (entry.name, *entry.aliases):
+        if found := other.entry_point(name):
+            return found
+    moved = [
+        candidate
+        for candidate in other.entry_points
+        if candidate.kind is entry.kind
+        and candidate.path.rpartition("/")[2] == entry.path.rpartition("/")[2]
+        and candidate.name.rpartition(".")[2] == entry.name.rpartition(".")[2]
+    ]
+    return moved[0] if len(moved) == 1 else None
+
+
+def with_variants(entry: EntryPoint) -> EntryPoint:
+    """With every key that any variant gives it. Where variants disagree, no default is known."""
+    extra: dict[str, SchemaKey] = {}
+    for variant in entry.variants:
+        for name in variant.keys.keys() - entry.keys.keys():
+            key = variant.keys[name]
+            if not same_default(extra.setdefault(name, key), key):
+                extra[name] = replace(extra[name], default=None, default_is_known=False)
+    return replace(entry, keys={**entry.keys, **dict(sorted(extra.items()))}) if extra else entry
+
+
+def key_changes(
+    before: EntryPoint,
+    after: EntryPoint,
+    between: Sequence[EntryPoint] = (),
+    unread_files: Collection[str] = (),
+) -> list[KeyChange]:
+    """A key that was renamed and has another default gives two changes.
+
+    `between` are the releases on the way, through which a rename is followed. A key declared in
+    one of the `unread_files` of either release is not said to have come or gone.
+    """
+    successors = _successors(before, after, between)
+    changes = [
+        change
+        for key in before.keys.values()
+        for change in _fate(key, after, successors.get(key.name), unread_files)
+    ]
+    explained = {key.name for key in successors.values()}
+    old_names = {name for key in before.keys.values() for name in (key.name, *key.aliases)}
+    changes += [
+        KeyChange(KeyChangeKind.ADDED, name, None, key)
+        for name, key in after.keys.items()
+        if name not in explained
+        and old_names.isdisjoint((name, *key.aliases))
+        and key.path not in unread_files
+    ]
+    order = list(KeyChangeKind)
+    return sorted(changes, key=lambda change: (order.index(change.kind), change.name))
+
+
+def same_default(old: SchemaKey, new: SchemaKey) -> bool:
+    """Also where we cannot tell: two expressions, or one and a literal, may give one value."""
+    if old.required or new.required:
+        return old.required == new.required
+    return not (old.default_is_known and new.default_is_known) or old.default == new.default
+
+
+def _fate(
+    key: SchemaKey, after: EntryPoint, successor: SchemaKey | None, unread_files: Collection[str]
+) -> Iterator[KeyChange]:
+    kept = after.keys.get(key.name) or after.key(key.name)
+    if kept is None and successor is None:
+        is_inherited = key.redeclared and after.open_part(key.name)
+        if not is_inherited and key.path not in unread_files:
+            yield KeyChange(KeyChangeKind.REMOVED, key.name, key, None)
+    elif kept is None:
+        yield KeyChange(KeyChangeKind.RENAMED, key.name, key, successor)
+    elif kept.read is False and key.read is not False:
+        yield KeyChange(KeyChangeKind.IGNORED, key.name, key, successor or kept)
+    now = successor or kept
+    if now and now.read is not False and not same_default(key, now):
+        yield KeyChange(KeyChangeKind.DEFAULT_CHANGED, key.name, key, now)
+
+
+def _successors(
+    before: EntryPoint, after: EntryPoint, between: Sequence[EntryPoint]
+) -> dict[str, SchemaKey]:
+    """By the name of a key of `before`. One step's rename is surer than a distant likeness."""
+    live = _live(after)
+    lost = [name for name in before.keys if name not in live and after.key(name) is None]
+    lost += [name for name in _live(before) if name in after.keys and name not in live]
+    if not lost:
+        return {}
+    direct = _renames(before, after)
+    followed = {name: name for name in lost}
+    for earlier, later in pairwise([before, *between, after] if between else []):
+        if any(name in earlier.keys and not _is_live(later, name) for name in followed.values()):
+            step = _renames(earlier, later)
+            followed = {first: step.get(name, name) for first, name in followed.items()}
+    found = {old: new if new in live else direct.get(old) for old, new in followed.items()}
+    return {old: live[new] for old, new in found.items() if new in live and new}
+
+
+def _renames(before: EntryPoint, after: EntryPoint) -> dict[str, str]:
+    old, new = _records(before.keys), _records(_live(after))
+    found = {
+        rename.old.name: rename.new.name
+        for rename in find_renames(old, new)
+        if rename.basis is not RenameBasis.DEPRECATED
+    }
+    # Both spellings often stand side by side for a release or two.
+    for name in before.keys.keys() - found.keys() - _live(after).keys():
+        nested = [key for key in new if "." in name and key.name.endswith(f".{name}")]
+        for rename in find_renames(_records({name: before.keys[name]}), nested):
+            found[name] = rename.new.name
+    return found
+
+
+def _is_live(entry: EntryPoint, name: str) -> bool:
+    return name in entry.keys and entry.keys[name].read is not False
+
+
+def _live(entry: EntryPoint) -> dict[str, SchemaKey]:
+    return {name: key for name, key in entry.keys.items() if key.read is not False}
+
+
+def _records(keys: Mapping[str, SchemaKey]) -> list[KeyRecord]:
+    return [
+        KeyRecord(name, _text(key.default) if key.default_is_known else None)
+        for name, key in keys.items()
+    ]
+
+
+def _text(default: object) -> str:
+    return default if isinstance(default, str) else json.dumps(default)

@@ -1,0 +1,66 @@
+from tests.support.schemas import entry_point, key
+from uptake.domain.schema import OpenPart, Schema, SchemaVariant
+from uptake.renames.key_changes import counterpart, key_changes, with_variants
+
+
+def changes(before, after, **context):
+    found = key_changes(before, after, **context)
+    return [(change.kind, change.name, change.after and change.after.name) for change in found]
+
+
+def test_each_kind_of_change_is_told_worst_first():
+    before = entry_point(key("max_prompt_length", 512), key("mode", "server"), key("actor.kl_coef"))
+    after = entry_point(key("mode", "colocate"), key("actor.loss.kl_coef"), key("seed", 1))
+    assert changes(before, after) == [
+        ("removed", "max_prompt_length", None),
+        ("renamed", "actor.kl_coef", "actor.loss.kl_coef"),
+        ("default_changed", "mode", "mode"),
+        ("added", "seed", "seed"),
+    ]
+
+
+def test_a_renamed_key_may_change_its_default_too():
+    before, after = entry_point(key("--kl_coef", 0.1)), entry_point(key("--algo.kl_coef", 0.2))
+    assert [kind for kind, *_ in changes(before, after)] == ["renamed", "default_changed"]
+
+
+def test_a_key_that_is_no_longer_read_points_to_the_spelling_that_stood_beside_it():
+    new = key("reward.custom_function.path")
+    before = entry_point(key("custom_function.path"), new)
+    after = entry_point(key("custom_function.path", read=False), new)
+    assert changes(before, after) == [("ignored", "custom_function.path", new.name)]
+
+
+def test_a_rename_is_followed_through_the_releases_between():
+    names = ["actor.clip_high", "actor.loss.clip_high", "loss.clip_high"]
+    first, middle, last = (entry_point(key(name)) for name in names)
+    assert changes(first, last, between=[middle]) == [("renamed", names[0], names[2])]
+
+
+def test_what_we_cannot_tell_is_no_change():
+    before = entry_point(
+        key("learning_rate", 1e-6, redeclared=True),
+        key("workers", 4),
+        key("beta", 0),
+        key("--old-name"),
+        key("lost", path="broken.py"),
+    )
+    after = entry_point(
+        key("workers", default_is_known=False),
+        key("beta", 0.0),
+        key("--other", aliases=("--old-name",)),
+        open_parts=(OpenPart("", "TrainingArguments"),),
+    )
+    assert changes(before, after, unread_files=["broken.py"]) == []
+
+
+def test_a_key_that_moves_into_a_variant_is_not_removed():
+    variant = SchemaVariant("engine", "fsdp", {"shards": key("shards", 2)})
+    after = with_variants(entry_point(variants=(variant,)))
+    assert changes(entry_point(key("shards", 2)), after) == []
+
+
+def test_an_entry_point_is_followed_when_its_file_moves():
+    moved, other = entry_point(name="pkg.cli.train_ppo"), entry_point(name="pkg.cli.train_dpo")
+    assert counterpart(entry_point(name="examples.train_ppo"), Schema((other, moved))) == moved
+    assert counterpart(entry_point(name="examples.train_kto"), Schema((other, moved))) is None
