@@ -4,10 +4,21 @@ import datetime as dt
 import re
 from typing import Annotated, Self
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainValidator, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainValidator,
+    model_validator,
+)
 
+from uptake.catalog.profiles.conditions import Conditions, keys_in
+from uptake.catalog.profiles.values import NULL
 from uptake.catalog.spellings import Spelling
 from uptake.domain.arxiv_ids import parse_id
+from uptake.domain.objective import RULE_FACETS, FacetValue
 from uptake.domain.vocabulary import Status, Subject, Tier
 
 REPOSITORY_NAME = r"[A-Za-z0-9][A-Za-z0-9_-]{0,38}/[A-Za-z0-9_][A-Za-z0-9._-]{0,99}"
@@ -25,6 +36,10 @@ def _regular_expression(pattern: str) -> str:
     except (re.error, OverflowError, RecursionError) as error:
         raise ValueError(f"is not a regular expression: {error}") from error
     return pattern
+
+
+def _null(value: object) -> object:
+    return None if value == NULL else value
 
 
 Slug = Annotated[str, Field(pattern=r"^[a-z0-9]+(-[a-z0-9]+)*$", max_length=80)]
@@ -61,11 +76,31 @@ class MethodEntry(_Entry):
     failures: tuple[str, ...] = ()
     former_slugs: tuple[Slug, ...] = ()
     differences: tuple[DifferenceEntry, ...] = ()
+    # The facets that make it this method, the one that selects it first.
+    computes: Conditions = {}
+    # What else it needs in order to learn, though a run that lacks that still uses it.
+    requires: Conditions = {}
+    # Values to start from. Those of facets that `computes` leaves free are suggestions.
+    objective: dict[str, Annotated[FacetValue, BeforeValidator(_null)]] = {}
+    # Parts that no facet describes.
+    uses: tuple[Slug, ...] = ()
+    # `objective` and `uses` are its paper's whole recipe.
+    is_recipe: bool = False
+    # Frameworks build it in, or make it of general options, so finding no option proves nothing.
+    often_unnamed: bool = False
 
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:
         if (self.arxiv_id is None) == (self.url is None):
             raise ValueError("needs either arxiv_id or url")
+        return self
+
+    @model_validator(mode="after")
+    def _names_facets(self) -> Self:
+        if strangers := sorted(
+            (keys_in(self.computes | self.requires) | self.objective.keys()) - RULE_FACETS.keys()
+        ):
+            raise ValueError(f"{strangers[0]!r} is no facet; they are {', '.join(RULE_FACETS)}")
         return self
 
     @property
@@ -115,3 +150,4 @@ class CatalogFile(_Entry):
     frameworks: dict[Repository, FrameworkEntry] = {}
     corrections: tuple[CorrectionEntry, ...] = ()
     not_methods: Spellings = ()
+    profiles: tuple[Text, ...] = ()

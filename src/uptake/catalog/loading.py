@@ -6,16 +6,13 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from pydantic import ValidationError
-
 from uptake.catalog.entries import CatalogFile, CorrectionEntry, FrameworkEntry, MethodEntry
 from uptake.catalog.failures import load_failures
+from uptake.catalog.files import parse_catalog_file, read_catalog_file, validated
 from uptake.catalog.spellings import Spelling
 from uptake.domain.errors import InputError
 from uptake.domain.frameworks import Framework
-from uptake.domain.toml import load_toml
 
-MAX_FILE_BYTES = 1_000_000
 _SHIPPED = Path(__file__).parent
 
 
@@ -25,6 +22,8 @@ class Catalog:
     frameworks: list[Framework] = field(default_factory=list)
     corrections: list[CorrectionEntry] = field(default_factory=list)
     not_methods: list[Spelling] = field(default_factory=list)
+    # An operator's own profiles.
+    profile_files: list[Path] = field(default_factory=list)
     digest: str = ""
 
     @property
@@ -41,13 +40,14 @@ def load_catalog(operator_file: Path | None = None) -> Catalog:
     frameworks: dict[str, FrameworkEntry] = {}
     failures = {failure.slug for failure in load_failures().failures}
     for path in [*shipped, operator_file] if operator_file else shipped:
-        text = _read(path)
+        text = read_catalog_file(path)
         digest.update(text.encode())
         parsed = _validate(path, text, written)
         catalog.methods |= parsed.methods
         frameworks |= parsed.frameworks
         catalog.corrections += parsed.corrections
         catalog.not_methods += parsed.not_methods
+        catalog.profile_files += (path.parent / name for name in parsed.profiles)
         for slug in parsed.methods:
             if problem := _broken_reference(slug, catalog.methods, failures):
                 raise InputError(f"{path}: methods.{slug}: {problem}")
@@ -66,20 +66,8 @@ def describe_framework(name: str, entry: FrameworkEntry | None = None) -> Framew
     return Framework(name, **fields)
 
 
-def _read(path: Path) -> str:
-    try:
-        if path.stat().st_size > MAX_FILE_BYTES:
-            raise InputError(f"{path}: a catalog file may have at most {MAX_FILE_BYTES:,} bytes")
-        return path.read_text(encoding="utf-8-sig")
-    except (OSError, UnicodeError) as error:
-        raise InputError(f"{path}: cannot be read as UTF-8 text: {error}") from error
-
-
 def _validate(path: Path, text: str, written: dict[str, dict[str, Any]]) -> CatalogFile:
-    try:
-        document = load_toml(text)
-    except InputError as error:
-        raise InputError(f"{path}: {error}") from error
+    document = parse_catalog_file(path, text)
     _respell_frameworks(path, document.get("frameworks"), written["frameworks"])
     for section, earlier in written.items():
         entries = document.get(section)
@@ -94,11 +82,7 @@ def _validate(path: Path, text: str, written: dict[str, dict[str, Any]]) -> Cata
         if isinstance(correction, dict):
             # Some mistakes show only against the findings, and their message names the file too.
             correction["file"] = str(path)
-    try:
-        return CatalogFile.model_validate(document)
-    except ValidationError as error:
-        lines = [f"{path}: {_place(each['loc'])}: {each['msg']}" for each in error.errors()]
-        raise InputError("\n".join(lines).replace("Value error, ", "")) from None
+    return validated(CatalogFile, path, document)
 
 
 def _respell_frameworks(path: Path, entries: Any, earlier: Iterable[str]) -> None:
@@ -140,11 +124,6 @@ def _refuse_shared_names(path: Path, frameworks: list[Framework]) -> None:
         owners |= dict.fromkeys(each.folded_names, each.name)
 
 
-def _place(location: tuple[int | str, ...]) -> str:
-    parts = (f" number {part + 1}" if isinstance(part, int) else f".{part}" for part in location)
-    return "".join(parts).lstrip(".")
-
-
 def _broken_reference(slug: str, methods: dict[str, MethodEntry], failures: set[str]) -> str | None:
     entry = methods[slug]
     whole = methods.get(entry.part_of or "")
@@ -152,6 +131,8 @@ def _broken_reference(slug: str, methods: dict[str, MethodEntry], failures: set[
         return f"part_of names {entry.part_of!r}, which is no whole method"
     if unknown := sorted(set(entry.failures) - failures):
         return f"{unknown[0]!r} is not a failure; they are {', '.join(sorted(failures))}"
+    if unknown := sorted(set(entry.uses) - methods.keys()):
+        return f"uses names {unknown[0]!r}, which is no method"
     if taken := [former for former in entry.former_slugs if former in methods]:
         return f"the former slug {taken[0]!r} is still a method"
     return None

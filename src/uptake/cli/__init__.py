@@ -19,6 +19,7 @@ from uptake.cli import (
     frameworks,
     maintenance,
     operating,
+    profiles,
     scan,
     serve,
     starter,
@@ -39,6 +40,7 @@ COMMANDS = [
     audit_imports.commands,
     frameworks.commands,
     maintenance.commands,
+    profiles.commands,
     starter.commands,
     operating.commands,
 ]

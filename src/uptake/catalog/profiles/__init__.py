@@ -1,0 +1,1 @@
+"""Profiles: what one framework's keys do, as rules that are anchored to its code."""

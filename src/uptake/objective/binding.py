@@ -1,0 +1,115 @@
+"""Find the entry point that a config runs, and the profile's name for each key that it sets."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fnmatch import fnmatchcase
+
+from uptake.catalog.profiles.conditions import all_hold
+from uptake.catalog.profiles.values import UNKNOWN, Unknown, Written, scalar
+from uptake.configs.records import (
+    GivenSetting,
+    Include,
+    IncludeKind,
+    Notation,
+    ProgramKind,
+    Reading,
+)
+from uptake.objective.evaluation import Evaluation, evaluate
+from uptake.objective.rulebook import EntryRules, Rulebook
+
+
+@dataclass(frozen=True)
+class BoundConfig:
+    """`evaluation` takes every conditional setting, and `unconditional` none.
+
+    `is_assumed` where the config runs a program that the profile does not name.
+    `unopened` are config files that may set any key, so no default is relied on.
+    """
+
+    settings: dict[str, GivenSetting]
+    evaluation: Evaluation
+    unconditional: Evaluation
+    is_assumed: bool
+    unopened: list[Include]
+
+
+def bind(rulebook: Rulebook, reading: Reading) -> BoundConfig | None:
+    """None where the config runs something that the profile does not cover, such as SFT."""
+    programs = [one for one in reading.programs if one.kind is not ProgramKind.FUNCTION]
+    names = [name for one in programs for name in (one.name, f"{one.module}.{one.name}")]
+    matches = {rules: _matching(names, rules.entry.matches) for rules in rulebook.entries}
+    is_named = any(matches.values())
+    if not is_named and _matching(names, rulebook.anchored.profile.unread_entries):
+        return None
+    candidates = []
+    for rules, count in matches.items():
+        bound = _bound(rules, reading, is_assumed=bool(programs) and not is_named)
+        fits = all_hold(rules.entry.when, bound.evaluation.values)
+        if fits is not False and (count if is_named else bound.settings):
+            by_file = _matching([reading.file], rules.entry.matches)
+            candidates.append(((bool(fits), count, by_file, len(bound.settings)), bound))
+    return max(candidates, key=lambda pair: pair[0])[1] if candidates else None
+
+
+def plain_key(key: str) -> str:
+    """A flag and a field of one name are one key."""
+    return key.lstrip("-").replace("-", "_")
+
+
+def _bound(rules: EntryRules, reading: Reading, is_assumed: bool) -> BoundConfig:
+    unopened = [
+        include
+        for include in reading.includes
+        if include.path is None
+        and include.kind is not IncludeKind.SCRIPT
+        and not _matching([include.name], rules.entry.base)
+    ]
+    functions = [
+        GivenSetting(one.name, "true", one.line, one.file, Notation.ARGUMENT)
+        for one in reading.programs
+        if one.kind is ProgramKind.FUNCTION
+    ]
+    given = [*functions, *reading.call_arguments, *reading.settings]
+    settings, typed = _assign(rules, given)
+    evaluation = unconditional = evaluate(rules, typed, bool(unopened))
+    if any(setting.is_conditional for setting in settings.values()):
+        _, certain = _assign(rules, [setting for setting in given if not setting.is_conditional])
+        unconditional = evaluate(rules, certain, bool(unopened))
+    return BoundConfig(settings, evaluation, unconditional, is_assumed, unopened)
+
+
+def _assign(
+    rules: EntryRules, given: list[GivenSetting]
+) -> tuple[dict[str, GivenSetting], dict[str, Written | Unknown]]:
+    names: dict[str, list[str]] = {}
+    for name, key in rules.keys.items():
+        for spelling in filter(None, (key.key, *key.also)):
+            names.setdefault(plain_key(spelling), []).append(name)
+    settings: dict[str, GivenSetting] = {}
+    typed: dict[str, Written | Unknown] = {}
+    for setting in given:
+        path, value = plain_key(setting.key), setting.value
+        if setting.notation is Notation.FLAG and not value:
+            is_negated = path not in names and path.startswith("no_")
+            path, value = (path[3:], "false") if is_negated else (path, "true")
+        if setting.prefix == "~" or scalar(value) is None:
+            for name in [n for n in settings if plain_key(settings[n].key).startswith(f"{path}.")]:
+                del settings[name], typed[name]
+        for name in names.get(path, ()):
+            earlier = typed.get(name)
+            is_added = setting.is_in_list and isinstance(earlier, str)
+            value = "null" if setting.prefix == "~" else f"{earlier} {value}" if is_added else value
+            settings[name], typed[name] = setting, value if setting.is_known else UNKNOWN
+        parts = path.split(".")
+        for depth in range(1, len(parts)):
+            for name in names.get(".".join(parts[:depth]), ()):
+                if rules.keys[name].section:
+                    settings[name], typed[name] = setting, True
+    return settings, typed
+
+
+def _matching(names: Iterable[str], patterns: tuple[str, ...]) -> int:
+    """A pattern matches a whole name, or the end of a path."""
+    return sum(
+        any(fnmatchcase(name, p) or fnmatchcase(name, f"*/{p}") for p in patterns) for name in names
+    )

@@ -1,0 +1,149 @@
+"""Write an objective for another tree, and say what of it cannot be matched there."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+from uptake.catalog.entries import MethodEntry
+from uptake.catalog.profiles.formulas import references
+from uptake.domain.objective import (
+    FACETS,
+    RULE_FACETS,
+    FacetValue,
+    Objective,
+    in_rule_facets,
+    same_value,
+)
+from uptake.objective.blocks import Block, write_block
+from uptake.objective.edits import Draft
+from uptake.objective.evaluation import Evaluation
+from uptake.objective.rulebook import Rulebook
+from uptake.objective.solver import FacetGoal, Goal, MethodGoal, Solution, Solver
+
+# What is written for a facet that has no match, in place of a default that may want a critic.
+_PLAIN: Objective = {"baseline": "group_mean", "scale": "group_std", "surrogate": "clipped"}
+_PLAIN |= {"ratio": "token", "aggregation": "token_mean", "kl_in": "loss", "kl_estimator": "k3"}
+_CLIPS = ("clip_low", "clip_high", "dual_clip")
+_ALGORITHM = ("baseline", "surrogate", "ratio")
+
+
+class Mismatch(StrEnum):
+    NO_MATCH = "no_match"
+    UNKNOWN_BEFORE = "unknown_before"
+    UNKNOWN_AFTER = "unknown_after"
+    # Both are `other`, which does not make them the same.
+    UNLIKE = "unlike"
+    # A bound would be harmful on another ratio or surrogate, so it was not carried.
+    WITHHELD = "withheld"
+
+
+@dataclass(frozen=True, slots=True)
+class FacetDifference:
+    facet: str
+    before: FacetValue
+    after: FacetValue
+    reason: Mismatch
+
+
+@dataclass(frozen=True)
+class Move:
+    block: Block
+    evaluation: Evaluation
+    differences: list[FacetDifference]
+
+
+def move(
+    objective: Objective,
+    named_methods: Sequence[str],
+    target: Rulebook,
+    methods: Mapping[str, MethodEntry],
+) -> Move | None:
+    """`named_methods` are on in the source. None where every config would be refused."""
+    extras = [slug for slug in named_methods if not methods[slug].computes]
+    attempts = [_attempt(Solver(rules), objective, extras, methods) for rules in target.entries]
+    return min(filter(None, attempts), key=lambda pair: pair[0], default=(None, None))[1]
+
+
+def _attempt(
+    solver: Solver, objective: Objective, extras: list[str], methods: Mapping[str, MethodEntry]
+) -> tuple[tuple[int, ...], Move] | None:
+    wanted = in_rule_facets(objective)
+    solution = solver.solve(_goals(wanted, extras))
+    is_alike = _has_same_ratio(objective, extras, solution.evaluation)
+    withheld = () if is_alike else _CLIPS
+    after = solution.evaluation.objective
+    for name, facet in RULE_FACETS.items():
+        whole = facet.part_of[0] if facet.part_of else None
+        is_orphan = whole not in (None, "overlong") and after.get(whole) != objective.get(whole)
+        if name in withheld or is_orphan:
+            wanted.pop(name, None)
+    strangers = solution.evaluation.switched_on.keys() - set(extras)
+    unwanted = [MethodGoal(s, False) for s in sorted(strangers) if not methods[s].computes]
+    goals = [*_goals(wanted, extras), *unwanted]
+    solution = solver.solve(goals, solution.draft if is_alike else None)
+    if solution.is_refused:
+        return None
+    evaluation = solver.evaluate(draft := _spelled_out(solver, solution, goals))
+    lost = sum(slug not in evaluation.switched_on for slug in extras)
+    differences = _differences(objective, evaluation.objective, withheld, bool(lost) or not extras)
+    gravity = sum(one.facet in _ALGORITHM for one in differences)
+    distance = gravity, lost + len(differences), solver.rules.entry.tier.rank
+    block = write_block(solver.rules, draft, is_whole_config=True)
+    return distance, Move(block, evaluation, differences)
+
+
+def _goals(wanted: Objective, extras: list[str]) -> list[Goal]:
+    goals: list[Goal] = [*map(MethodGoal, extras)]
+    for facet in RULE_FACETS:
+        if facet in wanted and wanted[facet] != "other":
+            goals.append(FacetGoal(facet, (wanted[facet],)))
+    has_kl = wanted.get("kl_in", "none") != "none"
+    plain = (name for name in _PLAIN if has_kl or not name.startswith("kl_"))
+    return [*goals, *(FacetGoal(name, (_PLAIN[name],)) for name in plain)]
+
+
+def _has_same_ratio(objective: Objective, extras: list[str], moved: Evaluation) -> bool:
+    if objective.get("surrogate") == "other" and not moved.switched_on.keys() & set(extras):
+        return False
+    return all(objective.get(name) == moved.objective.get(name) for name in ("surrogate", "ratio"))
+
+
+def _spelled_out(solver: Solver, solution: Solution, goals: list[Goal]) -> Draft:
+    """With the numbers that are left at their defaults, which the user's own files may not be."""
+    draft, evaluation, keys = solution.draft, solution.evaluation, solver.rules.keys
+    for facet, rule in evaluation.deciders.items():
+        for reference in (
+            references(rule.outcomes[facet]) if evaluation.objective.get(facet) else ()
+        ):
+            value, key = evaluation.values[reference.name], keys[reference.name]
+            if isinstance(value, int | float) and key.fixed is None:
+                longer = {reference.name: value} | draft
+                judged = solver.judge(longer, goals)
+                if (
+                    judged.rank[:3] == solution.rank[:3]
+                    and judged.evaluation.given == evaluation.given
+                ):
+                    draft = longer
+    return {name: draft[name] for name in keys if name in draft}
+
+
+def _differences(
+    before: Objective, after: Objective, withheld: Sequence[str], others_differ: bool
+) -> list[FacetDifference]:
+    differences = []
+    for name, facet in FACETS.items():
+        old, new, whole = before.get(name), after.get(name), facet.part_of
+        if whole and not (before.get(whole[0]) in whole[1] and after.get(whole[0]) in whole[1]):
+            continue
+        if name not in before:
+            reason = Mismatch.UNKNOWN_BEFORE
+        elif name not in after:
+            reason = Mismatch.UNKNOWN_AFTER
+        elif not same_value(old, new):
+            reason = Mismatch.WITHHELD if name in withheld else Mismatch.NO_MATCH
+        elif old == "other" and others_differ:
+            reason = Mismatch.UNLIKE
+        else:
+            continue
+        differences.append(FacetDifference(name, old, new, reason))
+    return differences

@@ -1,0 +1,175 @@
+"""The rules of a profile that apply to one tree, and whether their code is still as it was read."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+from uptake.catalog.profiles.fingerprints import AnchoredCode, Fingerprint, ProfiledTree
+from uptake.catalog.profiles.format import Check, EntryPoint, Key, Lack, Rule, Scoped
+from uptake.catalog.profiles.loading import AnchoredProfile
+from uptake.catalog.profiles.values import UNKNOWN, Unknown, Value, Written, items, scalar
+
+# A tree in which fewer of the anchors' symbols exist is another program.
+MIN_SHARE_FOUND = 1 / 3
+
+
+@dataclass(frozen=True, eq=False)
+class EntryRules:
+    """What holds for one entry point. A rule that needs a key which it lacks is left out."""
+
+    entry: EntryPoint
+    keys: dict[str, Key]
+    rules: list[Rule]
+    checks: list[Check]
+
+    @cached_property
+    def by_facet(self) -> dict[str, list[Rule]]:
+        by_facet = defaultdict(list)
+        for rule in self.rules:
+            for facet in rule.gives:
+                by_facet[facet].append(rule)
+        return dict(by_facet)
+
+    @cached_property
+    def defaults(self) -> dict[str, Value | Unknown]:
+        written = {
+            n: key.default if key.fixed is None else key.fixed for n, key in self.keys.items()
+        }
+        return {n: UNKNOWN if w is None else self.value(n, w) for n, w in written.items()}
+
+    @cached_property
+    def sections(self) -> dict[str, list[str]]:
+        """The keys within each key that is a section."""
+        return {
+            name: [n for n, key in self.keys.items() if key.key.startswith(section.key + ".")]
+            for name, section in self.keys.items()
+            if section.section
+        }
+
+    @cached_property
+    def fallbacks(self) -> dict[str, str]:
+        return {name: key.default_from for name, key in self.keys.items() if key.default_from}
+
+    def value(self, name: str, written: Written) -> Value:
+        separator = self.keys[name].separator
+        return scalar(written) if separator is None else items(written, separator)
+
+
+@dataclass(frozen=True)
+class Citation:
+    """The code behind a rule. With `true_of`, that is where it was read: it has changed since."""
+
+    commit: str
+    code: AnchoredCode
+    true_of: ProfiledTree | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Rulebook:
+    """The rules of `read_in`, for a tree that is the same or the most like it."""
+
+    anchored: AnchoredProfile
+    read_in: ProfiledTree
+    commit: str
+    fingerprint: Fingerprint
+    # The tree's own defaults, by key as typed, where it is not the one that was read.
+    own_defaults: Mapping[str, Written] = field(default_factory=dict)
+
+    @property
+    def was_read(self) -> bool:
+        return self.commit == self.read_in.commit
+
+    @cached_property
+    def entries(self) -> list[EntryRules]:
+        return [self._rules_of(e) for e in self.anchored.profile.entries if self.applies(e)]
+
+    @cached_property
+    def lacks(self) -> list[Lack]:
+        return [lack for lack in self.anchored.profile.lacks if self.applies(lack)]
+
+    @cached_property
+    def parts(self) -> list[Rule | Check | Lack]:
+        """Everything anchored that is in force, once each."""
+        in_force = {id(part) for entry in self.entries for part in (*entry.rules, *entry.checks)}
+        in_force |= set(map(id, self.lacks))
+        return [part for part in self.anchored.profile.anchored if id(part) in in_force]
+
+    def applies(self, part: Scoped, entry: EntryPoint | None = None) -> bool:
+        is_for_entry = not (entry and part.entries) or entry.name in part.entries
+        return is_for_entry and self._positions[self.read_in.name] in self._span(part)
+
+    def holds(self, part: Rule | Check | Lack) -> bool:
+        """Whether each anchor has a digest that it had in a tree for which the rule was written."""
+        return self.was_read or not self.changed_anchors(part)
+
+    def changed_anchors(self, part: Rule | Check | Lack) -> list[str]:
+        trees = [self.anchored.trees[position] for position in self._span(part)]
+        return [
+            name
+            for name in part.anchors
+            if (identity := self.anchored.profile.anchors[name].identity) not in self.fingerprint
+            or _digest(self.fingerprint, identity)
+            # That a symbol was once missing does not excuse its loss.
+            not in {_digest(self.read_in.anchors, identity)}
+            | {code.digest for tree in trees if (code := tree.anchors[identity])}
+        ]
+
+    def cite(self, part: Rule | Check | Lack) -> Citation | None:
+        holds = self.holds(part)
+        found = self.fingerprint if holds else self.read_in.anchors
+        for name in part.anchors:
+            if code := found.get(self.anchored.profile.anchors[name].identity):
+                if holds:
+                    return Citation(self.commit, code)
+                return Citation(self.read_in.commit, code, self.read_in)
+        return None
+
+    def with_defaults(self, defaults: Mapping[str, Written]) -> "Rulebook":
+        return replace(self, own_defaults=defaults)
+
+    @cached_property
+    def _positions(self) -> dict[str, int]:
+        return {tree.name: position for position, tree in enumerate(self.anchored.trees)}
+
+    def _span(self, part: Scoped) -> range:
+        positions = self._positions
+        end = positions[part.before] if part.before else len(positions)
+        return range(positions[part.since] if part.since else 0, end)
+
+    def _rules_of(self, entry: EntryPoint) -> EntryRules:
+        profile, keys = self.anchored.profile, {}
+        for name, variants in profile.keys.items():
+            if key := next((one for one in variants if self.applies(one, entry)), None):
+                own = self.own_defaults.get(key.key)
+                keys[name] = key if own is None else key.model_copy(update={"default": own})
+        return EntryRules(
+            entry,
+            keys,
+            [r for r in profile.rules if self.applies(r, entry) and r.keys <= keys.keys()],
+            [c for c in profile.checks if self.applies(c, entry) and c.keys <= keys.keys()],
+        )
+
+
+def rulebook_for(
+    anchored: AnchoredProfile, commit: str, fingerprint: Fingerprint
+) -> Rulebook | None:
+    """None where the tree is not what the profile is about, or was not compared with it."""
+    for tree in anchored.trees:
+        if tree.commit == commit:
+            return Rulebook(anchored, tree, commit, tree.anchors)
+
+    def likeness(tree: ProfiledTree) -> int:
+        return sum(_digest(tree.anchors, one) == _digest(fingerprint, one) for one in tree.anchors)
+
+    nearest = max(reversed(anchored.trees), key=likeness)
+    expected = [identity for identity, code in nearest.anchors.items() if code]
+    found = sum(fingerprint.get(identity) is not None for identity in expected)
+    if not found or found < MIN_SHARE_FOUND * len(expected):
+        return None
+    return Rulebook(anchored, nearest, commit, fingerprint)
+
+
+def _digest(fingerprint: Fingerprint, identity: str) -> str | None:
+    code = fingerprint.get(identity)
+    return code.digest if code else None
