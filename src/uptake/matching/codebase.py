@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from uptake.domain.arxiv_ids import cited_ids
-from uptake.domain.code import Commit, OptionKind, RepositoryFacts, Span
+from uptake.domain.code import Commit, Option, OptionKind, RepositoryFacts, Span, Track
 from uptake.domain.findings import Evidence
 from uptake.domain.frameworks import Framework
 from uptake.domain.vocabulary import Tier
-from uptake.matching.linking.forms import Form, form_of
+from uptake.matching.linking.signatures import Identity, Signature, signature_of
 from uptake.options.paths import recipe_folders, tier_of
 
 # A commit this large brought in code that was written elsewhere, at some earlier time.
@@ -20,12 +20,16 @@ BULK_CHANGED_FILES = 100
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Site:
+class Occurrence:
     """A span in its repository."""
 
     facts: RepositoryFacts
     span: Span
     in_recipe_repository: bool
+
+    @property
+    def option(self) -> Option:
+        return self.span.option
 
     @property
     def tier(self) -> Tier:
@@ -51,7 +55,19 @@ class Site:
         return Evidence(self.facts.name, commit.sha, span.path, line, reason)
 
 
-Way = tuple[Site, Form]
+@dataclass(frozen=True, slots=True, eq=False)
+class OptionOccurrence(Occurrence):
+    """An occurrence of something that a user could set or run."""
+
+    signature: Signature
+
+
+def options_in(
+    facts: RepositoryFacts, track: Track, in_recipe_repository: bool = False
+) -> Iterator[OptionOccurrence]:
+    for span in track.spans:
+        if signature := signature_of(span):
+            yield OptionOccurrence(facts, span, in_recipe_repository, signature)
 
 
 def is_bulk(commit: Commit) -> bool:
@@ -64,20 +80,22 @@ class Codebase:
         self.framework = framework
         self.repositories = repositories
         self.main = repositories[0]
-        self.ways: list[Way] = []
-        self.by_identity: dict[tuple[str, str], list[Site]] = defaultdict(list)
-        self.by_file: dict[tuple[str, str], list[Way]] = defaultdict(list)
-        self.citations: dict[str, list[Site]] = defaultdict(list)
-        for site in self.sites():
-            if form := form_of(site.span):
-                self.ways.append((site, form))
-                self.by_identity[form.identity].append(site)
-                self.by_file[site.facts.name, site.span.path].append((site, form))
-            elif site.span.option.kind is OptionKind.CITATION:
-                self.citations[site.span.option.value].append(site)
+        self.options = [
+            occurrence
+            for facts in repositories
+            for occurrence in options_in(facts, facts.history, facts is not self.main)
+        ]
+        self.by_identity: dict[Identity, list[OptionOccurrence]] = defaultdict(list)
+        self._by_file: dict[tuple[str, str], list[OptionOccurrence]] = defaultdict(list)
+        for occurrence in self.options:
+            self.by_identity[occurrence.signature.identity].append(occurrence)
+            self._by_file[occurrence.facts.name, occurrence.span.path].append(occurrence)
+        self.citations: dict[str, list[Occurrence]] = defaultdict(list)
+        for citation in self.of_kind(OptionKind.CITATION):
+            self.citations[citation.option.value].append(citation)
         self._births = {
-            identity: min(sites, key=lambda site: site.added.time)
-            for identity, sites in self.by_identity.items()
+            identity: min(occurrences, key=lambda occurrence: occurrence.added.time)
+            for identity, occurrences in self.by_identity.items()
         }
         self.cited_in_messages: dict[str, list[str]] = {
             commit.sha: cited
@@ -88,29 +106,31 @@ class Codebase:
         }
         self.cited = set(self.citations).union(*self.cited_in_messages.values())
 
-    def sites(self) -> Iterator[Site]:
+    def of_kind(self, kind: OptionKind) -> Iterator[Occurrence]:
         for facts in self.repositories:
-            for span in facts.history.spans:
-                yield Site(facts, span, facts is not self.main)
+            spans = (span for span in facts.history.spans if span.option.kind is kind)
+            yield from (Occurrence(facts, span, facts is not self.main) for span in spans)
 
-    def birth(self, form: Form) -> Site:
+    def birth(self, occurrence: OptionOccurrence) -> OptionOccurrence:
         """Where this framework first had the option."""
-        return self._births[form.identity]
+        return self._births[occurrence.signature.identity]
 
-    def known_since(self, site: Site) -> dt.date:
+    def known_since(self, occurrence: OptionOccurrence) -> dt.date:
         """A root commit may squash a history, of which the older releases remain."""
-        form = form_of(site.span) if site.span.first == 0 and site.facts is self.main else None
-        released = self._first_released.get(form.identity) if form else None
-        return min(site.added.date, released or dt.date.max)
+        is_in_root = occurrence.span.first == 0 and occurrence.facts is self.main
+        released = self._first_released.get(occurrence.signature.identity) if is_in_root else None
+        return min(occurrence.added.date, released or dt.date.max)
 
     @cached_property
-    def _first_released(self) -> dict[tuple[str, str], dt.date]:
-        dates: dict[tuple[str, str], dt.date] = {}
-        for span in self.main.released.spans:
-            if form := form_of(span):
-                date = self.main.releases[span.first].date
-                dates[form.identity] = min(date, dates.get(form.identity, date))
+    def _first_released(self) -> dict[Identity, dt.date]:
+        dates: dict[Identity, dt.date] = {}
+        for released in options_in(self.main, self.main.released):
+            date, identity = (
+                self.main.releases[released.span.first].date,
+                released.signature.identity,
+            )
+            dates[identity] = min(date, dates.get(identity, date))
         return dates
 
-    def neighbours(self, site: Site) -> list[Way]:
-        return self.by_file[site.facts.name, site.span.path]
+    def neighbours(self, occurrence: Occurrence) -> list[OptionOccurrence]:
+        return self._by_file.get((occurrence.facts.name, occurrence.span.path), [])

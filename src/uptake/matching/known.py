@@ -1,5 +1,6 @@
 """Everything known about methods before any code is looked at."""
 
+import copy
 import datetime as dt
 import re
 from collections import Counter, defaultdict
@@ -11,7 +12,7 @@ from uptake.catalog.spellings import Spelling
 from uptake.domain.papers import CoinedName, PaperProfile
 from uptake.domain.vocabulary import PaperKind, Subject, name_key
 from uptake.matching.linking.by_spelling import SpellingIndex
-from uptake.matching.linking.links import Link, Rank, Rule
+from uptake.matching.linking.links import MethodLink, Rank, Rule
 
 # A word that this many titles use as a word is no distinctive name.
 _TITLES_OF_A_COMMON_WORD = 4
@@ -23,7 +24,7 @@ _NO_METHODS = (PaperKind.SYSTEMS, PaperKind.APPLICATION)
 
 
 @dataclass(frozen=True, slots=True)
-class Candidate:
+class MethodCandidate:
     """A method that goes by some name. A common name counts only as a whole value."""
 
     target: str
@@ -42,7 +43,7 @@ class Knowledge:
         self.spellings = SpellingIndex(self._spellings("options", Rank.SPELLING))
         self.related = SpellingIndex(self._spellings("related_options", Rank.RELATED))
         self.slugs_of_paper: dict[str, list[str]] = defaultdict(list)
-        self.names: dict[str, list[Candidate]] = {}
+        self.names: dict[str, list[MethodCandidate]] = {}
         self._title_words = Counter(
             re.findall(r"\w+", " ".join(paper.title for paper in self.papers.values()))
         )
@@ -94,18 +95,18 @@ class Knowledge:
     def is_household_name(self, key: str) -> bool:
         return self._title_words[key.upper()] >= _TITLES_OF_A_HOUSEHOLD_NAME
 
-    def _spellings(self, field: str, rank: int) -> Iterator[tuple[Spelling, Link]]:
+    def _spellings(self, field: str, rank: int) -> Iterator[tuple[Spelling, MethodLink]]:
         for slug, entry in self.catalog.items():
             for position, spelling in enumerate(getattr(entry, field)):
-                yield spelling, Link(slug, Rule.SPELLING, rank + position)
+                yield spelling, MethodLink(slug, Rule.SPELLING, rank + position)
 
     def _add_entry(self, slug: str, entry: MethodEntry) -> None:
         if entry.arxiv_id:
             self.slugs_of_paper[entry.arxiv_id].append(slug)
         facts = (slug, entry.arxiv_id, entry.expansion, self.published(slug), entry.subject, True)
-        self._add(entry.name, Candidate(*facts, entry.common_name))
+        self._add(entry.name, MethodCandidate(*facts, entry.common_name))
         for other in filter(None, (entry.expansion, *entry.aliases)):
-            self._add(other, Candidate(*facts, True))
+            self._add(other, MethodCandidate(*facts, True))
 
     def _add_paper(self, paper: PaperProfile, subject: Subject) -> None:
         for coined in paper.names:
@@ -115,23 +116,27 @@ class Knowledge:
             is_common = (
                 is_phrase or len(key) < 3 or self.is_common_word(key) or self.is_household_name(key)
             )
-            self._add(coined.name, Candidate(*facts, False, is_common))
+            self._add(coined.name, MethodCandidate(*facts, False, is_common))
             if coined.expansion:
-                self._add(coined.expansion, Candidate(*facts, False, True))
+                self._add(coined.expansion, MethodCandidate(*facts, False, True))
 
-    def add_cited(self, cited: Iterable[str]) -> None:
+    def with_cited(self, cited: Iterable[str]) -> "Knowledge":
         """Older papers that a framework cites go by their names, or by their titles' initials."""
+        wider = copy.copy(self)
+        wider.papers, wider.names = dict(self.papers), dict(self.names)
         for arxiv_id in sorted(cited):
             paper = self.papers.get(arxiv_id)
             if paper is None or self.target_of(arxiv_id) != arxiv_id:
                 continue
             if not paper.names and (phrase := _CLOSING_PHRASE.search(paper.title)):
                 name = "".join(word[0] for word in phrase[0].split())
-                paper = self.papers[arxiv_id] = replace(paper, names=(CoinedName(name, phrase[0]),))
+                paper = replace(paper, names=(CoinedName(name, phrase[0]),))
+                wider.papers[arxiv_id] = paper
             if paper.subject or not paper.in_pool:
-                self._add_paper(paper, paper.subject or Subject.RL)
+                wider._add_paper(paper, paper.subject or Subject.RL)
+        return wider
 
-    def _add(self, name: str, candidate: Candidate) -> None:
-        holders = self.names.setdefault(name_key(name), [])
-        if all(each.target != candidate.target for each in holders):
-            holders.append(candidate)
+    def _add(self, name: str, candidate: MethodCandidate) -> None:
+        holders = self.names.get(key := name_key(name), [])
+        if all(holder.target != candidate.target for holder in holders):
+            self.names[key] = [*holders, candidate]

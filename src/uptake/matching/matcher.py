@@ -20,26 +20,25 @@ from uptake.matching.history.implementations import implementations
 from uptake.matching.history.mentions import mentions
 from uptake.matching.history.releases import release_states
 from uptake.matching.known import Knowledge
-from uptake.matching.linking.linker import Linker, link_all
+from uptake.matching.linking.resolver import resolve
 from uptake.matching.linking.review import review_items
 from uptake.matching.methods import Slugs, method_of
-from uptake.matching.pulls.linking import pull_findings
+from uptake.matching.pulls.linking import cited_by, pull_findings
 from uptake.options.words import leaf
 
 # No query is longer, and PostgreSQL cannot index a much longer one.
 _MAX_KEY_CHARACTERS = 400
 
 
-def link_frameworks(
-    frameworks: Iterable[Framework], facts: Mapping[str, RepositoryFacts], knowledge: Knowledge
-) -> list[Linker]:
+def _codebases(
+    frameworks: Iterable[Framework], facts: Mapping[str, RepositoryFacts]
+) -> list[Codebase]:
     """A framework counts as read only when all its repositories are."""
-    codebases = [
+    return [
         Codebase(framework, [facts[name] for name in framework.repositories])
         for framework in frameworks
         if all(name in facts for name in framework.repositories)
     ]
-    return link_all(codebases, knowledge)
 
 
 def match(
@@ -53,21 +52,22 @@ def match(
     patches: Mapping[str, PatchFacts] | None = None,
 ) -> Findings:
     knowledge = Knowledge(papers, catalog.methods if with_catalog else {})
+    branches = _codebases(frameworks, facts)
+    knowledge = knowledge.with_cited({paper for branch in branches for paper in branch.cited})
     findings = Findings()
     copies = {}
-    linkers = link_frameworks(frameworks, facts, knowledge)
-    for linker in linkers:
-        states = list(release_states(linker))
-        found = list(implementations(linker, states))
+    for links in resolve(branches, knowledge):
+        states = list(release_states(links))
+        found = list(implementations(links, states))
         implemented = {knowledge.paper_of(each.method) for each in found}
         findings.implementations += found
         findings.release_states += states
-        findings.fixes += find_fixes(linker, patches or {}, found, states)
-        findings.mentions += mentions(linker.codebase, implemented)
-        findings.review_items += review_items(linker, catalog.not_methods)
-        copies[linker.codebase.framework] = _copy(linker.codebase)
+        findings.fixes += find_fixes(links, patches or {}, found, states)
+        findings.mentions += mentions(links.codebase, implemented)
+        findings.review_items += review_items(links, catalog.not_methods)
+        copies[links.codebase.framework] = _copy(links.codebase)
     findings.frameworks = [copies.get(each) or FrameworkCopy(each) for each in frameworks]
-    branches = [linker.codebase for linker in linkers]
+    knowledge = knowledge.with_cited(cited_by(heads or {}))
     findings.pulls += pull_findings(branches, heads or {}, findings.implementations, knowledge)
     _name_methods(findings, knowledge, catalog, ledger)
     return findings
@@ -75,9 +75,9 @@ def match(
 
 def _copy(codebase: Codebase) -> FrameworkCopy:
     skipped = (
-        site.evidence(site.span.option.value)
-        for site in codebase.sites()
-        if site.span.option.kind is OptionKind.SKIPPED and site.span.end is None
+        occurrence.evidence(occurrence.option.value)
+        for occurrence in codebase.of_kind(OptionKind.SKIPPED)
+        if occurrence.span.end is None
     )
     examples = (
         Evidence(facts.name, facts.commits[-1].sha, span.path, None, span.option.value)

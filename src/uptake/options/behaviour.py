@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from uptake.domain.code import Option, OptionKind
-from uptake.options.declarations import Found
+from uptake.options.declarations import OptionAtRow
 from uptake.options.notes import MAX_PROSE_CHARACTERS, comments_above, comments_in, noted
 from uptake.options.words import is_algorithmic, is_infrastructure, words
 
@@ -92,7 +92,7 @@ def _indent(line: str) -> int:
     return len(line) - len(line.lstrip())
 
 
-def behaviour_options(piece: bytes) -> Iterator[Found]:
+def behaviour_options(piece: bytes) -> Iterator[OptionAtRow]:
     code = _Code(piece.decode(errors="replace"))
     yield from _definitions(code)
     yield from _comparisons(code)
@@ -105,7 +105,7 @@ def behaviour_options(piece: bytes) -> Iterator[Found]:
         yield from _cases(code)
 
 
-def _definitions(code: _Code) -> Iterator[Found]:
+def _definitions(code: _Code) -> Iterator[OptionAtRow]:
     definition = _DEFINITION.search(code.text)
     is_function = definition is not None and not definition[1] and definition[2] == "def"
     registered = list(_REGISTERED.finditer(code.text)) if "register" in code.text else []
@@ -130,7 +130,7 @@ def _definitions(code: _Code) -> Iterator[Found]:
         yield code.row(found.start()), noted(entry, described if decorates else "")
 
 
-def _comparisons(code: _Code) -> Iterator[Found]:
+def _comparisons(code: _Code) -> Iterator[OptionAtRow]:
     equalities = ((found.start() - 2, found[1]) for found in _EQUALITY.finditer(code.text))
     memberships = ((found.start() - 1, found[1]) for found in _MEMBERSHIP.finditer(code.text))
     for start, operand in sorted([*equalities, *memberships]):
@@ -150,7 +150,7 @@ def _compared_in(before: str) -> str | None:
     return compared[1] if compared and is_code else None
 
 
-def _cases(code: _Code) -> Iterator[Found]:
+def _cases(code: _Code) -> Iterator[OptionAtRow]:
     subject = ""
     for found in _MATCH.finditer(code.text):
         subject = found[1] or subject
@@ -158,7 +158,7 @@ def _cases(code: _Code) -> Iterator[Found]:
             yield from _branches(code, code.row(found.start()), subject, _QUOTED.findall(found[2]))
 
 
-def _branches(code: _Code, row: int, expression: str, values: list[str]) -> Iterator[Found]:
+def _branches(code: _Code, row: int, expression: str, values: list[str]) -> Iterator[OptionAtRow]:
     key = _key_in(expression)
     if key in _NOT_SETTINGS or is_infrastructure(key):
         return
@@ -174,7 +174,7 @@ def _key_in(expression: str) -> str:
     return ".".join(steps[holders[0] + 1 :] if holders else steps).removeprefix("self.")
 
 
-def _reads(code: _Code) -> Iterator[Found]:
+def _reads(code: _Code) -> Iterator[OptionAtRow]:
     seen = set()
     for found in _READ.finditer(code.text):
         option = _read_of(found[1], bool(found[2]))
@@ -192,7 +192,7 @@ def _read_of(expression: str, is_called: bool) -> Option | None:
     return Option(OptionKind.READ, key) if "_" in key and not is_infrastructure(key) else None
 
 
-def _hooks(code: _Code) -> Iterator[Found]:
+def _hooks(code: _Code) -> Iterator[OptionAtRow]:
     """Functions that a user hands to the training loop."""
     for found in _HOOK.finditer(code.text, 0, code.text.find("\n    )") + 1):
         yield code.row(found.start()), Option(OptionKind.READ, found[1])
@@ -202,7 +202,7 @@ def _steps(expression: str) -> list[str]:
     return [got or plain for got, plain in _STEP_NAME.findall(expression)]
 
 
-def _tables(code: _Code) -> Iterator[Found]:
+def _tables(code: _Code) -> Iterator[OptionAtRow]:
     for found in filter(None, [_TABLE_ITEM.match(code.text)]):
         if _is_registry(found[1]):
             yield code.row(found.start()), Option(OptionKind.ENTRY, found[1], found[2])

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from uptake.domain.arxiv_ids import cited_ids
 from uptake.domain.code import Option, OptionKind
-from uptake.options.declarations import Found
+from uptake.options.declarations import OptionAtRow
 
 # The dot comes first because a pattern that starts with a literal is many times quicker.
 _LOOKS_LIKE_ID = re.compile(rb"\.\d\d\d\d(?<=\d\d[01]\d\.\d\d\d\d)")
 _CONTEXT_BYTES = 200
 
 
-def citation_options(content: bytes) -> Iterator[Found]:
+def citation_options(content: bytes) -> Iterator[OptionAtRow]:
     """Each paper once, with the text around its first citation."""
     row, counted, seen = 0, 0, set()
     for found in _LOOKS_LIKE_ID.finditer(content):

@@ -13,7 +13,7 @@ from tree_sitter import Language, Node, Parser
 from uptake.domain.code import Option, OptionKind
 from uptake.options.notes import MAX_PROSE_CHARACTERS, comments_above, noted, with_values
 
-Found = tuple[int, Option]
+OptionAtRow = tuple[int, Option]
 
 _LANGUAGE = Language(tree_sitter_python.language())
 _CONFIG_NAME = re.compile(r"Config|Arguments|Args|Settings|[Pp]aram(?:eter)?s|Options|Cfg")
@@ -44,7 +44,7 @@ _COMMENT_RUN = re.compile(rb"(#.*+)((?:[\s\\]*+#.*+)*+)")
 _MAX_COMMENTS_PARSED = 50
 
 
-def class_options(outline: bytes) -> Iterator[Found]:
+def class_options(outline: bytes) -> Iterator[OptionAtRow]:
     """From a class without its methods."""
     heading = _HEADING.search(outline)
     if not heading or not _OF_INTEREST.search(heading[0].decode(errors="replace")):
@@ -109,7 +109,7 @@ def _config_field(owner: str, statement: str, note: str) -> tuple[Option, ...]:
     return tuple(with_values(key, choices, prose.strip()))
 
 
-def type_alias_options(statement: bytes) -> Iterator[Found]:
+def type_alias_options(statement: bytes) -> Iterator[OptionAtRow]:
     """From `Name = Literal[...]` or `Name = A | B`, in any of their spellings."""
     found = re.search(
         r"^(?:type )?([A-Z]\w*)\s*(?::\s*\w+\s*)?=\s*(.*)",
@@ -125,7 +125,7 @@ def type_alias_options(statement: bytes) -> Iterator[Found]:
         yield 0, Option(OptionKind.TYPE_ALIAS, name, type=" | ".join(members))
 
 
-def flag_options(code: bytes) -> Iterator[Found]:
+def flag_options(code: bytes) -> Iterator[OptionAtRow]:
     """From every `add_argument` call."""
     starts = [found.start() for found in _ADD_ARGUMENT.finditer(code)]
     if not starts:

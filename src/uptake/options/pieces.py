@@ -15,7 +15,7 @@ _YAML_HEADING = re.compile(rb"(?:#.*+\n++)*+(\w{1,500}+:\n)(?=\n*+  [\w#])")
 
 
 @dataclass(frozen=True)
-class Knife:
+class Splitter:
     """Cuts at `boundary`. A comment or decorator stays with what follows; strings stay whole."""
 
     boundary: re.Pattern[bytes]
@@ -45,10 +45,10 @@ class Knife:
         return ([*pieces, _piece(held)], False) if held else (pieces, True)
 
 
-STATEMENTS = Knife(re.compile(rb"\n(?=[A-Za-z_@#])"), (b"@", b"#"))
-MEMBERS = Knife(re.compile(rb"\n(?=    [A-Za-z_@])"), (b"    @",))
-_YAML_KEYS = Knife(STATEMENTS.boundary, (b"#",))
-_YAML_CHILDREN = Knife(re.compile(rb"\n(?=  [\w#])"), (b"  #",))
+STATEMENTS = Splitter(re.compile(rb"\n(?=[A-Za-z_@#])"), (b"@", b"#"))
+MEMBERS = Splitter(re.compile(rb"\n(?=    [A-Za-z_@])"), (b"    @",))
+_YAML_KEYS = Splitter(STATEMENTS.boundary, (b"#",))
+_YAML_CHILDREN = Splitter(re.compile(rb"\n(?=  [\w#])"), (b"  #",))
 
 
 def _piece(parts: list[bytes]) -> Piece:

@@ -10,7 +10,7 @@ from uptake.options import pieces
 from uptake.options.behaviour import behaviour_options
 from uptake.options.citations import citation_options
 from uptake.options.configs import parse_config, syntax_of
-from uptake.options.declarations import Found, class_options, flag_options, type_alias_options
+from uptake.options.declarations import OptionAtRow, class_options, flag_options, type_alias_options
 from uptake.options.examples import too_many_blocks
 from uptake.options.nesting import source_too_deep
 from uptake.options.notes import comments_above, noted, with_values
@@ -37,7 +37,7 @@ def _holds_defaults(path: str) -> bool:
     return tier_of(path) is not Tier.RECIPE and syntax_of(path) in (Syntax.YAML, Syntax.TOML)
 
 
-def skipped(reason: str) -> Found:
+def skipped(reason: str) -> OptionAtRow:
     return 0, Option(OptionKind.SKIPPED, value=reason)
 
 
@@ -50,7 +50,7 @@ class OptionReader:
     def __init__(self) -> None:
         self._versions: dict[str, _FileVersion] = {}
 
-    def read(self, path: str, content: bytes) -> list[Found]:
+    def read(self, path: str, content: bytes) -> list[OptionAtRow]:
         """Options with their rows, counted from 0."""
         found = self._read(path, content)
         if len(found) <= MAX_OPTIONS_IN_A_FILE:
@@ -58,7 +58,7 @@ class OptionReader:
         too_many = skipped(f"it has more than {MAX_OPTIONS_IN_A_FILE:,} options and citations")
         return [*found[:MAX_OPTIONS_IN_A_FILE], too_many]
 
-    def _read(self, path: str, content: bytes) -> list[Found]:
+    def _read(self, path: str, content: bytes) -> list[OptionAtRow]:
         role = role_of(path)
         if role is Role.DOC and (reason := too_many_blocks(content)):
             return [skipped(reason), *_taken(citation_options(content))]
@@ -82,18 +82,18 @@ class OptionReader:
 class _FileVersion:
     def __init__(self, previous: "_FileVersion | None") -> None:
         self._known = previous._options if previous else {}
-        self._options: dict[bytes, list[Found]] = {}
+        self._options: dict[bytes, list[OptionAtRow]] = {}
         # The pieces of the file, under the empty name, and of each class in it.
         self._cuts: dict[bytes, list[pieces.Piece]] = previous._cuts if previous else {}
 
-    def source_options(self, source: bytes) -> list[Found]:
+    def source_options(self, source: bytes) -> list[OptionAtRow]:
         statements = self._cut(pieces.STATEMENTS, b"", source)
         return self.gather(pieces.with_offsets(statements), self._statement)
 
     def gather(
-        self, parts: Iterable[tuple[int, bytes]], read: Callable[[bytes], list[Found]]
-    ) -> list[Found]:
-        found: list[Found] = []
+        self, parts: Iterable[tuple[int, bytes]], read: Callable[[bytes], list[OptionAtRow]]
+    ) -> list[OptionAtRow]:
+        found: list[OptionAtRow] = []
         for offset, piece in parts:
             known = self._known.get(piece)
             if known is None:
@@ -105,11 +105,11 @@ class _FileVersion:
                     break
         return found
 
-    def _cut(self, knife: pieces.Knife, name: bytes, source: bytes) -> list[pieces.Piece]:
-        self._cuts[name] = knife.cut(source, self._cuts.get(name, []))
+    def _cut(self, splitter: pieces.Splitter, name: bytes, source: bytes) -> list[pieces.Piece]:
+        self._cuts[name] = splitter.cut(source, self._cuts.get(name, []))
         return self._cuts[name]
 
-    def _statement(self, piece: bytes) -> list[Found]:
+    def _statement(self, piece: bytes) -> list[OptionAtRow]:
         if piece.startswith(_IMPORTS):
             return []
         if name := pieces.class_name(piece):
@@ -124,7 +124,7 @@ class _FileVersion:
         return found
 
 
-def _taken(found: Iterable[Found]) -> list[Found]:
+def _taken(found: Iterable[OptionAtRow]) -> list[OptionAtRow]:
     """At most one more than a file may have, and no work is done for the rest."""
     taken = list(islice(found, MAX_OPTIONS_IN_A_FILE + 1))
     for index, (_, option) in enumerate(taken):
@@ -134,7 +134,7 @@ def _taken(found: Iterable[Found]) -> list[Found]:
     return taken
 
 
-def _outline_options(outline: bytes) -> list[Found]:
+def _outline_options(outline: bytes) -> list[OptionAtRow]:
     if reason := source_too_deep(outline):
         return [skipped(reason)]
     found = [citation_options(outline), class_options(outline)]
@@ -143,7 +143,7 @@ def _outline_options(outline: bytes) -> list[Found]:
     return _taken(chain(*found))
 
 
-def _code_options(piece: bytes) -> list[Found]:
+def _code_options(piece: bytes) -> list[OptionAtRow]:
     if reason := source_too_deep(piece):
         return [skipped(reason)]
     found = [citation_options(piece)]
@@ -153,7 +153,7 @@ def _code_options(piece: bytes) -> list[Found]:
     return _taken(chain(*found))
 
 
-def _default_options(syntax: Syntax, content: bytes) -> Iterator[Found]:
+def _default_options(syntax: Syntax, content: bytes) -> Iterator[OptionAtRow]:
     yield from citation_options(content)
     if not mentions_algorithm(content):
         return

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 from uptake.domain.code import ConfigSpan, Option, OptionKind, Span, Track
-from uptake.options.declarations import Found
+from uptake.options.declarations import OptionAtRow
 from uptake.options.nesting import is_note_of_nesting
 
 _Identity = tuple[object, ...]
@@ -27,7 +27,7 @@ class SpanTracker:
     def open_spans(self, path: str) -> list[Span]:
         return list(self._open.get(path, {}).values())
 
-    def see(self, position: int, path: str, found: Iterable[Found]) -> None:
+    def see(self, position: int, path: str, found: Iterable[OptionAtRow]) -> None:
         """From `position` on, the file has exactly these options, if it could be read."""
         found = list(found)
         options = [option for _, option in found]
@@ -39,7 +39,7 @@ class SpanTracker:
         else:
             self._last_seen[path] = options, self._follow(position, path, found)
 
-    def _follow(self, position: int, path: str, found: list[Found]) -> list[tuple[int, Span]]:
+    def _follow(self, position: int, path: str, found: list[OptionAtRow]) -> list[tuple[int, Span]]:
         """Returns each open span with the place in `found` that gives its line."""
         before = self._open.pop(path, {})
         now: dict[_Identity, Span] = {}

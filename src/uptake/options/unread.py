@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from uptake.domain.code import Option, OptionKind, Span
 from uptake.domain.vocabulary import Tier
-from uptake.options.declarations import Found
+from uptake.options.declarations import OptionAtRow
 from uptake.options.paths import tier_of
 from uptake.options.words import is_infrastructure, leaf
 
@@ -29,7 +29,7 @@ class KeyReaders:
         self._accessed[path] = frozenset(_ACCESSED.findall(source))
         self._parameters[path] = frozenset(_PARAMETER.findall(source))
 
-    def unread(self, spans: Iterable[Span]) -> Iterator[Found]:
+    def unread(self, spans: Iterable[Span]) -> Iterator[OptionAtRow]:
         core = [span for span in spans if tier_of(span.path) is not Tier.RECIPE]
         forwards = _extends_another_library([span.option for span in core])
         read_in_core = set[bytes]().union(

@@ -22,6 +22,10 @@ INFRASTRUCTURE_WORDS = frozenset(
     profiler project revision save seed server timeout tokenizer url val verbose wandb
     workers""".split()  # noqa: SIM905
 )
+SWITCH_WORDS = frozenset({"use", "enable", "enabled", "apply", "do"})
+# How a commit's title says that it brings something new, or only looks after what is there.
+ADDS = re.compile(r"\b(?:add|feat|support|implement|introduc|integrat)", re.IGNORECASE)
+UPKEEP = re.compile(r"\b(?:fix|docs?|refactor|revert|chore|test|ci|bugfix)\b", re.IGNORECASE)
 
 
 @lru_cache(maxsize=1 << 17)

@@ -10,13 +10,14 @@ from uptake.domain.vocabulary import Status, Tier
 from uptake.matching.fixes.attribution import Attribution
 from uptake.matching.fixes.marks import Marks
 from uptake.matching.fixes.shipping import Shipping
-from uptake.matching.linking.linker import Linker
+from uptake.matching.linking.links import LinkedOption
+from uptake.matching.linking.resolver import FrameworkLinks
 from uptake.options.patches.titles import title_of
 from uptake.options.paths import tier_of
 
 
 def find_fixes(
-    linker: Linker,
+    links: FrameworkLinks,
     patches: Mapping[str, PatchFacts],
     implementations: Iterable[Implementation],
     states: Iterable[ReleaseState],
@@ -27,17 +28,17 @@ def find_fixes(
     for state in states:
         if state.status is not Status.REMOVED:
             shipped[state.method].add(state.release)
-    for code in linker.codebase.repositories:
+    for code in links.codebase.repositories:
         facts = patches.get(code.name)
         if facts is None or not any(commit.sha == facts.head for commit in code.commits):
             continue
-        shipping = Shipping(linker.codebase.main.releases, facts.shipments)
-        for position, target, edits in _attributed(linker, code, facts, implemented):
+        shipping = Shipping(links.codebase.main.releases, facts.shipments)
+        for position, target, edits in _attributed(links, code, facts, implemented):
             commit = code.commits[position]
             fixed, flawed = shipping.split(commit, edits)
             yield Fix(
                 method=target,
-                framework=linker.codebase.framework.name,
+                framework=links.codebase.framework.name,
                 repository=code.name,
                 commit=commit.sha,
                 date=commit.date,
@@ -50,17 +51,17 @@ def find_fixes(
 
 
 def _attributed(
-    linker: Linker, code: RepositoryFacts, facts: PatchFacts, implemented: Mapping[str, Tier]
+    links: FrameworkLinks, code: RepositoryFacts, facts: PatchFacts, implemented: Mapping[str, Tier]
 ) -> Iterator[tuple[int, str, list[Edit]]]:
-    knowledge, linked = linker.knowledge, defaultdict(list)
-    for (site, form), link in linker.linked():
-        if site.facts is code and link.target in implemented:
-            linked[link.target].append((site, form, link))
+    knowledge, linked = links.knowledge, defaultdict(list)
+    for occurrence, link in links.linked:
+        if occurrence.facts is code and link.target in implemented:
+            linked[link.target].append(LinkedOption(occurrence, link))
     marks = {
         target: Marks.of(knowledge.names_of(target), implemented[target] is not Tier.RECIPE, each)
         for target, each in linked.items()
     }
-    attribution = Attribution(marks, code is not linker.codebase.main)
+    attribution = Attribution(marks, code is not links.codebase.main)
     for patch in facts.patches:
         title = title_of(code.commits[patch.position])
         found: dict[str, list[Edit]] = defaultdict(list)

@@ -41,7 +41,7 @@ class Attribution:
         self._by_stem = self._index(lambda each: each.stems)
         self._by_key = self._index(lambda each: each.keys)
         self._by_home = self._index(lambda each: each.homes)
-        guests = self._index(lambda each: {site.span.path for site in each.sites})
+        guests = self._index(lambda each: {occurrence.span.path for occurrence in each.occurrences})
         self._hosts = {path for path, found in guests.items() if len(found) > _GUESTS_OF_A_HOST}
         self._general = {t for t, each in marks.items() if each.names & _NAMESAKES_OF_SHARED_CODE}
 

@@ -6,13 +6,12 @@ from functools import lru_cache
 
 from uptake.domain.code import OptionKind
 from uptake.domain.vocabulary import name_key
-from uptake.matching.codebase import Site
-from uptake.matching.linking.forms import Form, Shape
-from uptake.matching.linking.links import Link, Rule
-from uptake.options.words import words
+from uptake.matching.codebase import OptionOccurrence
+from uptake.matching.linking.links import LinkedOption, MethodLink, Rule
+from uptake.matching.linking.signatures import Shape
+from uptake.options.words import SWITCH_WORDS, words
 
 _LONGEST_NAME = 6
-_PREFIXES = {"use", "enable", "enabled", "apply", "do"}
 _SUFFIXES = {"enable", "enabled", "mode", "type", "threshold", "cfg", "config", "path", "len"}
 
 
@@ -37,7 +36,7 @@ class Marks:
 
     names: set[str]
     is_core: bool
-    sites: list[Site] = field(default_factory=list)
+    occurrences: list[OptionOccurrence] = field(default_factory=list)
     conditions: set[str] = field(default_factory=set)
     keys: set[str] = field(default_factory=set)
     stems: set[str] = field(default_factory=set)
@@ -47,50 +46,52 @@ class Marks:
     is_trainer: bool = False
 
     @classmethod
-    def of(
-        cls, names: Iterable[str], is_core: bool, linked: Iterable[tuple[Site, Form, Link]]
-    ) -> "Marks":
+    def of(cls, names: Iterable[str], is_core: bool, linked: Iterable[LinkedOption]) -> "Marks":
         marks = cls(
             {"".join(words(name.replace("++", " plus plus "))) for name in names} - {""}, is_core
         )
-        for site, form, link in linked:
-            marks.sites.append(site)
+        for occurrence, link in linked:
+            marks.occurrences.append(occurrence)
             if link.rule is Rule.FOLDER:
-                folders = [f for f in site.folders if marks.names & phrases(f.rpartition("/")[2])]
+                folders = [
+                    f for f in occurrence.folders if marks.names & phrases(f.rpartition("/")[2])
+                ]
                 marks.homes.update(f"{folder}/" for folder in folders[:1])
             else:
-                marks._add(site, form, link)
+                marks._add(occurrence, link)
         return marks
 
     def was_there_before(self, position: int) -> bool:
-        return any(site.span.covers(position - 1) for site in self.sites)
+        return any(occurrence.span.covers(position - 1) for occurrence in self.occurrences)
 
-    def _add(self, site: Site, form: Form, link: Link) -> None:
-        option = site.span.option
+    def _add(self, occurrence: OptionOccurrence, link: MethodLink) -> None:
+        option, signature = occurrence.option, occurrence.signature
         if option.kind is OptionKind.ENTRY:
-            self.registered.add(form.value)
-        elif form.shape is Shape.CHOICE:
-            self.conditions.update(f"{key}={form.value}" for key in (form.identity[0], *form.keys))
-            if not form.is_selector and name_key(form.value) in self.names:
-                self._add_stem(form.identity[0])
-        elif form.shape is Shape.KEY:
-            key = form.identity[0]
+            self.registered.add(signature.value)
+        elif signature.shape is Shape.CHOICE:
+            self.conditions.update(
+                f"{key}={signature.value}" for key in (signature.identity[0], *signature.keys)
+            )
+            if not signature.is_selector and name_key(signature.value) in self.names:
+                self._add_stem(signature.identity[0])
+        elif signature.shape is Shape.KEY:
+            key = signature.identity[0]
             self.conditions.add(f"{key}=false" if link.value == "false" else key)
             if link.value != "false":
                 self.keys.add(key)
                 self._add_stem(key)
-        elif form.shape is Shape.FUNCTION:
-            self.functions.add((site.span.path, option.value))
-        elif form.shape is Shape.CLASS and self.names & phrases(option.value):
+        elif signature.shape is Shape.FUNCTION:
+            self.functions.add((occurrence.span.path, option.value))
+        elif signature.shape is Shape.CLASS and self.names & phrases(option.value):
             if "trainer" in words(option.value):
-                self.homes.add(site.span.path)
+                self.homes.add(occurrence.span.path)
                 self.is_trainer = True
             else:
-                self.functions.add((site.span.path, option.value))
+                self.functions.add((occurrence.span.path, option.value))
 
     def _add_stem(self, key: str) -> None:
         found = list(words(key))
-        while found and found[0] in _PREFIXES:
+        while found and found[0] in SWITCH_WORDS:
             del found[0]
         while found and found[-1] in _SUFFIXES:
             del found[-1]

@@ -1,7 +1,7 @@
 """Say in words what an option shows."""
 
 from uptake.domain.code import OptionKind, Span
-from uptake.matching.linking.links import Link
+from uptake.matching.linking.links import MethodLink
 
 
 def describe(span: Span) -> str:
@@ -11,5 +11,5 @@ def describe(span: Span) -> str:
     return "=".join(filter(None, (option.key, option.value)))
 
 
-def reason_for(span: Span, link: Link) -> str:
+def reason_for(span: Span, link: MethodLink) -> str:
     return f"{describe(span)} {link.rule.value}"

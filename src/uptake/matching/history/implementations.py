@@ -7,37 +7,41 @@ from uptake.domain.code import OptionKind
 from uptake.domain.findings import Evidence, Implementation, ReleaseState
 from uptake.domain.versions import in_version_order
 from uptake.domain.vocabulary import Origin, Status, Tier
-from uptake.matching.codebase import Codebase, Site, is_bulk
+from uptake.matching.codebase import Codebase, OptionOccurrence, is_bulk
 from uptake.matching.history.authorship import is_by_author
 from uptake.matching.history.evidence import reason_for
 from uptake.matching.history.timeline import timeline
-from uptake.matching.linking.linker import Linker
-from uptake.matching.linking.links import Rule
-from uptake.matching.usage.presence import Linked, Presence, by_target, presence
-from uptake.matching.usage.trees import Tree
+from uptake.matching.linking.links import LinkedOption, Rule
+from uptake.matching.linking.resolver import FrameworkLinks
+from uptake.matching.usage.presence import Presence, by_target, presence
+from uptake.matching.usage.trees import TreeIndex
 
 _USES = (OptionKind.READ, OptionKind.BRANCH)
 
 
-def implementations(linker: Linker, states: Sequence[ReleaseState]) -> Iterator[Implementation]:
+def implementations(
+    links: FrameworkLinks, states: Sequence[ReleaseState]
+) -> Iterator[Implementation]:
     """`states` are in version order. `method` is the link's target."""
-    codebase, knowledge = linker.codebase, linker.knowledge
+    codebase, knowledge = links.codebase, links.knowledge
     head = head_tree(codebase)
     ever_unread = _ever_unread(codebase)
-    related = linker.related(way for way in codebase.ways if way[0].span.end is None)
+    related = links.related(
+        occurrence for occurrence in codebase.options if occurrence.span.end is None
+    )
     released = defaultdict(list)
     for state in states:
         if state.status is Status.AVAILABLE:
             released[state.method].append(state.release)
     latest = [release.tag for release in in_version_order(codebase.main.releases)[-1:]]
-    for target, linked in by_target(linker.linked(), knowledge).items():
-        present = [each for each in linked if each[0][0].span.end is None]
+    for target, linked in by_target(links.linked, knowledge).items():
+        present = [each for each in linked if each.occurrence.span.end is None]
         now = presence(head, present, related.get(target, [])) if present else None
         now = now if now and now.live else None
         working = _from_second_part(_working(linked, ever_unread, head, now), target)
         if not working:
             continue
-        events = timeline([site for (site, _), _ in working])
+        events = timeline([occurrence for occurrence, _ in working])
         landing, first = events[0]
         is_out = not latest or latest[0] in released[target] or _in_a_recipe_repository(now)
         paper = knowledge.papers.get(knowledge.paper_of(target) or "")
@@ -66,57 +70,61 @@ def implementations(linker: Linker, states: Sequence[ReleaseState]) -> Iterator[
         )
 
 
-def head_tree(codebase: Codebase) -> Tree:
+def head_tree(codebase: Codebase) -> TreeIndex:
     main = codebase.main
     spans = [s for facts in codebase.repositories for s in facts.history.spans if s.end is None]
     configs = [config for facts in codebase.repositories for config in facts.head.configs]
-    return Tree(main.commits[-1].sha, spans + main.head.spans, configs)
+    return TreeIndex(main.commits[-1].sha, spans + main.head.spans, configs)
 
 
-def _ever_unread(codebase: Codebase) -> Tree:
+def _ever_unread(codebase: Codebase) -> TreeIndex:
     spans = codebase.main.released.spans + codebase.main.head.spans
     dead = [s for s in spans if s.option.kind is OptionKind.UNREAD and not s.option.value]
-    return Tree("", dead, [])
+    return TreeIndex("", dead, [])
 
 
 def _working(
-    linked: list[Linked], ever_unread: Tree, head: Tree, now: Presence | None
-) -> list[Linked]:
+    linked: list[LinkedOption], ever_unread: TreeIndex, head: TreeIndex, now: Presence | None
+) -> list[LinkedOption]:
     """A key that was once declared and not read is dated by the code that reads it."""
-    is_used = any(site.span.option.kind in _USES for (site, _), _ in linked)
+    is_used = any(occurrence.option.kind in _USES for occurrence, _ in linked)
     doubted = ever_unread if is_used else head
-    working = [each for each in linked if not doubted.unread_key(each[0][0].span.option)]
+    working = [each for each in linked if not doubted.unread_key(each.occurrence.span.option)]
     if now is None:
-        return [each for each in working if each[0][0].span.end is not None]
-    return working if any(each[0][0].span.end is None for each in working) else working + now.live
+        return [each for each in working if each.occurrence.span.end is not None]
+    return (
+        working if any(each.occurrence.span.end is None for each in working) else working + now.live
+    )
 
 
-def _from_second_part(working: list[Linked], target: str) -> list[Linked]:
+def _from_second_part(working: list[LinkedOption], target: str) -> list[LinkedOption]:
     """One part is not yet the composite method, so the earliest part does not date it."""
-    first = min(working, key=lambda each: each[0][0].added.time, default=None)
-    if first is None or first[1].target == target:
+    first = min(working, key=lambda each: each.occurrence.added.time, default=None)
+    if first is None or first.link.target == target:
         return working
-    later = [each for each in working if each[1].target != first[1].target]
-    still_there = [each for each in working if each[0][0].span.end is None]
+    later = [each for each in working if each.link.target != first.link.target]
+    still_there = [each for each in working if each.occurrence.span.end is None]
     return later if later and (not still_there or set(later) & set(still_there)) else working
 
 
 def _in_a_recipe_repository(now: Presence | None) -> bool:
     """A repository that makes no releases counts as released."""
-    return now is not None and any(site.in_recipe_repository for (site, _), _ in now.live)
+    return now is not None and any(occurrence.in_recipe_repository for occurrence, _ in now.live)
 
 
-def _last_tier(working: list[Linked], last: Site) -> Tier:
-    tiers = [site.tier for (site, _), _ in working if site.removed is last.removed]
+def _last_tier(working: list[LinkedOption], last: OptionOccurrence) -> Tier:
+    tiers = [occurrence.tier for occurrence, _ in working if occurrence.removed is last.removed]
     return min(tiers, key=lambda tier: tier.rank)
 
 
 def _evidence(
-    working: list[Linked], first: Site, last: Site, now: Presence | None
+    working: list[LinkedOption],
+    first: OptionOccurrence,
+    last: OptionOccurrence,
+    now: Presence | None,
 ) -> Iterator[Evidence]:
-    links = {site: link for (site, _), link in working}
-    (shown, _), link = now.shown if now else ((last, None), links[last])
+    shown, link = now.shown if now else (last, dict(working)[last])
     yield shown.evidence(reason_for(shown.span, link))
-    born = [each for each in working if each[0][0].added is first.added]
-    (site, _), link = min(born, key=lambda each: each[1].rank)
-    yield site.evidence(f"At landing, {reason_for(site.span, link)}", as_added=True)
+    born = [each for each in working if each.occurrence.added is first.added]
+    occurrence, link = min(born, key=lambda each: each.link.rank)
+    yield occurrence.evidence(f"At landing, {reason_for(occurrence.span, link)}", as_added=True)

@@ -7,11 +7,14 @@ from uptake.matching.codebase import Codebase
 
 
 def mentions(codebase: Codebase, implemented: Collection[str | None]) -> Iterator[Mention]:
-    for arxiv_id, sites in codebase.citations.items():
+    for arxiv_id, occurrences in codebase.citations.items():
         if arxiv_id in implemented:
             continue
-        first = min(sites, key=lambda site: site.added.time)
-        shown = next((site for site in sites if site.span.end is None), sites[-1])
+        first = min(occurrences, key=lambda occurrence: occurrence.added.time)
+        shown = next(
+            (occurrence for occurrence in occurrences if occurrence.span.end is None),
+            occurrences[-1],
+        )
         is_present = shown.span.end is None
         reason = "Cites the paper" if is_present else "Cited the paper, and no longer does"
         framework = codebase.framework.name

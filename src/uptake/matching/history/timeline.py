@@ -6,15 +6,15 @@ from collections.abc import Sequence
 from uptake.domain.code import Commit
 from uptake.domain.findings import Event
 from uptake.domain.vocabulary import Change
-from uptake.matching.codebase import Site
+from uptake.matching.codebase import OptionOccurrence
 
 # Code that reaches a framework's other repository within this time was moved, not removed.
 _MOVE = dt.timedelta(days=45)
 
 
-def timeline(sites: Sequence[Site]) -> list[tuple[Event, Site]]:
-    """The landing first. Each event comes with a site that shows it."""
-    stretches = sorted(_stretches(sites), key=lambda each: each[0].added.time)
+def timeline(occurrences: Sequence[OptionOccurrence]) -> list[tuple[Event, OptionOccurrence]]:
+    """The landing first. Each event comes with an occurrence that shows it."""
+    stretches = sorted(_stretches(occurrences), key=lambda each: each[0].added.time)
     opener, closer = stretches[0]
     events = [_event(Change.LANDED, opener, opener.added)]
     for first, last in stretches[1:]:
@@ -32,18 +32,28 @@ def timeline(sites: Sequence[Site]) -> list[tuple[Event, Site]]:
     return events
 
 
-def _stretches(sites: Sequence[Site]) -> list[tuple[Site, Site]]:
-    """The first and last site of each unbroken run within one repository."""
-    runs: list[tuple[Site, Site]] = []
-    for site in sorted(sites, key=lambda each: (each.facts.name, each.span.first)):
-        first, last = runs[-1] if runs else (site, site)
+def _stretches(
+    occurrences: Sequence[OptionOccurrence],
+) -> list[tuple[OptionOccurrence, OptionOccurrence]]:
+    """The first and last occurrence of each unbroken run within one repository."""
+    runs: list[tuple[OptionOccurrence, OptionOccurrence]] = []
+    for occurrence in sorted(occurrences, key=lambda each: (each.facts.name, each.span.first)):
+        first, last = runs[-1] if runs else (occurrence, occurrence)
         end = last.span.end
-        if not runs or site.facts is not last.facts or (end is not None and site.span.first > end):
-            runs.append((site, site))
-        elif end is not None and (site.span.end is None or site.span.end > end):
-            runs[-1] = (first, site)
+        if (
+            not runs
+            or occurrence.facts is not last.facts
+            or (end is not None and occurrence.span.first > end)
+        ):
+            runs.append((occurrence, occurrence))
+        elif end is not None and (occurrence.span.end is None or occurrence.span.end > end):
+            runs[-1] = (first, occurrence)
     return runs
 
 
-def _event(change: Change, site: Site, commit: Commit) -> tuple[Event, Site]:
-    return Event(change, site.facts.name, commit.sha, commit.date, commit.pull_request), site
+def _event(
+    change: Change, occurrence: OptionOccurrence, commit: Commit
+) -> tuple[Event, OptionOccurrence]:
+    return Event(
+        change, occurrence.facts.name, commit.sha, commit.date, commit.pull_request
+    ), occurrence

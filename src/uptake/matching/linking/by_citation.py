@@ -3,15 +3,24 @@
 import datetime as dt
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from uptake.domain.code import Commit, OptionKind
 from uptake.domain.vocabulary import name_key
-from uptake.matching.codebase import Codebase, Site, Way, is_bulk
+from uptake.matching.codebase import OptionOccurrence, is_bulk
 from uptake.matching.known import Knowledge
-from uptake.matching.linking.forms import DECLARED, Form, Shape, is_switch
-from uptake.matching.linking.links import Link, Rank, Rule
-from uptake.options.words import ALGORITHM_WORDS, is_infrastructure, leaf, snake, words
+from uptake.matching.linking.context import RuleContext
+from uptake.matching.linking.links import LinkedOption, MethodLink, Rank, Rule
+from uptake.matching.linking.signatures import DECLARED, Shape, is_switch
+from uptake.options.words import (
+    ADDS,
+    ALGORITHM_WORDS,
+    UPKEEP,
+    is_infrastructure,
+    leaf,
+    snake,
+    words,
+)
 
 # An option that was there long before its citation was not written for that paper.
 _WRITTEN_FOR_IT = dt.timedelta(days=21)
@@ -21,94 +30,100 @@ _MAX_FILES_OF_A_FOCUSED_COMMIT = 40
 _MAX_NEW_OPTIONS = 12
 ASIDE = re.compile(r"recommend|suggest|used in|as in|similar|see also|unlike|e\.g\.|such as", re.I)
 _ASIDE_REACH = 70
-_ADDS = re.compile(r"\b(add|adds|added|feat|support|implement\w*|introduc\w+|integrat\w+)\b", re.I)
-_REPAIRS = re.compile(r"\b(fix|docs?|refactor|revert|chore|test|ci|bugfix)\b", re.I)
 _WAYS_IN_CLASSES = ("trainer", "loss", "estimator", "controller", "learner", "algorithm")
 
 
-def links_by_citation(
-    codebase: Codebase, knowledge: Knowledge, unlinked: Sequence[Way]
-) -> Iterator[tuple[Form, Link]]:
-    for site, form in unlinked:
-        cited = [(each, t) for each in site.span.cited_since if (t := knowledge.target_of(each))]
-        if len(cited) != 1 or not could_be_a_method(site, form):
+def by_citation(context: RuleContext) -> Iterator[LinkedOption]:
+    knowledge = context.knowledge
+    for occurrence in context.unlinked:
+        cited = [
+            (paper, t) for paper in occurrence.span.cited_since if (t := knowledge.target_of(paper))
+        ]
+        if len(cited) != 1 or not could_be_a_method(occurrence):
             continue
         [(arxiv_id, target)] = cited
-        cited_at = site.facts.commits[site.span.cited_since[arxiv_id]].time
-        is_new = cited_at - codebase.birth(form).added.time <= _WRITTEN_FOR_IT
-        is_named_choice = form.shape is Shape.CHOICE and form.is_selector
-        is_credit = (is_new or is_named_choice) and not _is_aside(site.span.option.note, arxiv_id)
+        cited_at = occurrence.facts.commits[occurrence.span.cited_since[arxiv_id]].time
+        is_new = cited_at - context.codebase.birth(occurrence).added.time <= _WRITTEN_FOR_IT
+        is_named_choice = (
+            occurrence.signature.shape is Shape.CHOICE and occurrence.signature.is_selector
+        )
+        is_credit = (is_new or is_named_choice) and not _is_aside(occurrence.option.note, arxiv_id)
         if is_credit and knowledge.is_cited_by_its_paper(target):
-            yield form, Link(target, Rule.CITATION, _rank(form))
+            yield _linked(occurrence, target, Rule.CITATION)
 
 
-def links_by_commit(
-    codebase: Codebase, knowledge: Knowledge, unlinked: Sequence[Way]
-) -> Iterator[tuple[Form, Link]]:
+def by_commit(context: RuleContext) -> Iterator[LinkedOption]:
     """A focused commit that says it adds a paper's method, and adds an option: that is it."""
+    codebase, knowledge = context.codebase, context.knowledge
     cited_in_files = defaultdict(set)
-    for arxiv_id, sites in codebase.citations.items():
-        for site in sites:
-            cited_in_files[site.added.sha].add(arxiv_id)
-    born: dict[Commit, list[Way]] = defaultdict(list)
-    for site, form in unlinked:
-        sha = site.added.sha
-        cites = sha in cited_in_files or sha in codebase.cited_in_messages
-        is_setting = form.shape in (Shape.CHOICE, Shape.KEY) and form.is_algorithmic
-        if cites and is_setting and codebase.birth(form).added is site.added:
-            born[site.added].append((site, form))
-    for commit, ways in born.items():
+    for arxiv_id, citations in codebase.citations.items():
+        for citation in citations:
+            cited_in_files[citation.added.sha].add(arxiv_id)
+    for commit, born in born_settings(context).items():
         in_message = codebase.cited_in_messages.get(commit.sha, [])
         cited = {*in_message, *cited_in_files[commit.sha]}
-        targets = {t for each in cited if (t := knowledge.target_of(each))}
-        declared = [way for way in ways if way[0].span.option.kind is not OptionKind.READ]
-        if len(targets) != 1 or not adds_one_thing(commit, declared):
+        targets = {t for paper in cited if (t := knowledge.target_of(paper))}
+        if len(targets) != 1:
             continue
         (target,) = targets
         cites = knowledge.paper_of(target) in in_message and knowledge.is_cited_by_its_paper(target)
         if cites or _names(commit, knowledge, target):
-            _, form = min(declared, key=likeliest_switch)
-            yield form, Link(target, Rule.COMMIT, _rank(form))
+            yield _linked(min(born, key=likeliest_switch), target, Rule.COMMIT)
 
 
-def links_by_docs(
-    codebase: Codebase, knowledge: Knowledge, unlinked: Sequence[Way]
-) -> Iterator[tuple[Form, Link]]:
+def by_docs(context: RuleContext) -> Iterator[LinkedOption]:
     """A code block under a citation sets many options; the one that came with it is the method."""
-    declared: dict[tuple[str, str], list[Way]] = defaultdict(list)
-    for site, form in unlinked:
-        if site.span.option.kind is not OptionKind.READ and could_be_a_method(site, form):
-            declared[form.keys[0], form.value].append((site, form))
+    codebase, knowledge = context.codebase, context.knowledge
+    declared: dict[tuple[str, str], list[OptionOccurrence]] = defaultdict(list)
+    for occurrence in context.unlinked:
+        if occurrence.option.kind is not OptionKind.READ and could_be_a_method(occurrence):
+            declared[occurrence.signature.keys[0], occurrence.signature.value].append(occurrence)
     for config in codebase.main.head.configs:
-        targets = {t for each in config.cited if (t := knowledge.target_of(each))}
-        cited = [site for each in config.cited for site in codebase.citations.get(each, ())]
+        targets = {t for paper in config.cited if (t := knowledge.target_of(paper))}
+        cited = [
+            occurrence for paper in config.cited for occurrence in codebase.citations.get(paper, ())
+        ]
         if len(targets) != 1 or not cited or not knowledge.is_cited_by_its_paper(min(targets)):
             continue
-        since = min(site.added.time for site in cited)
-        ways = [
-            way
+        since = min(occurrence.added.time for occurrence in cited)
+        arrived = [
+            occurrence
             for key, value in config.settings.items()
-            for way in declared.get((leaf(key), snake(value)), [])
-            + declared.get((leaf(key), ""), [])
-            if abs((born := codebase.birth(way[1]).added).time - since) <= _ARRIVED_TOGETHER
+            for occurrence in declared[leaf(key), snake(value)] + declared[leaf(key), ""]
+            if abs((born := codebase.birth(occurrence).added).time - since) <= _ARRIVED_TOGETHER
             and not is_bulk(born)
         ]
-        if ways:
-            yield min(ways, key=likeliest_switch)[1], Link(targets.pop(), Rule.DOCS, Rank.INFERRED)
+        if arrived:
+            link = MethodLink(targets.pop(), Rule.DOCS, Rank.INFERRED)
+            yield LinkedOption(min(arrived, key=likeliest_switch), link)
 
 
-def could_be_a_method(site: Site, form: Form) -> bool:
-    if form.shape is Shape.CLASS:
-        return form.value.endswith(_WAYS_IN_CLASSES)
-    if form.shape is Shape.FUNCTION:
-        return any(word in form.value for word in ("reward", "punish", "processor"))
-    option = site.span.option
-    if form.shape is Shape.CHOICE:
+def born_settings(context: RuleContext) -> dict[Commit, list[OptionOccurrence]]:
+    """The unlinked algorithm settings that each focused commit was the first to have."""
+    born = defaultdict(list)
+    for occurrence in context.unlinked:
+        signature = occurrence.signature
+        is_setting = signature.shape in (Shape.CHOICE, Shape.KEY) and signature.is_algorithmic
+        is_declared = is_setting and occurrence.option.kind is not OptionKind.READ
+        if is_declared and context.codebase.birth(occurrence).added is occurrence.added:
+            born[occurrence.added].append(occurrence)
+    return {commit: new for commit, new in born.items() if _adds_one_thing(commit, new)}
+
+
+def could_be_a_method(occurrence: OptionOccurrence) -> bool:
+    option, signature = occurrence.option, occurrence.signature
+    if signature.shape is Shape.CLASS:
+        return signature.value.endswith(_WAYS_IN_CLASSES)
+    if signature.shape is Shape.FUNCTION:
+        return any(word in signature.value for word in ("reward", "punish", "processor"))
+    if signature.shape is Shape.CHOICE:
         # What a key does by default is the baseline that the cited method departs from.
-        return form.is_algorithmic and option.value != option.default
+        return signature.is_algorithmic and option.value != option.default
     is_described_so = not _DESCRIBES_TRAINING.isdisjoint(words(option.note))
-    is_key = option.kind in DECLARED and not is_infrastructure(form.keys[0])
-    return form.shape is Shape.KEY and (form.is_algorithmic or (is_key and is_described_so))
+    is_key = option.kind in DECLARED and not is_infrastructure(signature.keys[0])
+    return signature.shape is Shape.KEY and (
+        signature.is_algorithmic or (is_key and is_described_so)
+    )
 
 
 def _is_aside(note: str, arxiv_id: str) -> bool:
@@ -116,16 +131,17 @@ def _is_aside(note: str, arxiv_id: str) -> bool:
     return at >= 0 and bool(ASIDE.search(note[max(0, at - _ASIDE_REACH) : at + _ASIDE_REACH // 2]))
 
 
-def _rank(form: Form) -> int:
-    return Rank.INFERRED if form.shape in (Shape.CHOICE, Shape.KEY) else Rank.CLASS
+def _linked(occurrence: OptionOccurrence, target: str, rule: Rule) -> LinkedOption:
+    rank = Rank.INFERRED if occurrence.signature.shape in (Shape.CHOICE, Shape.KEY) else Rank.CLASS
+    return LinkedOption(occurrence, MethodLink(target, rule, rank))
 
 
-def adds_one_thing(commit: Commit, ways: list[Way]) -> bool:
+def _adds_one_thing(commit: Commit, born: list[OptionOccurrence]) -> bool:
     return (
-        0 < len({form.identity for _, form in ways}) <= _MAX_NEW_OPTIONS
+        len({occurrence.signature.identity for occurrence in born}) <= _MAX_NEW_OPTIONS
         and commit.changed_files <= _MAX_FILES_OF_A_FOCUSED_COMMIT
         and not is_bulk(commit)
-        and bool(_ADDS.search(commit.subject) or not _REPAIRS.search(commit.subject))
+        and bool(ADDS.search(commit.subject) or not UPKEEP.search(commit.subject))
     )
 
 
@@ -134,14 +150,13 @@ def _names(commit: Commit, knowledge: Knowledge, target: str) -> bool:
     return any(name_key(name) in subject for name in knowledge.names_of(target))
 
 
-def likeliest_switch(way: Way) -> tuple[bool, ...]:
-    site, form = way
-    option = site.span.option
-    is_choice = form.shape is Shape.CHOICE and option.value != option.default
+def likeliest_switch(occurrence: OptionOccurrence) -> tuple[bool, ...]:
+    option, signature = occurrence.option, occurrence.signature
+    is_choice = signature.shape is Shape.CHOICE and option.value != option.default
     return (
-        not (is_choice and form.is_selector),
+        not (is_choice and signature.is_selector),
         option.kind is OptionKind.DOCUMENTED,
         not is_choice,
-        not is_switch(site.span),
-        form.shape is Shape.CHOICE,
+        not is_switch(occurrence.span),
+        signature.shape is Shape.CHOICE,
     )

@@ -1,62 +1,56 @@
 """Link options whose help text, or the commit that added them, names a method."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
 
-from uptake.domain.code import OptionKind
 from uptake.domain.vocabulary import name_key
-from uptake.matching.codebase import Codebase, Way
 from uptake.matching.linking.by_citation import (
     ASIDE,
-    adds_one_thing,
+    born_settings,
     could_be_a_method,
     likeliest_switch,
 )
-from uptake.matching.linking.forms import DECLARED, Form, Shape
-from uptake.matching.linking.links import Link, Rank, Rule
+from uptake.matching.linking.context import RuleContext
+from uptake.matching.linking.links import LinkedOption, MethodLink, Rank, Rule
+from uptake.matching.linking.signatures import DECLARED
+from uptake.options.words import ADDS
 
 _WORD = re.compile(r"[\w+*]+")
 _LONGEST_NAME_WORDS = 4
-_ADDS = re.compile(r"\b(?:add|feat|support|implement|introduc|integrat)", re.IGNORECASE)
 _DESCRIPTION_CHARACTERS = 200
 _key = lru_cache(maxsize=1 << 16)(name_key)
 
 
-def links_by_note(unlinked: Sequence[Way], names: Mapping[str, str]) -> Iterator[tuple[Form, Link]]:
-    """`names` has the target of each name whose meaning here is beyond doubt."""
-    for site, form in unlinked:
-        note = site.span.option.note[:_DESCRIPTION_CHARACTERS]
-        is_setting = site.span.option.kind in DECLARED or form.is_selector
-        if note and is_setting and could_be_a_method(site, form) and not ASIDE.search(note):
+def by_help_text(context: RuleContext) -> Iterator[LinkedOption]:
+    names = _rare_names(context)
+    for occurrence in context.unlinked:
+        note = occurrence.option.note[:_DESCRIPTION_CHARACTERS]
+        is_setting = occurrence.option.kind in DECLARED or occurrence.signature.is_selector
+        if note and is_setting and could_be_a_method(occurrence) and not ASIDE.search(note):
             named = _named_in(note, names, any_case=False)
             if len(named) == 1:
-                yield form, Link(named.pop(), Rule.NOTE, Rank.INFERRED)
+                yield LinkedOption(occurrence, MethodLink(named.pop(), Rule.NOTE, Rank.INFERRED))
 
 
-def links_by_subject(
-    codebase: Codebase, unlinked: Sequence[Way], names: Mapping[str, str], rare: Mapping[str, str]
-) -> Iterator[tuple[Form, Link]]:
-    """A commit titled "Add X" that adds an algorithm option has added X.
+def by_commit_title(context: RuleContext) -> Iterator[LinkedOption]:
+    """A commit titled "Add X" that adds an algorithm option, and no known method, has added X.
 
     Commits name a household method for any change to it, so those need a new choice of algorithm.
     """
-    added: dict[str, list[Way]] = defaultdict(list)
-    for site, form in unlinked:
-        is_setting = form.shape in (Shape.KEY, Shape.CHOICE) and form.is_algorithmic
-        if is_setting and site.span.option.kind is not OptionKind.READ:
-            added[site.added.sha].append((site, form))
-    for ways in added.values():
-        commit = ways[0][0].added
-        named = _named_in(commit.subject, names, any_case=True)
-        if len(named) == 1 and _ADDS.search(commit.subject):
-            new = [way for way in ways if codebase.birth(way[1]).added is commit]
-            if adds_one_thing(commit, new):
-                _, form = min(new, key=likeliest_switch)
-                target = named.pop()
-                if (form.is_selector and form.value) or target in rare.values():
-                    yield form, Link(target, Rule.COMMIT, Rank.INFERRED)
+    explained = {context.codebase.birth(occurrence).added.sha for occurrence, _ in context.linked}
+    rare = set(_rare_names(context).values())
+    for commit, born in born_settings(context).items():
+        named = _named_in(commit.subject, context.names, any_case=True)
+        if len(named) == 1 and ADDS.search(commit.subject) and commit.sha not in explained:
+            occurrence, target = min(born, key=likeliest_switch), named.pop()
+            if (occurrence.signature.is_selector and occurrence.signature.value) or target in rare:
+                yield LinkedOption(occurrence, MethodLink(target, Rule.COMMIT, Rank.INFERRED))
+
+
+def _rare_names(context: RuleContext) -> dict[str, str]:
+    is_household = context.knowledge.is_household_name
+    return {name: target for name, target in context.names.items() if not is_household(name)}
 
 
 def _named_in(text: str, names: Mapping[str, str], any_case: bool) -> set[str]:

@@ -6,28 +6,19 @@ from typing import NamedTuple
 
 from uptake.domain.code import OptionKind
 from uptake.domain.vocabulary import name_key
-from uptake.matching.codebase import Site
-from uptake.matching.linking.forms import Form, Shape, is_switch
+from uptake.matching.codebase import OptionOccurrence
 from uptake.matching.linking.links import Rank, Rule
-from uptake.options.words import ALGORITHM_WORDS, is_infrastructure, words
+from uptake.matching.linking.signatures import Shape, Signature, is_switch
+from uptake.options.words import ALGORITHM_WORDS, SWITCH_WORDS, is_infrastructure, words
 
-_SWITCH_WORDS = {"use", "enable", "enabled", "apply", "do", "with", "loss", "pref"}
+_AROUND_A_NAME = SWITCH_WORDS | {"with", "loss", "pref"}
 _CLASS_ENDINGS = {"trainer", "learner", "algorithm", "loss", "estimator"}
 _CLASS_FILLERS = _CLASS_ENDINGS | {"ray", "advantage", "megatron", "fn"}
 _SCRIPT_WORDS = {"main", "run", "train", "start", "tune", "trainer", "training", "pipeline"}
 _CODE_IN_A_RECIPE = (OptionKind.ENTRYPOINT, OptionKind.CLASS, OptionKind.FUNCTION, OptionKind.ENTRY)
-_NOT_TRAINING = {
-    "data",
-    "dataset",
-    "datasets",
-    "preprocess",
-    "prepare",
-    "eval",
-    "convert",
-    "plot",
-    "server",
-    "utils",
-}
+_NOT_TRAINING = frozenset(
+    "data dataset datasets preprocess prepare eval convert plot server utils".split()  # noqa: SIM905
+)
 _LONGEST_NAME_WORDS = 5
 
 
@@ -40,24 +31,30 @@ class NameUse(NamedTuple):
     rule: Rule = Rule.NAME
 
 
-def name_uses(site: Site, form: Form, names: Container[str]) -> Iterator[NameUse]:
-    option = site.span.option
+def name_uses(occurrence: OptionOccurrence, names: Container[str]) -> Iterator[NameUse]:
+    option, signature = occurrence.option, occurrence.signature
     if option.kind is OptionKind.DOCUMENTED:
         return
-    if form.shape is Shape.KEY and "_" not in form.keys[0] and not is_switch(site.span):
+    if (
+        signature.shape is Shape.KEY
+        and "_" not in signature.keys[0]
+        and not is_switch(occurrence.span)
+    ):
         return
-    in_recipe = option.kind in _CODE_IN_A_RECIPE and site.folders
-    if (in_recipe or form.shape is Shape.ENTRYPOINT) and _NOT_TRAINING & set(words(site.span.path)):
+    in_recipe = option.kind in _CODE_IN_A_RECIPE and occurrence.folders
+    if (in_recipe or signature.shape is Shape.ENTRYPOINT) and _NOT_TRAINING & set(
+        words(occurrence.span.path)
+    ):
         return
     # Longest first, so that `dr_grpo` is not also GRPO.
-    own_name = _repository_key(site.facts.name)
-    use = next((each for each in _possible_uses(form, own_name) if each.key in names), None)
+    own_name = _repository_key(occurrence.facts.name)
+    use = next((each for each in _possible_uses(signature, own_name) if each.key in names), None)
     if use and use.key != own_name:
         yield use
-    for folder in reversed(site.folders[:3]) if in_recipe else ():
+    for folder in reversed(occurrence.folders[:3]) if in_recipe else ():
         key = "".join(w for w in words(folder.rpartition("/")[2]) if w not in _SCRIPT_WORDS)
         if key in names:
-            rank = Rank.NAMED_SWITCH if form.shape is Shape.ENTRYPOINT else Rank.CLASS
+            rank = Rank.NAMED_SWITCH if signature.shape is Shape.ENTRYPOINT else Rank.CLASS
             yield NameUse(key, rank, True, Rule.FOLDER)
             break
 
@@ -68,24 +65,24 @@ def _repository_key(repository: str) -> str:
 
 
 @lru_cache(maxsize=1 << 17)
-def _possible_uses(form: Form, own_name: str) -> list[NameUse]:
-    parts = form.value.split("_")
-    if form.shape is Shape.CHOICE and form.is_selector:
+def _possible_uses(signature: Signature, own_name: str) -> list[NameUse]:
+    parts = signature.value.split("_")
+    if signature.shape is Shape.CHOICE and signature.is_selector:
         return [NameUse("".join(parts), Rank.NAMED_VALUE, True), *_runs(parts, Rank.NAME_IN_VALUE)]
-    if form.shape is Shape.CLASS and not _CLASS_ENDINGS.isdisjoint(parts[-2:]):
+    if signature.shape is Shape.CLASS and not _CLASS_ENDINGS.isdisjoint(parts[-2:]):
         # A framework puts its own name on the trainers that it wraps.
         name = "".join(word for word in parts if word not in _CLASS_FILLERS)
         return [NameUse(name.removeprefix(own_name), Rank.CLASS, True)]
-    if form.shape is Shape.FUNCTION and parts[-1] == "function":
+    if signature.shape is Shape.FUNCTION and parts[-1] == "function":
         # Written to be plugged in by its path.
         return [NameUse("".join(parts[:-1]), Rank.CLASS, False)]
-    if form.shape is Shape.ENTRYPOINT:
+    if signature.shape is Shape.ENTRYPOINT:
         parts = [word for word in parts if word not in _SCRIPT_WORDS]
         prefixes = ("".join(parts[:end]) for end in range(len(parts), 0, -1))
         return [NameUse(prefix, Rank.ENTRYPOINT, True) for prefix in prefixes]
-    if form.shape is Shape.KEY and not is_infrastructure(form.keys[0]):
-        parts = form.keys[0].split("_")
-        rest = [word for word in parts if word not in _SWITCH_WORDS]
+    if signature.shape is Shape.KEY and not is_infrastructure(signature.keys[0]):
+        parts = signature.keys[0].split("_")
+        rest = [word for word in parts if word not in _AROUND_A_NAME]
         switch = [NameUse("".join(rest), Rank.NAMED_SWITCH, False)] if rest != parts else []
         # A parameter of a method starts with its name: `sapo_tau`, but not `norm_adv_in_grpo`.
         prefixes = ("".join(rest[:end]) for end in range(min(len(rest), 4), 0, -1))

@@ -7,53 +7,53 @@ from dataclasses import dataclass
 
 from uptake.catalog.spellings import NAMED_THINGS, Spelling
 from uptake.domain.code import OptionKind, Span
-from uptake.matching.linking.forms import Form, Shape, is_switch
-from uptake.matching.linking.links import Link
+from uptake.matching.linking.links import MethodLink
+from uptake.matching.linking.signatures import Shape, Signature, is_switch
 from uptake.options.words import snake
 
 
 @dataclass(frozen=True, slots=True)
 class _Pattern:
     spelling: Spelling
-    link: Link
+    link: MethodLink
     key: re.Pattern[str]
     value: re.Pattern[str] | None
     literal: str
 
-    def fits(self, form: Form) -> bool:
+    def fits(self, signature: Signature) -> bool:
         names_a_thing = self.spelling.key in NAMED_THINGS
-        if names_a_thing != (form.shape not in (Shape.CHOICE, Shape.KEY)):
+        if names_a_thing != (signature.shape not in (Shape.CHOICE, Shape.KEY)):
             return False
-        if form.value and not (self.value and self.value.match(form.value)):
+        if signature.value and not (self.value and self.value.match(signature.value)):
             return False
-        if not form.value and self.value and not self.spelling.is_switch:
+        if not signature.value and self.value and not self.spelling.is_switch:
             return False
         if self.spelling.key == "*":
-            return form.is_algorithmic
+            return signature.is_algorithmic
         # A wildcard must not reach across the container into a child key.
-        keys = form.keys[:1] if self.spelling.key.endswith("*") else form.keys
+        keys = signature.keys[:1] if self.spelling.key.endswith("*") else signature.keys
         return any(self.key.match(key) for key in keys)
 
 
 class SpellingIndex:
-    def __init__(self, spellings: Iterable[tuple[Spelling, Link]]) -> None:
+    def __init__(self, spellings: Iterable[tuple[Spelling, MethodLink]]) -> None:
         self._patterns = [_compile(spelling, link) for spelling, link in spellings]
         literals = sorted({re.escape(each.literal) for each in self._patterns})
         self._any_literal = re.compile("|".join(literals) or "(?!)")
-        self._fitting: dict[Form, list[_Pattern]] = {}
+        self._fitting: dict[Signature, list[_Pattern]] = {}
 
-    def matches(self, span: Span, form: Form) -> Iterator[tuple[Spelling, Link]]:
-        if (fitting := self._fitting.get(form)) is None:
-            text = form.value or form.keys[-1]
+    def matches(self, span: Span, signature: Signature) -> Iterator[tuple[Spelling, MethodLink]]:
+        if (fitting := self._fitting.get(signature)) is None:
+            text = signature.value or signature.keys[-1]
             likely = self._patterns if self._any_literal.search(text) else []
-            fitting = [each for each in likely if each.literal in text and each.fits(form)]
-            self._fitting[form] = fitting
+            fitting = [each for each in likely if each.literal in text and each.fits(signature)]
+            self._fitting[signature] = fitting
         for pattern in fitting:
             if _kind_agrees(pattern.spelling, span):
                 yield pattern.spelling, pattern.link
 
 
-def _compile(spelling: Spelling, link: Link) -> _Pattern:
+def _compile(spelling: Spelling, link: MethodLink) -> _Pattern:
     value = spelling.value and "*".join(
         re.sub(r"[^_]+", lambda found: snake(found[0]), part) for part in spelling.value.split("*")
     )

@@ -5,14 +5,15 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
+from typing import NamedTuple
 
 from uptake.domain.code import Span
 from uptake.domain.vocabulary import Subject, name_key
-from uptake.matching.codebase import Codebase, Site
-from uptake.matching.known import Candidate, Knowledge
+from uptake.matching.codebase import Codebase, OptionOccurrence
+from uptake.matching.known import Knowledge, MethodCandidate
 from uptake.matching.linking.by_name import NameUse
-from uptake.matching.linking.forms import Shape
 from uptake.matching.linking.links import Rank, Rule
+from uptake.matching.linking.signatures import Shape
 from uptake.options.words import is_algorithmic, words
 
 # Code may precede its paper. Without a citation we believe it only of a catalog method.
@@ -25,24 +26,29 @@ _SHORTEST_EXPANSION = 20
 _SPELLED_OUT = re.compile(r"\b(?:[A-Z][a-z]+[ -]){2,6}(?:Optimi[sz]ation|Estimation)\b")
 
 
-class Support(IntEnum):
+class NameSupport(IntEnum):
     NONE = 0
     CITED_SOMEWHERE = 1
     SPELLED_OUT = 2
     CITED_BESIDE = 3
 
 
+class NamedOption(NamedTuple):
+    occurrence: OptionOccurrence
+    use: NameUse
+
+
 @dataclass(frozen=True)
-class Usage:
+class NameUsage:
     """All the options of one framework that carry one name."""
 
     codebase: Codebase
     key: str
-    uses: list[tuple[Site, NameUse]]
+    uses: list[NamedOption]
 
     @property
     def since(self) -> dt.date:
-        return min(self.codebase.known_since(site) for site, _ in self.uses)
+        return min(self.codebase.known_since(occurrence) for occurrence, _ in self.uses)
 
     @property
     def is_whole(self) -> bool:
@@ -56,35 +62,40 @@ class Usage:
     def is_only_in_plain_keys(self) -> bool:
         """As in `prime_monitor`: the start of a key that is not about the algorithm."""
         return all(
-            use.rank == Rank.NAME_IN_KEY and not is_algorithmic(site.span.option.key)
-            for site, use in self.uses
+            use.rank == Rank.NAME_IN_KEY and not is_algorithmic(occurrence.option.key)
+            for occurrence, use in self.uses
         )
 
-    def supported(self, candidates: Sequence[Candidate]) -> list[Candidate]:
+    def supported(self, candidates: Sequence[MethodCandidate]) -> list[MethodCandidate]:
         """The candidates with the most support in this framework, if any has some."""
         beside = self.cited_beside()
         text = name_key(" ".join(self._notes()))
         support = {each: self._support(each, beside, text) for each in candidates}
-        best = max(support.values(), default=Support.NONE)
-        if best is Support.CITED_SOMEWHERE and any(each.in_catalog for each in candidates):
+        best = max(support.values(), default=NameSupport.NONE)
+        if best is NameSupport.CITED_SOMEWHERE and any(each.in_catalog for each in candidates):
             # A reading list does not take a name from the method that is known by it.
             return [each for each in candidates if support[each] and each.in_catalog]
         return [each for each in candidates if best and support[each] == best]
 
     def cited_beside(self) -> set[str]:
-        first = min((site for site, _ in self.uses), key=lambda site: site.added.time)
+        first = min(
+            (occurrence for occurrence, _ in self.uses),
+            key=lambda occurrence: occurrence.added.time,
+        )
         cited = set(self.codebase.cited_in_messages.get(first.added.sha, ()))
         folders: set[str] = set()
-        for site, _ in self.uses:
-            cited.update(*(span.cited_since for span in self._with_its_class(site)))
-            folders.update(f for f in site.folders if self.key in name_key(f.rpartition("/")[2]))
+        for occurrence, _ in self.uses:
+            cited.update(*(span.cited_since for span in self._with_its_class(occurrence)))
+            folders.update(
+                f for f in occurrence.folders if self.key in name_key(f.rpartition("/")[2])
+            )
         if folders:
-            for arxiv_id, sites in self.codebase.citations.items():
-                if any(not folders.isdisjoint(site.folders) for site in sites):
+            for arxiv_id, occurrences in self.codebase.citations.items():
+                if any(not folders.isdisjoint(occurrence.folders) for occurrence in occurrences):
                     cited.add(arxiv_id)
         return cited
 
-    def credited(self, knowledge: Knowledge) -> list[Candidate]:
+    def credited(self, knowledge: Knowledge) -> list[MethodCandidate]:
         """Methods of other names that the options' notes both name and cite."""
         cited = self.cited_beside()
         said = {name_key(word) for note in self._notes() for word in note.split()} if cited else ()
@@ -95,7 +106,7 @@ class Usage:
             if candidate.arxiv_id in cited and not candidate.is_common
         ]
 
-    def could_mean(self, candidate: Candidate, oldest_use: dt.date) -> bool:
+    def could_mean(self, candidate: MethodCandidate, oldest_use: dt.date) -> bool:
         """Whether date, expansion and neighbouring options allow an uncited candidate."""
         since = self.since if candidate.in_catalog else oldest_use
         if candidate.published and candidate.published - since > _LEAD[candidate.in_catalog]:
@@ -104,37 +115,41 @@ class Usage:
             return False
         return not self._spells_out_another(candidate)
 
-    def _support(self, candidate: Candidate, beside: set[str], text: str) -> Support:
+    def _support(self, candidate: MethodCandidate, beside: set[str], text: str) -> NameSupport:
         if candidate.arxiv_id in beside:
-            return Support.CITED_BESIDE
+            return NameSupport.CITED_BESIDE
         expansion = name_key(candidate.expansion or "")
         if len(expansion) >= _SHORTEST_EXPANSION and expansion != self.key and expansion in text:
-            return Support.SPELLED_OUT
+            return NameSupport.SPELLED_OUT
         is_cited = candidate.arxiv_id in self.codebase.cited
-        return Support.CITED_SOMEWHERE if is_cited else Support.NONE
+        return NameSupport.CITED_SOMEWHERE if is_cited else NameSupport.NONE
 
     def _notes(self) -> set[str]:
-        return {span.option.note for site, _ in self.uses for span in self._with_its_class(site)}
+        return {
+            span.option.note
+            for occurrence, _ in self.uses
+            for span in self._with_its_class(occurrence)
+        }
 
-    def _with_its_class(self, site: Site) -> list[Span]:
+    def _with_its_class(self, occurrence: OptionOccurrence) -> list[Span]:
         """The tag of a class in a union is described by that class."""
-        option = site.span.option
+        option = occurrence.option
         if option.key != "type" or option.value != option.default:
-            return [site.span]
-        around = (each.span for each, _ in self.codebase.neighbours(site))
-        return [site.span, *(span for span in around if span.option.value == option.owner)]
+            return [occurrence.span]
+        around = (other.span for other in self.codebase.neighbours(occurrence))
+        return [occurrence.span, *(span for span in around if span.option.value == option.owner)]
 
     def _is_about_preferences(self) -> bool:
         around = {
-            f"{form.keys[-1]} {form.value}"
-            for site, _ in self.uses
-            for _, form in self.codebase.neighbours(site)
-            if form.value != self.key or form.shape is not Shape.CHOICE
+            f"{signature.keys[-1]} {signature.value}"
+            for occurrence, _ in self.uses
+            for signature in (other.signature for other in self.codebase.neighbours(occurrence))
+            if signature.value != self.key or signature.shape is not Shape.CHOICE
         }
-        around |= {f"{site.span.path} {site.span.option.key}" for site, _ in self.uses}
+        around |= {f"{occurrence.span.path} {occurrence.option.key}" for occurrence, _ in self.uses}
         return any(map(_PREFERENCE.search, around | self._notes()))
 
-    def _spells_out_another(self, candidate: Candidate) -> bool:
+    def _spells_out_another(self, candidate: MethodCandidate) -> bool:
         phrases = [found for note in self._notes() for found in _SPELLED_OUT.findall(note)]
         own = [each for each in phrases if _initials(each).endswith(self.key)]
         expected = name_key(candidate.expansion or "")[:6]
@@ -145,12 +160,29 @@ def _initials(phrase: str) -> str:
     return "".join(word[0] for word in re.split("[ -]", phrase)).lower()
 
 
-def choose(
-    usage: Usage,
-    candidates: Sequence[Candidate],
+def meaning_of(
+    usage: NameUsage, knowledge: Knowledge, established: Mapping[str, str], oldest_use: dt.date
+) -> tuple[list[MethodCandidate], bool]:
+    """What the name could mean here, and whether that is one method, beyond doubt."""
+    candidates = knowledge.names[usage.key]
+    chosen = _choose(usage, candidates, established, oldest_use)
+    is_uncited = usage.is_whole and not usage.supported(candidates)
+    if is_uncited and len(credited := usage.credited(knowledge)) == 1:
+        chosen = credited
+    return chosen, len(chosen) == 1 and (
+        chosen[0].in_catalog
+        or bool(usage.supported(chosen))
+        or established.get(usage.key) == chosen[0].target
+        or _needs_no_support(usage, chosen[0], knowledge)
+    )
+
+
+def _choose(
+    usage: NameUsage,
+    candidates: Sequence[MethodCandidate],
     established: Mapping[str, str],
     oldest_use: dt.date,
-) -> list[Candidate]:
+) -> list[MethodCandidate]:
     """One candidate is a decision, several a toss-up.
 
     `established` has the meaning that citations gave a name in other frameworks, and
@@ -177,22 +209,24 @@ def choose(
     return [each for each in candidates if usage.could_mean(each, oldest_use)]
 
 
-def needs_no_support(usage: Usage, candidate: Candidate, knowledge: Knowledge) -> bool:
+def _needs_no_support(usage: NameUsage, candidate: MethodCandidate, knowledge: Knowledge) -> bool:
     """Whether a name alone, which only one paper could mean, is enough to claim it."""
     chooses_it = any(
         use.rank == Rank.NAMED_VALUE
         or (
-            use.rank == Rank.CLASS and use.rule is Rule.NAME and _is_its_class(site, use, knowledge)
+            use.rank == Rank.CLASS
+            and use.rule is Rule.NAME
+            and _is_its_class(occurrence, use, knowledge)
         )
-        for site, use in usage.uses
+        for occurrence, use in usage.uses
     )
     distinctive = len(usage.key) >= _SHORTEST_UNCITED_NAME and not candidate.is_common
     credits_another = any(map(knowledge.target_of, usage.cited_beside()))
     return chooses_it and distinctive and not credits_another
 
 
-def _is_its_class(site: Site, use: NameUse, knowledge: Knowledge) -> bool:
+def _is_its_class(occurrence: OptionOccurrence, use: NameUse, knowledge: Knowledge) -> bool:
     """KDPOTrainer in dpo/ is some kind of DPO, and AgentRLTrainer is only a description."""
-    parts = words(site.span.option.value)[:-1]
+    parts = words(occurrence.option.value)[:-1]
     is_plain = all(knowledge.is_common_word(w) or knowledge.is_household_name(w) for w in parts)
-    return use.key in name_key(site.span.path) and not is_plain
+    return use.key in name_key(occurrence.span.path) and not is_plain

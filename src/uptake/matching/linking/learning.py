@@ -8,12 +8,12 @@ from typing import TypeVar
 
 from uptake.domain.code import OptionKind
 from uptake.domain.vocabulary import name_key
-from uptake.matching.codebase import Codebase, Way
+from uptake.matching.codebase import Codebase, OptionOccurrence
 from uptake.matching.known import Knowledge
 from uptake.matching.linking.by_name import name_uses
-from uptake.matching.linking.forms import Form, Shape
-from uptake.matching.linking.homonyms import Usage
-from uptake.matching.linking.links import Link, Rank, Rule
+from uptake.matching.linking.homonyms import NameUsage
+from uptake.matching.linking.links import LinkedOption, MethodLink, Rank, Rule
+from uptake.matching.linking.signatures import Shape, Signature
 from uptake.options.words import ALGORITHM_WORDS, words
 
 Alias = tuple[str, str]
@@ -25,23 +25,28 @@ _FEWEST_TELLING_WORDS = 3
 
 
 @lru_cache(maxsize=1 << 17)
-def alias_of(form: Form) -> Alias:
+def alias_of(signature: Signature) -> Alias:
     """What stays the same when another framework borrows the option."""
-    if form.is_selector and form.value and form.value not in _PLAIN_VALUES:
-        return _ANY_SELECTOR, form.value
-    return " ".join(sorted(words(form.identity[0]))), form.value
+    if signature.is_selector and signature.value and signature.value not in _PLAIN_VALUES:
+        return _ANY_SELECTOR, signature.value
+    return " ".join(sorted(words(signature.identity[0]))), signature.value
 
 
 def first_seen(codebases: Iterable[Codebase]) -> Births:
     births: dict[Alias, dt.date] = {}
     for codebase in codebases:
-        for form in {form for _, form in codebase.ways}:
-            alias, date = alias_of(form), codebase.known_since(codebase.birth(form))
+        for occurrence in {
+            occurrence.signature: occurrence for occurrence in codebase.options
+        }.values():
+            alias, date = (
+                alias_of(occurrence.signature),
+                codebase.known_since(codebase.birth(occurrence)),
+            )
             births[alias] = min(date, births.get(alias, date))
     return births
 
 
-def established_names(usages: Iterable[Usage], knowledge: Knowledge) -> dict[str, str]:
+def established_names(usages: Iterable[NameUsage], knowledge: Knowledge) -> dict[str, str]:
     """The paper that most frameworks which cite one mean by a name."""
     supported = ((usage, usage.supported(knowledge.names[usage.key])) for usage in usages)
     return _majorities(
@@ -72,11 +77,12 @@ def undoubted_names(
 class Aliases:
     """Spellings that citations tie to one method, and that say enough to be carried over."""
 
-    def __init__(self, linked: Iterable[tuple[Way, Link]], knowledge: Knowledge) -> None:
+    def __init__(self, linked: Iterable[LinkedOption], knowledge: Knowledge) -> None:
         self._targets = _majorities(
-            (alias_of(form), link.target)
-            for (_, form), link in linked
-            if link.rule in (Rule.CITATION, Rule.COMMIT) and _is_telling(form, knowledge)
+            (alias_of(occurrence.signature), link.target)
+            for occurrence, link in linked
+            if link.rule in (Rule.CITATION, Rule.COMMIT)
+            and _is_telling(occurrence.signature, knowledge)
         )
         self.names = {
             value.replace("_", ""): target
@@ -84,22 +90,23 @@ class Aliases:
             if key == _ANY_SELECTOR
         }
 
-    def links(self, unlinked: Iterable[Way]) -> Iterator[tuple[Form, Link]]:
-        for site, form in unlinked:
-            if site.span.option.kind is OptionKind.DOCUMENTED:
+    def links(self, unlinked: Iterable[OptionOccurrence]) -> Iterator[LinkedOption]:
+        for occurrence in unlinked:
+            if occurrence.option.kind is OptionKind.DOCUMENTED:
                 continue
-            if target := self._targets.get(alias_of(form)):
-                yield form, Link(target, Rule.ALIAS, Rank.INFERRED)
-            elif form.shape is Shape.CLASS:
-                for use in name_uses(site, form, self.names):
-                    yield form, Link(self.names[use.key], Rule.ALIAS, Rank.CLASS)
+            if target := self._targets.get(alias_of(occurrence.signature)):
+                yield LinkedOption(occurrence, MethodLink(target, Rule.ALIAS, Rank.INFERRED))
+            elif occurrence.signature.shape is Shape.CLASS:
+                for use in name_uses(occurrence, self.names):
+                    link = MethodLink(self.names[use.key], Rule.ALIAS, Rank.CLASS)
+                    yield LinkedOption(occurrence, link)
 
 
-def _is_telling(form: Form, knowledge: Knowledge) -> bool:
-    if alias_of(form)[0] == _ANY_SELECTOR:
-        is_word = knowledge.is_common_word(form.value) or form.value in ALGORITHM_WORDS
-        return not is_word and not knowledge.is_household_name(form.value)
-    return len(words(" ".join(form.identity))) >= _FEWEST_TELLING_WORDS
+def _is_telling(signature: Signature, knowledge: Knowledge) -> bool:
+    if alias_of(signature)[0] == _ANY_SELECTOR:
+        is_word = knowledge.is_common_word(signature.value) or signature.value in ALGORITHM_WORDS
+        return not is_word and not knowledge.is_household_name(signature.value)
+    return len(words(" ".join(signature.identity))) >= _FEWEST_TELLING_WORDS
 
 
 def _majorities(votes: Iterable[tuple[_Key, str]]) -> dict[_Key, str]:

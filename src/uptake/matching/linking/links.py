@@ -3,6 +3,8 @@
 from enum import Enum
 from typing import NamedTuple
 
+from uptake.matching.codebase import OptionOccurrence
+
 
 class Rule(Enum):
     """The value completes the sentence shown as evidence."""
@@ -33,7 +35,7 @@ class Rank:
     RELATED = 70
 
 
-class Link(NamedTuple):
+class MethodLink(NamedTuple):
     """`target` is a catalog slug, or the arXiv id of a discovered method.
 
     `value` is what to give a key that has no value of its own.
@@ -43,3 +45,10 @@ class Link(NamedTuple):
     rule: Rule
     rank: int
     value: str | None = None
+
+
+class LinkedOption(NamedTuple):
+    """What a rule gives as evidence, and what the resolver accepts."""
+
+    occurrence: OptionOccurrence
+    link: MethodLink

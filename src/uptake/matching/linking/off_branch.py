@@ -7,21 +7,28 @@ import datetime as dt
 from collections.abc import Sequence
 
 from uptake.domain.code import Commit, RepositoryFacts
-from uptake.matching.codebase import Codebase, Way
+from uptake.matching.codebase import Codebase, OptionOccurrence
 from uptake.matching.known import Knowledge
-from uptake.matching.linking.linker import link_all
-from uptake.matching.usage.presence import Linked
+from uptake.matching.linking.links import LinkedOption
+from uptake.matching.linking.resolver import resolve
 
 
 def links_off_the_branch(
-    codebase: Codebase, unlinked: Sequence[Way], knowledge: Knowledge
-) -> list[Linked]:
-    """`unlinked` are options of releases that the branch's own linker does not explain."""
-    strays = [way for way in unlinked if way[1].identity not in codebase.by_identity]
+    codebase: Codebase, unlinked: Sequence[OptionOccurrence], knowledge: Knowledge
+) -> list[LinkedOption]:
+    """`unlinked` are options of releases that the branch's own links do not explain."""
+    strays = [
+        occurrence
+        for occurrence in unlinked
+        if occurrence.signature.identity not in codebase.by_identity
+    ]
     if not strays:
         return []
-    (linker,) = link_all([_releases_as_history(codebase)], knowledge)
-    return [(way, link) for way in strays for link in linker.links(*way)]
+    releases = _releases_as_history(codebase)
+    (links,) = resolve([releases], knowledge.with_cited(releases.cited))
+    return [
+        LinkedOption(occurrence, link) for occurrence in strays for link in links.of(occurrence)
+    ]
 
 
 def _releases_as_history(codebase: Codebase) -> Codebase:

@@ -1,11 +1,12 @@
 """Follow a linked option back to the names that it had before."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 
-from uptake.matching.codebase import Codebase, Site, Way
-from uptake.matching.linking.forms import DECLARED, Form
-from uptake.matching.linking.links import Link, Rank, Rule
+from uptake.matching.codebase import Codebase, OptionOccurrence
+from uptake.matching.linking.context import RuleContext
+from uptake.matching.linking.links import LinkedOption, MethodLink, Rank, Rule
+from uptake.matching.linking.signatures import DECLARED
 from uptake.options.words import words
 
 _ALIKE = 0.6
@@ -13,50 +14,49 @@ _BOUNDS = {"high", "higher", "low", "max", "min", "upper", "lower"}
 _SHORTEST_TELLING_NOTE = 6
 
 
-def former_names(
-    codebase: Codebase, linked: Iterable[tuple[Way, Link]], unlinked: Sequence[Way]
-) -> Iterator[tuple[Form, Link]]:
+def by_rename(context: RuleContext) -> Iterator[LinkedOption]:
     """An option that leaves in the commit and file where a like one arrives was renamed."""
-    left: dict[tuple[str, str], list[Way]] = defaultdict(list)
-    for site, form in unlinked:
-        if site.removed and site.span.option.kind in DECLARED:
-            left[site.removed.sha, site.span.path].append((site, form))
-    pending = list(linked)
+    codebase = context.codebase
+    left: dict[tuple[str, str], list[OptionOccurrence]] = defaultdict(list)
+    for old in context.unlinked:
+        if old.removed and old.option.kind in DECLARED:
+            left[old.removed.sha, old.span.path].append(old)
+    pending = list(context.linked)
     while pending:
-        (site, form), link = pending.pop()
-        gone = left.get((site.added.sha, site.span.path))
-        if not gone or codebase.birth(form).added is not site.added:
+        new, link = pending.pop()
+        gone = left.get((new.added.sha, new.span.path))
+        if not gone or codebase.birth(new).added is not new.added:
             continue
-        likeness = {way: _likeness((site, form), way) for way in gone}
+        likeness = {old: _likeness(new, old) for old in gone}
         best = max(likeness, key=likeness.__getitem__)
-        if likeness[best] >= _ALIKE and not _outlives(codebase, best[1], site):
+        if likeness[best] >= _ALIKE and not _outlives(codebase, best, new):
             gone.remove(best)
-            renamed = Link(link.target, Rule.RENAME, Rank.INFERRED, link.value)
-            yield best[1], renamed
-            pending.append(((codebase.birth(best[1]), best[1]), renamed))
+            renamed = MethodLink(link.target, Rule.RENAME, Rank.INFERRED, link.value)
+            yield LinkedOption(best, renamed)
+            pending.append(LinkedOption(codebase.birth(best), renamed))
 
 
-def _likeness(new: Way, old: Way) -> float:
-    if new[1].value != old[1].value:
+def _likeness(new: OptionOccurrence, old: OptionOccurrence) -> float:
+    if new.signature.value != old.signature.value:
         return 0
-    was, now = (set(words(form.keys[0])) for _, form in (old, new))
+    was, now = (set(words(occurrence.signature.keys[0])) for occurrence in (old, new))
     if now & _BOUNDS and not was & _BOUNDS:
         # One key was split into two, which is something new.
         return 0
-    notes = [set(words(site.span.option.note)) for site, _ in (new, old)]
+    notes = [set(words(occurrence.option.note)) for occurrence in (new, old)]
     if min(map(len, notes)) >= _SHORTEST_TELLING_NOTE:
         return _overlap(*notes)
-    return _overlap(*(set(words(form.identity[0])) for _, form in (new, old)))
+    return _overlap(*(set(words(occurrence.signature.identity[0])) for occurrence in (new, old)))
 
 
 def _overlap(first: set[str], second: set[str]) -> float:
     return len(first & second) / (len(first | second) or 1)
 
 
-def _outlives(codebase: Codebase, form: Form, successor: Site) -> bool:
+def _outlives(codebase: Codebase, old: OptionOccurrence, successor: OptionOccurrence) -> bool:
     return any(
-        site.span.option.kind in DECLARED
-        and site.facts is successor.facts
-        and site.span.covers(successor.span.first)
-        for site in codebase.by_identity[form.identity]
+        occurrence.option.kind in DECLARED
+        and occurrence.facts is successor.facts
+        and occurrence.span.covers(successor.span.first)
+        for occurrence in codebase.by_identity[old.signature.identity]
     )

@@ -1,78 +1,86 @@
 """What the matcher would not decide, and the catalog lines that would settle it."""
 
 import json
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 
 from uptake.catalog.spellings import Spelling
 from uptake.domain.code import OptionKind
 from uptake.domain.findings import Doubt, ReviewItem
-from uptake.matching.codebase import Site
+from uptake.matching.codebase import OptionOccurrence
 from uptake.matching.history.evidence import describe
-from uptake.matching.known import Candidate, Knowledge
+from uptake.matching.known import Knowledge, MethodCandidate
 from uptake.matching.linking.by_spelling import SpellingIndex
-from uptake.matching.linking.forms import Form, Shape
-from uptake.matching.linking.linker import Linker
-from uptake.matching.linking.links import Link, Rule
+from uptake.matching.linking.links import MethodLink, Rule
+from uptake.matching.linking.resolver import FrameworkLinks
+from uptake.matching.linking.signatures import Shape, Signature
 
 _MAX_CANDIDATES = 6
 
 
-def review_items(linker: Linker, not_methods: Iterable[Spelling]) -> list[ReviewItem]:
-    settled = SpellingIndex((each, Link("", Rule.SPELLING, 0)) for each in not_methods)
-    open_ways = {
-        site: form
-        for site, form in linker.unlinked()
-        if site.span.end is None and not any(settled.matches(site.span, form))
-    }
+def review_items(links: FrameworkLinks, not_methods: Iterable[Spelling]) -> list[ReviewItem]:
+    settled = SpellingIndex((each, MethodLink("", Rule.SPELLING, 0)) for each in not_methods)
+    undecided = dict.fromkeys(
+        occurrence
+        for occurrence in links.unlinked
+        if occurrence.span.end is None
+        and not any(settled.matches(occurrence.span, occurrence.signature))
+    )
     items: dict[str, ReviewItem] = {}
-    for site, form, candidates in [*_ambiguous(linker, open_ways), *_unknown(linker, open_ways)]:
+    for occurrence, candidates in [*_ambiguous(links, undecided), *_unknown(links, undecided)]:
         doubt = Doubt.AMBIGUOUS_NAME if candidates else Doubt.UNKNOWN_OPTION
         reason = "Its name is not decided" if candidates else "It chooses no known method"
         candidates = candidates[:_MAX_CANDIDATES]
         items.setdefault(
-            form.value,
+            occurrence.signature.value,
             ReviewItem(
                 doubt=doubt,
-                framework=linker.codebase.framework.name,
-                option=describe(site.span),
-                date=linker.codebase.birth(form).added.date,
-                evidence=site.evidence(reason),
+                framework=links.codebase.framework.name,
+                option=describe(occurrence.span),
+                date=links.codebase.birth(occurrence).added.date,
+                evidence=occurrence.evidence(reason),
                 candidates=tuple(each.arxiv_id for each in candidates if each.arxiv_id),
-                catalog_lines=_catalog_lines(linker.knowledge, form, candidates),
+                catalog_lines=_catalog_lines(links.knowledge, occurrence.signature, candidates),
             ),
         )
     return list({item.option: item for item in items.values()}.values())
 
 
 def _ambiguous(
-    linker: Linker, open_ways: dict[Site, Form]
-) -> Iterator[tuple[Site, Form, list[Candidate]]]:
-    for usage, candidates in linker.toss_ups:
-        uses = [(site, use) for site, use in usage.uses if use.is_whole and site in open_ways]
+    links: FrameworkLinks, undecided: Collection[OptionOccurrence]
+) -> Iterator[tuple[OptionOccurrence, list[MethodCandidate]]]:
+    for usage, candidates in links.toss_ups:
+        uses = [
+            named for named in usage.uses if named.use.is_whole and named.occurrence in undecided
+        ]
         if uses:
-            site, _ = min(uses, key=lambda each: each[1].rank)
-            yield site, open_ways[site], candidates
+            yield min(uses, key=lambda named: named.use.rank).occurrence, candidates
 
 
 def _unknown(
-    linker: Linker, open_ways: dict[Site, Form]
-) -> Iterator[tuple[Site, Form, list[Candidate]]]:
+    links: FrameworkLinks, undecided: Collection[OptionOccurrence]
+) -> Iterator[tuple[OptionOccurrence, list[MethodCandidate]]]:
     """Values of a key whose other values are methods, and trainers named by an acronym."""
-    choices = [form for (_, form), _ in linker.linked() if form.shape is Shape.CHOICE]
-    selectors = {form.identity[0] for form in choices if form.is_selector}
-    explained = {form.value for form in choices}
-    for site, form in open_ways.items():
-        option = site.span.option
-        is_choice = form.shape is Shape.CHOICE and form.identity[0] in selectors
-        is_trainer = form.shape is Shape.CLASS and option.value.endswith("POTrainer")
-        is_new = form.value not in explained and option.kind is not OptionKind.DOCUMENTED
-        if is_new and (is_choice or (is_trainer and form.value.count("_") == 1)):
-            yield site, form, []
+    choices = [
+        occurrence.signature
+        for occurrence, _ in links.linked
+        if occurrence.signature.shape is Shape.CHOICE
+    ]
+    selectors = {signature.identity[0] for signature in choices if signature.is_selector}
+    explained = {signature.value for signature in choices}
+    for occurrence in undecided:
+        option, signature = occurrence.option, occurrence.signature
+        is_choice = signature.shape is Shape.CHOICE and signature.identity[0] in selectors
+        is_trainer = signature.shape is Shape.CLASS and option.value.endswith("POTrainer")
+        is_new = signature.value not in explained and option.kind is not OptionKind.DOCUMENTED
+        if is_new and (is_choice or (is_trainer and signature.value.count("_") == 1)):
+            yield occurrence, []
 
 
-def _catalog_lines(knowledge: Knowledge, form: Form, candidates: list[Candidate]) -> str:
-    spelling = json.dumps(f"{form.identity[0]}={form.value}")
-    name = form.value.removesuffix("_trainer")
+def _catalog_lines(
+    knowledge: Knowledge, signature: Signature, candidates: list[MethodCandidate]
+) -> str:
+    spelling = json.dumps(f"{signature.identity[0]}={signature.value}")
+    name = signature.value.removesuffix("_trainer")
     blocks = [f"# If it is no published method:\nnot_methods = [{spelling}]"]
     for candidate in candidates:
         if candidate.in_catalog:

@@ -11,10 +11,9 @@ from uptake.domain.code import OptionKind
 from uptake.domain.pulls import PullHead
 from uptake.domain.vocabulary import Tier, name_key
 from uptake.matching.known import Knowledge
-from uptake.matching.linking.forms import Shape
-from uptake.matching.linking.links import Rank, Rule
-from uptake.matching.usage.presence import Linked
-from uptake.options.words import words
+from uptake.matching.linking.links import LinkedOption, Rank, Rule
+from uptake.matching.linking.signatures import Shape
+from uptake.options.words import ADDS, SWITCH_WORDS, words
 
 _LONGEST_NAME_WORDS = 8
 _LONGEST_ACRONYM = 5
@@ -22,9 +21,8 @@ _LONGEST_ACRONYM = 5
 _SUBJECTS_FOR_EACH_NAMING = 20
 _SMALL_COMMITS, _SMALL_FILES = 10, 15
 _FOCUSED_COMMITS, _FOCUSED_FILES = 50, 40
-_IN_ANY_OPTION = {"use", "enable", "type", "mode", "loss", "model"}
-_ADDS = re.compile(r"\b(?:add|implement|support|introduc|integrat|feat)", re.IGNORECASE)
-_UPKEEP = re.compile(r"\W*(?:fix|refactor|remove|revert|rename|move)", re.IGNORECASE)
+_IN_ANY_OPTION = SWITCH_WORDS | {"type", "mode", "loss", "model"}
+_ONLY_CHANGES = re.compile(r"\W*(?:fix|refactor|remove|revert|rename|move)", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -44,9 +42,9 @@ class Intent:
     @property
     def title(self) -> str:
         subjects = self.naming_subjects or self.head.subjects
-        return min(subjects, key=lambda each: not _ADDS.search(each), default="")
+        return min(subjects, key=lambda each: not ADDS.search(each), default="")
 
-    def meant(self, linked: Sequence[Linked]) -> list[Linked]:
+    def meant(self, linked: Sequence[LinkedOption]) -> list[LinkedOption]:
         """The links that the head's own words, citations or size bear out."""
         in_catalog = self.target in self.knowledge.catalog
         is_named, is_cited = bool(self.naming_subjects), self._is_cited()
@@ -57,7 +55,7 @@ class Intent:
         if is_cited and self._is_within(_FOCUSED_COMMITS, _FOCUSED_FILES):
             # Catalog papers are cited for many things, and the catalog knows their options.
             rules = {Rule.NAME, Rule.FOLDER, Rule.SPELLING if in_catalog else Rule.CITATION}
-            return [each for each in linked if each[1].rule in rules]
+            return [each for each in linked if each.link.rule in rules]
         if in_catalog and self._is_within(_SMALL_COMMITS, _SMALL_FILES):
             return [each for each in linked if _is_core_setting(each) and self._speaks_of(each)]
         return []
@@ -71,7 +69,7 @@ class Intent:
 
     def _is_announced(self) -> bool:
         """An acronym that its paper writes in mixed case may be a word in any other: RePO."""
-        subjects = [each for each in self.naming_subjects if not _UPKEEP.match(each)]
+        subjects = [each for each in self.naming_subjects if not _ONLY_CHANGES.match(each)]
         return any(
             name in subject
             if len(name) <= _LONGEST_ACRONYM and not name.isupper()
@@ -80,10 +78,10 @@ class Intent:
             for subject in subjects
         )
 
-    def _speaks_of(self, linked: Linked) -> bool:
+    def _speaks_of(self, linked: LinkedOption) -> bool:
         """As "Sync the reference model" does of `sync_ref_model`."""
-        form = linked[0][1]
-        own = set(words(f"{form.keys[0]} {form.value}")) - _IN_ANY_OPTION
+        signature = linked.occurrence.signature
+        own = set(words(f"{signature.keys[0]} {signature.value}")) - _IN_ANY_OPTION
         return not own.isdisjoint(words(" ".join(self.head.subjects)))
 
     def _is_within(self, commits: int, files: int) -> bool:
@@ -91,14 +89,17 @@ class Intent:
         return bool(head.subjects) and head.commits <= commits and head.files <= files
 
 
-def _selects_by_name(linked: Linked) -> bool:
-    link = linked[1]
+def _selects_by_name(linked: LinkedOption) -> bool:
+    link = linked.link
     return link.rule in (Rule.NAME, Rule.FOLDER) and link.rank != Rank.NAME_IN_KEY
 
 
-def _is_core_setting(linked: Linked) -> bool:
-    (site, form), link = linked
-    is_setting = form.shape in (Shape.CHOICE, Shape.KEY) and site.tier is not Tier.RECIPE
+def _is_core_setting(linked: LinkedOption) -> bool:
+    occurrence, link = linked
+    is_setting = (
+        occurrence.signature.shape in (Shape.CHOICE, Shape.KEY)
+        and occurrence.tier is not Tier.RECIPE
+    )
     return is_setting and link.rule in (Rule.NAME, Rule.SPELLING)
 
 

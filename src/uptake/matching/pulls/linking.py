@@ -4,18 +4,20 @@ import datetime as dt
 import logging
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from itertools import chain
 
+from uptake.domain.code import OptionKind
 from uptake.domain.findings import Implementation
 from uptake.domain.pulls import PullFinding, PullHead
 from uptake.domain.vocabulary import Change, PullState, Status
 from uptake.matching.codebase import Codebase
 from uptake.matching.history.evidence import describe, reason_for
 from uptake.matching.known import Knowledge
-from uptake.matching.linking.linker import Linker, link_all
+from uptake.matching.linking.links import LinkedOption
+from uptake.matching.linking.resolver import FrameworkLinks, resolve
 from uptake.matching.pulls.codebases import as_codebase
 from uptake.matching.pulls.intent import Intent
 from uptake.matching.pulls.isolation import judge_without_failing
-from uptake.matching.usage.presence import Linked
 
 # A head, after its framework's default branch and its repository.
 _Unmerged = tuple[Codebase, str, PullHead]
@@ -45,6 +47,14 @@ def pull_findings(
     )
 
 
+def cited_by(heads: Mapping[str, Sequence[PullHead]]) -> set[str]:
+    cited = set[str]()
+    for head in chain.from_iterable(heads.values()):
+        options = (option for _, _, option in head.options if option.kind is OptionKind.CITATION)
+        cited.update(head.cited, (option.value for option in options))
+    return cited
+
+
 def _log_left_out(unmerged: _Unmerged, error: Exception) -> None:
     _, repository, head = unmerged
     _log.error("%s: pull request %d was not judged: %.300r", repository, head.number, error)
@@ -54,15 +64,15 @@ def _findings(
     unmerged: Sequence[_Unmerged], implementations: Sequence[Implementation], knowledge: Knowledge
 ) -> Iterator[PullFinding]:
     # All at once: one head's citation says what the same name means in another.
-    linkers = link_all([as_codebase(b.framework, name, h) for b, name, h in unmerged], knowledge)
+    resolved = resolve([as_codebase(b.framework, name, h) for b, name, h in unmerged], knowledge)
     landed = {(each.framework, each.method): each for each in implementations}
     seen: dict[tuple[str, str], set[str]] = defaultdict(set)
-    for (branch, repository, head), linker in zip(unmerged, linkers, strict=True):
+    for (branch, repository, head), links in zip(unmerged, resolved, strict=True):
         assert head.started
-        for target, ways in _new_ways(linker, branch, head.started).items():
+        for target, occurrences in _new_options(links, branch, head.started).items():
             implementation = landed.get((branch.framework.name, target))
             intent = Intent(head, knowledge, target)
-            if _had(implementation, head.started) or not (linked := intent.meant(ways)):
+            if _had(implementation, head.started) or not (linked := intent.meant(occurrences)):
                 continue
             state = _state(branch, implementation, linked, head.started)
             # A rebase or a stacked branch brings along another's commits, which then land.
@@ -70,7 +80,9 @@ def _findings(
             seen[repository, target].update(intent.naming_subjects)
             if state is None or (state is not PullState.UNMERGED and not is_first):
                 continue
-            (site, _), link = min(linked, key=lambda each: (each[1].rank, each[0][0].tier.rank))
+            occurrence, link = min(
+                linked, key=lambda each: (each.link.rank, each.occurrence.tier.rank)
+            )
             yield PullFinding(
                 method=target,
                 framework=branch.framework.name,
@@ -78,22 +90,24 @@ def _findings(
                 number=head.number,
                 state=state,
                 title=intent.title,
-                option=describe(site.span),
-                path=site.span.path,
-                line=site.span.line,
-                reason=reason_for(site.span, link),
+                option=describe(occurrence.span),
+                path=occurrence.span.path,
+                line=occurrence.span.line,
+                reason=reason_for(occurrence.span, link),
             )
 
 
-def _new_ways(linker: Linker, branch: Codebase, started: dt.date) -> dict[str, list[Linked]]:
+def _new_options(
+    links: FrameworkLinks, branch: Codebase, started: dt.date
+) -> dict[str, list[LinkedOption]]:
     """A new trainer or recipe copies options that its framework has. It does not add them."""
     found = defaultdict(list)
-    for (site, form), link in linker.linked():
+    for occurrence, link in links.linked:
         if not any(
             each.added.date < started and (each.removed is None or each.removed.date >= started)
-            for each in branch.by_identity.get(form.identity, ())
+            for each in branch.by_identity.get(occurrence.signature.identity, ())
         ):
-            found[link.target].append(((site, form), link))
+            found[link.target].append(LinkedOption(occurrence, link))
     return found
 
 
@@ -105,12 +119,15 @@ def _had(implementation: Implementation | None, day: dt.date) -> bool:
 
 
 def _state(
-    branch: Codebase, implementation: Implementation | None, linked: list[Linked], started: dt.date
+    branch: Codebase,
+    implementation: Implementation | None,
+    linked: list[LinkedOption],
+    started: dt.date,
 ) -> PullState | None:
     """None where the options have landed, but are not taken for this method there."""
     arrived = [
-        any(site.added.date >= started for site in branch.by_identity.get(form.identity, ()))
-        for (_, form), _ in linked
+        any(occurrence.added.date >= started for occurrence in branch.by_identity.get(identity, ()))
+        for identity in (occurrence.signature.identity for occurrence, _ in linked)
     ]
     if implementation is None or all(event.date < started for event in implementation.events):
         return None if all(arrived) else PullState.UNMERGED

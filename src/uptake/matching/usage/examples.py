@@ -8,9 +8,9 @@ from uptake.domain.code import ConfigSpan
 from uptake.domain.findings import Example
 from uptake.domain.usage import Setting
 from uptake.domain.vocabulary import Syntax, name_key
-from uptake.matching.usage.keys import Key, Style
+from uptake.matching.usage.keys import KeyStyle, TypedKey
 from uptake.matching.usage.settings import UNSET, as_typed
-from uptake.matching.usage.trees import Tree
+from uptake.matching.usage.trees import TreeIndex
 from uptake.options.configs.entries import MODULE_KEY
 from uptake.options.paths import Role, role_of
 from uptake.options.words import leaf, words
@@ -22,7 +22,7 @@ _path_key = lru_cache(maxsize=1 << 14)(name_key)
 
 
 def example_of(
-    tree: Tree, settings: Sequence[Setting], names: Sequence[str], arxiv_id: str | None
+    tree: TreeIndex, settings: Sequence[Setting], names: Sequence[str], arxiv_id: str | None
 ) -> Example | None:
     """The config that switches the method on and is most clearly written for it."""
     keys = [name_key(name) for name in names]
@@ -69,8 +69,8 @@ def _tuning(config: ConfigSpan) -> list[Setting]:
 
 def _as_in(config: ConfigSpan, key: str, value: str) -> Setting:
     if config.syntax is Syntax.PYTHON:
-        return Setting(key, value, as_typed(Key(key, Style.CALL), value)[1:-1])
-    style = Style.TOML if config.syntax is Syntax.TOML else Style.OVERRIDE
+        return Setting(key, value, as_typed(TypedKey(key, KeyStyle.CALL), value)[1:-1])
+    style = KeyStyle.TOML if config.syntax is Syntax.TOML else KeyStyle.OVERRIDE
     if key.startswith("--"):
-        style = Style.FLAG if value else Style.SWITCH
-    return Setting(key, value or "true", as_typed(Key(key, style), value))
+        style = KeyStyle.FLAG if value else KeyStyle.SWITCH
+    return Setting(key, value or "true", as_typed(TypedKey(key, style), value))

@@ -7,14 +7,14 @@ from enum import Enum, auto
 
 from uptake.domain.code import Option, OptionKind
 from uptake.domain.vocabulary import Syntax, name_key
-from uptake.matching.usage.trees import Tree, Use
+from uptake.matching.usage.trees import KeyUse, TreeIndex
 from uptake.options.words import is_algorithmic, leaf, snake, words
 
 _EMPTY_WORDS = {"type", "mode", "name", "fn", "register"}
 _SAME_VALUE_BONUS = 1000
 
 
-class Style(Enum):
+class KeyStyle(Enum):
     FLAG = auto()  # --key value
     SWITCH = auto()  # --key
     OVERRIDE = auto()  # a.b=value
@@ -24,22 +24,22 @@ class Style(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Key:
+class TypedKey:
     text: str
-    style: Style
+    style: KeyStyle
     default: str | None = None
     owner: str = ""
     # How much the framework's own examples use it.
     weight: float = 1
 
 
-def whole_key(tree: Tree, option: Option, path: str = "") -> Key | None:
+def whole_key(tree: TreeIndex, option: Option, path: str = "") -> TypedKey | None:
     """None where the option is no key that a user can set, such as a local variable."""
     if option.kind in (OptionKind.ENTRY, OptionKind.MEMBER):
         return _key_of_registry(tree, option)
     if option.key.startswith("--"):
-        style = Style.SWITCH if option.type == "switch" else Style.FLAG
-        return Key(option.key, style, option.default)
+        style = KeyStyle.SWITCH if option.type == "switch" else KeyStyle.FLAG
+        return TypedKey(option.key, style, option.default)
     if option.owner:
         return _key_of_field(tree, option)
     found = _key_of_chain(tree, option.key, option.value, option.default, path)
@@ -47,15 +47,15 @@ def whole_key(tree: Tree, option: Option, path: str = "") -> Key | None:
     return found or (_key_of_registry(tree, option) if option.kind is OptionKind.BRANCH else None)
 
 
-def is_called_in_python(tree: Tree, owner: str) -> bool:
+def is_called_in_python(tree: TreeIndex, owner: str) -> bool:
     """A config class that is handed to a trainer of the same name, as the examples do."""
     trainer = owner.removesuffix("Config") + "Trainer"
     return trainer in tree.classes and tree.is_set_up_in_python and owner not in tree.typed_as
 
 
-def _key_of_field(tree: Tree, field: Option) -> Key:
+def _key_of_field(tree: TreeIndex, field: Option) -> TypedKey:
     if is_called_in_python(tree, field.owner):
-        return Key(field.key, Style.CALL, field.default, field.owner)
+        return TypedKey(field.key, KeyStyle.CALL, field.default, field.owner)
     if (
         field.key in ("type", "name")
         and field.default
@@ -80,8 +80,8 @@ def _key_of_field(tree: Tree, field: Option) -> Key:
 
 
 def _key_of_chain(
-    tree: Tree, chain: str, value: str, default: str | None, path: str = ""
-) -> Key | None:
+    tree: TreeIndex, chain: str, value: str, default: str | None, path: str = ""
+) -> TypedKey | None:
     name = leaf(chain)
     declared = tree.declared.get(name, [])
     flags = [each for each in declared if each.kind is OptionKind.FLAG]
@@ -110,13 +110,13 @@ def _key_of_chain(
     return None
 
 
-def _key_of_registry(tree: Tree, entry: Option) -> Key | None:
+def _key_of_registry(tree: TreeIndex, entry: Option) -> TypedKey | None:
     """The key that takes this registry's values: by its annotation, else by the examples."""
     if fields := tree.typed_as.get(entry.key):
         return _key_of_field(tree, fields[0]._replace(value=entry.value))
     values = {snake(each.value) for each in tree.of_kind[entry.kind] if each.key == entry.key}
     registry_words = {word[:3] for word in words(entry.key) if word not in _EMPTY_WORDS}
-    takers: dict[str, list[Use]] = defaultdict(list)
+    takers: dict[str, list[KeyUse]] = defaultdict(list)
     for value in values:
         for use in tree.uses_of_value.get(value, ()):
             name = leaf(use.key)
@@ -138,7 +138,7 @@ def _ends_alike(flag: str, chain: str) -> bool:
     return ours == theirs or ("_" in theirs[-1] and ours == theirs[-1:])
 
 
-def _agreeing(uses: Iterable[Use], keys: list[str]) -> list[Use]:
+def _agreeing(uses: Iterable[KeyUse], keys: list[str]) -> list[KeyUse]:
     """The uses that name the same container as one of `keys`."""
     nested = {tuple(key.split(".")[-2:]) for key in keys if "." in key}
     if not nested:
@@ -147,7 +147,7 @@ def _agreeing(uses: Iterable[Use], keys: list[str]) -> list[Use]:
     return [use for use in uses if tuple(map(leaf, use.key.split(".")[-2:])) in nested]
 
 
-def _commonest(uses: list[Use], value: str) -> Use | None:
+def _commonest(uses: list[KeyUse], value: str) -> KeyUse | None:
     weights: dict[str, float] = defaultdict(float)
     for use in uses:
         weights[use.key] += (
@@ -175,21 +175,23 @@ def _with_leaf(key: str, name: str) -> str:
     return f"--{name.replace('_', '-') if '-' in last[2:] else name}"
 
 
-def _as_used(tree: Tree, key: str, uses: list[Use], default: str | None) -> Key:
+def _as_used(tree: TreeIndex, key: str, uses: list[KeyUse], default: str | None) -> TypedKey:
     # A defaults file overrides the class that it fills.
     in_files = (use.value for use in uses if use.key == key and not use.config)
     default = next((value for value in in_files if "$" not in value), default)
     syntaxes = {use.config.syntax for use in uses if use.config and use.weight >= 1}
-    style = Style.OVERRIDE
+    style = KeyStyle.OVERRIDE
     if "." not in key and not key.startswith("--") and tree.is_set_up_by_flags:
-        return Key(f"--{key}", Style.FLAG, default)
+        return TypedKey(f"--{key}", KeyStyle.FLAG, default)
     if key.startswith("--"):
         is_bare = all(not use.value for use in uses if use.key == key)
-        style = Style.SWITCH if is_bare and any(use.key == key for use in uses) else Style.FLAG
+        style = (
+            KeyStyle.SWITCH if is_bare and any(use.key == key for use in uses) else KeyStyle.FLAG
+        )
     elif syntaxes == {Syntax.TOML}:
-        style = Style.TOML
+        style = KeyStyle.TOML
     elif syntaxes == {Syntax.YAML} and "." not in key:
-        style = Style.YAML
-    return Key(
+        style = KeyStyle.YAML
+    return TypedKey(
         key, style, default, weight=sum(use.times * use.weight for use in uses if use.key == key)
     )

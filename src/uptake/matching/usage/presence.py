@@ -6,15 +6,14 @@ from dataclasses import dataclass
 
 from uptake.domain.usage import Setting
 from uptake.domain.vocabulary import Tier
-from uptake.matching.codebase import Site, Way
+from uptake.matching.codebase import OptionOccurrence
 from uptake.matching.known import Knowledge
-from uptake.matching.linking.forms import Shape
-from uptake.matching.linking.links import Link, Rank
+from uptake.matching.linking.links import LinkedOption, Rank
+from uptake.matching.linking.signatures import Shape
 from uptake.matching.usage.settings import settings_of
-from uptake.matching.usage.trees import Tree
+from uptake.matching.usage.trees import TreeIndex
 from uptake.options.words import words
 
-Linked = tuple[Way, Link]
 # With fewer of its parts than this, and no option of its own, a composite method is not there.
 PARTS_OF_A_WHOLE = 2
 # The default of such a key does nothing until another key turns the feature on.
@@ -25,41 +24,45 @@ _ONLY_ONCE_ENABLED = {"kl", "correction", "distillation", "importance", "rejecti
 class Presence:
     """`live` is empty where all that the tree has is keys that nothing reads."""
 
-    live: list[Linked]
+    live: list[LinkedOption]
     ignored_keys: list[str]
     tier: Tier
     settings: list[Setting]
-    shown: Linked
+    shown: LinkedOption
 
 
-def by_target(linked: Iterable[Linked], knowledge: Knowledge) -> dict[str, list[Linked]]:
+def by_target(
+    linked: Iterable[LinkedOption], knowledge: Knowledge
+) -> dict[str, list[LinkedOption]]:
     """A composite method gets the options of its parts too."""
-    grouped: dict[str, list[Linked]] = defaultdict(list)
-    parts: dict[str, list[Linked]] = defaultdict(list)
-    for way, link in linked:
-        grouped[link.target].append((way, link))
-        if whole := knowledge.whole_of(link.target):
-            parts[whole].append((way, link))
+    grouped: dict[str, list[LinkedOption]] = defaultdict(list)
+    parts: dict[str, list[LinkedOption]] = defaultdict(list)
+    for each in linked:
+        grouped[each.link.target].append(each)
+        if whole := knowledge.whole_of(each.link.target):
+            parts[whole].append(each)
     for whole, found in parts.items():
         if whole in grouped or len({link.target for _, link in found}) >= PARTS_OF_A_WHOLE:
             grouped[whole] += found
     return dict(grouped)
 
 
-def presence(tree: Tree, linked: list[Linked], related: Iterable[Linked]) -> Presence:
-    live = [each for each in linked if not _is_dead(tree, each[0][0])]
-    dead = [each for each in linked if _is_dead(tree, each[0][0])]
+def presence(
+    tree: TreeIndex, linked: list[LinkedOption], related: Iterable[LinkedOption]
+) -> Presence:
+    live = [each for each in linked if not _is_dead(tree, each.occurrence)]
+    dead = [each for each in linked if _is_dead(tree, each.occurrence)]
     ignored = [setting.key for setting, _ in settings_of(tree, dead)] if dead else []
-    if dead and all(site.in_recipe_repository for (site, _), _ in live):
+    if dead and all(occurrence.in_recipe_repository for occurrence, _ in live):
         # The framework itself accepts the key and ignores it, whatever another repository does.
         live = []
     if not live:
-        return Presence([], ignored, dead[0][0][0].tier, [], dead[0])
-    tier = min((_tier(tree, site) for (site, _), _ in live), key=lambda each: each.rank)
-    usable = [each for each in related if not _is_dead(tree, each[0][0])]
+        return Presence([], ignored, dead[0].occurrence.tier, [], dead[0])
+    tier = min((_tier(tree, occurrence) for occurrence, _ in live), key=lambda each: each.rank)
+    usable = [each for each in related if not _is_dead(tree, each.occurrence)]
     found = settings_of(tree, [*live, *usable])
-    best = [each for each in live if found and each[0][0] is found[0][1]]
-    shown = (best or [min(live, key=lambda each: (each[0][0].tier.rank, each[1].rank))])[0]
+    best = [each for each in live if found and each.occurrence is found[0].occurrence]
+    shown = (best or [min(live, key=lambda each: (each.occurrence.tier.rank, each.link.rank))])[0]
     settings = [setting for setting, _ in found]
     is_composite = len({link.target for _, link in live}) > 1
     if tier is Tier.CORE and best and not is_composite and _is_on_by_default(settings[0], shown):
@@ -67,19 +70,19 @@ def presence(tree: Tree, linked: list[Linked], related: Iterable[Linked]) -> Pre
     return Presence(live, ignored, tier, settings, shown)
 
 
-def _is_dead(tree: Tree, site: Site) -> bool:
-    name = tree.unread_key(site.span.option)
-    return name is not None and not tree.unread[name] and not site.in_recipe_repository
+def _is_dead(tree: TreeIndex, occurrence: OptionOccurrence) -> bool:
+    name = tree.unread_key(occurrence.option)
+    return name is not None and not tree.unread[name] and not occurrence.in_recipe_repository
 
 
-def _tier(tree: Tree, site: Site) -> Tier:
+def _tier(tree: TreeIndex, occurrence: OptionOccurrence) -> Tier:
     """A key that only a recipe reads is part of that recipe, wherever it is declared."""
-    return Tier.RECIPE if tree.unread_key(site.span.option) else site.tier
+    return Tier.RECIPE if tree.unread_key(occurrence.option) else occurrence.tier
 
 
-def _is_on_by_default(setting: Setting, shown: Linked) -> bool:
-    (_, form), link = shown
-    selects = form.shape is Shape.CHOICE or setting.value in ("true", "false")
+def _is_on_by_default(setting: Setting, shown: LinkedOption) -> bool:
+    occurrence, link = shown
+    selects = occurrence.signature.shape is Shape.CHOICE or setting.value in ("true", "false")
     is_default = (setting.default or "").lower() == setting.value.lower() != "none"
     is_sure = link.rank < Rank.INFERRED and _ONLY_ONCE_ENABLED.isdisjoint(words(setting.key))
     return selects and is_default and is_sure

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from uptake.domain.code import ConfigSpan, Option, OptionKind, Span
 from uptake.domain.vocabulary import Syntax
-from uptake.matching.linking.forms import owner_words
+from uptake.matching.linking.signatures import owner_words
 from uptake.options.paths import Role, role_of
 from uptake.options.unread import attribute_of
 from uptake.options.words import leaf, snake
@@ -22,7 +22,7 @@ _SHARE_OF_PYTHON_EXAMPLES = 0.1
 _SHARE_OF_FLAGS = 0.6
 
 
-class Use(NamedTuple):
+class KeyUse(NamedTuple):
     """A key as the framework itself writes it: in an example, or else in its defaults."""
 
     key: str
@@ -33,20 +33,21 @@ class Use(NamedTuple):
 
 
 @lru_cache(maxsize=1 << 12)
-def _uses_in(config: ConfigSpan) -> list[tuple[str, Use]]:
+def _uses_in(config: ConfigSpan) -> list[tuple[str, KeyUse]]:
     """Most configs are the same in the next release."""
     weight = 2 if config.syntax is Syntax.SHELL else 1
     weight_here = _PASSING_WEIGHT if role_of(config.path) is Role.DOC else weight
     return [
-        (leaf(key), Use(key, value, config, weight_here)) for key, value in config.settings.items()
+        (leaf(key), KeyUse(key, value, config, weight_here))
+        for key, value in config.settings.items()
     ]
 
 
-class Tree:
+class TreeIndex:
     def __init__(self, commit: str, spans: Iterable[Span], configs: Iterable[ConfigSpan]) -> None:
         self.commit = commit
         self.configs = list(configs)
-        self._tallies: dict[str, list[Use]] = {}
+        self._tallies: dict[str, list[KeyUse]] = {}
         self.of_kind: dict[OptionKind, list[Option]] = defaultdict(list)
         for span in spans:
             self.of_kind[span.option.kind].append(span.option)
@@ -63,7 +64,7 @@ class Tree:
         return next((name for name in names if name in self.unread), None)
 
     @cached_property
-    def uses(self) -> dict[str, list[Use]]:
+    def uses(self) -> dict[str, list[KeyUse]]:
         """By the last part of the key."""
         found = defaultdict(list)
         for config in self.configs:
@@ -73,12 +74,12 @@ class Tree:
             # A key with an @ is Hydra's own, and no setting.
             if not option.value and "@" not in option.key:
                 found[leaf(option.key)].append(
-                    Use(option.key, option.default or "", None, _PASSING_WEIGHT)
+                    KeyUse(option.key, option.default or "", None, _PASSING_WEIGHT)
                 )
         return dict(found)
 
     @cached_property
-    def uses_of_value(self) -> dict[str, list[Use]]:
+    def uses_of_value(self) -> dict[str, list[KeyUse]]:
         """By the value, or the last part of an import path."""
         found = defaultdict(list)
         for uses in self.uses.values():
@@ -90,7 +91,7 @@ class Tree:
         return dict(found)
 
     @cached_property
-    def sample_uses(self) -> list[Use]:
+    def sample_uses(self) -> list[KeyUse]:
         return [uses[0] for uses in self.uses.values()]
 
     @cached_property
@@ -98,10 +99,10 @@ class Tree:
         scripted = [use for uses in self.uses.values() for use in uses if use.weight >= 1]
         return sum(use.key.startswith("--") for use in scripted) > len(scripted) * _SHARE_OF_FLAGS
 
-    def tallied(self, name: str) -> list[Use]:
+    def tallied(self, name: str) -> list[KeyUse]:
         """The uses of a key, with those that differ only in their file made one."""
         if name not in self._tallies:
-            tally: dict[tuple[object, ...], Use] = {}
+            tally: dict[tuple[object, ...], KeyUse] = {}
             for use in self.uses.get(name, ()):
                 alike = (use.key, use.value, use.weight, use.config and use.config.syntax)
                 known = tally.get(alike)

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from uptake.domain.code import Commit, OptionKind, Release, Track
 from uptake.domain.missing import MISSING
 from uptake.domain.versions import stable_version
-from uptake.options.declarations import Found
+from uptake.options.declarations import OptionAtRow
 from uptake.options.examples import read_examples
 from uptake.options.nesting import config_past_limit
 from uptake.options.paths import Role, role_of
@@ -26,7 +26,7 @@ from uptake.sources.git_objects import (
 # Findings about a whole tree are filed under this path.
 _WHOLE_TREE = ""
 # The options of versions of files. None where one is wanted and has not been met yet.
-Parsed = dict[FileChange, list[Found] | None]
+Parsed = dict[FileChange, list[OptionAtRow] | None]
 
 
 def versions_in(git: Git, tags: Sequence[Tag]) -> Parsed:
@@ -148,7 +148,7 @@ def _contents(git: Git, changes: Sequence[FileChange]) -> Iterator[bytes | str |
 
 def _options(
     reader: OptionReader, tracker: SpanTracker, change: FileChange, content: bytes | str | None
-) -> list[Found]:
+) -> list[OptionAtRow]:
     path = change.path
     if content is None:
         reader.forget(path)
@@ -160,7 +160,7 @@ def _options(
     return [*((span.line - 1, span.option) for span in spans), _unread(change, content)]
 
 
-def _unread(change: FileChange, reason: str) -> Found:
+def _unread(change: FileChange, reason: str) -> OptionAtRow:
     """A missing blob is named, so that a later sync can look for it."""
     row, option = skipped(reason)
     return row, option._replace(key=change.blob or "") if reason == MISSING else option

@@ -9,7 +9,7 @@ from dataclasses import replace
 from uptake.domain.arxiv_ids import cited_ids
 from uptake.domain.code import Option, OptionKind
 from uptake.domain.pulls import AddedOption, HeadStatus, PullHead
-from uptake.options.declarations import Found
+from uptake.options.declarations import OptionAtRow
 from uptake.options.reader import (
     EXTRACTOR_VERSION,
     MAX_OPTIONS_IN_A_FILE,
@@ -174,7 +174,7 @@ def _added_options(
 
 def _versions(
     git: Git, by_path: Mapping[str, Sequence[tuple[str, Edit]]]
-) -> Iterator[tuple[str, dict[str, dict[_Identity, Found] | None]]]:
+) -> Iterator[tuple[str, dict[str, dict[_Identity, OptionAtRow] | None]]]:
     """Each path with the options in each of its blobs, or None where one cannot be had."""
     blobs = {
         path: dict.fromkeys(blob for _, edit in edits for blob in (edit.old, edit.new) if blob)
@@ -190,10 +190,10 @@ def _versions(
 
 def _options(
     reader: OptionReader, path: str, content: bytes | str
-) -> dict[_Identity, Found] | None:
+) -> dict[_Identity, OptionAtRow] | None:
     if isinstance(content, str):
         return None
-    options: dict[_Identity, Found] = {}
+    options: dict[_Identity, OptionAtRow] = {}
     found = reader.read(path, content)
     if len(found) > MAX_OPTIONS_IN_A_FILE and path.endswith(".py"):
         return None

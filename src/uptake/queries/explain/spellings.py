@@ -8,8 +8,8 @@ from uptake.catalog.spellings import Spelling
 from uptake.domain.code import Option, OptionKind, Span
 from uptake.domain.vocabulary import Origin, name_key
 from uptake.matching.linking.by_spelling import SpellingIndex
-from uptake.matching.linking.forms import form_of
-from uptake.matching.linking.links import Link, Rule
+from uptake.matching.linking.links import MethodLink, Rule
+from uptake.matching.linking.signatures import signature_of
 from uptake.queries.explain.config import Given, is_boolean, is_unset, numbers
 from uptake.queries.method.summary import every_method
 from uptake.queries.snapshot import Snapshot
@@ -33,19 +33,23 @@ class Spellings:
     def of_setting(self, given: Given) -> Spelled:
         spelled = Spelled()
         for span in _spans(given):
-            if not (form := form_of(span)):
+            if not (signature := signature_of(span)):
                 continue
-            if form.is_selector and (slug := self._named.get(name_key(form.value))):
-                spelled.selects.setdefault(slug, Spelling("*", form.value))
-            for spelling, link in self._options.matches(span, form):
+            if signature.is_selector and (slug := self._named.get(name_key(signature.value))):
+                spelled.selects.setdefault(slug, Spelling("*", signature.value))
+            for spelling, link in self._options.matches(span, signature):
                 spelled.selects.setdefault(link.target, spelling)
-            spelled.tunes |= {link.target for _, link in self._related.matches(span, form)}
+            spelled.tunes |= {link.target for _, link in self._related.matches(span, signature)}
         return spelled
 
     def of_function(self, name: str) -> set[str]:
         span = Span("", Option(OptionKind.FUNCTION, value=name), 0, 0, 0)
-        form = form_of(span)
-        return {link.target for _, link in self._options.matches(span, form)} if form else set()
+        signature = signature_of(span)
+        return (
+            {link.target for _, link in self._options.matches(span, signature)}
+            if signature
+            else set()
+        )
 
 
 def _spans(given: Given) -> Iterator[Span]:
@@ -59,7 +63,7 @@ def _spans(given: Given) -> Iterator[Span]:
         yield Span("", Option(OptionKind.FIELD, key, type="bool" if is_switch else ""), 0, 0, 0)
 
 
-_Linked = list[tuple[Spelling, Link]]
+_Linked = list[tuple[Spelling, MethodLink]]
 
 
 def _load(snapshot: Snapshot) -> tuple[_Linked, _Linked, dict[str, str]]:
@@ -67,7 +71,7 @@ def _load(snapshot: Snapshot) -> tuple[_Linked, _Linked, dict[str, str]]:
     entries = {slug: each for slug, each in load_catalog().methods.items() if slug in known}
     options, related = (
         [
-            (spelling, Link(slug, Rule.SPELLING, 0))
+            (spelling, MethodLink(slug, Rule.SPELLING, 0))
             for slug, entry in entries.items()
             for spelling in getattr(entry, name)
         ]

@@ -8,6 +8,9 @@ from functools import lru_cache
 from uptake.domain.code import OptionKind, Span
 from uptake.options.words import is_algorithmic, is_infrastructure, snake, words
 
+# A key and its value.
+Identity = tuple[str, str]
+
 
 class Shape(Enum):
     CHOICE = auto()  # a value of a key
@@ -36,7 +39,7 @@ _GRADER_WORDS = {"manager", "rm", "source", "task", "data", "prompt", "template"
 
 
 @dataclass(frozen=True, slots=True)
-class Form:
+class Signature:
     """`keys` are the ways to say the key, shortest first: `type`, `kl_ctrl_type`.
 
     A selector is a key whose values choose the algorithm. `identity` is the same wherever one
@@ -48,16 +51,16 @@ class Form:
     value: str
     is_algorithmic: bool
     is_selector: bool
-    identity: tuple[str, str]
+    identity: Identity
 
 
-def form_of(span: Span) -> Form | None:
+def signature_of(span: Span) -> Signature | None:
     """None for what is no way in."""
     kind, key, value, owner = span.option[:4]
     if kind is OptionKind.ENTRYPOINT:
         value = span.path.rpartition("/")[2].removesuffix(".py")
     is_of_a_class = kind in (OptionKind.FIELD, OptionKind.DOCUMENTED) and key[:1] != "-"
-    return _form(kind, key, value, owner if is_of_a_class else "")
+    return _signature(kind, key, value, owner if is_of_a_class else "")
 
 
 def owner_words(owner: str) -> tuple[str, ...]:
@@ -65,12 +68,12 @@ def owner_words(owner: str) -> tuple[str, ...]:
 
 
 @lru_cache(maxsize=1 << 17)
-def _form(kind: OptionKind, key: str, value: str, owner: str) -> Form | None:
+def _signature(kind: OptionKind, key: str, value: str, owner: str) -> Signature | None:
     if kind in _NO_WAY_IN:
         return None
     if shape := _NAMED.get(kind):
         name = snake(value)
-        return Form(shape, (kind.value,), name, True, False, (kind.value, name))
+        return Signature(shape, (kind.value,), name, True, False, (kind.value, name))
     parts = [snake(part) for part in key.split(".")]
     if container := "_".join(owner_words(owner)):
         parts.insert(0, container)
@@ -89,7 +92,7 @@ def _form(kind: OptionKind, key: str, value: str, owner: str) -> Form | None:
     is_selector = is_selector or (is_discriminator and is_algorithmic(own))
     algorithmic = is_selector or is_algorithmic(own) or is_algorithmic(keys[-1])
     shape = Shape.CHOICE if value else Shape.KEY
-    return Form(shape, keys, snake(value), algorithmic, is_selector, (own, snake(value)))
+    return Signature(shape, keys, snake(value), algorithmic, is_selector, (own, snake(value)))
 
 
 def is_switch(span: Span) -> bool:

@@ -1,0 +1,54 @@
+"""The two rules that need only the option itself: the catalog's spellings, and names."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+
+from uptake.matching.codebase import Codebase, OptionOccurrence
+from uptake.matching.known import Knowledge, MethodCandidate
+from uptake.matching.linking.by_name import name_uses
+from uptake.matching.linking.homonyms import NamedOption, NameUsage
+from uptake.matching.linking.links import MethodLink, Rank
+
+
+def by_spelling(
+    occurrence: OptionOccurrence, codebase: Codebase, knowledge: Knowledge
+) -> list[MethodLink]:
+    return [
+        link
+        for spelling, link in knowledge.spellings.matches(occurrence.span, occurrence.signature)
+        if not (word := spelling.beside)
+        or any(
+            word in other.signature.keys[0] or word == other.signature.value
+            for other in codebase.neighbours(occurrence)
+        )
+    ]
+
+
+def name_usages(codebase: Codebase, knowledge: Knowledge) -> list[NameUsage]:
+    uses = defaultdict(list)
+    for occurrence in codebase.options:
+        for use in name_uses(occurrence, knowledge.names):
+            if use.is_whole or not by_spelling(occurrence, codebase, knowledge):
+                uses[use.key].append(NamedOption(occurrence, use))
+    return [NameUsage(codebase, name, named) for name, named in uses.items()]
+
+
+def direct_links(
+    occurrence: OptionOccurrence,
+    codebase: Codebase,
+    knowledge: Knowledge,
+    meanings: Mapping[str, MethodCandidate],
+) -> list[MethodLink]:
+    """A spelling outranks a name that is only part of the option, or is that of its whole."""
+    links = by_spelling(occurrence, codebase, knowledge)
+    wholes = {knowledge.whole_of(link.target) for link in links}
+    for use in name_uses(occurrence, knowledge.names):
+        meaning = meanings.get(use.key)
+        if meaning is None or meaning.target in wholes:
+            continue
+        if use.is_whole or not (links or meaning.is_common):
+            # `loss=ppo` is the clipped loss that most methods share; the catalog knows better keys.
+            is_vague = meaning.is_common and use.rank == Rank.NAMED_VALUE
+            rank = Rank.COMMON_NAME_AS_VALUE if is_vague else use.rank
+            links.append(MethodLink(meaning.target, use.rule, rank))
+    return links
