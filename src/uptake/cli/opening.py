@@ -39,7 +39,8 @@ def reading(of_starter: str = "`uptake sync` replaces them.") -> Iterator[Snapsh
 @contextmanager
 def analysed() -> Iterator[Snapshot]:
     """Loads the pipeline only if there has never been an analysis."""
-    with Reader.of(Settings().database).closing() as reader:
+    settings = Settings()
+    with Reader.of(settings.database, settings.operator_catalog).closing() as reader:
         with reader.open() as snapshot:
             if snapshot.analysis:
                 yield snapshot

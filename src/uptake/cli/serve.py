@@ -22,7 +22,8 @@ def serve(
     from uptake.web.pages.preparing import preparing
 
     with working() as instance:
-        app = create_app(instance.engine, instance.settings.rate_limit)
+        settings = instance.settings
+        app = create_app(instance.engine, settings.rate_limit, settings.operator_catalog)
     with ExitStack() as running:
         running.callback(instance.engine.dispose)
         if not no_sync:

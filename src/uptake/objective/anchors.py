@@ -8,8 +8,8 @@ from functools import cache, lru_cache
 import tree_sitter_python
 from tree_sitter import Language, Node, Parser
 
-from uptake.catalog.profiles.fingerprints import AnchoredCode, Fingerprint
 from uptake.catalog.profiles.format import Anchor
+from uptake.domain.anchors import AnchoredCode, Fingerprint
 from uptake.domain.trees import SourceTree
 
 _LANGUAGE = Language(tree_sitter_python.language())

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cached_property
 
-from uptake.catalog.profiles.fingerprints import AnchoredCode, Fingerprint, ProfiledTree
+from uptake.catalog.profiles.fingerprints import ProfiledTree
 from uptake.catalog.profiles.format import Check, EntryPoint, Key, Lack, Rule, Scoped
 from uptake.catalog.profiles.loading import AnchoredProfile
 from uptake.catalog.profiles.values import UNKNOWN, Unknown, Value, Written, items, scalar
+from uptake.domain.anchors import AnchoredCode, Fingerprint
 
 # A tree in which fewer of the anchors' symbols exist is another program.
 MIN_SHARE_FOUND = 1 / 3
@@ -73,8 +74,8 @@ class Rulebook:
     read_in: ProfiledTree
     commit: str
     fingerprint: Fingerprint
-    # The tree's own defaults, by key as typed, where it is not the one that was read.
-    own_defaults: Mapping[str, Written] = field(default_factory=dict)
+    # By entry point and key, the defaults that have changed since.
+    own_defaults: Mapping[tuple[str, str], Written] = field(default_factory=dict)
 
     @property
     def was_read(self) -> bool:
@@ -125,9 +126,6 @@ class Rulebook:
                 return Citation(self.read_in.commit, code, self.read_in)
         return None
 
-    def with_defaults(self, defaults: Mapping[str, Written]) -> "Rulebook":
-        return replace(self, own_defaults=defaults)
-
     @cached_property
     def _positions(self) -> dict[str, int]:
         return {tree.name: position for position, tree in enumerate(self.anchored.trees)}
@@ -141,7 +139,7 @@ class Rulebook:
         profile, keys = self.anchored.profile, {}
         for name, variants in profile.keys.items():
             if key := next((one for one in variants if self.applies(one, entry)), None):
-                own = self.own_defaults.get(key.key)
+                own = self.own_defaults.get((entry.name, name))
                 keys[name] = key if own is None else key.model_copy(update={"default": own})
         return EntryRules(
             entry,

@@ -10,6 +10,7 @@ from uptake.pipeline.analysing.analysis import analyze
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.operating.locks import ADDING, IN_PARALLEL, holding, holding_syncs
 from uptake.pipeline.tracked import find_framework, tracked_in
+from uptake.store.facts.anchors import replace_fingerprints
 from uptake.store.facts.code import delete_facts
 from uptake.store.facts.fixes import delete_patches
 from uptake.store.facts.pulls import forget_pulls
@@ -54,6 +55,7 @@ def remove_framework(instance: Instance, name: str) -> Framework:
         choose_framework(connection, framework.name, tracked=False)
         forget_attempts(connection, framework.name)
         forget_pack(connection, framework.name)
+        replace_fingerprints(connection, framework.name, {})
         for repository in framework.repositories:
             delete_facts(connection, repository)
             delete_patches(connection, repository)

@@ -8,6 +8,7 @@ from uptake.domain.errors import InputError, SourceError, UptakeError
 from uptake.domain.frameworks import Framework
 from uptake.domain.sources import PER_FRAMEWORK, SOURCES
 from uptake.pipeline.analysing.analysis import analyze
+from uptake.pipeline.code.anchors import sync_anchors
 from uptake.pipeline.code.fixes import sync_patches
 from uptake.pipeline.code.rules import sync_rules
 from uptake.pipeline.code.schemas import sync_schemas
@@ -37,7 +38,7 @@ def _code(instance: Instance, frameworks: Sequence[Framework]) -> list[str]:
     failures = sync_code(instance, patterns)
     # Where the code failed the next steps would too, and record a symptom over the cause.
     read = [each for each in frameworks if each.name not in _subjects(failures)]
-    for step in (sync_patches, sync_rules, sync_schemas):
+    for step in (sync_patches, sync_rules, sync_schemas, sync_anchors):
         failures += step(instance, read)
     return failures
 

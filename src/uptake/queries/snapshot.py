@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import lru_cache
+from pathlib import Path
 from threading import Lock
 from typing import Any, TypeVar
 
@@ -43,6 +44,7 @@ class Snapshot:
     _remembered: dict[Any, Any]
     # Each source and scope whose last attempt failed, and that has no success that is fresh.
     failing: frozenset[tuple[str, str]] = frozenset()
+    operator_catalog: Path | None = None
 
     def remember(self, load: Callable[["Snapshot"], T]) -> T:
         """The result of `load`, computed once per analysis. It may read findings only."""
@@ -63,14 +65,14 @@ class Snapshot:
 class Reader:
     """Opens snapshots of one database. Threads may share it."""
 
-    def __init__(self, engine: Engine) -> None:
-        self.engine = engine
+    def __init__(self, engine: Engine, operator_catalog: Path | None = None) -> None:
+        self.engine, self._operator_catalog = engine, operator_catalog
         self._latest: tuple[Any, Analysis | None, dict[Any, Any]] = (None, None, {})
 
     @classmethod
-    def of(cls, url: str) -> "Reader":
+    def of(cls, url: str, operator_catalog: Path | None = None) -> "Reader":
         """Creates or migrates the database as needed."""
-        return cls(open_database(url))
+        return cls(open_database(url), operator_catalog)
 
     @contextmanager
     def closing(self) -> Iterator["Reader"]:
@@ -93,7 +95,7 @@ class Reader:
             if row is None or state != seen:
                 analysis, remembered = Analysis(**row._asdict()) if row else None, {}
                 self._latest = (state, analysis, remembered)
-            yield Snapshot(connection, analysis, remembered, failing)
+            yield Snapshot(connection, analysis, remembered, failing, self._operator_catalog)
 
 
 @lru_cache(1)

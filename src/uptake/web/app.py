@@ -19,7 +19,9 @@ from uptake.web.protocol.rate_limit import RateLimit
 from uptake.web.registry import FOOTER, NAVIGATION, ROUTERS
 
 
-def create_app(engine: Engine, rate_limit: int = RATE_LIMIT) -> FastAPI:
+def create_app(
+    engine: Engine, rate_limit: int = RATE_LIMIT, operator_catalog: Path | None = None
+) -> FastAPI:
     """`rate_limit` is in requests a minute from one address; 0 is for none."""
     build_schemas()
     app = FastAPI(
@@ -32,7 +34,7 @@ def create_app(engine: Engine, rate_limit: int = RATE_LIMIT) -> FastAPI:
         responses=problems.DOCUMENTED,
         generate_unique_id_function=lambda route: route.name,
     )
-    app.state.reader = Reader(engine)
+    app.state.reader = Reader(engine, operator_catalog)
     app.state.templates = template_environment(navigation=NAVIGATION, footer=FOOTER)
     app.state.fixed_paths = [path for _, path in (*NAVIGATION, *FOOTER)]
     for router in ROUTERS:

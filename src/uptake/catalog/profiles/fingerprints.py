@@ -1,24 +1,15 @@
 """The record of the code that a profile was read from: digests and lines, never text."""
 
 import json
-from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+
+from uptake.domain.anchors import AnchoredCode, Fingerprint
+
+# Stands for the default branch, as it was read, wherever a release can be named.
+HEAD = "head"
 
 
-class AnchoredCode(NamedTuple):
-    """An anchor's statements in one tree."""
-
-    digest: str
-    path: str
-    line: int
-
-
-# By an anchor's identity. One that the tree lacks is None; one that was not looked for is left out.
-Fingerprint = Mapping[str, AnchoredCode | None]
-
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class ProfiledTree:
     """`name` is a release's tag, or `head`."""
 
@@ -26,6 +17,10 @@ class ProfiledTree:
     commit: str
     date: str
     anchors: Fingerprint
+
+    @property
+    def label(self) -> str:
+        return f"the default branch on {self.date}" if self.name == HEAD else self.name
 
 
 def parse_trees(text: str) -> list[ProfiledTree]:

@@ -12,8 +12,6 @@ from uptake.domain.digests import digest_of
 from uptake.domain.objective import RULE_FACETS, FacetValue
 from uptake.domain.vocabulary import Tier
 
-# Stands for the default branch, as it was read, wherever a release can be named.
-HEAD = "head"
 # What a rule gives for a facet that its code does not settle, such as by a plug-in.
 UNREAD = "unknown"
 Texts = Annotated[tuple[str, ...], BeforeValidator(lambda v: [v] if isinstance(v, str) else v)]

@@ -6,8 +6,8 @@ from itertools import groupby
 from pathlib import Path
 
 from uptake.catalog.loading import describe_framework, load_catalog
-from uptake.catalog.profiles.fingerprints import ProfiledTree, format_trees
-from uptake.catalog.profiles.format import HEAD, Profile
+from uptake.catalog.profiles.fingerprints import HEAD, ProfiledTree, format_trees
+from uptake.catalog.profiles.format import Profile
 from uptake.catalog.profiles.loading import load_profile, parse_profile, record_beside
 from uptake.domain.code import Release
 from uptake.domain.errors import InputError

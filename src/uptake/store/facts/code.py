@@ -46,11 +46,15 @@ def synced_head(connection: Connection, repository: str) -> str | None:
     return connection.scalar(commits.order_by(CommitRow.position.desc()).limit(1))
 
 
-def released_commits(connection: Connection, repository: str) -> list[str]:
+def load_releases(connection: Connection, repository: str) -> list[Release]:
     """Oldest version first."""
     query = select(TagRow.position, TagRow.tag, TagRow.commit, TagRow.date)
     rows = connection.execute(query.filter_by(repository=repository))
-    return [release.commit for release in in_version_order(Release(*row) for row in rows)]
+    return in_version_order(Release(*row) for row in rows)
+
+
+def released_commits(connection: Connection, repository: str) -> list[str]:
+    return [release.commit for release in load_releases(connection, repository)]
 
 
 def set_as_of(connection: Connection, repository: str, as_of: dt.date) -> None:

@@ -1,0 +1,52 @@
+"""Which trees a profile speaks of, and with which defaults."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+
+from uptake.catalog.profiles.fingerprints import Fingerprint
+from uptake.catalog.profiles.loading import AnchoredProfile
+from uptake.catalog.profiles.values import NULL, Written
+from uptake.domain.schema import JsonValue, Schema
+from uptake.objective.rulebook import Rulebook, rulebook_for
+
+
+def covered_tags(anchored: AnchoredProfile, tags: Sequence[str]) -> Sequence[str]:
+    """Of a framework's releases in order, those from the first that was read."""
+    since = anchored.profile.since
+    return tags[tags.index(since) :] if since in tags else tags
+
+
+def rulebook_at(
+    anchored: AnchoredProfile,
+    commit: str,
+    fingerprint: Fingerprint,
+    schema_at: Callable[[str], Schema | None],
+) -> Rulebook | None:
+    """In a tree that was not read, a default that its schema has changed since counts."""
+    rulebook = rulebook_for(anchored, commit, fingerprint)
+    if rulebook is None or rulebook.was_read or not (now := schema_at(commit)):
+        return rulebook
+    # The schema of a former head is not kept, so the release before it stands in.
+    earlier = reversed(anchored.trees[: anchored.trees.index(rulebook.read_in) + 1])
+    then = next(filter(None, (schema_at(tree.commit) for tree in earlier)), None)
+    changed = dict(_changed_defaults(rulebook, then, now)) if then else {}
+    return replace(rulebook, own_defaults=changed)
+
+
+def _changed_defaults(
+    rulebook: Rulebook, then: Schema, now: Schema
+) -> Iterator[tuple[tuple[str, str], Written]]:
+    """Only changes: a profile's default may be what a null in the schema is later turned into."""
+    for rules in rulebook.entries:
+        before, after = (schema.entry_point(rules.entry.entry) for schema in (then, now))
+        for name, key in rules.keys.items() if before and after else ():
+            old, new = (entry and entry.key(key.key) for entry in (before, after))
+            if old and new and new.default_is_known and old.default != new.default:
+                yield (rules.entry.name, name), _written(new.default)
+
+
+def _written(default: JsonValue) -> Written:
+    if isinstance(default, list | dict):
+        return json.dumps(default)
+    return NULL if default is None else default
