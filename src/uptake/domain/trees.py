@@ -1,6 +1,6 @@
 """The files of one version of a framework, wherever they are kept."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 
 
@@ -35,14 +35,6 @@ class SourceTree:
             self.unreadable[path] = content
             return None
         return content
-
-    def read_all(self, ids: Sequence[str]) -> list[bytes | str]:
-        """`load` for several ids, noting what cannot be had."""
-        contents = {content_id: self.load(content_id) for content_id in ids}
-        for path, content_id in self.files.items():
-            if isinstance(reason := contents.get(content_id), str):
-                self.unreadable[path] = reason
-        return [contents[content_id] for content_id in ids]
 
     def locate(self, repository_path: str) -> str | None:
         """The path that this tree has for a file of the framework's repository."""

@@ -85,7 +85,7 @@ def _read(reading: _Reading, earlier: SchemaPack | None) -> SchemaPack:
         try:
             with commit_trees(main, recipes) as commits:
                 tree = commits.at(commit)
-                schema = reader.read(tree.files, tree.read_all)
+                schema = reader.read(tree)
         # A stranger's tree that breaks the reader reads as "not read", and the others finish.
         except Exception as error:
             cause = error if isinstance(error, SourceError) else repr(error)
