@@ -6,6 +6,7 @@ from enum import StrEnum
 
 from uptake.domain.vocabulary import Syntax
 
+MAX_KEY_CHARACTERS = 500
 # Gives the text of the file at a path, or None if there is none.
 FileOpener = Callable[[str], str | None]
 
@@ -35,7 +36,8 @@ class GivenSetting:
     is_known: bool = True
     is_conditional: bool = False
     is_text: bool = False  # Quoted in its file, so `"1"` is no number.
-    is_in_list: bool = False  # A key of one of a list's tables.
+    is_in_list: bool = False  # A key of a table in a list, or in an override's value.
+    is_assigned: bool = False  # Set on a Python object after it was made.
 
     @property
     def text(self) -> str:
@@ -147,6 +149,10 @@ class Reading:
     other_runs: list["Reading"] = field(default_factory=list)
     # Saved by a run (W&B), so it also holds defaults and derived values that nobody typed.
     is_saved: bool = False
+    # The keys that other keys refer to, as in `${model_name}`.
+    referenced: set[str] = field(default_factory=set)
+    # Where a script has moved to when it starts the program.
+    directory: str = "."
 
     def effective(self) -> dict[str, GivenSetting]:
         """The last setting of each key, without those that Hydra's `~` deletes."""

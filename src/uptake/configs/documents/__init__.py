@@ -1,0 +1,1 @@
+"""YAML and TOML: training configs, the configs that runs save, and cluster jobs."""

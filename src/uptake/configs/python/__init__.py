@@ -1,0 +1,1 @@
+"""Python scripts and excerpts, read without running them."""

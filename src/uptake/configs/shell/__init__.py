@@ -1,0 +1,1 @@
+"""Launch scripts, read as bash would run them with no arguments."""

@@ -1,0 +1,140 @@
+"""Read a script: which of the programs that it starts trains, and what reaches each."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+from uptake.configs.files import Files
+from uptake.configs.records import Gap, GapKind, GivenSetting, Program, ProgramKind, Reading
+from uptake.configs.shell.arguments import looks_like_a_setting, read_arguments
+from uptake.configs.shell.interpreter import Shell
+from uptake.configs.shell.quoting import split_words
+from uptake.configs.shell.state import Jump
+from uptake.configs.shell.text import Text
+from uptake.configs.shell.trace import Run, Trace
+from uptake.domain.errors import LimitError
+from uptake.domain.toml import TOO_DEEP
+from uptake.domain.vocabulary import Syntax
+
+_HELPER = re.compile(
+    r"serve|launch_|router|preprocess|prepare|convert|merge|download|export|check_|dump|\brollout$"
+    r"|infer|deploy|eval|dataset|plot"
+)
+_TRAINING = re.compile(r"train|main|po\b|po_|\brl|_rl|pipeline")
+_REFERENCE = re.compile(r"\$\{?[#!]?(\w+)")
+
+
+def read_shell(code: Text, files: Files, environment: Sequence[tuple[str, Text]] = ()) -> Reading:
+    trace = _traced(code, Trace(files), environment)
+    if not any(_is_training(run) for run in trace.runs) and re.search(
+        r"\b(?:if|case)\b", code.chars
+    ):
+        undecided = _traced(code, Trace(files, decides=False), environment)
+        trace = undecided if any(map(_is_training, undecided.runs)) else trace
+    reading = training_run_of(list(_readings(trace)))
+    lost = [read_arguments(words)[0] for words in (*trace.strays, *_unused(trace, code))]
+    if reading.programs or reading.settings:
+        passed = {(setting.key, setting.value) for setting in reading.settings}
+        for settings in lost:
+            unpassed = [one for one in settings if (one.key, one.value) not in passed]
+            reading.never_passed += unpassed
+            for first in unpassed[:1]:
+                reading.gaps.append(Gap(GapKind.NEVER_PASSED, first.text, first.line, first.file))
+    else:
+        # An excerpt: settings with no program before them.
+        reading.settings = sorted((one for group in lost for one in group), key=lambda s: s.line)
+    reading.never_passed = list(dict.fromkeys(reading.never_passed))
+    reading.gaps += trace.gaps
+    if not any(gap.may_hide_settings for gap in files.gaps()):
+        # An array cannot come from the environment, so one that is never assigned is empty.
+        reading.gaps = [gap for gap in reading.gaps if not gap.text.endswith("[@]}")]
+    return reading
+
+
+def training_run_of(readings: list[Reading]) -> Reading:
+    """The run that most looks like training. The others become its `other_runs`."""
+    reading, *others = sorted(readings, key=_rank, reverse=True) or [Reading(Syntax.SHELL)]
+    for other in others:
+        if other.settings and other.programs:
+            reading.other_runs.append(other)
+            start = other.programs[0]
+            if start.name in [program.name for program in reading.programs]:
+                reading.gaps.append(Gap(GapKind.OTHER_RUN, start.name, start.line, start.file))
+    return reading
+
+
+def _traced(code: Text, trace: Trace, environment: Sequence[tuple[str, Text]]) -> Trace:
+    shell = Shell(trace)
+    for name, value in (("0", code.saying(code.origin.file or "$0").hidden()), *environment):
+        shell.variables.set(name, [[value]])
+        shell.variables.exported |= {name}
+    shell.variables.set("PWD", [[code.saying(".").hidden()]])
+    try:
+        with suppress(Jump):
+            shell.run_text(code)
+    except RecursionError as error:
+        raise LimitError(TOO_DEEP) from error
+    return trace
+
+
+def _is_training(run: Run) -> bool:
+    name = run.programs[0].name.rpartition("/")[2] if run.programs else ""
+    return any(map(looks_like_a_setting, run.arguments)) and not _HELPER.search(name)
+
+
+def _rank(reading: Reading) -> tuple[bool, bool, bool, int]:
+    name = reading.programs[0].name if reading.programs else ""
+    is_helper = bool(_HELPER.search(name.rpartition("/")[2])) or "preprocess" in name
+    count = len(reading.settings)
+    is_substantial = count > 10 or bool(_TRAINING.search(name))
+    return (count > 0 or is_substantial, not is_helper, is_substantial, count)
+
+
+def _readings(trace: Trace) -> Iterator[Reading]:
+    """The runs of one program from one place, or from branches of which one is taken, are one."""
+    groups: dict[tuple[Program | str | None, ...], list[Run]] = {}
+    for run in trace.runs:
+        program = run.programs[0] if run.programs else None
+        configs = [word.shown for word in run.arguments if word.chars.endswith((".yaml", ".toml"))]
+        place = program.name if program and run.is_conditional else program
+        groups.setdefault((place, *configs), []).append(run)
+    for runs in groups.values():
+        read = [read_arguments(run.arguments) for run in runs]
+        settings = _merged([settings for settings, _ in read])
+        programs = runs[0].programs
+        if settings or (programs and _is_program(programs[0])):
+            gaps = [gap for _, gaps in read for gap in gaps]
+            yield Reading(
+                Syntax.SHELL, "", settings, programs, [], gaps, directory=runs[0].directory
+            )
+
+
+def _is_program(program: Program) -> bool:
+    return program.kind is not ProgramKind.COMMAND
+
+
+def _merged(variants: list[list[GivenSetting]]) -> list[GivenSetting]:
+    if len(variants) == 1:
+        return variants[0]
+    last = [{setting.key: setting for setting in settings} for settings in variants]
+    merged: dict[tuple[str, str], GivenSetting] = {}
+    for settings in last:
+        for key, setting in settings.items():
+            if (key, setting.value) not in merged:
+                is_certain = all(key in one and one[key].value == setting.value for one in last)
+                merged[key, setting.value] = replace(setting, is_conditional=not is_certain)
+    return list(merged.values())
+
+
+def _unused(trace: Trace, code: Text) -> Iterator[list[Text]]:
+    """The script's own arrays and strings of settings that nothing refers to."""
+    used = {name for source in trace.sources for name in _REFERENCE.findall(source)}
+    for name, value in trace.assigned.items():
+        words = split_words(value[0]) if len(value) == 1 else value
+        is_own = words and words[0].origin.file == code.origin.file
+        is_exported = (
+            re.search(rf"\b(?:export {name}\b|{name}=\S+ +\S)", code.chars) if is_own else 0
+        )
+        if name not in used and is_own and looks_like_a_setting(words[0]):
+            yield from [words] * (not is_exported or not trace.runs or len(value) > 1)

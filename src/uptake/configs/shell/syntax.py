@@ -1,0 +1,85 @@
+"""Parse a script with tree-sitter's grammar of bash."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import tree_sitter_bash
+from tree_sitter import Language, Node, Parser
+
+from uptake.configs.shell.quoting import end_of
+from uptake.configs.shell.text import Text
+from uptake.domain.errors import LimitError
+
+MAX_WORDS = 100_000
+_BASH = Language(tree_sitter_bash.language())
+_NOT_ASCII = re.compile(r"[^\t\n -~]")
+_COMMENT = re.compile(r"^[ \t]*+#.*", re.MULTILINE)
+_PLACEHOLDER = re.compile(r"(?<=[= /])<[A-Za-z][\w/ -]{0,60}\w>")
+_EXPANSION = re.compile(r"(?<!\\)\$(?:\{(?!\w++\})|\(\()")
+_LAST_BACKSLASH = re.compile(r"(?<!\\)\\(?=\n[ \t]*+(?:\n|\Z)|\Z)")
+_ESCAPED_SPACE = re.compile(r"(?<!\\)\\[ \t]")
+_LEADING_BACKSLASH = re.compile(r"(?<!\\\n)^[ \t]*+\\\n", re.MULTILINE)
+_MAX_EXPANSION = 2000
+
+
+@dataclass(frozen=True, slots=True)
+class Script:
+    text: Text
+    root: Node
+
+    @classmethod
+    def parse(cls, text: Text) -> "Script":
+        if len(text.chars) > MAX_WORDS and len(_COMMENT.sub("", text.chars).split()) > MAX_WORDS:
+            raise LimitError(f"it has over {MAX_WORDS:,} words outside its comments")
+        # A blank to fill in, such as <your path>, would be read as two redirections.
+        chars = _PLACEHOLDER.sub(lambda found: Text(found[0], []).hidden().chars, text.chars)
+        return cls(Text(chars, text.origins), Parser(_BASH).parse(_simplified(chars)).root_node)
+
+    def source(self, node: Node) -> Text:
+        return self.text[node.start_byte : node.end_byte]
+
+    def words(self, nodes: Iterable[Node]) -> list[Text]:
+        """The grammar cuts some words in two that bash does not."""
+        spans: list[tuple[int, int]] = []
+        for node in nodes:
+            start, end = node.start_byte, node.end_byte
+            if spans and self.text.chars[spans[-1][1] : start] in ("", "\\\n"):
+                start = spans.pop()[0]
+            spans.append((start, end))
+        return [self.text[start:end] for start, end in spans]
+
+    def faults(self) -> Iterator[Text]:
+        """The rest of the line, from each place where the grammar was not met."""
+        pending = [self.root] if self.root.has_error else []
+        while pending:
+            node = pending.pop()
+            inner = [child for child in node.children if child.has_error]
+            if node.is_error or not inner:
+                start = min(_culprit(node).start_byte, len(self.text.chars.rstrip()) - 1)
+                yield self.text[start : start + len(self.text.chars[start:][:80].split("\n")[0])]
+            else:
+                pending += reversed(inner)
+
+
+def _culprit(node: Node) -> Node:
+    """An error can span whole statements that are sound; a bare token among them is not."""
+    return next((child for child in node.children if not child.is_named), node)
+
+
+def _simplified(chars: str) -> bytes:
+    """One byte for each character, without what the grammar misreads in valid scripts.
+
+    Words are expanded from the real text, so the grammar only has to find their ends.
+    """
+    chars = _NOT_ASCII.sub("_", chars)
+    chars = _LAST_BACKSLASH.sub(" ", _ESCAPED_SPACE.sub("__", chars))
+    chars = _LEADING_BACKSLASH.sub(lambda found: " " * len(found[0]), chars)
+    simple, position = bytearray(f"{chars}\n", "ascii"), 0
+    while found := _EXPANSION.search(chars, position):
+        start = found.start()
+        end = end_of(chars, start, start + _MAX_EXPANSION)
+        if end and (found[0] == "$((" or "\n" not in chars[start:end]):
+            simple[start + 1 : end] = b"v" * (end - start - 1)
+        position = end or start + _MAX_EXPANSION
+    return bytes(simple)
