@@ -4,9 +4,9 @@ import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
-from uptake.catalog.profiles.fingerprints import Fingerprint
 from uptake.catalog.profiles.loading import AnchoredProfile
 from uptake.catalog.profiles.values import NULL, Written
+from uptake.domain.anchors import Fingerprint
 from uptake.domain.schema import JsonValue, Schema
 from uptake.objective.rulebook import Rulebook, rulebook_for
 
