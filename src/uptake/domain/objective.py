@@ -101,11 +101,11 @@ _OVERLONG = {
     (False, True): "mask",
     (True, True): "both",
 }
-_HALVES = ("overlong_penalised", "overlong_masked")
+OVERLONG_HALVES = ("overlong_penalised", "overlong_masked")
 RULE_FACETS = {
     name: Facet(facet.title, (False, True)) if whole == "overlong" else facet
     for whole, facet in FACETS.items()
-    for name in (_HALVES if whole == "overlong" else (whole,))
+    for name in (OVERLONG_HALVES if whole == "overlong" else (whole,))
 }
 # The number that stands for "no bound" where a framework takes only numbers.
 UNBOUNDED = {"clip_low": 1.0, "correction_low": 0.0}
@@ -122,7 +122,7 @@ def in_rule_facets(objective: Mapping[str, FacetValue]) -> Objective:
     split = {name: value for name, value in objective.items() if name != "overlong"}
     for halves, whole in _OVERLONG.items():
         if objective.get("overlong") == whole:
-            split |= zip(_HALVES, halves, strict=True)
+            split |= zip(OVERLONG_HALVES, halves, strict=True)
     return split
 
 
@@ -139,14 +139,20 @@ def in_effect(given: Mapping[str, FacetValue]) -> Objective:
             facets[name] = None
     if facets.get("overlong_factor") == 0:
         facets["overlong_penalised"] = False
-    if all(half in facets for half in _HALVES):
-        facets["overlong"] = _OVERLONG[bool(facets[_HALVES[0]]), bool(facets[_HALVES[1]])]
-    return {
-        name: facets[name]
-        for name, facet in FACETS.items()
-        if name in facets
-        and (not facet.part_of or facets.get(facet.part_of[0]) in facet.part_of[1])
-    }
+    if all(half in facets for half in OVERLONG_HALVES):
+        facets["overlong"] = _OVERLONG[
+            bool(facets[OVERLONG_HALVES[0]]), bool(facets[OVERLONG_HALVES[1]])
+        ]
+    return {name: facets[name] for name in FACETS if name in facets and applies(name, facets)}
+
+
+def applies(name: str, objective: Objective) -> bool:
+    whole = FACETS[name].part_of
+    return whole is None or objective.get(whole[0]) in whole[1]
+
+
+def unknown_facets(objective: Objective) -> list[str]:
+    return [name for name in FACETS if name not in objective and applies(name, objective)]
 
 
 def _never_binds(name: str, bound: float) -> bool:

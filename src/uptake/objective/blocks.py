@@ -10,7 +10,7 @@ from typing import Any
 import yaml
 
 from uptake.catalog.profiles.format import Key, Style
-from uptake.catalog.profiles.values import NULL, Written
+from uptake.catalog.profiles.values import NULL, Value, Written
 from uptake.domain.vocabulary import Syntax
 from uptake.objective.rulebook import EntryRules
 
@@ -69,6 +69,14 @@ def write_block(
     preamble = dict.fromkeys(key.preamble for key, _, _ in settings if key.preamble)
     text = "\n".join((*preamble, _SLOT.sub(fill, entry.template).strip()))
     return Block(entry.entry, _SYNTAXES.get(style, Syntax.SHELL), tuple(lines), text)
+
+
+def setting_text(key: Key, value: Value) -> str:
+    """For a value that nobody typed, such as a default, in no framework's syntax."""
+    present = (
+        tuple(item for item in value if item is not None) if isinstance(value, tuple) else value
+    )
+    return f"{key.key}={_shown(key, NULL if present is None else present)}"
 
 
 def _data(key: Key, value: Written) -> Any:

@@ -11,6 +11,7 @@ from uptake.domain.objective import (
     RULE_FACETS,
     FacetValue,
     Objective,
+    applies,
     in_rule_facets,
     same_value,
 )
@@ -131,10 +132,8 @@ def _differences(
     before: Objective, after: Objective, withheld: Sequence[str], others_differ: bool
 ) -> list[FacetDifference]:
     differences = []
-    for name, facet in FACETS.items():
-        old, new, whole = before.get(name), after.get(name), facet.part_of
-        if whole and not (before.get(whole[0]) in whole[1] and after.get(whole[0]) in whole[1]):
-            continue
+    for name in (name for name in FACETS if applies(name, before) and applies(name, after)):
+        old, new = before.get(name), after.get(name)
         if name not in before:
             reason = Mismatch.UNKNOWN_BEFORE
         elif name not in after:

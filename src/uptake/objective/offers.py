@@ -9,6 +9,7 @@ from uptake.domain.objective import RULE_FACETS, How, Objective
 from uptake.domain.vocabulary import Tier
 from uptake.objective.blocks import Block, write_block
 from uptake.objective.edits import Draft
+from uptake.objective.evaluation import Evaluation
 from uptake.objective.methods import methods_on
 from uptake.objective.rulebook import EntryRules, Rulebook
 from uptake.objective.solver import FacetGoal, Goal, MethodGoal, Solution, Solver
@@ -26,9 +27,15 @@ class MethodOffer:
     tier: Tier
     rules: list[Rule]
     notes: list[str]
-    objective: Objective
+    # Of the whole block, and of its required lines alone.
+    evaluation: Evaluation
+    plain: Evaluation
     lacking: list[str]
     is_whole: bool = True
+
+    @property
+    def objective(self) -> Objective:
+        return self.evaluation.objective
 
 
 class OfferFinder:
@@ -86,7 +93,8 @@ class OfferFinder:
             tier,
             deciders,
             list(dict.fromkeys(filter(None, (rules.entry.note, *(r.note for r in deciders))))),
-            solver.evaluate(draft).objective,
+            solver.evaluate(draft),
+            solver.evaluate(required),
             _names(unmet) if method.is_recipe else [],
             is_whole,
         )

@@ -96,6 +96,12 @@ class Rulebook:
         in_force |= set(map(id, self.lacks))
         return [part for part in self.anchored.profile.anchored if id(part) in in_force]
 
+    @cached_property
+    def signature(self) -> tuple[object, ...]:
+        """Equal for two trees of one profile in which the same rules and defaults are in force."""
+        in_force = tuple(map(self.applies, self.anchored.profile.scoped))
+        return in_force, frozenset(self.own_defaults.items())
+
     def applies(self, part: Scoped, entry: EntryPoint | None = None) -> bool:
         is_for_entry = not (entry and part.entries) or entry.name in part.entries
         return is_for_entry and self._positions[self.read_in.name] in self._span(part)

@@ -1,0 +1,1 @@
+"""What a method or a config computes, facet by facet."""
