@@ -5,7 +5,7 @@ from uptake.web.framework import compare, explain
 from uptake.web.framework import routes as frameworks
 from uptake.web.instance import metrics, review, status
 from uptake.web.lookup import failures, papers, scan, search
-from uptake.web.method import badges, check
+from uptake.web.method import badges, check, objectives
 from uptake.web.method import routes as methods
 from uptake.web.publishing import api_docs, changes, exports, sitemap
 
@@ -17,6 +17,7 @@ ROUTERS = [
     # Before the frameworks, whose names may hold a slash and would take in `/feed.atom`.
     changes.router,
     badges.router,
+    objectives.router,
     search.router,
     papers.router,
     frameworks.router,
@@ -38,6 +39,7 @@ NAVIGATION = [
     ("Frameworks", "/frameworks"),
     ("Failures", "/failures"),
     ("Compare", "/compare"),
+    ("Objectives", "/objectives"),
     ("Explain", "/explain"),
     ("Scan", "/scan"),
     ("Changes", "/changes"),

@@ -63,7 +63,7 @@ def side_by_side(snapshot: Snapshot, slug: str, within: Target | None = None) ->
     if slug not in catalog_of(snapshot).methods or slug not in every_method(snapshot):
         raise NotFoundError(f"The catalog has no method {slug}, so no profile describes it.")
     kept: dict[tuple[str, str | None], SideBySide] = snapshot.store(__name__)
-    if (key := (slug, within and within.framework.name)) not in kept:
+    if (key := (slug, within.framework.name if within else None)) not in kept:
         kept[key] = _compared(snapshot, slug, within)
     return kept[key]
 
@@ -88,7 +88,7 @@ def _compared(snapshot: Snapshot, slug: str, within: Target | None) -> SideBySid
                 target, rulebook, offer, (offer.evaluation if is_recipe else offer.plain).objective
             )
             if continues and (last := runs[-1]).objective == run.objective:
-                run.since = runs.pop().since or (last.target.release and last.target.release.tag)
+                run.since = runs.pop().since or side_of(last.target).release
             runs.append(run)
         continues = bool(within and offer)
     outliers = partial(_changes, runs) if within else partial(_minorities, runs)
