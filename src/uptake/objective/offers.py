@@ -8,6 +8,7 @@ from uptake.catalog.profiles.format import Rule
 from uptake.domain.objective import RULE_FACETS, How, Objective
 from uptake.domain.vocabulary import Tier
 from uptake.objective.blocks import Block, write_block
+from uptake.objective.causes import cause_of
 from uptake.objective.edits import Draft
 from uptake.objective.evaluation import Evaluation
 from uptake.objective.methods import methods_on
@@ -79,13 +80,21 @@ class OfferFinder:
         draft = _with_suggestions(solver, best, deciders, [*goals, *wishes])
         required = solver.pruned(draft, goals).draft
         # The key that selects the method comes first.
-        selecting = [*deciders[0].when, *sorted(deciders[0].keys)]
-        order = sorted(draft, key=lambda name: (name not in required, name not in selecting))
+        selecting = [*_selecting_keys(best.evaluation, slug, method), *deciders[0].when]
+        order = sorted(
+            draft,
+            key=lambda name: (
+                name not in required,
+                name not in selecting[:1],
+                name not in selecting,
+            ),
+        )
         tier = max((rule.tier or rules.entry.tier for rule in deciders), key=lambda t: t.rank)
         is_default = not required.keys() - rules.entry.when.keys()
         if is_whole and is_default and tier is Tier.CORE and solver is self._solvers[0]:
             tier = Tier.DEFAULT
-        how = How.ALWAYS_ON if is_default and not deciders[0].keys else How.OPTION
+        is_built_in = is_default and not _selecting_keys(best.evaluation, slug, method)
+        how = How.ALWAYS_ON if is_built_in else How.OPTION
         unmet = [g for g, is_met in zip([*goals, *wishes], best.met, strict=True) if not is_met]
         return MethodOffer(
             write_block(rules, {name: draft[name] for name in order}, draft.keys() - required),
@@ -106,6 +115,13 @@ def _routes(rules: EntryRules, slug: str, method: MethodEntry) -> Iterator[list[
         yield [MethodGoal(slug)]
     if method.computes and method.computes.keys() <= rules.by_facet.keys():
         yield _defining_goals(method)
+
+
+def _selecting_keys(evaluation: Evaluation, slug: str, method: MethodEntry) -> list[str]:
+    if rule := evaluation.switched_on.get(slug):
+        return [name for name in rule.when if evaluation.rules.keys[name].fixed is None]
+    cause = cause_of(evaluation, next(iter(method.computes), ""))
+    return cause.keys if cause else []
 
 
 def _defining_goals(method: MethodEntry) -> list[Goal]:
