@@ -1,14 +1,59 @@
 """The way in: a tree's files give its schema."""
 
-from uptake.domain.schema import Schema
+import posixpath
+import re
+
+from uptake.domain.schema import EntryKind, EntryPoint, Schema
 from uptake.domain.trees import SourceTree
+from uptake.domain.vocabulary import Tier
+from uptake.options.paths import tier_of
+from uptake.schema.entry_points import EntryPointFinder
+from uptake.schema.files import ParsedContents, TreeFiles
 
 # Raise this when the same tree would give another schema; every release is then read again.
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
+_TIERS = (Tier.CORE, Tier.EXPERIMENTAL, Tier.RECIPE)
+_LEADING_WORDS = ("grpo", "ppo", "rl", "main", "train")
+_RL_KEY = re.compile(r"kl[_-]|_kl|advantage|adv_|num_generations|rollout")
 
 
 class SchemaReader:
     """Use one for a framework's releases, oldest first: it keeps what two trees share."""
 
+    def __init__(self) -> None:
+        self._parsed: ParsedContents = {}
+
     def read(self, tree: SourceTree) -> Schema:
-        return Schema()
+        files = TreeFiles(tree, self._parsed)
+        finder = EntryPointFinder(files)
+        entries = finder.entry_points()
+        kept = set(tree.files.values()) - {tree.files[path] for path in tree.unreadable}
+        self._parsed = {content: made for content, made in self._parsed.items() if content in kept}
+        return Schema(
+            tuple(sorted(entries, key=_centrality)),
+            tuple(sorted({*files.unparsed, *tree.unreadable})),
+        )
+
+
+def _centrality(entry: EntryPoint) -> tuple[bool, bool, int, int, int, str]:
+    """RL before other training, the framework's own before recipes, and the plainest name first."""
+    last = entry.path if entry.kind is not EntryKind.CLASS else entry.name
+    words = re.findall(r"[a-z]+", posixpath.basename(last).lower())
+    ranks = (
+        rank
+        for rank, start in enumerate(_LEADING_WORDS)
+        if any(word.startswith(start) for word in words)
+    )
+    wraps_a_trainer = any(
+        part.defined_by.endswith("Config") and not part.prefix for part in entry.open_parts
+    )
+    is_rl = _RL_KEY.search(" ".join(entry.keys)) is not None
+    tier = _TIERS.index(tier_of(entry.path))
+    return (
+        not is_rl,
+        wraps_a_trainer,
+        tier,
+        next(ranks, len(_LEADING_WORDS)),
+        len(entry.name),
+        entry.name,
+    )

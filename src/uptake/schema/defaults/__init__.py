@@ -1,0 +1,1 @@
+"""Defaults files, and how Hydra composes them."""

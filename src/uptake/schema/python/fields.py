@@ -1,0 +1,224 @@
+"""The fields of dataclasses, TypedDicts, pydantic models and plain config classes."""
+
+import ast
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+from weakref import WeakKeyDictionary
+
+from uptake.domain.schema import JsonValue, UnknownKeys
+from uptake.schema.python.annotations import (
+    CONTAINERS,
+    SCALARS,
+    WRAPPERS,
+    AnnotationReader,
+    FieldType,
+    last_name,
+)
+from uptake.schema.python.source import Statement
+from uptake.schema.python.tracing import StartUpTracer
+from uptake.schema.python.values import (
+    UNKNOWN,
+    External,
+    Instance,
+    Scope,
+    SourceClass,
+    as_json,
+)
+
+MAX_EXPRESSION = 120
+_SAME_EVERYWHERE = SCALARS | WRAPPERS | {*CONTAINERS, "Any", "field", "Field", "dataclasses"}
+_ADDS_NO_FIELDS = re.compile(
+    r"^(?:object|abc\.|typing\w*\.|collections\.|pydantic\w*\.|msgspec\.)|Mixin$"
+)
+_EXTRA = re.compile(r"""\bextra["']?\s*[=:]\s*["'](allow|ignore|forbid)""")
+
+
+@dataclass(frozen=True, slots=True)
+class Declaration:
+    type: FieldType
+    default: object = UNKNOWN
+    has_default: bool = False
+    default_expression: str = ""
+    aliases: tuple[str, ...] = ()
+    # Given beside the type, as in `metadata={"choices": ...}`.
+    listed_choices: tuple[JsonValue, ...] = ()
+    discriminator: str = ""
+    is_settable: bool = True
+
+
+class ClassField(NamedTuple):
+    name: str
+    path: str
+    line: int
+    declaration: Declaration
+
+
+# A declaration that names nothing outside itself holds in every release that has it.
+_SELF_CONTAINED: WeakKeyDictionary[Statement, Declaration] = WeakKeyDictionary()
+
+
+class FieldReader:
+    def __init__(self, tracer: StartUpTracer) -> None:
+        self.tracer = tracer
+        self._annotations = AnnotationReader(tracer)
+        self._own: dict[SourceClass, list[ClassField]] = {}
+        self._all: dict[SourceClass, dict[str, ClassField]] = {}
+
+    def fields(self, config_class: SourceClass) -> dict[str, ClassField]:
+        """Inherited ones too."""
+        if config_class not in self._all:
+            fields: dict[str, ClassField] = {}
+            for owner in reversed(self.tracer.ancestry(config_class)):
+                if isinstance(owner, SourceClass):
+                    if owner not in self._own:
+                        self._own[owner] = list(self._declared(owner))
+                    fields |= {field.name: field for field in self._own[owner]}
+            self._all[config_class] = {
+                name: field for name, field in fields.items() if field.declaration.is_settable
+            }
+        return self._all[config_class]
+
+    def dependencies(self, config_class: SourceClass) -> list[str]:
+        """Its bases that are a dependency's and may have fields."""
+        bases = self.tracer.foreign_bases(config_class)
+        return [base.name for base in bases if not _ADDS_NO_FIELDS.search(base.name)]
+
+    def is_kind(self, config_class: SourceClass, library: str) -> bool:
+        return any(library in base.name for base in self.tracer.foreign_bases(config_class))
+
+    def unknown_keys(self, config_class: SourceClass) -> UnknownKeys:
+        for owner in self.tracer.ancestry(config_class):
+            if isinstance(owner, External):
+                if owner.name.startswith(("pydantic_settings", "pydantic_config")):
+                    return UnknownKeys.REFUSED
+            elif owner.statement and (extra := _EXTRA.search(owner.statement.text)):
+                return UnknownKeys.REFUSED if extra[1] == "forbid" else UnknownKeys.IGNORED
+        is_lenient = self.is_kind(config_class, "pydantic") or self.is_kind(
+            config_class, "TypedDict"
+        )
+        return UnknownKeys.IGNORED if is_lenient else UnknownKeys.REFUSED
+
+    def names_taken_early(self, config_class: SourceClass) -> set[str]:
+        """Names that a validator handles before the fields are checked, such as former ones."""
+        return {
+            name
+            for owner in self.tracer.ancestry(config_class)
+            if isinstance(owner, SourceClass)
+            for _, member in owner.members
+            if member.keyword == "def" and 'model_validator(mode="before"' in member.text
+            for name in re.findall(
+                r'"([a-z]\w*)"(?= in |[,)\]:])', member.text.partition(" def ")[2]
+            )
+        } - self.fields(config_class).keys()
+
+    def _declared(self, owner: SourceClass) -> Iterator[ClassField]:
+        path = owner.scope.path
+        for name, value in owner.made_fields.items():
+            default = Instance(value) if isinstance(value, SourceClass) else UNKNOWN
+            yield ClassField(
+                name, path, owner.line, Declaration(self._annotations.of(value), default, True)
+            )
+        header = owner.statement.header if owner.statement else None
+        if header is None:
+            return
+        # A plain class among a dataclass's bases gives it no fields.
+        has_fields = self.tracer.is_config_class(owner)
+        is_partial = any(keyword.arg == "total" for keyword in header.keywords)
+        for offset, member in owner.members:
+            offset += owner.scope.offset
+            if member.name == "__init__" and isinstance(member.node, ast.FunctionDef):
+                if not has_fields:
+                    yield from self._parameters(member.node.args, owner.scope.at(offset))
+            elif has_fields and not member.keyword and member.name[:1].isalpha():
+                declaration = self._member(member, owner.scope.at(offset))
+                if declaration and is_partial:
+                    declaration = replace(
+                        declaration, type=replace(declaration.type, may_be_left_out=True)
+                    )
+                if declaration:
+                    yield ClassField(member.name, path, offset + 1, declaration)
+
+    def _member(self, member: Statement, scope: Scope) -> Declaration | None:
+        if known := _SELF_CONTAINED.get(member):
+            return known
+        node = member.node
+        if not isinstance(node, ast.AnnAssign):
+            return None
+        declaration = self._declaration(node.annotation, node.value, scope)
+        if re.match(r"[^=]*\bClassVar\b", member.text):
+            declaration = replace(declaration, is_settable=False)
+        names = {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
+        if names - {member.name} <= _SAME_EVERYWHERE:
+            _SELF_CONTAINED[member] = replace(
+                declaration, type=replace(declaration.type, settings=None)
+            )
+        return declaration
+
+    def _parameters(self, parameters: ast.arguments, scope: Scope) -> Iterator[ClassField]:
+        positional = parameters.args[1:]
+        missing: list[ast.expr | None] = [None] * (len(positional) - len(parameters.defaults))
+        defaults = [*missing, *parameters.defaults, *parameters.kw_defaults]
+        for parameter, default in zip(positional + parameters.kwonlyargs, defaults, strict=False):
+            declaration = self._declaration(parameter.annotation or ast.Name("Any"), default, scope)
+            yield ClassField(
+                parameter.arg, scope.path, scope.offset + parameter.lineno - 1, declaration
+            )
+
+    def _declaration(
+        self, annotation: ast.expr, value: ast.expr | None, scope: Scope
+    ) -> Declaration:
+        declaration = Declaration(self._annotations.read(annotation, scope))
+        if (settings := declaration.type.settings) and isinstance(settings.node, ast.Call):
+            declaration = self._with_settings(declaration, settings.node, settings.scope)
+        if isinstance(value, ast.Call) and last_name(value.func) in ("field", "Field", "HfArg"):
+            return self._with_settings(declaration, value, scope)
+        return self._with_default(declaration, value, scope) if value else declaration
+
+    def _with_default(self, declaration: Declaration, node: ast.expr, scope: Scope) -> Declaration:
+        if last_name(node) == "MISSING" or getattr(node, "value", None) in (..., "???"):
+            return declaration
+        default = self.tracer.evaluate(node, scope)
+        expression = ast.unparse(node)[:MAX_EXPRESSION] if as_json(default) is UNKNOWN else ""
+        return replace(
+            declaration, default=default, has_default=True, default_expression=expression
+        )
+
+    def _with_settings(self, declaration: Declaration, call: ast.Call, scope: Scope) -> Declaration:
+        nodes = {keyword.arg: keyword.value for keyword in call.keywords}
+        if default := nodes.get("default", call.args[0] if call.args else None):
+            declaration = self._with_default(declaration, default, scope)
+        elif factory := nodes.get("default_factory"):
+            made = factory.body if isinstance(factory, ast.Lambda) else ast.Call(factory, [], [])
+            declaration = self._with_default(declaration, ast.copy_location(made, factory), scope)
+        if isinstance(metadata := nodes.get("metadata"), ast.Dict):
+            nodes |= {
+                str(name.value): item
+                for name, item in zip(metadata.keys, metadata.values, strict=True)
+                if isinstance(name, ast.Constant)
+            }
+        settings = {
+            name: self.tracer.evaluate(nodes[name], scope)
+            for name in ("init", "choices", "aliases", "alias", "discriminator")
+            if name in nodes
+        }
+        if other_names := nodes.get("validation_alias"):
+            listed = other_names.args if isinstance(other_names, ast.Call) else [other_names]
+            settings["aliases"] = self.tracer.evaluate(ast.List(listed), scope)
+        aliases = settings.get("aliases", settings.get("alias"))
+        choices = as_json(self.tracer.iterated(settings.get("choices")))
+        discriminator = settings.get("discriminator")
+        return replace(
+            declaration,
+            aliases=tuple(
+                name
+                for name in (aliases if isinstance(aliases, list) else [aliases])
+                if isinstance(name, str)
+            ),
+            listed_choices=tuple(choices) if isinstance(choices, list) else (),
+            discriminator=discriminator
+            if isinstance(discriminator, str)
+            else declaration.discriminator,
+            is_settable=settings.get("init") is not False,
+        )

@@ -1,0 +1,288 @@
+"""Follows an entry point's start-up, statement by statement, until its config is loaded.
+
+Both sides of a branch are followed unless the source decides it. Only calls that may bear on
+the config are entered, so the trainer itself is never parsed.
+"""
+
+import ast
+import re
+
+from uptake.domain.schema import Loader, UnknownKeys
+from uptake.schema.files import TreeFiles
+from uptake.schema.python.expressions import ExpressionEvaluator, either, truth, unpacked
+from uptake.schema.python.loaders import ArgumentParser, StartUp, is_yaml_path
+from uptake.schema.python.names import imported_names
+from uptake.schema.python.source import Statement
+from uptake.schema.python.standard_library import method_call, standard_call
+from uptake.schema.python.values import (
+    UNKNOWN,
+    CallSite,
+    External,
+    Function,
+    Instance,
+    Opaque,
+    Scope,
+    SourceClass,
+    Super,
+)
+
+MAX_STEPS = 20_000
+MAX_DEPTH = 10
+# A function this short may be a wrapper around the one that loads the config.
+SHORT_FUNCTION = 900
+# After the config is loaded, a check of what was left over follows within so many statements.
+STATEMENTS_AFTER = 2
+_LOADS_CONFIG = re.compile(
+    r"add_argument|Parser\(|parse_\w*arg|OmegaConf|hydra|from_dict\(|from_cli|sys\.argv|cli\(|toml"
+)
+_LEADS_ON = re.compile(r"main|^__init__$|^_*parse|^(?:get|load)_(?:args|config)")
+_RETURNED = "return"
+
+
+class StartUpTracer(ExpressionEvaluator):
+    def __init__(self, files: TreeFiles) -> None:
+        super().__init__(files)
+        self._start_up = StartUp()
+        self._steps = MAX_STEPS
+        self._entered: list[object] = []
+
+    def trace(self, path: str, function: str = "") -> StartUp:
+        """As `python path` would start, or a console command that calls `function`."""
+        self._start_up = start_up = StartUp()
+        self._steps, self._entered = MAX_STEPS, []
+        module = self.module_scope(path)
+        for offset, statement in self.files.source(path).statements:
+            is_run = statement.is_main_guard and not function
+            if is_run or (not statement.keyword and re.search(r"[pP]arser\b", statement.text)):
+                node = statement.node
+                body = node.body if is_run and isinstance(node, ast.If) else [node] if node else []
+                if is_run or not statement.is_main_guard:
+                    self._run(body, module.at(offset), is_certain=True)
+        if function:
+            self.call(ast.Call(ast.Name(function), [], [], lineno=1), module)
+        # What is evaluated from here on is a default, and belongs to no start-up.
+        self._start_up, self._steps = StartUp(), MAX_STEPS
+        return start_up
+
+    def spend(self) -> bool:
+        self._steps -= 1
+        return self._steps > 0
+
+    def call(self, node: ast.Call, scope: Scope) -> object:
+        if isinstance(node.func, ast.Attribute):
+            receiver, method = self.evaluate(node.func.value, scope), node.func.attr
+            if isinstance(receiver, ArgumentParser):
+                return self._start_up.parser_call(receiver, method, self.call_site(node, scope))
+            if isinstance(receiver, str | dict | list):
+                return method_call(receiver, method, self.call_site(node, scope))
+            if isinstance(receiver, SourceClass) and re.match(
+                "from_|model_validate|parse_", method
+            ):
+                site = self.call_site(node, scope)
+                if Opaque.USER_INPUT in site.values and self.is_config_class(receiver):
+                    self._start_up.builds(receiver)
+                    return Instance(receiver)
+            callee = self.attribute(receiver, method)
+        else:
+            callee = self.evaluate(node.func, scope)
+        return self.called(callee, self.call_site(node, scope))
+
+    def called(self, callee: object, site: CallSite) -> object:
+        if Opaque.LEFTOVERS in site.values:
+            self._start_up.leftovers_are(UnknownKeys.UNDETERMINED)
+        if isinstance(callee, Function) and self._may_load_config(callee, site):
+            return self._enter(callee, site)
+        if isinstance(callee, SourceClass):
+            return self._instantiate(callee, site)
+        if isinstance(callee, External):
+            return self._external_call(callee, site)
+        return Opaque.USER_INPUT if Opaque.USER_INPUT in site.values else UNKNOWN
+
+    def is_config_class(self, source_class: SourceClass) -> bool:
+        for base in self.ancestry(source_class):
+            if isinstance(base, External):
+                if re.search(r"^pydantic|TypedDict$|NamedTuple$|Struct$", base.name):
+                    return True
+            elif base.statement and (header := base.statement.header):
+                decorators = " ".join(map(ast.unparse, header.decorator_list))
+                if re.search(r"dataclass|define|attr\.s|chz", decorators):
+                    return True
+        return False
+
+    def _external_call(self, callee: External, site: CallSite) -> object:
+        function = site.scope.function
+        if callee.name == "super" and function and function.owner:
+            return Super(function.owner, function.receiver)
+        providers = [value for value in site.values if isinstance(value, Function)]
+        if providers and "parse" in callee.last:
+            # A dependency's parser, which calls back for the framework's own flags.
+            parser = ArgumentParser(shared_with=[callee.name])
+            self._enter(providers[0], CallSite([parser], {}, site.node, site.scope))
+            return self._start_up.parsed(parser, callee.last, site)
+        value = standard_call(callee, site)
+        return self._start_up.library_call(callee, site) if value is UNKNOWN else value
+
+    def _instantiate(self, source_class: SourceClass, site: CallSite) -> object:
+        if any(base.last.endswith("ArgumentParser") for base in self.foreign_bases(source_class)):
+            return ArgumentParser.made(site)
+        if self.is_config_class(source_class):
+            if "_cli_parse_args" in site.keywords:
+                self._start_up.loader = Loader.NESTED_FLAGS
+                self._start_up.builds(source_class)
+            elif site.keywords.get("**") is Opaque.USER_INPUT:
+                self._start_up.builds(source_class)
+            return Instance(source_class, site.keywords)
+        instance = Instance(source_class)
+        if not self._start_up.has_begun:
+            self.called(self.attribute(instance, "__init__"), site)
+        return instance
+
+    def _may_load_config(self, function: Function, site: CallSite) -> bool:
+        if self._start_up.is_complete:
+            return False
+        definition = function.definition
+        if not isinstance(definition, Statement) or any(
+            isinstance(value, ArgumentParser | SourceClass | Function) or is_yaml_path(value)
+            for value in site.values
+        ):
+            return True
+        if _LEADS_ON.search(definition.name) or _LOADS_CONFIG.search(definition.text):
+            return True
+        is_near = not self._start_up.has_begun and len(self._entered) < 3
+        return is_near and len(definition.text) < SHORT_FUNCTION
+
+    def _enter(self, function: Function, site: CallSite) -> object:
+        definition = function.definition
+        node = definition.node if isinstance(definition, Statement) else definition
+        if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda):
+            return UNKNOWN
+        if node in self._entered or len(self._entered) > MAX_DEPTH or not self.spend():
+            return UNKNOWN
+        scope = Scope(
+            function.scope.path, function.scope.offset, function.scope, {}, function, site
+        )
+        self._entered.append(node)
+        try:
+            self._bind(node.args, self._arguments(node, function, site), site.keywords, scope)
+            if isinstance(node, ast.Lambda):
+                return self.evaluate(node.body, scope)
+            self._run(node.body, scope, is_certain=True)
+            return scope.variables.get(_RETURNED)
+        finally:
+            self._entered.pop()
+
+    def _arguments(self, node: ast.AST, function: Function, site: CallSite) -> list[object]:
+        """With what its decorators and its receiver add."""
+        receiver = function.receiver
+        for decorator in getattr(node, "decorator_list", ()):
+            is_called = isinstance(decorator, ast.Call)
+            name = self.evaluate(decorator.func if is_called else decorator, function.scope)
+            if is_called and name == External("hydra.main"):
+                self._start_up.hydra_main(self.call_site(decorator, function.scope))
+                return [Opaque.USER_INPUT]
+            if name == External("staticmethod"):
+                return site.arguments
+            if name == External("classmethod"):
+                return [
+                    receiver.of if isinstance(receiver, Instance) else receiver,
+                    *site.arguments,
+                ]
+        return [receiver, *site.arguments] if isinstance(receiver, Instance) else site.arguments
+
+    def _bind(
+        self, parameters: ast.arguments, given: list[object], named: dict[str, object], scope: Scope
+    ) -> None:
+        positional = [parameter.arg for parameter in parameters.posonlyargs + parameters.args]
+        by_name = [parameter.arg for parameter in parameters.kwonlyargs]
+        defaults = dict(zip(reversed(positional), reversed(parameters.defaults), strict=False))
+        defaults |= {
+            name: node for name, node in zip(by_name, parameters.kw_defaults, strict=True) if node
+        }
+        values = dict(zip(positional, given, strict=False)) | named
+        for name in positional + by_name:
+            has_default = name not in values and name in defaults and "**" not in named
+            scope.variables[name] = (
+                self.evaluate(defaults[name], scope) if has_default else values.get(name, UNKNOWN)
+            )
+        if parameters.vararg:
+            scope.variables[parameters.vararg.arg] = given[len(positional) :]
+        if parameters.kwarg:
+            rest = {name: value for name, value in named.items() if name not in scope.variables}
+            scope.variables[parameters.kwarg.arg] = rest
+
+    def _run(self, body: list[ast.stmt], scope: Scope, is_certain: bool) -> bool:
+        """Whether the block always leaves."""
+        remaining = STATEMENTS_AFTER + 1
+        for node in body:
+            remaining -= self._start_up.is_complete
+            if remaining <= 0 or not self.spend():
+                break
+            if self._step(node, scope, is_certain):
+                return True
+        return False
+
+    def _step(self, node: ast.stmt, scope: Scope, is_certain: bool) -> bool:
+        match node:
+            case ast.Expr(value):
+                self.evaluate(value, scope)
+            case ast.Assign([target, *_], value):
+                self._assign(target, self.evaluate(value, scope), scope, is_certain)
+            case ast.AnnAssign(target, annotation, ast.expr() as value):
+                result = self.evaluate(value, scope)
+                declared = self.evaluate(annotation, scope) if result is Opaque.USER_INPUT else None
+                if isinstance(declared, SourceClass) and self.is_config_class(declared):
+                    self._start_up.builds(declared, UnknownKeys.IGNORED)
+                self._assign(target, result, scope, is_certain)
+            case ast.AugAssign(target):
+                self._assign(target, UNKNOWN, scope, is_certain)
+            case ast.If(test, body, orelse):
+                holds = truth(self.evaluate(test, scope))
+                if holds is not None:
+                    return self._run(body if holds else orelse, scope, is_certain)
+                self._note_refusal(node, scope)
+                return all([self._run(branch, scope, False) for branch in (body, orelse)])  # noqa: C419
+            case ast.For(target, among, body, orelse):
+                items = self.iterated(self.evaluate(among, scope))
+                for _ in self.rounds(target, [UNKNOWN] if items is None else items, scope):
+                    self._run(body, scope, is_certain and items is not None)
+                self._run(orelse, scope, False)
+            case ast.With(items_entered, body):
+                for item in items_entered:
+                    if item.optional_vars:
+                        self._assign(item.optional_vars, UNKNOWN, scope, True)
+                return self._run(body, scope, is_certain)
+            case ast.Try(body, _, orelse):
+                return self._run(body + orelse, scope, is_certain)
+            case ast.FunctionDef(name) | ast.ClassDef(name):
+                scope.variables[name] = self.nested_definition(node, scope)
+            case ast.Import() | ast.ImportFrom():
+                scope.variables.update(imported_names(node, scope.path))
+            case ast.Return(value):
+                result = self.evaluate(value, scope) if value else None
+                scope.variables[_RETURNED] = either(scope.variables.get(_RETURNED, result), result)
+                return True
+            case ast.Raise() | ast.Continue():
+                return True
+        return False
+
+    def _assign(self, target: ast.expr, value: object, scope: Scope, is_certain: bool) -> None:
+        if isinstance(target, ast.Attribute):
+            if isinstance(owner := self.evaluate(target.value, scope), Instance):
+                owner.attributes[target.attr] = value
+        elif isinstance(target, ast.Subscript):
+            owner, name = self.evaluate(target.value, scope), self.evaluate(target.slice, scope)
+            if isinstance(owner, dict) and isinstance(name, str):
+                owner[name] = value
+        for variable, part in unpacked(target, value):
+            earlier = scope.variables.get(variable, part)
+            scope.variables[variable] = part if is_certain else either(part, earlier)
+
+    def _note_refusal(self, node: ast.If, scope: Scope) -> None:
+        """`if leftovers: raise` makes a lenient parser strict."""
+        if self._start_up.parsers and Opaque.LEFTOVERS in scope.variables.values():
+            names = (part.id for part in ast.walk(node.test) if isinstance(part, ast.Name))
+            if any(scope.variables.get(name) is Opaque.LEFTOVERS for name in names):
+                raises = any(isinstance(part, ast.Raise) for part in ast.walk(node))
+                self._start_up.leftovers_are(
+                    UnknownKeys.REFUSED if raises else UnknownKeys.UNDETERMINED
+                )

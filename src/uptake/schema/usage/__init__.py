@@ -1,0 +1,1 @@
+"""What the code does with a key: whether it reads it, and which values it takes."""
