@@ -54,7 +54,9 @@ def _parents(root: DocumentNode) -> Iterator[tuple[str, str, int]]:
     """Each file, the section that it goes into, and the line. Hydra's groups name both."""
     listed = root.fields.get("defaults") or root.fields.get("toml_files")
     for item in (listed.items or [listed]) if listed else []:
-        choices = [(name.split()[-1], node.text) for name, node in item.fields.items() if name]
+        choices: list[tuple[str, str | None]] = [
+            (name.split()[-1], node.text) for name, node in item.fields.items() if name
+        ]
         for group, option in choices or [(item.text, None)]:
             path, has_package, package = group.partition("@")
             if not path or path.startswith("hydra/") or option in ("", "null"):

@@ -33,7 +33,7 @@ def parse_yaml(text: str) -> list[DocumentNode]:
     stack, anchors, merged = [_Open(DocumentNode(documents, 0))], dict[str, DocumentNode](), 0
     try:
         for event in yaml.parse(text, yaml.CSafeLoader):
-            line = event.start_mark.line + 1
+            line = event.start_mark.line + 1 if event.start_mark else 0
             if isinstance(event, yaml.ScalarEvent):
                 node = DocumentNode(storable(event.value), line, bool(event.style))
             elif isinstance(event, yaml.AliasEvent):

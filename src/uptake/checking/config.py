@@ -1,0 +1,136 @@
+"""Check a config at its own release, or at one that it is to move to."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from uptake.checking.defaults import changed_defaults
+from uptake.checking.entry_points import Certainty, Invocation
+from uptake.checking.history import KeyHistory, ReleaseKeys
+from uptake.checking.keys import KeyCheck
+from uptake.checking.records import ConfigCheck, Unchecked, UncheckedReason
+from uptake.configs.records import GapKind, Reading
+from uptake.domain.problems import Problem, ProblemCode, Severity, SourceLine, worst_first
+
+
+def check_config(reading: Reading, release: ReleaseKeys) -> ConfigCheck:
+    if not release.entry_points:
+        return _without_schema(reading)
+    invocations = list(release.entry_points.invocations(reading))
+    checks = [_checked(invocation, release) for invocation in invocations]
+    return _gathered(reading, invocations, checks, [])
+
+
+def check_upgrade(reading: Reading, origin: ReleaseKeys, target: ReleaseKeys) -> ConfigCheck:
+    """All the problems that it has at `target`, with what has changed since `origin`."""
+    if not origin.entry_points or not target.entry_points:
+        return check_config(reading, target)
+    invocations: list[Invocation] = []
+    checks: list[KeyCheck | None] = []
+    problems: list[Problem] = []
+    for old in origin.entry_points.invocations(reading):
+        lookup = old.lookup and target.lookup(old.lookup.entry, old.settings)
+        if old.lookup and old.certainty is Certainty.NAMED:
+            problems += _entry_point_changes(
+                old, lookup.entry.name if lookup else None, origin, target
+            )
+        elif not lookup:
+            lookup = target.entry_points.best_fit(old.settings)
+        invocations.append(replace(old, lookup=lookup))
+        checks.append(check := _checked(invocations[-1], target, (origin, old)))
+        if check and old.lookup and old.reading is reading:
+            changes = target.changes_since(origin, old.lookup, check.lookup, old.settings)
+            problems += changed_defaults(check, changes, origin.label)
+    return _gathered(reading, invocations, checks, problems)
+
+
+def _checked(
+    invocation: Invocation,
+    release: ReleaseKeys,
+    origin: tuple[ReleaseKeys, Invocation] | None = None,
+) -> KeyCheck | None:
+    if not invocation.lookup:
+        return None
+    history = KeyHistory(release, invocation.lookup, invocation.settings)
+    if origin and origin[1].lookup:
+        history.origin = (origin[0], origin[1].lookup)
+    check = KeyCheck(invocation, invocation.lookup, history)
+    check.run()
+    return check
+
+
+def _entry_point_changes(
+    old: Invocation, new_name: str | None, origin: ReleaseKeys, target: ReleaseKeys
+) -> Iterator[Problem]:
+    assert old.lookup and origin.entry_points and target.entry_points
+    entry, before, after = old.lookup.entry, origin.entry_points.schema, target.entry_points.schema
+    for program in old.reading.programs:
+        known = before.entry_point(program.name)
+        if known and known.name == entry.name and not after.entry_point(program.name):
+            fate = f"is {new_name} in this release" if new_name else "we find none in this release"
+            yield Problem(
+                ProblemCode.RENAMED if new_name else ProblemCode.REMOVED,
+                # A script is the user's to copy, so it may be there still.
+                Severity.WARNING if program.name.endswith(".py") else Severity.ERROR,
+                program.name,
+                f"{program.name} was an entry point of {origin.label}, and {fate}.",
+                program.line,
+                program.file,
+                new_name,
+                (SourceLine(entry.path, entry.line, origin.label),),
+            )
+            return
+
+
+def _without_schema(reading: Reading) -> ConfigCheck:
+    keys = Unchecked(UncheckedReason.NO_SCHEMA, tuple(reading.effective()))
+    return ConfigCheck(worst_first(_faults_of_form(reading)), unchecked=[keys, *_hidden(reading)])
+
+
+def _gathered(
+    reading: Reading,
+    invocations: list[Invocation],
+    checks: list[KeyCheck | None],
+    problems: list[Problem],
+) -> ConfigCheck:
+    unchecked = list(_hidden(reading))
+    for invocation, check in zip(invocations, checks, strict=True):
+        if check:
+            problems += check.problems
+            unchecked += [
+                Unchecked(reason, tuple(dict.fromkeys(names)), detail)
+                for (reason, detail), names in check.unchecked.items()
+            ]
+        elif names := dict.fromkeys(setting.key for setting in invocation.settings):
+            unchecked.append(Unchecked(UncheckedReason.NO_ENTRY_POINT, tuple(names)))
+    main = next(filter(None, checks), None)
+    return ConfigCheck(
+        problems=worst_first([*problems, *_faults_of_form(reading)]),
+        entry=main.lookup.entry if main else None,
+        entry_is_guessed=bool(main and main.invocation.certainty is not Certainty.NAMED),
+        keys_checked=len({key for check in checks if check for key in check.checked}),
+        unchecked=unchecked,
+    )
+
+
+def _hidden(reading: Reading) -> Iterator[Unchecked]:
+    if names := dict.fromkeys(gap.text for gap in reading.gaps if gap.may_hide_settings):
+        yield Unchecked(UncheckedReason.HIDDEN_SETTINGS, tuple(names))
+
+
+def _faults_of_form(reading: Reading) -> Iterator[Problem]:
+    """What is wrong in any framework."""
+    for setting in reading.never_passed:
+        message = (
+            f"The shell never passes `{setting.key}` to the program. Look for a missing "
+            "backslash, a comment or a space after one, or an array that is not used."
+        )
+        yield Problem(
+            ProblemCode.IGNORED, Severity.WARNING, setting.key, message, setting.line, setting.file
+        )
+    for gap in reading.gaps:
+        if gap.kind in (GapKind.SYNTAX, GapKind.MISSING_SPACE):
+            severity = Severity.ERROR if gap.kind is GapKind.SYNTAX else Severity.WARNING
+            message = f"`{gap.text}`: {gap.reason}"
+            yield Problem(
+                ProblemCode.INVALID_VALUE, severity, gap.text, message, gap.line, gap.file
+            )

@@ -1,0 +1,241 @@
+"""The problems of the settings that go to one entry point."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from uptake.checking.entry_points import Certainty, Invocation
+from uptake.checking.history import FormerKey, KeyHistory
+from uptake.checking.lookup import KeyLookup, sections_of
+from uptake.checking.records import UncheckedReason
+from uptake.checking.values import same_value, value_fault
+from uptake.configs.records import GapKind, GivenSetting, Notation
+from uptake.domain.problems import Problem, ProblemCode, Severity, SourceLine
+from uptake.domain.schema import Loader, SchemaKey, UnknownKeys
+
+ERROR, WARNING, NOTE = Severity
+_DOTTED = (Loader.HYDRA, Loader.DOTTED)
+
+
+@dataclass
+class KeyCheck:
+    invocation: Invocation
+    lookup: KeyLookup
+    history: KeyHistory
+    problems: list[Problem] = field(default_factory=list)
+    checked: set[str] = field(default_factory=set)
+    # By reason and detail.
+    unchecked: dict[tuple[UncheckedReason, str], list[str]] = field(default_factory=dict)
+    # The declared keys and sections that the config sets, also under a former name.
+    given: set[str] = field(default_factory=set)
+    _added: set[str] = field(default_factory=set)
+
+    def run(self) -> None:
+        settings = self.invocation.settings
+        last = {setting.key: setting for setting in settings}
+        for setting in settings:
+            name = self.lookup.name_of(setting)
+            is_overruled = last[setting.key] is not setting and not last[setting.key].is_conditional
+            if key := self.lookup.find(setting):
+                self._declared(setting, key, is_overruled)
+            elif not self._is_for_the_loader(setting, name):
+                self._undeclared(setting, name)
+            self.given.add(key.name if key else name)
+            if setting.prefix[:1] == "+" or setting.notation is Notation.FIELD:
+                self._added.update((name, *sections_of(name)))
+        self.problems += self._missing()
+
+    def _is_for_the_loader(self, setting: GivenSetting, name: str) -> bool:
+        if name in self.lookup.selectors or name in self.lookup.sections:
+            return True
+        if self.lookup.entry.loader in _DOTTED:
+            is_group = "/" in name or "@" in name
+            return setting.notation is Notation.FLAG or is_group or name.startswith("hydra.")
+        return name.lstrip("-") in ("config", "help")
+
+    def _declared(self, setting: GivenSetting, key: SchemaKey, is_overruled: bool) -> None:
+        self.checked.add(setting.key)
+        if self._is_hydra_override(setting):
+            self._check_plus(setting, key)
+        if is_overruled or setting.prefix == "~":
+            return
+        if not setting.is_known:
+            if key.choices:
+                self._skip(setting, UncheckedReason.UNKNOWN_VALUE)
+        elif key.read is not False and (fault := value_fault(setting, key)):
+            message = f"`{setting.key}` takes {fault.expected}, not `{setting.value[:100]}`."
+            severity = ERROR if fault.is_refused else WARNING
+            self._report(ProblemCode.INVALID_VALUE, severity, setting, message, key, fault.use)
+        if key.read is False:
+            self._ignored(setting, key)
+
+    def _is_hydra_override(self, setting: GivenSetting) -> bool:
+        needs_plus = self.lookup.entry.unknown_keys is UnknownKeys.NEEDS_PLUS
+        return needs_plus and setting.notation is Notation.OVERRIDE and not setting.is_in_list
+
+    def _check_plus(self, setting: GivenSetting, key: SchemaKey) -> None:
+        has_value = not key.needs_plus and key.default_is_known and key.default is not None
+        if key.needs_plus and not setting.prefix and key.name not in self._added:
+            message = f"`{key.name}` is not among the defaults, so Hydra takes it only with a `+`."
+            self._report(ProblemCode.UNKNOWN_KEY, ERROR, setting, message, key, f"+{key.name}")
+        elif setting.prefix == "+" and has_value and setting.value[:1] not in ("[", "{"):
+            message = f"`{key.name}` is among the defaults, so Hydra refuses it with a `+`."
+            self._report(ProblemCode.CONFLICT, ERROR, setting, message, key, key.name)
+
+    def _ignored(self, setting: GivenSetting, key: SchemaKey | None) -> None:
+        is_default = bool(key and key.default_is_known and same_value(setting.value, key.default))
+        if is_default and self.invocation.reading.is_saved:
+            return
+        former = self.history.former(setting)
+        message = f"`{setting.key}` is accepted, but {self.lookup.entry.name} does not read it."
+        message += f" {former.release} did." if former else ""
+        use = self._successor(setting, former) if former else None
+        severity = NOTE if is_default else WARNING
+        self._report(ProblemCode.IGNORED, severity, setting, message, key, use)
+
+    def _undeclared(self, setting: GivenSetting, name: str) -> None:
+        entry, reading = self.lookup.entry, self.invocation.reading
+        holder, part = self.lookup.holder(name), entry.open_part(name)
+        if not reading.referenced.isdisjoint((name, *sections_of(name))) and not self._is_typed(
+            setting
+        ):
+            return
+        is_refused = self._is_refused(setting, name, is_open=bool(holder or part))
+        if holder:
+            self.given.add(holder.name)
+        if not is_refused and entry.ignores(holder.name if holder else name):
+            self._ignored(setting, holder)
+        elif not holder and (former := self.history.former(setting)):
+            # A dependency would define it only if the release had declared it a second time.
+            is_dependency = bool(part and part.defined_by)
+            self._gone(
+                setting, former, is_refused or (is_dependency and self._is_refused(setting, name))
+            )
+        elif is_refused and (holder or part):
+            message = f"`{name}` is not among the defaults, so Hydra takes it only with a `+`."
+            self._report(ProblemCode.UNKNOWN_KEY, ERROR, setting, message, holder, f"+{name}")
+        elif reading.is_saved or setting.is_in_list:
+            self._skip(setting, UncheckedReason.UNDECLARED)
+            return
+        elif (slip := self.lookup.misspelt(name)) or is_refused:
+            self._unknown(
+                setting, slip or self.lookup.nearest(name), ERROR if is_refused else WARNING
+            )
+        elif holder or part:
+            self._skip(setting, UncheckedReason.OPEN_PART, part.defined_by if part else "")
+            return
+        elif entry.unknown_keys is UnknownKeys.IGNORED or self._is_hydra_override(setting):
+            self._unknown(setting, self.lookup.nearest(name), NOTE if setting.prefix else WARNING)
+        else:
+            self._skip(setting, UncheckedReason.UNDECLARED)
+            return
+        self.checked.add(setting.key)
+
+    def _is_typed(self, setting: GivenSetting) -> bool:
+        return setting.notation is not Notation.FIELD
+
+    def _is_refused(self, setting: GivenSetting, name: str, is_open: bool = False) -> bool:
+        entry = self.lookup.entry
+        if self._is_hydra_override(setting):
+            return setting.prefix[:1] != "+" and name not in self._added
+        # Argparse is not asked about the keys of a file, and Python lets any attribute be set.
+        is_unseen = entry.loader is Loader.ARGPARSE and not self._is_typed(setting)
+        is_let_in = is_open or is_unseen or setting.is_assigned or setting.prefix[:1] == "+"
+        return entry.unknown_keys is UnknownKeys.REFUSED and not is_let_in
+
+    def _unknown(
+        self, setting: GivenSetting, nearest: SchemaKey | None, severity: Severity
+    ) -> None:
+        entry = self.lookup.entry
+        message = f"{entry.name} has no key `{setting.key}`."
+        if severity is not ERROR:
+            message = f"{entry.name} declares no key `{setting.key}`, so it may do nothing."
+        use = self._spelling(setting, nearest) if nearest else None
+        message += f" The nearest is `{use}`." if use else ""
+        self._report(ProblemCode.UNKNOWN_KEY, severity, setting, message, nearest, use)
+
+    def _gone(self, setting: GivenSetting, former: FormerKey, is_refused: bool) -> None:
+        if self.invocation.reading.is_saved and same_value(setting.value, former.key.default):
+            return
+        use = self._successor(setting, former)
+        message = f"`{setting.key}` was in {former.release}, and "
+        message += f"is `{use}` in this release." if use else "is not in this release."
+        message += "" if is_refused else " The run may start, and do without it."
+        code, severity = (
+            ProblemCode.RENAMED if use else ProblemCode.REMOVED,
+            ERROR if is_refused else WARNING,
+        )
+        old = SourceLine(former.key.path, former.key.line, former.release)
+        self._report(code, severity, setting, message, former.successor, use, old)
+
+    def _successor(self, setting: GivenSetting, former: FormerKey) -> str | None:
+        if not former.successor:
+            return None
+        self.given.add(former.successor.name)
+        name = self.lookup.name_of(setting)
+        inner = name.removeprefix(former.key.name) if name.startswith(f"{former.key.name}.") else ""
+        spelling = self._spelling(setting, former.successor) + inner
+        return f"{setting.prefix}{spelling.lstrip('+')}" if inner else spelling
+
+    def _spelling(self, setting: GivenSetting, key: SchemaKey) -> str:
+        """That key, as it would be typed in the place of `setting`."""
+        if setting.notation is Notation.FLAG:
+            is_nested = self.lookup.entry.loader is Loader.NESTED_FLAGS
+            return f"--{key.name.replace('_', '-') if is_nested else key.name.removeprefix('--')}"
+        if setting.notation is Notation.OVERRIDE:
+            return "+" * key.needs_plus + key.name
+        return key.name.removeprefix("--").replace("-", "_")
+
+    def _missing(self) -> Iterator[Problem]:
+        reading, entry = self.invocation.reading, self.lookup.entry
+        if reading.is_saved or any(gap.may_hide_settings for gap in reading.gaps):
+            return
+        may_follow = any(gap.kind is GapKind.CALLER_ARGUMENTS for gap in reading.gaps)
+        is_whole = self.invocation.certainty is Certainty.NAMED and not may_follow
+        filled = {section for name in self.given for section in sections_of(name)} | self.given
+        for key in entry.keys.values():
+            is_set = key.name in filled or not self.given.isdisjoint(sections_of(key.name))
+            if key.required and key.read is not False and not is_set:
+                message = f"{entry.name} needs `{key.name}`, which this config does not set."
+                yield Problem(
+                    ProblemCode.MISSING,
+                    ERROR if is_whole else NOTE,
+                    key.name,
+                    message,
+                    file=reading.file,
+                    evidence=(SourceLine(key.path, key.line),),
+                )
+
+    def _skip(self, setting: GivenSetting, reason: UncheckedReason, detail: str = "") -> None:
+        self.unchecked.setdefault((reason, detail), []).append(setting.key)
+
+    def _report(
+        self,
+        code: ProblemCode,
+        severity: Severity,
+        setting: GivenSetting,
+        message: str,
+        key: SchemaKey | None,
+        use: str | None,
+        *evidence: SourceLine,
+    ) -> None:
+        entry, invocation = self.lookup.entry, self.invocation
+        if setting.is_conditional:
+            message += " It is set only on a condition."
+        if invocation.certainty is Certainty.STAND_IN:
+            message += f" We have not read {invocation.reading.programs[0].name}, which may differ."
+        is_doubtful = invocation.certainty is Certainty.STAND_IN or invocation.reading.is_saved
+        if severity is ERROR and (is_doubtful or setting.is_conditional):
+            severity = WARNING
+        place = SourceLine(key.path, key.line) if key else SourceLine(entry.path, entry.line)
+        self.problems.append(
+            Problem(
+                code,
+                severity,
+                setting.key,
+                message,
+                setting.line,
+                setting.file,
+                use,
+                (place, *evidence),
+            )
+        )
