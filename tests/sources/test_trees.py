@@ -4,10 +4,9 @@ import pytest
 
 from tests.support.repositories import Repository
 from uptake.domain.errors import LimitError
-from uptake.domain.missing import MISSING
 from uptake.sources import trees
 from uptake.sources.git import Git
-from uptake.sources.git_objects import MAX_FILE_BYTES, TOO_LARGE
+from uptake.sources.git_objects import MAX_FILE_BYTES, MISSING, TOO_LARGE
 from uptake.sources.trees import checkout_tree, commit_trees, installed_tree
 
 

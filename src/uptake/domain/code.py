@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from uptake.domain.missing import MISSING
 from uptake.domain.vocabulary import Syntax
 
 
@@ -43,6 +42,11 @@ class Option(NamedTuple):
     type: str = ""
     note: str = ""
     cited: tuple[str, ...] = ()
+
+    @property
+    def missing_blob(self) -> str:
+        """The id of the file's content, if git lacked that."""
+        return self.key if self.kind is OptionKind.SKIPPED else ""
 
 
 @dataclass(slots=True, eq=False)
@@ -140,4 +144,4 @@ class RepositoryFacts:
     @property
     def missing_blobs(self) -> list[str]:
         spans = (span for each in (self.history, self.head, self.released) for span in each.spans)
-        return sorted({span.option.key for span in spans if span.option.value == MISSING})
+        return sorted({span.option.missing_blob for span in spans} - {""})

@@ -1,12 +1,12 @@
 """What an analysis concludes. All of it can be recomputed from facts and the catalog."""
 
 import datetime as dt
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 
 from uptake.domain.code import Release
-from uptake.domain.fixes import Fix
+from uptake.domain.fixes import FixCommit
 from uptake.domain.frameworks import Framework
 from uptake.domain.pulls import PullFinding
 from uptake.domain.usage import Difference, Setting
@@ -76,6 +76,12 @@ class Implementation:
     settings: tuple[Setting, ...] = ()
     evidence: tuple[Evidence, ...] = ()
     events: tuple[Event, ...] = ()
+
+    @property
+    def history(self) -> tuple[Event, ...]:
+        """The landing, then later changes."""
+        landing = Event(Change.LANDED, self.repository, self.commit, self.date, self.pull_request)
+        return landing, *(event for event in self.events if event.change is not Change.LANDED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,6 +169,28 @@ def followed(ledger: Mapping[str, SlugRecord], slug: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
+class SkippedFile:
+    """A file that was not read whole: in `releases` or, with none, on the default branch."""
+
+    repository: str
+    path: str
+    reason: str
+    # Git lacks its content, which leaves "absent" unproven.
+    is_missing: bool = False
+    releases: tuple[str, ...] = ()
+
+    @property
+    def is_source(self) -> bool:
+        return self.path.endswith(".py")
+
+
+def missing_sources(files: Iterable[SkippedFile]) -> dict[str | None, str]:
+    """By tag, and under None for the default branch, a Python file whose content git lacks."""
+    missing = (file for file in files if file.is_missing and file.is_source)
+    return {tag: file.path for file in missing for tag in file.releases or [None]}
+
+
+@dataclass(frozen=True, slots=True)
 class FrameworkCopy:
     """How far a framework's code has been read. `releases` are in version order."""
 
@@ -170,7 +198,7 @@ class FrameworkCopy:
     as_of: dt.date | None = None
     head: str | None = None
     releases: tuple[Release, ...] = ()
-    unread_files: tuple[Evidence, ...] = ()
+    unread_files: tuple[SkippedFile, ...] = ()
 
 
 @dataclass
@@ -182,7 +210,7 @@ class Findings:
     keys: dict[tuple[str, str], str] = field(default_factory=dict)
     implementations: list[Implementation] = field(default_factory=list)
     release_states: list[ReleaseState] = field(default_factory=list)
-    fixes: list[Fix] = field(default_factory=list)
+    fixes: list[FixCommit] = field(default_factory=list)
     mentions: list[Mention] = field(default_factory=list)
     pulls: list[PullFinding] = field(default_factory=list)
     review_items: list[ReviewItem] = field(default_factory=list)

@@ -61,7 +61,7 @@ class PatchFacts:
 
 
 @dataclass(frozen=True, slots=True)
-class Fix:
+class FixCommit:
     """`missing_from` lists the releases that have the method and the bug, but not this fix."""
 
     method: str

@@ -78,3 +78,23 @@ class PullFinding:
     path: str
     line: int
     reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class JudgedPull(PullFinding):
+    """A finding with what pages show of its head and, once it is tried, of its trial merge."""
+
+    head: str
+    author: str
+    started: dt.date | None
+    updated: dt.date | None
+    commits: int
+    files: int
+    additions: int | None
+    deletions: int | None
+    mergeability: Mergeability = Mergeability.UNKNOWN
+    conflicts: int | None = None
+    conflicting_paths: tuple[str, ...] = ()
+    tried_against: str | None = None
+    tried_as_of: dt.date | None = None
+    merge_problem: str | None = None

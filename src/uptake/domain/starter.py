@@ -6,14 +6,14 @@ from typing import Any
 
 from uptake.domain.code import Release
 from uptake.domain.findings import (
-    Evidence,
     Implementation,
     Mention,
     ReleaseState,
     ReviewItem,
+    SkippedFile,
     SlugRecord,
 )
-from uptake.domain.fixes import Fix
+from uptake.domain.fixes import FixCommit
 from uptake.domain.papers import PaperProfile
 from uptake.domain.rules import ContributionRules
 from uptake.domain.schema_packs import SchemaPack
@@ -39,10 +39,10 @@ class StarterFramework:
     as_of: dt.date
     head: str
     releases: tuple[Release, ...]
-    unread_files: tuple[Evidence, ...]
+    unread_files: tuple[SkippedFile, ...]
     implementations: list[Implementation]
     release_states: list[ReleaseState]
-    fixes: list[Fix]
+    fixes: list[FixCommit]
     mentions: list[Mention]
     review_items: list[ReviewItem]
     rules: ContributionRules | None

@@ -17,6 +17,9 @@ class Status(StrEnum):
     UNKNOWN = "unknown"
 
 
+IN_THE_CODE = (Status.AVAILABLE, Status.UNRELEASED)
+
+
 class Tier(StrEnum):
     """How central an implementation is, most central first."""
 

@@ -5,10 +5,9 @@ from dataclasses import replace
 
 from uptake.catalog.loading import Catalog
 from uptake.domain.code import OptionKind, RepositoryFacts
-from uptake.domain.findings import Evidence, Findings, FrameworkCopy, SlugRecord
+from uptake.domain.findings import Findings, FrameworkCopy, SkippedFile, SlugRecord
 from uptake.domain.fixes import PatchFacts
 from uptake.domain.frameworks import Framework
-from uptake.domain.missing import MISSING, missing_in
 from uptake.domain.papers import PaperProfile
 from uptake.domain.pulls import PullHead
 from uptake.domain.usage import Setting
@@ -74,29 +73,23 @@ def match(
 
 
 def _copy(codebase: Codebase) -> FrameworkCopy:
-    skipped = (
-        occurrence.evidence(occurrence.option.value)
-        for occurrence in codebase.of_kind(OptionKind.SKIPPED)
-        if occurrence.span.end is None
-    )
-    examples = (
-        Evidence(facts.name, facts.commits[-1].sha, span.path, None, span.option.value)
-        for facts in codebase.repositories
-        for span in facts.head.spans
-        if span.option.kind is OptionKind.SKIPPED
-    )
     main = codebase.main
-    releases = tuple(in_version_order(main.releases))
-    unread = (*skipped, *examples, *_missing_in_releases(main))
+    releases, unread = tuple(in_version_order(main.releases)), tuple(_skipped_files(codebase))
     return FrameworkCopy(codebase.framework, main.as_of, main.commits[-1].sha, releases, unread)
 
 
-def _missing_in_releases(facts: RepositoryFacts) -> Iterator[Evidence]:
-    for span in facts.released.spans:
-        if span.option.kind is OptionKind.SKIPPED and span.option.value == MISSING:
-            lacking = facts.releases[span.first : span.end]
-            reason = missing_in(each.tag for each in lacking)
-            yield Evidence(facts.name, lacking[0].commit, span.path, None, reason)
+def _skipped_files(codebase: Codebase) -> Iterator[SkippedFile]:
+    main, repositories = codebase.main, codebase.repositories
+    tracks = [(facts.name, facts.history) for facts in repositories]
+    for name, track in tracks + [(facts.name, facts.head) for facts in repositories]:
+        for span in track.spans:
+            if span.option.kind is OptionKind.SKIPPED and span.end is None:
+                is_missing = bool(span.option.missing_blob)
+                yield SkippedFile(name, span.path, span.option.value, is_missing)
+    for span in main.released.spans:
+        if span.option.missing_blob:
+            tags = tuple(release.tag for release in main.releases[span.first : span.end])
+            yield SkippedFile(main.name, span.path, span.option.value, True, tags)
 
 
 def _name_methods(

@@ -1,17 +1,14 @@
 """What the records of every subject share."""
 
+from dataclasses import asdict
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict
 from sqlalchemy import Select, select
 
+from uptake.domain.findings import Evidence
 from uptake.domain.frameworks import permalink, thread_url
+from uptake.domain.records import Record as Record
 from uptake.store.tables.base import Base
-
-
-class Record(BaseModel):
-    # A command pays only for the schemas that it uses.
-    model_config = ConfigDict(defer_build=True, json_schema_serialization_defaults_required=True)
 
 
 def build_schemas(model: type[Record] = Record) -> None:
@@ -32,9 +29,9 @@ class Place(Record):
     url: str
 
     @classmethod
-    def of(cls, evidence: dict[str, Any]) -> "Place":
-        where = (evidence[name] for name in ("repository", "commit", "path", "line"))
-        return cls(**evidence, url=permalink(*where))
+    def of(cls, evidence: Evidence) -> "Place":
+        url = permalink(evidence.repository, evidence.commit, evidence.path, evidence.line)
+        return cls(**asdict(evidence), url=url)
 
 
 def rows_of(model: type[Base]) -> Select[Any]:

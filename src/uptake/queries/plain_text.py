@@ -3,6 +3,8 @@
 import json
 import re
 
+from uptake.domain.records import counted as counted
+
 # Controls, line separators, lone surrogates, and the marks that reorder text.
 _ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
@@ -11,10 +13,6 @@ _FORMULA_STARTS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 def inert(text: str) -> str:
     """One line that a terminal only prints."""
     return _ACTIVE.sub(" ", text)
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def spreadsheet_cell(value: object) -> str:

@@ -74,7 +74,11 @@ def find_renames(
     arrived = [key for identity, key in new.items() if identity not in old]
     gone = [key for identity, key in old.items() if identity not in new]
     found = [_replacement(was, now, of_one_method) for now, was in product(arrived, gone)]
-    found += [_in_place(key, new[name], arrived) for name, key in old.items() if name in new]
+    found += [
+        _in_place(key, new[name], arrived, of_one_method)
+        for name, key in old.items()
+        if name in new
+    ]
     candidates = sorted(filter(None, found), key=_strength, reverse=True)
     renames: list[Rename] = []
     while candidates:
@@ -103,11 +107,16 @@ def _strength(rename: Rename) -> tuple[RenameBasis, float]:
     return rename.basis, rename.likeness
 
 
-def _in_place(old: KeyRecord, kept: KeyRecord, arrived: list[KeyRecord]) -> Rename | None:
+def _in_place(
+    old: KeyRecord, kept: KeyRecord, arrived: list[KeyRecord], of_one_method: bool
+) -> Rename | None:
     if default_differs(old, kept) and _plain(kept.default) == "none":
-        for heir in arrived:
-            if heir.default == old.default and _share_stem(old, heir):
-                return Rename(old, heir, RenameBasis.DEPRECATED)
+        akin = [key for key in arrived if _share_stem(old, key)]
+        heirs = [key for key in akin if key.default == old.default]
+        if of_one_method and isinstance(_plain(old.default), float):
+            heirs += [key for key in akin if isinstance(_plain(key.default), float)]
+        if heirs:
+            return Rename(old, heirs[0], RenameBasis.DEPRECATED)
     was, now = _plain(old.selects), _plain(kept.selects)
     # Another number is only another example.
     is_respelled = was is not None and isinstance(now, str) and was != now
@@ -121,8 +130,7 @@ def _replacement(old: KeyRecord, new: KeyRecord, of_one_method: bool) -> Rename 
             return Rename(old, new, RenameBasis.MOVED)
         if old.selects is not None and new.selects is not None:
             return Rename(old, new, RenameBasis.SAME_ROLE)
-        if _share_stem(old, new):
-            return Rename(old, new, RenameBasis.SAME_STEM)
+        return Rename(old, new, RenameBasis.SAME_STEM) if _share_stem(old, new) else None
     # The actor's key is not the critic's, however alike they are.
     if not (old.section_words <= new.section_words or new.section_words <= old.section_words):
         return None

@@ -9,9 +9,9 @@ from typing import IO
 
 from uptake.domain.code import Commit
 from uptake.domain.errors import SourceError
-from uptake.domain.missing import MISSING
 from uptake.sources.git import Git
 
+MISSING = "its content is missing from the git directory"
 MAX_FILE_BYTES = 1_000_000
 TOO_LARGE = f"it is larger than {MAX_FILE_BYTES:,} bytes"
 MAX_MESSAGE_CHARACTERS = 4000

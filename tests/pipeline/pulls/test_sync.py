@@ -13,7 +13,7 @@ from uptake.pipeline.pulls import sync as pulls
 from uptake.pipeline.sync import sync
 from uptake.pipeline.tracked import find_framework
 from uptake.queries.snapshot import Reader
-from uptake.queries.thread.proposal_lists import proposals_of
+from uptake.queries.thread.proposals import proposals_of
 from uptake.store.tables.findings import MethodRow
 from uptake.store.tables.pulls import PullCoverageRow, PullFindingRow, PullHeadRow
 

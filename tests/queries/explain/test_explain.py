@@ -130,8 +130,10 @@ def test_a_trainer_selects_a_method_but_a_shared_entry_point_does_not(read):
     assert read("python scripts/grpo.py --kind other", "trl@0.20.0").methods == []
 
 
-def test_a_key_that_the_release_still_has_is_not_renamed(read):
-    assert read("loss_type: plain", "trl@0.20.0").keys == []
+def test_a_value_that_moved_to_another_key_is_renamed_though_its_key_stays(read):
+    keys = read("loss_type: plain", "trl@0.20.0").keys
+    assert problems(keys) == [("renamed", "loss_type", "GRPOConfig(kind=grpo)")]
+    assert read("loss_type: dapo", "trl@0.20.0").keys == []
 
 
 def test_a_key_that_nothing_reads_is_ignored(read):

@@ -1,13 +1,7 @@
-from types import SimpleNamespace
-
-import pytest
-
 from tests.support import sample_findings as sample
 from uptake.queries.framework.compare import compare
 from uptake.queries.framework.detail import framework_detail
-from uptake.queries.framework.targets import Release, find_target
-from uptake.queries.implementation.setting_changes import setting_changes
-from uptake.queries.implementation.status import Found
+from uptake.queries.framework.targets import find_target
 
 
 def slugs(lines):
@@ -44,33 +38,6 @@ def test_renames_and_defaults_carry_their_release(support):
         ("v0.6.1", "renamed", "algorithm.rollout_is=true", "correction.rollout_is=token"),
         ("v0.7.1", "default_changed", "2.0", "3.0"),
     ]
-
-
-@pytest.mark.parametrize(
-    ("steps", "kinds"),
-    [
-        ("mode=a > mode=b", ["renamed"]),
-        ("high=0.2 > high=0.28", []),
-        ("on=true cap=2 > cap=2 on=true", []),
-        ("on=true > on=true mode=token", ["added"]),
-        ("on=true vllm_is_cap=2 > on=true vllm_is_clip_max=2", ["renamed"]),
-        ("on=true clip_low=2 > on=true clip_high=2", ["added", "dropped"]),
-        ("on=true vllm_is_cap=2=3 > on=true vllm_is_clip_max=2=3 vllm_is_cap=2=None", ["renamed"]),
-        ("--loss-type=a > loss_type=a", []),
-        ("a.on=true > b.on=true > a.on=true", ["added", "dropped"]),
-        ("on=true > on=true entrypoint=main.py", []),
-        ("cap=2=null > cap=2=None", []),
-        ("cap=2=1 > cap=2=1.0 > cap=2=3", ["default_changed"]),
-    ],
-)
-def test_what_counts_as_a_rename(steps, kinds):
-    def state(tag, typed):
-        settings = [sample.as_row(sample.setting(*each.split("="))) for each in typed.split()]
-        return SimpleNamespace(release=tag, status="available", settings=settings, ignored_keys=[])
-
-    found = Found(states={str(n): state(str(n), each) for n, each in enumerate(steps.split(">"))})
-    releases = [Release(tag, tag, "", sample.day("2025-01-01")) for tag in found.states]
-    assert [each.kind for each in setting_changes(releases, found)] == kinds
 
 
 def test_fixes_and_the_lowest_release_with_all_of_them(support):

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from uptake.domain.code import RepositoryFacts
 from uptake.domain.findings import Implementation, ReleaseState
-from uptake.domain.fixes import Edit, Fix, PatchFacts
+from uptake.domain.fixes import Edit, FixCommit, PatchFacts
 from uptake.domain.vocabulary import Status, Tier
 from uptake.matching.fixes.attribution import Attribution
 from uptake.matching.fixes.marks import Marks
@@ -21,7 +21,7 @@ def find_fixes(
     patches: Mapping[str, PatchFacts],
     implementations: Iterable[Implementation],
     states: Iterable[ReleaseState],
-) -> Iterator[Fix]:
+) -> Iterator[FixCommit]:
     """`method` is the link's target. A composite method has the fixes of its parts."""
     implemented = {each.method: each.tier for each in implementations}
     shipped = defaultdict(set)
@@ -36,7 +36,7 @@ def find_fixes(
         for position, target, edits in _attributed(links, code, facts, implemented):
             commit = code.commits[position]
             fixed, flawed = shipping.split(commit, edits)
-            yield Fix(
+            yield FixCommit(
                 method=target,
                 framework=links.codebase.framework.name,
                 repository=code.name,

@@ -6,9 +6,8 @@ from typing import Any
 from urllib.parse import quote
 
 from uptake.domain.changes import ChangeEvent, ChangeKind
-from uptake.domain.findings import Event, Findings, FrameworkCopy, Implementation
+from uptake.domain.findings import Event, Findings, FrameworkCopy, Implementation, missing_sources
 from uptake.domain.frameworks import commit_url, thread_url
-from uptake.domain.missing import hides_source
 from uptake.domain.vocabulary import Change, Outcome, Status
 
 _UNDECIDED = (Outcome.OPEN_ANSWERED, Outcome.OPEN_UNANSWERED, Outcome.UNKNOWN)
@@ -27,7 +26,7 @@ def events_of(findings: Findings, proposals: Iterable[Any]) -> Iterator[ChangeEv
 
 
 def _lacks_source(copy: FrameworkCopy, tag: str | None) -> bool:
-    return any(hides_source(each.path, each.reason, tag) for each in copy.unread_files)
+    return tag in missing_sources(copy.unread_files)
 
 
 def _in_history(found: Implementation) -> Iterator[ChangeEvent]:

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterator, Sequence
 
 from uptake.domain.code import Commit, OptionKind, Release, Track
-from uptake.domain.missing import MISSING
 from uptake.domain.versions import stable_version
 from uptake.options.declarations import OptionAtRow
 from uptake.options.examples import read_examples
@@ -15,6 +14,7 @@ from uptake.options.spans import SpanTracker
 from uptake.options.unread import KeyReaders
 from uptake.sources.git import Git
 from uptake.sources.git_objects import (
+    MISSING,
     FileChange,
     Tag,
     read_blobs,

@@ -8,7 +8,6 @@ from functools import partial
 from uptake.domain.digests import digest_of
 from uptake.domain.errors import SourceError
 from uptake.domain.frameworks import Framework
-from uptake.domain.missing import MISSING
 from uptake.domain.schema_packs import SchemaPack
 from uptake.pipeline.code.sync import SOURCE
 from uptake.pipeline.code.workers import in_processes
@@ -17,6 +16,7 @@ from uptake.pipeline.operating.faults import noting_failure
 from uptake.schema.reader import SCHEMA_VERSION, SchemaReader
 from uptake.sources.git import Git
 from uptake.sources.git_copies import last_copy
+from uptake.sources.git_objects import MISSING
 from uptake.sources.trees import commit_trees
 from uptake.store.facts import schemas as store
 from uptake.store.facts.code import released_commits, repository_states, synced_head

@@ -7,7 +7,6 @@ from functools import partial
 
 from uptake.domain.code import RepositoryFacts, Track
 from uptake.domain.digests import digest_of
-from uptake.domain.missing import MISSING
 from uptake.options.reader import EXTRACTOR_VERSION
 from uptake.pipeline.analysing.memory import no_collection
 from uptake.pipeline.code.reading import (
@@ -23,7 +22,7 @@ from uptake.pipeline.instance import Instance
 from uptake.pipeline.operating.faults import noting_failure
 from uptake.sources.git import Git
 from uptake.sources.git_copies import fresh_copy
-from uptake.sources.git_objects import Tag, first_parents, head_commit, read_blobs
+from uptake.sources.git_objects import MISSING, Tag, first_parents, head_commit, read_blobs
 from uptake.store.facts import code as store
 from uptake.store.facts.fixes import delete_patches
 from uptake.store.operating.source_states import record_success

@@ -10,7 +10,7 @@ from uptake.options.words import words
 from uptake.queries.explain.config import Config, Given, is_off, numbers, same_value
 from uptake.queries.explain.offers import Kind, Offer, Offers
 from uptake.queries.explain.records import KeyProblem
-from uptake.queries.explain.renames import renamed_to, replaced_by
+from uptake.queries.explain.renames import respelling
 from uptake.queries.explain.spellings import Spellings
 from uptake.queries.explain.wishes import Wish, Wishes
 from uptake.queries.framework.targets import Target
@@ -65,7 +65,7 @@ class Effects:
         if not here.is_usable:
             return self._lacking(wish) if wish.asks else None
         if wish.way and wish.way.kind is not Kind.PROGRAM:
-            return self._deprecated(wish) if wish.offer is here else self._renamed(wish)
+            return self._renamed(wish)
         if wish.spelling and not wish.asks and not wish.way and given.is_known and here.ways:
             is_amount = numbers(given.value) and not wish.spelling.value
             if is_amount and self.reader.is_active_amount(given, None, wish.spelling):
@@ -83,16 +83,21 @@ class Effects:
         return Problem("unavailable", wish.given, wish.slug, f"Not in {self._label}. {why}")
 
     def _renamed(self, wish: Wish) -> Problem | None:
-        if wish.offer.tier is Tier.RECIPE and not self._core_program:
+        if not (found := respelling(wish.given, wish.slug, self.offers)):
             return None
-        use = renamed_to(wish, self.offers)
+        use, release = found
+        if (
+            wish.offer is self.offers.here[wish.slug]
+            and wish.way
+            and wish.way.path == wish.given.path
+        ):
+            note = "It is still read, but has a newer name."
+            return Problem("deprecated", wish.given, wish.slug, note, use)
         where = wish.offer.release or "the default branch"
         note = f"This is the spelling of {where}. {self._label} has another."
-        return Problem("renamed", wish.given, wish.slug, note, use) if use else None
-
-    def _deprecated(self, wish: Wish) -> Problem | None:
-        use, note = replaced_by(wish, self.offers), "It is still read, but has a newer name."
-        return Problem("deprecated", wish.given, wish.slug, note, use) if use else None
+        if wish.offer is self.offers.here[wish.slug]:
+            note = f"Its spelling changed in {release or 'the default branch'}."
+        return Problem("renamed", wish.given, wish.slug, note, use)
 
     def _worth_saying(self, problems: list[Problem]) -> Iterator[Problem]:
         """One problem a key, and none for a key that serves another method."""

@@ -6,16 +6,19 @@ from enum import Enum, auto
 from functools import cached_property
 from typing import Any
 
+from uptake.domain.findings import Implementation, ReleaseState
 from uptake.domain.usage import Setting
 from uptake.domain.vocabulary import Status, Tier, name_key
 from uptake.options.configs.entries import MODULE_KEY
 from uptake.options.words import words
 from uptake.queries.explain.config import Given, KeyPath, is_boolean, numbers, path_of, same_value
 from uptake.queries.framework.targets import Target, releases
-from uptake.queries.implementation.cells import found_in
+from uptake.queries.implementation.rows import found_in
 from uptake.queries.implementation.status import IN_THE_CODE
 from uptake.queries.method.summary import every_method
 from uptake.queries.snapshot import Snapshot
+from uptake.renames.setting_changes import SettingStep, setting_steps
+from uptake.status.case import CodeFindings
 
 SWITCH_WORDS = {"use", "enable", "enabled"}
 
@@ -81,11 +84,11 @@ class Offer:
     ignored_keys: tuple[str, ...]
 
     @classmethod
-    def of(cls, release: str | None, row: Any) -> "Offer":
+    def of(cls, release: str | None, row: Implementation | ReleaseState) -> "Offer":
         is_usable = row.status == Status.AVAILABLE if release else row.status in IN_THE_CODE
-        ways = (Way(Setting(**each), not index) for index, each in enumerate(row.settings))
-        ignored = tuple(row.ignored_keys) if release else ()
-        return cls(release, is_usable, row.tier and Tier(row.tier), tuple(ways), ignored)
+        ways = (Way(each, not index) for index, each in enumerate(row.settings))
+        ignored = row.ignored_keys if isinstance(row, ReleaseState) else ()
+        return cls(release, is_usable, row.tier, tuple(ways), ignored)
 
 
 NO_OFFER = Offer(None, False, None, (), ())
@@ -103,7 +106,8 @@ class Offers:
         tags = [*(each.tag for each in releases(snapshot, target.framework.name)), None]
         at = tags.index(target.release.tag if target.release else None)
         nearest = [tags[i] for i in sorted(range(len(tags)), key=lambda i: (i > at, abs(i - at)))]
-        self.earlier = tags[:at]
+        self.later = tags[at + 1 :]
+        self.renames: dict[str, list[SettingStep]] = {}
         self.here: dict[str, Offer] = defaultdict(lambda: NO_OFFER)
         self.elsewhere: dict[str, list[Offer]] = defaultdict(list)
         self.slugs_by_leaf: dict[str, set[str]] = defaultdict(set)
@@ -113,6 +117,7 @@ class Offers:
                 rows = {tag: found.states.get(tag) if tag else found.implementation for tag in tags}
                 self.names[slug] = {*map(name_key, (known[slug].name, *known[slug].aliases))}
                 self._add(slug, [(tag, rows[tag]) for tag in nearest if rows.get(tag)], tags[at])
+                self.renames[slug] = _renames(found, tags)
         self.sections = {name for names in self.names.values() for name in names}
         self.ways = [way for each in self.here.values() if each.is_usable for way in each.ways]
 
@@ -154,3 +159,13 @@ class Offers:
     def _without_section(self, path: KeyPath) -> KeyPath:
         """A config with a section per algorithm has the same keys under `grpo` and `ppo`."""
         return path[1:] if len(path) > 1 and path[0] in self.sections else path
+
+
+def _renames(found: CodeFindings, tags: list[str | None]) -> list[SettingStep]:
+    """Those that pages show, then those of the default branch, whose release is empty."""
+    states = [found.states[tag] for tag in tags if tag in found.states]
+    steps = list(setting_steps(states))
+    if branch := found.implementation:
+        now = ReleaseState(branch.method, "", "", Status.AVAILABLE, settings=branch.settings)
+        steps += [step for step in setting_steps([*states, now]) if not step.release]
+    return [step for step in steps if step.basis]

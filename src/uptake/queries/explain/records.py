@@ -9,8 +9,8 @@ from uptake.domain.vocabulary import Status, Syntax, Tier
 from uptake.queries.base import Place, Record
 from uptake.queries.framework.compare import Side
 from uptake.queries.implementation.fixes import Fix
-from uptake.queries.implementation.setting_changes import SettingChange
 from uptake.queries.method.check import Named
+from uptake.renames.setting_changes import SettingChange
 
 KeyProblem = Literal["renamed", "deprecated", "ignored", "unavailable", "unconfirmed"]
 

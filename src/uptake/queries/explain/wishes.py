@@ -17,6 +17,7 @@ from uptake.queries.explain.config import (
     same_value,
 )
 from uptake.queries.explain.offers import SWITCH_WORDS, Kind, Offer, Offers, Way
+from uptake.queries.explain.renames import respelling
 from uptake.queries.explain.spellings import Spelled, Spellings
 
 _NAMELESS_SCRIPTS = {"main", "train", "run", "utils"}
@@ -72,7 +73,8 @@ class Wishes:
         stored = ((each, offers.way_of(given, each)) for each in (here, *offers.elsewhere[slug]))
         offer, way = next((each for each in stored if each[1]), (here, None))
         spelling = spelled.selects.get(slug)
-        if offer is not here and offer.tier is Tier.RECIPE and not spelling and here.is_usable:
+        is_of_a_past_recipe = offer is not here and offer.tier is Tier.RECIPE and here.is_usable
+        if is_of_a_past_recipe and not (spelling or respelling(given, slug, offers)):
             # A recipe's keys come and go with its examples.
             return None
         if not (way or spelling or any(offers.is_key(given, key) for key in here.ignored_keys)):

@@ -13,14 +13,15 @@ from uptake.queries.base import Record, columns, rows_of
 from uptake.queries.errors import NotFoundError
 from uptake.queries.failure.summary import FailureSummary, claimants, described_by, every_failure
 from uptake.queries.framework.targets import Target, find_targets
-from uptake.queries.implementation.cells import Cell, cell, found_in
+from uptake.queries.implementation.cells import Cell, cell
+from uptake.queries.implementation.rows import found_in
 from uptake.queries.implementation.status import IN_THE_CODE
 from uptake.queries.method.check import Named
 from uptake.queries.method.summary import MethodSummary, every_method, prominence
 from uptake.queries.paper.summary import paper
 from uptake.queries.snapshot import Snapshot
 from uptake.queries.thread.listing import ThreadLink
-from uptake.queries.thread.proposal_lists import every_link, same_thread, threads_as_of
+from uptake.queries.thread.proposals import every_proposal, same_thread, threads_as_of
 from uptake.store.tables.failures import PaperFailureRow
 from uptake.store.tables.threads import ThreadFailureRow, ThreadFindingRow
 
@@ -169,7 +170,7 @@ def _adopted(snapshot: Snapshot) -> set[str]:
 
 
 def _load_papers(snapshot: Snapshot) -> dict[str, list[UnmergedPaper]]:
-    adopted, proposed = _adopted(snapshot), {link.method for link in every_link(snapshot)}
+    adopted, proposed = _adopted(snapshot), {link.method for link in every_proposal(snapshot)}
     by_paper = defaultdict(list)
     for method in every_method(snapshot).values():
         by_paper[method.arxiv_id].append(method)

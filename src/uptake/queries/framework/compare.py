@@ -7,7 +7,8 @@ from pydantic import Field
 from uptake.domain.vocabulary import Status
 from uptake.queries.base import Record
 from uptake.queries.framework.targets import Target
-from uptake.queries.implementation.cells import Cell, cell, found_in
+from uptake.queries.implementation.cells import Cell, cell
+from uptake.queries.implementation.rows import found_in
 from uptake.queries.implementation.status import IN_THE_CODE
 from uptake.queries.method.check import Named
 from uptake.queries.method.summary import every_method

@@ -16,7 +16,8 @@ from uptake.queries.framework.targets import (
 )
 from uptake.queries.framework.track_record import TrackRecord, track_record
 from uptake.queries.framework.unread_files import UnreadFile, unread_files
-from uptake.queries.implementation.cells import Cell, cell, found_in
+from uptake.queries.implementation.cells import Cell, cell
+from uptake.queries.implementation.rows import found_in
 from uptake.queries.implementation.status import IN_THE_CODE
 from uptake.queries.method.check import Named
 from uptake.queries.method.summary import every_method

@@ -77,6 +77,10 @@ class Target:
         return self.copy.assumed if self.copy else None
 
     @property
+    def tag(self) -> str | None:
+        return self.release.tag if self.release else None
+
+    @property
     def spec(self) -> str:
         """As a user types it."""
         return self.framework.short_name + (f"@{self.release.tag}" if self.release else "")

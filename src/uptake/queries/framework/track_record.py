@@ -9,12 +9,11 @@ from pydantic import Field
 from uptake.domain.vocabulary import Outcome
 from uptake.queries.base import Record
 from uptake.queries.framework.targets import Target
-from uptake.queries.implementation.cells import found_in
+from uptake.queries.implementation.rows import found_in
 from uptake.queries.method.check import Named
 from uptake.queries.method.summary import every_method
 from uptake.queries.snapshot import Snapshot
-from uptake.queries.thread.proposal_lists import every_link, pulls_as_of, threads_as_of
-from uptake.queries.thread.proposals import Proposal
+from uptake.queries.thread.proposals import Proposal, every_proposal, pulls_as_of, threads_as_of
 
 
 class Offer(Proposal):
@@ -70,7 +69,7 @@ def _offers(snapshot: Snapshot, framework: str) -> list[Offer]:
     """One per thread, though it may propose several methods."""
     known = every_method(snapshot)
     offers: dict[str, Offer] = {}
-    for link in every_link(snapshot):
+    for link in every_proposal(snapshot):
         if link.framework == framework:
             new = Offer(**vars(link.proposal), methods=[])
             offer = offers.setdefault(new.url, new)

@@ -2,10 +2,11 @@
 
 import datetime as dt
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import asdict, replace
 
 from pydantic import Field
 
+from uptake.domain.fixes import FixCommit
 from uptake.domain.frameworks import commit_url
 from uptake.queries.base import Record, pull_request_url
 
@@ -24,16 +25,16 @@ class Fix(Record):
     missing_from: list[str] = Field(description="The releases that have the bug.")
 
     @classmethod
-    def of(cls, row: Any) -> "Fix":
+    def of(cls, fix: FixCommit) -> "Fix":
         return cls(
             # The starter findings hold no commit messages.
-            **{**row._mapping, "title": row.title or f"A fix in {row.path}"},
-            url=commit_url(row.repository, row.commit),
-            pull_request_url=pull_request_url(row.repository, row.pull_request),
+            **asdict(replace(fix, title=fix.title or f"A fix in {fix.path}")),
+            url=commit_url(fix.repository, fix.commit),
+            pull_request_url=pull_request_url(fix.repository, fix.pull_request),
         )
 
 
-def lowest_release_with(fixes: Sequence[Any], usable: Sequence[str]) -> str | None:
+def lowest_release_with(fixes: Sequence[FixCommit], usable: Sequence[str]) -> str | None:
     """The first of the `usable` releases from which on none lacks one of `fixes`.
 
     A bug that was fixed before any release is missing from none, so it raises nothing.

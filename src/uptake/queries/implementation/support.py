@@ -2,35 +2,34 @@
 
 import datetime as dt
 from collections.abc import Sequence
+from dataclasses import asdict
 from typing import Any
 
 from pydantic import Field
 
+from uptake.domain.findings import Implementation, ReleaseState
 from uptake.domain.frameworks import commit_url, permalink
 from uptake.domain.usage import Setting
 from uptake.domain.vocabulary import Change, Origin, Status, Tier
 from uptake.queries.base import Place, Record, pull_request_url
-from uptake.queries.framework.targets import Target, releases
-from uptake.queries.framework.unread_files import lacked_sources
+from uptake.queries.framework.targets import Target
 from uptake.queries.implementation.fixes import Fix, lowest_release_with
-from uptake.queries.implementation.rows import rows_by_framework
-from uptake.queries.implementation.setting_changes import SettingChange, setting_changes
-from uptake.queries.implementation.status import (
-    IN_THE_CODE,
-    CorrectionMark,
-    Found,
-    correction,
-    usable_releases,
-    verdict,
-)
-from uptake.queries.implementation.versions import VersionSpan, version_spans
+from uptake.queries.implementation.rows import code_findings
+from uptake.queries.implementation.status import IN_THE_CODE, CorrectionMark, case_of, correction
 from uptake.queries.method.summary import MethodSummary
 from uptake.queries.snapshot import Snapshot
-from uptake.queries.thread.proposal_lists import proposals_of, threads_as_of
-from uptake.queries.thread.proposals import Proposal
+from uptake.queries.thread.proposals import Proposal, proposals_of, threads_as_of
+from uptake.renames.setting_changes import SettingChange, setting_changes
+from uptake.status.case import Case, CodeFindings
+from uptake.status.grid import VersionSpan, version_spans
+from uptake.status.reasons import ReasonCode
+from uptake.status.verdict import decide
+from uptake.status.wording import in_words
 
-# What a release does not share with the default branch.
-_OF_A_TREE = {"tier", "settings", "example", "evidence", "fixes"}
+_OF_ALL_RELEASES = (
+    *("first_release", "origin", "by_author", "history", "setting_changes"),
+    *("lowest_release_with_all_fixes", "lowest_release_with_released_fixes"),
+)
 
 
 class Commit(Record):
@@ -63,6 +62,7 @@ class Support(Record):
     release: str | None
     status: Status
     note: str = Field(description="Why the status is what it is, in a sentence.")
+    reason: ReasonCode | None = None
     as_of: dt.date | None
     first_release: str | None = None
     tier: Tier | None = None
@@ -100,7 +100,7 @@ class Support(Record):
             short_name=framework.short_name,
             title=framework.title,
             as_of=framework.as_of,
-            release=target.release.tag if target.release else None,
+            release=target.tag,
             status=status,
             note=note,
             **details,
@@ -111,10 +111,11 @@ def supports(
     snapshot: Snapshot, methods: Sequence[MethodSummary], targets: Sequence[Target]
 ) -> dict[str, list[Support]]:
     """For each method's slug, one entry per target. Entries are shared: change only a copy."""
-    rows = rows_by_framework(snapshot, [method.slug for method in methods])
+    names = {target.framework.name for target in targets}
+    found = code_findings(snapshot, [method.slug for method in methods], names)
     return {
         method.slug: [
-            _support(snapshot, method, target, rows[method.slug].get(target.framework.name))
+            _support(snapshot, method, target, found.get((method.slug, target.framework.name)))
             for target in targets
         ]
         for method in methods
@@ -122,113 +123,87 @@ def supports(
 
 
 def _support(
-    snapshot: Snapshot, method: MethodSummary, target: Target, found: Found | None
+    snapshot: Snapshot, method: MethodSummary, target: Target, found: CodeFindings | None
 ) -> Support:
-    if found is None:
-        return Support.bare(target, **_outline(snapshot, method, target, Found()))
     kept: dict[tuple[str, str], Support] = snapshot.store(__name__)
-    key = method.slug, target.framework.name
-    if key not in kept:
-        branch = Target(target.framework)
-        details = _outline(snapshot, method, branch, found) | _landing(found)
-        details |= _across_releases(snapshot, branch, found) | _on_branch(found)
-        kept[key] = Support.bare(branch, **details)
-    if not target.release:
-        return kept[key]
-    status, note = verdict(snapshot, method, target, found)
-    shared = {name: value for name, value in vars(kept[key]).items() if name not in _OF_A_TREE}
-    shared |= {"release": target.release.tag, "status": status, "note": note}
-    shared["versions"] = _versions(snapshot, target, found)
-    return Support(**shared | _in_release(target, found))
-
-
-def _outline(
-    snapshot: Snapshot, method: MethodSummary, target: Target, found: Found
-) -> dict[str, Any]:
-    status, note = verdict(snapshot, method, target, found)
-    return {
-        "status": status,
-        "note": note,
-        "correction": correction(snapshot, method.slug, target.framework.name),
-        "proposals": proposals_of(snapshot, method.slug, target.framework.name),
-        "threads_as_of": threads_as_of(snapshot, target.framework.name),
+    name = target.framework.name
+    if not target.release and (method.slug, name) in kept:
+        return kept[method.slug, name]
+    case = case_of(snapshot, method, target, found)
+    verdict = decide(case, target.tag)
+    details: dict[str, object] = {
+        "reason": verdict.reasons[0].code,
+        "evidence": [Place.of(evidence) for evidence in verdict.evidence],
+        "correction": correction(snapshot, method.slug, name),
+        "proposals": proposals_of(snapshot, method.slug, name),
+        "threads_as_of": threads_as_of(snapshot, name),
     }
+    if found and target.tag:
+        branch = _support(snapshot, method, Target(target.framework), found)
+        details |= {field: getattr(branch, field) for field in _OF_ALL_RELEASES}
+        details |= _in_release(case, target.tag)
+    elif found:
+        details |= _on_branch(case)
+    support = Support.bare(target, verdict.status, in_words(verdict), **details)
+    if found and not target.release:
+        kept[method.slug, name] = support
+    return support
 
 
-def _landing(found: Found) -> dict[str, Any]:
-    if not (link := found.implementation):
-        return {}
-    return {
-        "first_release": link.first_release,
-        "origin": link.origin,
-        "by_author": link.by_author,
-        "history": _history(link),
-    }
-
-
-def _across_releases(snapshot: Snapshot, target: Target, found: Found) -> dict[str, Any]:
-    known = releases(snapshot, target.framework.name)
-    usable = usable_releases(snapshot, target, found)
+def _on_branch(case: Case) -> dict[str, object]:
+    found, usable, tags = case.found, case.usable_releases, list(case.coverage.releases)
     released = [fix for fix in found.fixes if fix.first_release]
-    latest = found.states[usable[-1]] if usable and usable[-1] == known[-1].tag else None
-    return {
-        "versions": _versions(snapshot, target, found),
-        "setting_changes": setting_changes(known, found),
+    states = [found.states[tag] for tag in tags if tag in found.states]
+    across_releases: dict[str, object] = {
+        "versions": version_spans(case),
+        "setting_changes": setting_changes(states),
         "lowest_release_with_all_fixes": lowest_release_with(found.fixes, usable),
         "lowest_release_with_released_fixes": lowest_release_with(released, usable),
-        "example": _example(target, latest),
+    }
+    if not (implementation := found.implementation):
+        return across_releases
+    return across_releases | {
+        "first_release": implementation.first_release,
+        "origin": implementation.origin,
+        "by_author": implementation.by_author,
+        "history": _history(implementation),
+        "tier": implementation.tier,
+        "settings": implementation.settings if implementation.status in IN_THE_CODE else [],
+        "example": _example(states[-1]) if usable and usable[-1] == tags[-1] else None,
+        "fixes": [Fix.of(fix) for fix in found.fixes],
     }
 
 
-def _versions(snapshot: Snapshot, target: Target, found: Found) -> list[VersionSpan]:
-    name = target.framework.name
-    known, in_doubt = releases(snapshot, name), lacked_sources(snapshot, name)
-    return version_spans(known, found, target.release, in_doubt)
-
-
-def _on_branch(found: Found) -> dict[str, Any]:
-    link = found.implementation
-    if link is None:
-        return {"example": None}
-    return {
-        "tier": link.tier,
-        "settings": link.settings if link.status in IN_THE_CODE else [],
-        "evidence": [Place.of(each) for each in link.evidence],
-        "fixes": [Fix.of(row) for row in found.fixes],
-    }
-
-
-def _in_release(target: Target, found: Found) -> dict[str, Any]:
-    tag = target.release.tag if target.release else ""
-    state = found.states.get(tag)
-    if state is None:
-        return {"example": None}
-    usable = state.status == Status.AVAILABLE
-    return {
+def _in_release(case: Case, tag: str) -> dict[str, object]:
+    versions: dict[str, object] = {"versions": version_spans(case, tag)}
+    if not (state := case.found.states.get(tag)):
+        return versions
+    usable = state.status is Status.AVAILABLE
+    return versions | {
         "tier": state.tier,
         "settings": state.settings if usable else [],
         "ignored_keys": state.ignored_keys,
-        "example": _example(target, state) if usable else None,
-        "evidence": [Place.of(state.evidence)] if state.evidence else [],
-        "fixes": [Fix.of(row) for row in found.fixes if tag in row.missing_from],
+        "example": _example(state) if usable else None,
+        "fixes": [Fix.of(fix) for fix in case.found.fixes if tag in fix.missing_from],
     }
 
 
-def _example(target: Target, state: Any) -> OwnExample | None:
-    if not state or not state.example:
+def _example(state: ReleaseState) -> OwnExample | None:
+    if not (example := state.example):
         return None
-    url = permalink(target.framework.name, state.example["commit"], state.example["path"])
-    return OwnExample(**state.example, release=state.release, url=url)
+    url = permalink(state.framework, example.commit, example.path)
+    companions = list(example.companions)
+    return OwnExample(release=state.release, path=example.path, url=url, companions=companions)
 
 
-def _history(link: Any) -> list[Commit]:
-    landing = {**link._mapping, "change": Change.LANDED}
-    later = [event for event in link.events if event["change"] != Change.LANDED]
+def _history(implementation: Implementation) -> list[Commit]:
     return [
         Commit(
-            **event,
-            url=commit_url(event["repository"], event["commit"]),
-            pull_request_url=pull_request_url(event["repository"], event["pull_request"]),
+            **asdict(event),
+            date_is_upper_bound=event.change is Change.LANDED
+            and implementation.date_is_upper_bound,
+            url=commit_url(event.repository, event.commit),
+            pull_request_url=pull_request_url(event.repository, event.pull_request),
         )
-        for event in (landing, *later)
+        for event in implementation.history
     ]

@@ -4,7 +4,7 @@ import datetime as dt
 
 from pydantic import Field
 
-from uptake.domain.findings import Doubt
+from uptake.domain.findings import Doubt, Evidence
 from uptake.queries.base import Place, Record, rows_of
 from uptake.queries.framework.targets import find_targets
 from uptake.queries.paging import Page, PageRequest, sort_and_cut
@@ -62,7 +62,7 @@ def review_queue(snapshot: Snapshot, wanted: ReviewFilter) -> ReviewPage:
             framework_title=titles[row.framework],
             option=row.option,
             date=row.date,
-            evidence=Place.of(row.evidence),
+            evidence=Place.of(Evidence(**row.evidence)),
             candidates=[Candidate(arxiv_id=c, title=paper_titles.get(c)) for c in row.candidates],
             catalog_lines=row.catalog_lines,
         )

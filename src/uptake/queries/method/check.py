@@ -18,8 +18,10 @@ from uptake.queries.method import summary as methods
 from uptake.queries.method.summary import MethodSummary
 from uptake.queries.paper.summary import PaperSummary
 from uptake.queries.snapshot import Snapshot
+from uptake.status.reasons import Reason, ReasonCode, Verdict
+from uptake.status.wording import in_words
 
-Outcome = Literal["available", "unavailable", "unknown", "ambiguous", "not_found"]
+CheckOutcome = Literal["available", "unavailable", "unknown", "ambiguous", "not_found"]
 
 
 class Named(Record):
@@ -52,7 +54,7 @@ class Match(Part):
 
 class Check(Record):
     query: str
-    outcome: Outcome
+    outcome: CheckOutcome
     matches: list[Match]
     others: list[Named] = Field(description="Other methods of the same name.")
     suggestions: list[Named] = Field(description="Near spellings, where nothing matched.")
@@ -111,25 +113,26 @@ def _with_parts_noted(support: Support, of_parts: Sequence[Support]) -> Support:
 
 
 def paper_match(paper: PaperSummary, targets: Sequence[Target]) -> Match:
-    note = "The paper is out of scope, so we have not looked."
+    code = ReasonCode.OUT_OF_SCOPE
+    note = in_words(Verdict.of(Status.UNKNOWN, Reason(code)))
     return Match(
         method=None,
         name=paper.title or f"arXiv {paper.arxiv_id}",
         arxiv_id=paper.arxiv_id,
         description=None,
         out_of_scope=paper.why_no_method,
-        frameworks=[Support.bare(target, Status.UNKNOWN, note) for target in targets],
+        frameworks=[Support.bare(target, Status.UNKNOWN, note, reason=code) for target in targets],
     )
 
 
-def _outcome(resolution: Resolution, matches: list[Match]) -> Outcome:
+def _outcome(resolution: Resolution, matches: list[Match]) -> CheckOutcome:
     if not matches:
         return "not_found"
     outcomes = {_outcome_of(match) for match in (matches[:1] if resolution.headline else matches)}
     return "ambiguous" if resolution.ambiguous or len(outcomes) > 1 else outcomes.pop()
 
 
-def _outcome_of(match: Match) -> Outcome:
+def _outcome_of(match: Match) -> CheckOutcome:
     statuses = {support.status for support in match.frameworks}
     if Status.AVAILABLE in statuses:
         return "available"

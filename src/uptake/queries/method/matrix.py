@@ -10,7 +10,8 @@ from pydantic import Field
 from uptake.domain.vocabulary import Status, Subject
 from uptake.queries.failure.summary import claimants, every_failure
 from uptake.queries.framework.targets import find_targets
-from uptake.queries.implementation.cells import Cell, cell, found_in, status_of
+from uptake.queries.implementation.cells import Cell, cell, verdict_of
+from uptake.queries.implementation.rows import found_in
 from uptake.queries.implementation.status import corrections
 from uptake.queries.method.summary import MethodSummary, every_method
 from uptake.queries.paging import Page, PageRequest, sort_and_cut
@@ -65,7 +66,7 @@ def list_methods(snapshot: Snapshot, wanted: MethodFilter) -> MethodPage:
         and (not wanted.component or method.component == wanted.component)
         and (
             not wanted.status
-            or any(status_of(snapshot, method, each) == wanted.status for each in targets)
+            or any(verdict_of(snapshot, method, each).status == wanted.status for each in targets)
         )
     ]
 

@@ -5,6 +5,7 @@ import datetime as dt
 from pydantic import Field
 from sqlalchemy import exists
 
+from uptake.domain.findings import Evidence
 from uptake.queries.base import Place, Record, columns, rows_of
 from uptake.queries.framework.targets import frameworks
 from uptake.queries.snapshot import Snapshot
@@ -65,7 +66,7 @@ def _load(snapshot: Snapshot) -> list[Citation]:
             framework_title=tracked[row.framework].title,
             date=row.date,
             present=row.present,
-            evidence=Place.of(row.evidence),
+            evidence=Place.of(Evidence(**row.evidence)),
         )
         for row in snapshot.connection.execute(_ALL).all()
         if row.framework in tracked

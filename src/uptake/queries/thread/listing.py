@@ -12,7 +12,7 @@ from uptake.domain.frameworks import thread_url
 from uptake.domain.vocabulary import Outcome, Status, ThreadKind
 from uptake.queries.base import Record, columns, rows_of
 from uptake.queries.snapshot import Snapshot
-from uptake.queries.thread.proposal_lists import same_thread
+from uptake.queries.thread.proposals import same_thread
 from uptake.store.facts import threads as store
 from uptake.store.tables.findings import ImplementationRow
 from uptake.store.tables.threads import ThreadFindingRow, ThreadMethodRow

@@ -17,7 +17,6 @@ from uptake.domain.code import (
     Span,
     Track,
 )
-from uptake.domain.missing import MISSING
 from uptake.domain.versions import in_version_order
 from uptake.domain.vocabulary import Syntax
 from uptake.store.rows import insert_all, upsert
@@ -110,8 +109,7 @@ def load_facts(connection: Connection, repository: str) -> RepositoryFacts | Non
 
 def missing_blobs(connection: Connection, repository: str) -> list[str]:
     """Those that git lacked when they were to be read."""
-    query = select(OptionSpanRow.key).filter_by(repository=repository, value=MISSING)
-    # Readers before version 4 did not name the blob.
+    query = select(OptionSpanRow.key).filter_by(repository=repository, kind=OptionKind.SKIPPED)
     return sorted({*connection.scalars(query)} - {""})
 
 

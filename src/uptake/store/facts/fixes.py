@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Connection, delete, select
 
-from uptake.domain.fixes import Edit, Fix, Patch, PatchFacts, Shipment
+from uptake.domain.fixes import Edit, FixCommit, Patch, PatchFacts, Shipment
 from uptake.store.rows import as_row, insert_all, replace_all, upsert
 from uptake.store.tables.fixes import FixRow, PatchRow, PatchStateRow
 
@@ -57,7 +57,7 @@ def delete_patches(connection: Connection, repository: str) -> None:
         connection.execute(delete(model).filter_by(repository=repository))
 
 
-def save_fixes(connection: Connection, fixes: Iterable[Fix]) -> None:
+def save_fixes(connection: Connection, fixes: Iterable[FixCommit]) -> None:
     replace_all(connection, FixRow, map(as_row, fixes))
 
 

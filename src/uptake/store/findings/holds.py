@@ -10,7 +10,7 @@ from sqlalchemy import Connection, select
 
 from uptake.domain import findings as records
 from uptake.domain.code import Release
-from uptake.domain.fixes import Fix
+from uptake.domain.fixes import FixCommit
 from uptake.domain.frameworks import Framework
 from uptake.domain.pulls import PullFinding, PullHead
 from uptake.domain.vocabulary import Status
@@ -75,9 +75,7 @@ def load_findings_of(
 
     (stored,) = _rows(connection, tables.FrameworkRow, name=framework.name)
     releases = sorted(_typed(Release, rows(tables.ReleaseRow)), key=lambda each: each.position)
-    unread = (
-        records.Evidence(commit=stored["head"], line=None, **f) for f in stored["unread_files"]
-    )
+    unread = _typed(records.SkippedFile, stored["unread_files"])
     copy = records.FrameworkCopy(
         framework, stored["as_of"], stored["head"], tuple(releases), tuple(unread)
     )
@@ -89,7 +87,7 @@ def load_findings_of(
         frameworks=[copy],
         implementations=_typed(records.Implementation, rows(tables.ImplementationRow)),
         release_states=_typed(records.ReleaseState, rows(tables.ReleaseStateRow)),
-        fixes=_typed(Fix, rows(FixRow)),
+        fixes=_typed(FixCommit, rows(FixRow)),
         mentions=_typed(records.Mention, rows(tables.MentionRow)),
         pulls=_typed(PullFinding, pulls),
         review_items=_typed(records.ReviewItem, rows(tables.ReviewItemRow)),

@@ -4,7 +4,7 @@ import datetime as dt
 from collections.abc import Iterator
 from typing import Any
 
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, func, select, update
 
 from uptake.domain.findings import Findings, FrameworkCopy
 from uptake.domain.versions import stable_version
@@ -27,11 +27,9 @@ def record_analysis(
 
 
 def mark_amended(connection: Connection) -> None:
-    """Call it on changing a finding outside an analysis: readers keep what they have read for as
-    long as the analysis' row stays the same."""
-    if finished := connection.scalar(select(tables.AnalysisRow.finished_at).with_for_update()):
-        later = finished + dt.timedelta(microseconds=1)
-        connection.execute(update(tables.AnalysisRow).values(finished_at=later))
+    """Tells readers that a finding has changed outside an analysis."""
+    count = func.coalesce(tables.AnalysisRow.amendments, 0)
+    connection.execute(update(tables.AnalysisRow).values(amendments=count + 1))
 
 
 def save_findings(connection: Connection, findings: Findings) -> None:
@@ -55,10 +53,7 @@ def save_findings(connection: Connection, findings: Findings) -> None:
 def _framework_row(position: int, copy: FrameworkCopy) -> dict[str, Any]:
     row = as_row(copy.framework)
     del row["release_tags"]
-    unread = [
-        {"repository": each.repository, "path": each.path, "reason": each.reason}
-        for each in copy.unread_files
-    ]
+    unread = [as_row(file) for file in copy.unread_files]
     return dict(row, position=position, as_of=copy.as_of, head=copy.head, unread_files=unread)
 
 

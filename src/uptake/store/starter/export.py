@@ -37,9 +37,8 @@ def load_framework(connection: Connection, name: str) -> StarterFramework | None
     [copy] = copies
     parts = {part: _rows(connection, model, framework=name) for part, model in _PARTS.items()}
     parts["releases"].sort(key=lambda each: each["position"])
-    unread = [dict(each, commit=copy["head"], line=None) for each in copy["unread_files"]]
     rules = next(iter(_rows(connection, ContributionRulesRow, framework=name)), None)
-    values = dict(copy, **parts, unread_files=unread, rules=rules)
+    values = dict(copy, **parts, rules=rules)
     return TypeAdapter(StarterFramework).validate_python(to_jsonable_python(values))
 
 

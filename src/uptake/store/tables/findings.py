@@ -17,6 +17,8 @@ class AnalysisRow(Finding):
     with_catalog: ColumnElement[bool]
     with_corrections: ColumnElement[bool]
     fingerprint: ColumnElement[str]
+    # Readers keep what they have read for as long as this row stays the same.
+    amendments: ColumnElement[int | None]
 
 
 class FrameworkRow(Finding):
@@ -34,7 +36,7 @@ class FrameworkRow(Finding):
     in_audit: ColumnElement[bool]
     as_of: ColumnElement[dt.date | None]
     head: ColumnElement[str | None]
-    # Each is {"repository", "path", "reason"}: a file at the head that was not read whole.
+    # Each is a `SkippedFile`.
     unread_files: ColumnElement[list[Any]]
 
 

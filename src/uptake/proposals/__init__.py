@@ -1,0 +1,1 @@
+"""Proposals: issues and pull requests that ask for or add a method."""

@@ -1,0 +1,58 @@
+"""All that bears on the status of one method in one framework."""
+
+import datetime as dt
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from uptake.domain.findings import Implementation, ReleaseState, ReviewItem
+from uptake.domain.fixes import FixCommit
+from uptake.domain.vocabulary import Status
+from uptake.proposals.records import Proposal
+from uptake.status.reasons import ReasonCode
+
+
+@dataclass(slots=True)
+class CodeFindings:
+    """What was found of one method in one framework's code. `states` is keyed by release."""
+
+    implementation: Implementation | None = None
+    states: dict[str, ReleaseState] = field(default_factory=dict)
+    fixes: list[FixCommit] = field(default_factory=list)
+
+
+@dataclass(frozen=True, slots=True)
+class CodeCoverage:
+    """How far a framework's code was read. `releases` has their dates, oldest version first.
+
+    `missing` has a Python file that git lacks: by tag, and under None for the default branch.
+    `skipped` is one of the default branch that is past a limit.
+    """
+
+    framework: str
+    as_of: dt.date | None
+    releases: Mapping[str, dt.date] = field(default_factory=dict)
+    missing: Mapping[str | None, str] = field(default_factory=dict)
+    skipped: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """`correction` is its reason. `not_sought` says why finding no code would prove nothing."""
+
+    found: CodeFindings
+    coverage: CodeCoverage
+    published: dt.date | None = None
+    correction: str | None = None
+    not_sought: ReasonCode | None = None
+    under_review: ReviewItem | None = None
+    proposals: Sequence[Proposal] = ()
+
+    @property
+    def usable_releases(self) -> list[str]:
+        """Oldest first."""
+        states = self.found.states
+        return [
+            tag
+            for tag in self.coverage.releases
+            if tag in states and states[tag].status is Status.AVAILABLE
+        ]

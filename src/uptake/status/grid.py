@@ -1,0 +1,48 @@
+"""The version grid: a method across a framework's releases."""
+
+from itertools import groupby
+
+from pydantic import Field
+
+from uptake.domain.records import Record
+from uptake.domain.vocabulary import Status
+from uptake.status.case import Case
+from uptake.status.code import release_status
+
+
+class VersionSpan(Record):
+    """Consecutive releases that agree on all that is given here."""
+
+    first: str
+    last: str
+    releases: int
+    status: Status
+    setting: str | None = Field(description="The line that selects the method.")
+    ignored_keys: list[str]
+    lacks_fixes: bool
+    covers_release: bool = Field(description="Whether the release asked for is among them.")
+
+
+def version_spans(case: Case, asked: str | None = None) -> list[VersionSpan]:
+    """Oldest first; empty where no release was found to hold anything of the method."""
+    lacking = {tag for fix in case.found.fixes for tag in fix.missing_from}
+
+    def traits(tag: str) -> dict[str, object]:
+        state = case.found.states.get(tag)
+        status = release_status(state, lacks_a_file=tag in case.coverage.missing)
+        usable = status is Status.AVAILABLE
+        return {
+            "status": status,
+            "setting": state.settings[0].text if state and usable and state.settings else None,
+            "ignored_keys": state.ignored_keys if state else (),
+            "lacks_fixes": usable and tag in lacking,
+        }
+
+    spans = []
+    for shared, group in groupby(case.coverage.releases if case.found.states else (), traits):
+        tags = list(group)
+        extent = {"first": tags[0], "last": tags[-1], "releases": len(tags)}
+        spans.append(
+            VersionSpan.model_validate(shared | extent | {"covers_release": asked in tags})
+        )
+    return spans

@@ -1,0 +1,60 @@
+"""A verdict's reasons in words. Nothing reads them back."""
+
+from uptake.status.reasons import Reason, ReasonCode, Verdict
+
+_SENTENCES = {
+    ReasonCode.SINCE: "Since {release}.",
+    ReasonCode.SINCE_OR_EARLIER: (
+        "In {release}. Our copy of {other_release} lacks a file, so it may be there too."
+    ),
+    ReasonCode.NOT_IN_LATEST: "First in {release}, but not in the latest release, {other_release}.",
+    ReasonCode.NOT_IN_EVERY_RELEASE: "First in {release}, but not in every release since.",
+    ReasonCode.ON_BRANCH: "On the default branch of {subject}.",
+    ReasonCode.IN_NO_RELEASE_YET: "On the default branch, in no release yet.",
+    ReasonCode.ON_BRANCH_AGAIN: "On the default branch again. Last released in {release}.",
+    ReasonCode.MAY_BE_RELEASED: (
+        "On the default branch. Our copy of {release} lacks a file, so it may be released too."
+    ),
+    ReasonCode.REMOVED: "Removed from the default branch.",
+    ReasonCode.REMOVED_ON: "Removed on {date}.",
+    ReasonCode.LAST_IN: "Last in {release}.",
+    ReasonCode.FIRST_IN: "First in {release}.",
+    ReasonCode.BACK_IN: "Back in {release}.",
+    ReasonCode.ONLY_ON_BRANCH: "On the default branch of {subject} it can be run.",
+    ReasonCode.OFF_BRANCH: "Off the default branch, {release} has it.",
+    ReasonCode.IN_NO_RELEASE: "In no release.",
+    ReasonCode.DECLARED_UNREAD: "{subject} is declared, but no code reads it.",
+    ReasonCode.NOT_FOUND: "We looked and found no implementation.",
+    ReasonCode.NOT_FOUND_WITHIN_LIMITS: (
+        "We found no implementation, but {subject} is past our limits."
+    ),
+    ReasonCode.CORRECTED: "Not implemented, by a correction: {subject}",
+    ReasonCode.CODE_UNREAD: "Its code has not been read yet.",
+    ReasonCode.RELEASES_UNREAD: "First in {release}, but no release was read for it.",
+    ReasonCode.COPY_TOO_OLD: "Our copy is older than the method ({date}).",
+    ReasonCode.UNKNOWN_TO_STARTER: "The starter findings were made without knowing of this method.",
+    ReasonCode.CATALOG_LEFT_OUT: "The last analysis left out the catalog, which this method needs.",
+    ReasonCode.AWAITS_REVIEW: "The option {subject} may be this method, and awaits review.",
+    ReasonCode.FILE_MISSING: "Our copy lacks {subject}, which may implement it.",
+    ReasonCode.OUT_OF_SCOPE: "The paper is out of scope, so we have not looked.",
+    ReasonCode.PROPOSAL: "{subject}.",
+    ReasonCode.ONLY_A_PROPOSAL: "We found no implementation. {subject}.",
+    ReasonCode.MERGED_LATER: "{subject} later.",
+    ReasonCode.MERGED_NOT_FOUND: "{subject}, but we found no implementation in our copy.",
+}
+
+
+def in_words(verdict: Verdict) -> str:
+    return " ".join(map(_sentence, verdict.reasons))
+
+
+def _sentence(reason: Reason) -> str:
+    subject = reason.subject
+    if reason.proposal:
+        subject = f"{reason.proposal.label(subject)} {reason.proposal.predicate}"
+    return _SENTENCES[reason.code].format(
+        release=reason.release,
+        other_release=reason.other_release,
+        date=reason.date,
+        subject=subject or "Its option",
+    )
