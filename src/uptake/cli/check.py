@@ -23,7 +23,12 @@ def check(
         list[str], typer.Argument(help="A method name, alias, option, arXiv id or link, or title.")
     ],
     framework: Annotated[
-        str | None, typer.Option("--framework", metavar="F[@VERSION]", help="Ask of one framework.")
+        str | None,
+        typer.Option(
+            "--framework",
+            metavar="F[@VERSION]",
+            help="Ask of one framework, or of a checkout or installed package.",
+        ),
     ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
     server: Annotated[
@@ -48,6 +53,8 @@ def check(
         from uptake.cli.check_report import report
 
         report(answer)
+    if answer.assumed:
+        warn(answer.assumed)
     warn_held(answer.held)
     raise typer.Exit(EXIT_STATUS[answer.outcome])
 
@@ -61,7 +68,9 @@ def _answer(query: str, framework: str | None, server: str | None) -> "Check":
         return ask(server, "check", checking.Check, {"q": query, "framework": framework})
 
     from uptake.cli.opening import reading
+    from uptake.cli.targets import target_of
     from uptake.queries.framework.targets import find_targets
 
     with reading() as snapshot:
-        return checking.check(snapshot, query, find_targets(snapshot, framework))
+        targets = [target_of(snapshot, framework)] if framework else find_targets(snapshot)
+        return checking.check(snapshot, query, targets)

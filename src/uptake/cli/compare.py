@@ -8,25 +8,29 @@ from uptake.cli.output import say, say_json, say_table, warn_held
 
 if TYPE_CHECKING:
     from uptake.queries.implementation.cells import Cell
+    from uptake.queries.option.changes import ChangedKey, KeyComparison
 
 commands = typer.Typer()
 
 
 @commands.command()
 def compare(
-    before: Annotated[str, typer.Argument(metavar="FROM", help="F or F@VERSION.")],
-    after: Annotated[str, typer.Argument(metavar="TO", help="F or F@VERSION.")],
+    before: Annotated[str, typer.Argument(metavar="FROM", help="F, F@VERSION or a path.")],
+    after: Annotated[str, typer.Argument(metavar="TO", help="F, F@VERSION or a path.")],
+    entry: Annotated[
+        str | None, typer.Option(metavar="NAME", help="Only the keys of this entry point.")
+    ] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
-    """List the methods gained and lost between two frameworks or releases."""
+    """List the methods gained and lost between two frameworks or releases, and keys changed."""
     from uptake.cli.opening import reading
+    from uptake.cli.targets import target_of
     from uptake.queries.framework import compare as comparing
-    from uptake.queries.framework.targets import find_target
     from uptake.queries.instance.operations import held_among
 
     with reading() as snapshot:
-        sides = find_target(snapshot, before), find_target(snapshot, after)
-        result = comparing.compare(snapshot, *sides)
+        sides = target_of(snapshot, before), target_of(snapshot, after)
+        result = comparing.compare(snapshot, *sides, entry)
         warn_held(held_among(snapshot, sides))
     if as_json:
         say_json(result)
@@ -36,6 +40,8 @@ def compare(
         for side in (result.before, result.after)
     )
     say(f"From {old} to {new}", bold=True)
+    for assumed in filter(None, (result.before.assumed, result.after.assumed)):
+        say(assumed)
     groups = {
         "Gained": [[each.name, _spelling(each.after)] for each in result.gained],
         "Lost": [[each.name, each.after.status, each.after.note] for each in result.lost],
@@ -53,6 +59,39 @@ def compare(
             say()
             say(f"{title}: {len(rows)}", bold=True)
             say_table(rows)
+    if result.keys:
+        _report_keys(result.keys)
+
+
+def _report_keys(keys: "KeyComparison") -> None:
+    if keys.not_compared:
+        say()
+        say(f"Keys were not compared. {keys.not_compared}")
+        return
+    groups = {
+        "Entry points removed": [[name] for name in keys.entry_points_removed],
+        "Entry points moved": [[old, "->", new] for old, new in keys.entry_points_moved.items()],
+        **{title: list(map(_key_row, changes)) for title, changes in keys.groups.items()},
+        "Entry points added": [[name] for name in keys.entry_points_added],
+        "Files that could not be read": [[path] for path in keys.unread_files],
+    }
+    for title, rows in groups.items():
+        if rows or title in keys.groups:
+            say()
+            say(f"{title}: {len(rows)}", bold=True)
+            say_table(rows)
+    say()
+    count = len(keys.entry_points_compared)
+    say(f"Entry points compared: {count}. What a dependency defines was not compared.")
+
+
+def _key_row(change: "ChangedKey") -> list[str]:
+    first, *others = change.entry_points
+    where = f"({first}{f' and {len(others)} more' if others else ''})"
+    what = {"renamed": f"-> {change.use}", "removed": "", "added": ""}.get(
+        change.change, change.summary
+    )
+    return [change.key, f"{what}  {where}".strip()]
 
 
 def _spelling(cell: "Cell") -> str:

@@ -2,6 +2,15 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
+
+
+class Mount(NamedTuple):
+    """The files under `folder` are a commit of the framework's recipe repository `number`."""
+
+    folder: str
+    number: int
+    commit: str
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,6 +25,7 @@ class SourceTree:
     load: Callable[[str], bytes | str]
     # An installed package has no examples, and lacks folders such as `src/` above its code.
     is_installed: bool = False
+    mounts: tuple[Mount, ...] = ()
     # The folders of submodules whose files we do not have.
     unmounted: tuple[str, ...] = ()
     # The files that were asked for and could not be had, with the reason.

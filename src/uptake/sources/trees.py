@@ -7,7 +7,7 @@ from pathlib import Path
 
 from uptake.domain.errors import LimitError
 from uptake.domain.missing import MISSING
-from uptake.domain.trees import SourceTree
+from uptake.domain.trees import Mount, SourceTree
 from uptake.sources.git import Git
 from uptake.sources.git_objects import MAX_FILE_BYTES, TOO_LARGE, blob_reader, read_tree
 
@@ -24,14 +24,15 @@ class CommitTrees:
 
     def at(self, commit: str) -> SourceTree:
         tree = read_tree(self._main, commit)
-        files, unmounted = tree.files, dict(tree.submodules)
+        files, mounts = tree.files, {}
         for folder, pin in tree.submodules.items():
-            for recipes in self._recipes:
+            for number, recipes in enumerate(self._recipes):
                 if recipes.run("rev-parse", "--verify", "--quiet", f"{pin}^{{commit}}", ok=(0, 1)):
                     mounted = read_tree(recipes, pin).files
                     files |= {f"{folder}/{path}": blob for path, blob in mounted.items()}
-                    unmounted.pop(folder, None)
-        return SourceTree(files, self._load, unmounted=tuple(unmounted))
+                    mounts[folder] = Mount(folder, number, pin)
+        unmounted = tuple(folder for folder in tree.submodules if folder not in mounts)
+        return SourceTree(files, self._load, mounts=tuple(mounts.values()), unmounted=unmounted)
 
     def _load(self, blob: str) -> bytes | str:
         contents = (read(blob) for read in self._readers)

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
+from itertools import takewhile
 
 from uptake.domain.digests import digest_of
 from uptake.domain.errors import SourceError
@@ -59,7 +60,7 @@ def sync_schemas(instance: Instance, frameworks: Sequence[Framework]) -> list[st
 def _outdated(instance: Instance, framework: Framework) -> _Reading | None:
     with instance.engine.connect() as connection:
         states = repository_states(connection)
-        read = [name for name in framework.repositories if name in states]
+        read = list(takewhile(states.__contains__, framework.repositories))
         content = digest_of(SCHEMA_VERSION, *(states[name].content for name in read))
         head = synced_head(connection, framework.name)
         if head is None or content == store.schema_contents(connection).get(framework.name):
@@ -93,5 +94,5 @@ def _read(reading: _Reading, earlier: SchemaPack | None) -> SchemaPack:
             reader = SchemaReader()
             continue
         lacks_files = MISSING in tree.unreadable.values() or (has_recipes and tree.unmounted)
-        writer.add(commit, schema, is_whole=not lacks_files)
+        writer.add(commit, schema, not lacks_files, tree.mounts)
     return writer.finish(SCHEMA_VERSION, reading.content, reading.commits)

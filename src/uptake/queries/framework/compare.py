@@ -12,6 +12,7 @@ from uptake.queries.implementation.rows import found_in
 from uptake.queries.implementation.status import IN_THE_CODE
 from uptake.queries.method.check import Named
 from uptake.queries.method.summary import every_method
+from uptake.queries.option.changes import KeyComparison, compare_keys
 from uptake.queries.snapshot import Snapshot
 
 
@@ -21,6 +22,7 @@ class Side(Record):
     spec: str = Field(description="`F` or `F@VERSION`.")
     label: str
     as_of: dt.date | None
+    assumed: str | None = Field(default=None, description="What stands in for that version.")
 
 
 class Compared(Named):
@@ -36,9 +38,13 @@ class Comparison(Record):
     respelled: list[Compared] = Field(description="On both sides, under different settings.")
     kept: list[Compared] = Field(description="On both sides, under the same setting.")
     undecided: list[Compared] = Field(description="On one side, and `unknown` on the other.")
+    keys: KeyComparison | None = Field(default=None, description="Null for two frameworks.")
 
 
-def compare(snapshot: Snapshot, before: Target, after: Target) -> Comparison:
+def compare(
+    snapshot: Snapshot, before: Target, after: Target, entry: str | None = None
+) -> Comparison:
+    """`entry` limits the keys to one entry point's."""
     known = every_method(snapshot)
     slugs = (found_in(snapshot, before).keys() | found_in(snapshot, after).keys()) & known.keys()
     groups: dict[str, list[Compared]] = {
@@ -48,7 +54,8 @@ def compare(snapshot: Snapshot, before: Target, after: Target) -> Comparison:
         old, new = cell(snapshot, method, before), cell(snapshot, method, after)
         if group := _group(old, new):
             groups[group].append(Compared(**vars(Named.of(method)), before=old, after=new))
-    return Comparison(before=side_of(before), after=side_of(after), **groups)
+    keys = compare_keys(snapshot, before, after, entry)
+    return Comparison(before=side_of(before), after=side_of(after), keys=keys, **groups)
 
 
 def _group(old: Cell, new: Cell) -> str | None:
@@ -70,4 +77,5 @@ def side_of(target: Target) -> Side:
         spec=target.spec,
         label=target.label,
         as_of=target.framework.as_of,
+        assumed=target.assumed,
     )

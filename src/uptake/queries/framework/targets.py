@@ -1,6 +1,7 @@
 """What a question is asked of: a framework, on its default branch or at a release."""
 
 import datetime as dt
+import re
 from bisect import bisect
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -22,6 +23,8 @@ from uptake.store.tables.operations import HoldRow
 NEAREST_EACH_SIDE = 2
 # Sorts last, so that the newest releases are the nearest to a word.
 _NO_NUMBER = Version("999!0")
+COMMIT = re.compile(r"[0-9a-f]{7,40}")
+_PIN = re.compile(r"(?:\[[\w\s,.-]*\])?\s*(@|={2,3})")
 
 
 class FrameworkSummary(Record):
@@ -51,8 +54,10 @@ class UserCopy:
     spec: str
     label: str
     assumed: str
-    # What comes after it: the next release, or None for the default branch.
-    following: Release | None = None
+    # The releases that it lies between, or the one it is made from. None is the default branch.
+    neighbours: tuple[Release | None, ...]
+    # False for a folder that may hold anything: a fork, or a release later than our copy.
+    is_upstream: bool = True
     tree: SourceTree | None = None
     schema: Schema | None = None
     commit: str | None = None
@@ -60,7 +65,7 @@ class UserCopy:
 
 @dataclass(frozen=True, slots=True)
 class Target:
-    """With a `copy`, `release` is the last one before it, whose findings stand in."""
+    """With a `copy`, `release` is the nearest one, whose findings stand in."""
 
     framework: FrameworkSummary
     release: Release | None = None
@@ -83,10 +88,14 @@ class Target:
     @property
     def spec(self) -> str:
         """As a user types it."""
+        if self.copy:
+            return self.copy.spec
         return self.framework.short_name + (f"@{self.release.tag}" if self.release else "")
 
     @property
     def label(self) -> str:
+        if self.copy:
+            return self.copy.label
         return self.framework.title + (f" {self.release.tag}" if self.release else "")
 
 
@@ -117,18 +126,45 @@ def find_targets(
 
 
 def find_target(snapshot: Snapshot, spec: str, version: str | None = None) -> Target:
-    """`spec` is `F` or `F@VERSION`. The version `latest` is the highest release."""
-    name, at, pinned = (part.strip() for part in typed_name(spec).partition("@"))
-    framework = _find_framework(snapshot, name)
-    if at and not pinned:
-        raise InputError(f"Give a version after the @, such as {framework.short_name}@latest.")
-    if wanted := pinned or (version or "").strip():
-        return Target(framework, _find_release(snapshot, framework, wanted))
-    return Target(framework)
+    """`spec` is `F`, `F@VERSION` or `F==VERSION`. The version `latest` is the highest release.
+
+    It takes only what our findings are exactly of; `real_versions` takes the rest.
+    """
+    name, wanted = split_spec(spec, version)
+    framework = find_framework(snapshot, name)
+    commit = wanted.casefold() if COMMIT.fullmatch(wanted.casefold()) else None
+    known = releases_named(snapshot, framework, name)
+    tagged = [release for release in known if commit and release.commit.startswith(commit)]
+    if tagged or not wanted or (commit and (framework.head or "").startswith(commit)):
+        return Target(framework, tagged[-1] if tagged else None)
+    return Target(framework, _find_release(snapshot, framework, known, wanted))
 
 
-def _find_framework(snapshot: Snapshot, name: str) -> FrameworkSummary:
-    if found := snapshot.remember(_index_frameworks).get(typed_name(name).casefold()):
+def split_spec(spec: str, version: str | None = None) -> tuple[str, str]:
+    """The name, and the version or nothing. Extras, as in `verl[vllm]==0.6.1`, are left out."""
+    name, *pin = (part.strip() for part in _PIN.split(typed_name(spec), maxsplit=1))
+    if pin and not pin[1]:
+        raise InputError(f"Give a version after the {pin[0]}, such as {name}@latest.")
+    return name, pin[1] if pin else (version or "").strip()
+
+
+def releases_named(snapshot: Snapshot, framework: FrameworkSummary, name: str) -> list[Release]:
+    """Where a repository tags two packages, `skyrl-train==0.2.0` is not `skyrl==0.2.0`."""
+    known = releases(snapshot, framework.name)
+    package = _canonical(name)
+    if package == _canonical(framework.short_name):
+        return known
+    return [release for release in known if _package_of(release) == package] or known
+
+
+def framework_called(snapshot: Snapshot, name: str) -> FrameworkSummary | None:
+    """By any of its names, or that of its package."""
+    index = snapshot.remember(_index_frameworks)
+    return index.get(typed_name(name).casefold()) or index.get(_canonical(name))
+
+
+def find_framework(snapshot: Snapshot, name: str) -> FrameworkSummary:
+    if found := framework_called(snapshot, name):
         return found
     names = [each.short_name for each in frameworks(snapshot).values()]
     raise UnknownFrameworkError(
@@ -138,8 +174,9 @@ def _find_framework(snapshot: Snapshot, name: str) -> FrameworkSummary:
     )
 
 
-def _find_release(snapshot: Snapshot, framework: FrameworkSummary, wanted: str) -> Release:
-    known = releases(snapshot, framework.name)
+def _find_release(
+    snapshot: Snapshot, framework: FrameworkSummary, known: list[Release], wanted: str
+) -> Release:
     if not known:
         cause = "has no releases" if framework.as_of else "has not been read yet"
         raise UnknownVersionError(
@@ -159,11 +196,21 @@ def _find_release(snapshot: Snapshot, framework: FrameworkSummary, wanted: str) 
         return ordered[middle - 1]
     nearest = ordered[max(middle - NEAREST_EACH_SIDE, 0) : middle + NEAREST_EACH_SIDE]
     tags = ", ".join(release.tag for release in nearest)
+    is_newer = middle == len(ordered) and number != _NO_NUMBER
+    advice = " On the command line, the path of its installed package is read too." * is_newer
     raise UnknownVersionError(
         f"{framework.title} has no stable release {wanted} as of {framework.as_of}."
-        f"{_hold_note(snapshot, framework)} Nearest: {tags}.",
+        f"{_hold_note(snapshot, framework)} Nearest: {tags}.{advice}",
         [Target(framework, release).spec for release in nearest],
     )
+
+
+def _canonical(package: str) -> str:
+    return re.sub(r"[-_.]+", "-", package).lower()
+
+
+def _package_of(release: Release) -> str:
+    return _canonical(release.tag.removesuffix(release.version).rstrip("vV").rstrip("-_/@"))
 
 
 def _hold_note(snapshot: Snapshot, framework: FrameworkSummary) -> str:
@@ -197,6 +244,9 @@ def _index_frameworks(snapshot: Snapshot) -> dict[str, FrameworkSummary]:
         names = (each.name, each.short_name, each.title, *each.former_names)
         for name in (*names, *each.recipe_repositories):
             found.setdefault(name.casefold(), each)
+    for each in frameworks(snapshot).values():
+        for package in filter(None, map(_package_of, releases(snapshot, each.name))):
+            found.setdefault(package, each)
     return found
 
 

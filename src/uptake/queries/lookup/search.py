@@ -11,6 +11,8 @@ from uptake.queries.lookup import spelling
 from uptake.queries.lookup.names import resolve, tidy
 from uptake.queries.method import summary as methods
 from uptake.queries.method.summary import MethodSummary
+from uptake.queries.option.records import FoundKey
+from uptake.queries.option.search import find_keys
 from uptake.queries.paper import summary as papers
 from uptake.queries.paper.summary import PaperSummary
 from uptake.queries.snapshot import Snapshot
@@ -27,6 +29,7 @@ class SearchResults(Record):
     exact_methods: list[MethodSummary] = Field(description="Several where a name is shared.")
     exact_papers: list[PaperSummary] = Field(description="Named papers that have no method.")
     failures: list[FailureSummary] = Field(description="Those that the query describes.")
+    keys: list[FoundKey] = Field(description="Of any release, that hold the words.")
     methods: list[MethodSummary]
     papers: list[PaperSummary]
     spelled_like: list[MethodSummary] = Field(description="Where no method matched.")
@@ -52,9 +55,10 @@ def search(snapshot: Snapshot, query: str, limit: int = DEFAULT_RESULTS) -> Sear
 
     related, others = holding(words)
     failures = described_by(snapshot, words)
-    near = [] if exact or related or failures else spelling.spelled_like(snapshot, words)
+    keys = find_keys(snapshot, words, limit)
+    near = [] if exact or related or failures or keys else spelling.spelled_like(snapshot, words)
     corrected = words
-    if not (named or related or others or near or failures):
+    if not (named or related or others or near or failures or keys):
         corrected = spelling.corrected(snapshot, words)
         related, others = holding(corrected)
         failures = described_by(snapshot, corrected)
@@ -64,6 +68,7 @@ def search(snapshot: Snapshot, query: str, limit: int = DEFAULT_RESULTS) -> Sear
         exact_methods=exact,
         exact_papers=named.papers,
         failures=failures,
+        keys=keys,
         methods=related,
         papers=others,
         spelled_like=near,

@@ -63,6 +63,9 @@ class Check(Record):
         default_factory=list,
         description="The frameworks asked of whose newer findings await the operator.",
     )
+    assumed: str | None = Field(
+        default=None, description="What stands in for the version that was asked for."
+    )
 
 
 def check(snapshot: Snapshot, query: str, targets: Sequence[Target]) -> Check:
@@ -76,6 +79,7 @@ def check(snapshot: Snapshot, query: str, targets: Sequence[Target]) -> Check:
         others=[Named.of(each) for each in resolution.namesakes],
         suggestions=[] if matches else _suggestions(snapshot, tidy(query)),
         held=held_among(snapshot, targets),
+        assumed=next((target.assumed for target in targets), None),
     )
 
 

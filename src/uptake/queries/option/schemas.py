@@ -1,5 +1,6 @@
 """The schema of a target: stored for a release or the default branch, or read on the spot."""
 
+from uptake.domain.frameworks import permalink
 from uptake.domain.schema import EntryPoint, Schema
 from uptake.domain.schema_packs import SchemaNames
 from uptake.queries.framework.targets import Target, releases
@@ -8,21 +9,12 @@ from uptake.renames.key_changes import counterpart
 from uptake.store.facts.schema_packs import PackReader
 from uptake.store.facts.schemas import load_names, load_pack
 
-# A server keeps this many, as each grows with the entry points that are looked at.
-_MAX_KEPT = 24
-
 
 def schema_of(snapshot: Snapshot, target: Target) -> Schema | None:
     """None where it has not been read. One with no entry point was read, and none was found."""
     if target.copy and target.copy.schema is not None:
         return target.copy.schema
-    commit, kept = commit_of(target), snapshot.store("schemas")
-    if (schema := kept.get((target.framework.name, commit))) is None:
-        if len(kept) >= _MAX_KEPT:
-            kept.clear()
-        schema = pack_of(snapshot, target.framework.name).schema(commit or "")
-        kept[target.framework.name, commit] = schema
-    return schema
+    return pack_of(snapshot, target.framework.name).schema(commit_of(target) or "")
 
 
 def entry_points_between(
@@ -47,6 +39,19 @@ def commit_of(target: Target) -> str | None:
     if target.copy and target.copy.schema is not None:
         return target.copy.commit
     return target.release.commit if target.release else target.framework.head
+
+
+def source_url(snapshot: Snapshot, target: Target, path: str, line: int | None) -> str | None:
+    """For a line of its schema, which may be in a recipe repository. None for a folder."""
+    framework = target.framework
+    if (commit := commit_of(target)) is None:
+        return None
+    tree = target.tree or pack_of(snapshot, framework.name).trees.get(commit)
+    for folder, number, pinned in tree.mounts if tree else ():
+        if path.startswith(f"{folder}/") and number < len(framework.recipe_repositories):
+            inner = path.removeprefix(f"{folder}/")
+            return permalink(framework.recipe_repositories[number], pinned, inner, line)
+    return permalink(framework.name, commit, path, line)
 
 
 def pack_of(snapshot: Snapshot, framework: str) -> PackReader:

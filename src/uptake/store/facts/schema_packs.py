@@ -7,9 +7,18 @@ move in every release while the keys stay. Only the lines that a reader asks for
 
 import json
 import lzma
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import (
+    Collection,
+    ItemsView,
+    Iterable,
+    Iterator,
+    KeysView,
+    Mapping,
+    Sequence,
+    ValuesView,
+)
 from dataclasses import fields
-from functools import cache, cached_property
+from functools import cache, lru_cache, partial
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
@@ -24,11 +33,15 @@ from uptake.domain.schema import (
     UnknownKeys,
 )
 from uptake.domain.schema_packs import SchemaNames, SchemaPack
+from uptake.domain.trees import Mount
 
 _ENUMS = {"kind": EntryKind, "loader": Loader, "unknown_keys": UnknownKeys}
 _PARTS = {"entry_points": EntryPoint, "variants": SchemaVariant, "open_parts": OpenPart}
 # The default preset takes ten times as long on text as repetitive as this.
 _FILTERS = [{"id": lzma.FILTER_LZMA2, "preset": 3, "dict_size": 1 << 24, "pb": 0}]
+# A server holds every framework's reader, so what it keeps of each is bounded.
+_KEYS_KEPT = 20_000
+_TABLES_KEPT = 128
 _encode = json.JSONEncoder(separators=(",", ":")).encode
 
 
@@ -37,13 +50,22 @@ class PackedTree(NamedTuple):
 
     line: int
     is_whole: bool
+    mounts: Sequence[Mount] = ()
 
 
 class PackReader:
     def __init__(self, lines: list[bytes]) -> None:
         *self.lines, last = lines
-        self.trees = {commit: PackedTree(*tree) for commit, tree in json.loads(last).items()}
-        self._key_fields = cache(lambda line: self._fields(SchemaKey, line))
+        self.trees = {
+            commit: PackedTree(line, is_whole, [Mount(*mount) for mount in mounts])
+            for commit, (line, is_whole, mounts) in json.loads(last).items()
+        }
+        self._key_fields = cache(partial(self._fields, SchemaKey))
+        self._record = cache(lambda record, line: record(**self._fields(record, line)))
+        self._key = lru_cache(_KEYS_KEPT)(
+            lambda key, at: SchemaKey(**self._key_fields(key), line=at)
+        )
+        self.keys = lru_cache(_TABLES_KEPT)(self._keys)
 
     @classmethod
     def of(cls, pack: SchemaPack | None) -> "PackReader":
@@ -52,15 +74,11 @@ class PackReader:
     def schema(self, commit: str) -> Schema | None:
         """None where that commit has not been read."""
         tree = self.trees.get(commit)
-        return Schema(**self._fields(Schema, tree.line)) if tree else None
+        return self._record(Schema, tree.line) if tree else None
 
-    def keys(self, table: int, source_lines: int) -> dict[str, SchemaKey]:
+    def _keys(self, table: int, source_lines: int) -> dict[str, SchemaKey]:
         numbers = (accumulate(json.loads(self.lines[line])) for line in (table, source_lines))
-        keys = (
-            SchemaKey(**self._key_fields(key), line=line)
-            for key, line in zip(*numbers, strict=True)
-        )
-        return {key.name: key for key in keys}
+        return {key.name: key for key in map(self._key, *numbers)}
 
     def names(self, commits: Sequence[str]) -> SchemaNames:
         found, seen_tables, seen_keys = SchemaNames({}, {}), set(), set[int]()
@@ -87,7 +105,7 @@ class PackReader:
             if name == "keys":
                 value = _PackedKeys(self, *value)
             elif part := _PARTS.get(name):
-                value = tuple(part(**self._fields(part, inner)) for inner in value)
+                value = tuple(self._record(part, inner) for inner in value)
             elif name in _ENUMS:
                 value = _ENUMS[name](value)
             elif defaults[name] == ():
@@ -100,7 +118,7 @@ class _PackedKeys(Mapping[str, SchemaKey]):
     def __init__(self, pack: PackReader, table: int, source_lines: int) -> None:
         self._pack, self.table, self._source_lines = pack, table, source_lines
 
-    @cached_property
+    @property
     def _keys(self) -> dict[str, SchemaKey]:
         return self._pack.keys(self.table, self._source_lines)
 
@@ -109,6 +127,18 @@ class _PackedKeys(Mapping[str, SchemaKey]):
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._keys)
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._keys
+
+    def keys(self) -> KeysView[str]:
+        return self._keys.keys()
+
+    def values(self) -> ValuesView[SchemaKey]:
+        return self._keys.values()
+
+    def items(self) -> ItemsView[str, SchemaKey]:
+        return self._keys.items()
 
     def __len__(self) -> int:
         return len(self._keys)
@@ -129,9 +159,11 @@ class PackWriter:
         # Most keys of a tree are the same objects in several of its entry points.
         self._seen: dict[int, int] = {}
 
-    def add(self, commit: str, schema: Schema, is_whole: bool = True) -> None:
+    def add(
+        self, commit: str, schema: Schema, is_whole: bool = True, mounts: Sequence[Mount] = ()
+    ) -> None:
         self._seen.clear()
-        self.trees[commit] = PackedTree(self._record(schema), is_whole)
+        self.trees[commit] = PackedTree(self._record(schema), is_whole, mounts)
 
     def finish(self, reader_version: int, content: str, commits: Sequence[str]) -> SchemaPack:
         """`commits` are oldest first."""

@@ -5,10 +5,10 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request, Response
 
 from uptake.queries.framework.compare import Comparison, compare
-from uptake.queries.framework.targets import find_target
+from uptake.queries.framework.real_versions import find_real_target
 from uptake.web.pages.pickers import picker
 from uptake.web.pages.rendering import reading, render
-from uptake.web.protocol.parameters import API, Version, example
+from uptake.web.protocol.parameters import API, Entry, Version, example
 
 router = APIRouter()
 
@@ -20,16 +20,17 @@ def compare_page(
     to: str | None = None,
     from_version: Version = None,
     to_version: Version = None,
+    entry: Entry = None,
 ) -> Response:
     with reading(request) as snapshot:
-        before = find_target(snapshot, source, from_version) if source else None
-        after = find_target(snapshot, to, to_version) if to else None
+        before = find_real_target(snapshot, source, from_version) if source else None
+        after = find_real_target(snapshot, to, to_version) if to else None
         return render(
             request,
             "compare.html",
             snapshot,
             pickers=(picker(snapshot, before), picker(snapshot, after)),
-            comparison=compare(snapshot, before, after) if before and after else None,
+            comparison=compare(snapshot, before, after, entry) if before and after else None,
         )
 
 
@@ -38,7 +39,9 @@ def compare_frameworks(
     request: Request,
     source: Annotated[str, Query(alias="from", description="`F` or `F@VERSION`.")],
     to: Annotated[str, Query(description="`F` or `F@VERSION`.")],
+    entry: Entry = None,
 ) -> Comparison:
-    """The methods gained, lost and spelled differently on moving from one to the other."""
+    """The methods gained, lost and respelled by a move, and the keys that an upgrade changes."""
     with reading(request) as snapshot:
-        return compare(snapshot, find_target(snapshot, source), find_target(snapshot, to))
+        sides = find_real_target(snapshot, source), find_real_target(snapshot, to)
+        return compare(snapshot, *sides, entry)

@@ -17,14 +17,20 @@ from uptake.web.protocol.parameters import API, example
 
 router = APIRouter()
 Words = Annotated[str, Query(description="A name, alias, option, arXiv id or link, or any words.")]
-Results = Annotated[int, Query(ge=1, le=MAX_RESULTS, description="Of methods, and of papers.")]
+Results = Annotated[
+    int, Query(ge=1, le=MAX_RESULTS, description="Of keys, methods and papers each.")
+]
 
 
 @router.get("/search", include_in_schema=False)
 def search_page(request: Request, q: Words = "", limit: Results = DEFAULT_RESULTS) -> Response:
     with reading(request) as snapshot:
         found = search(snapshot, q, limit)
-        more = limit < MAX_RESULTS and limit in (len(found.methods), len(found.papers))
+        more = limit < MAX_RESULTS and limit in (
+            len(found.methods),
+            len(found.papers),
+            len(found.keys),
+        )
         return render(request, "search.html", snapshot, found=found, more=more and MAX_RESULTS)
 
 

@@ -5,7 +5,7 @@ from typing import Annotated
 from fastapi import APIRouter, Query, Request
 
 from uptake.queries.base import Record
-from uptake.queries.framework.targets import find_targets
+from uptake.queries.framework.real_versions import find_real_targets
 from uptake.queries.method.check import Check, check
 from uptake.web.pages.rendering import reading
 from uptake.web.protocol.parameters import API, FrameworkSpec, example
@@ -26,7 +26,7 @@ def check_method(
 ) -> Check:
     """Can I use this method, in my framework, at my version? As `uptake check --json` prints."""
     with reading(request) as snapshot:
-        return check(snapshot, q, find_targets(snapshot, framework))
+        return check(snapshot, q, find_real_targets(snapshot, framework))
 
 
 @router.get(f"{API}/lookup", openapi_extra=example("/lookup?q=GSPO&q=2506.13585&framework=trl"))
@@ -37,5 +37,5 @@ def look_up_methods(
 ) -> Batch:
     """Check many queries at once. The results keep their order."""
     with reading(request) as snapshot:
-        targets = find_targets(snapshot, framework)
+        targets = find_real_targets(snapshot, framework)
         return Batch(results=[check(snapshot, each, targets) for each in q])

@@ -1,0 +1,86 @@
+"""The framework that a config is for, and the version that an environment has of it."""
+
+from collections.abc import Sequence
+
+from packaging.specifiers import SpecifierSet
+
+from uptake.configs.environments import listed_packages
+from uptake.domain.errors import InputError
+from uptake.domain.local_copies import Installation
+from uptake.queries.framework.real_versions import commit_in
+from uptake.queries.framework.targets import (
+    FrameworkSummary,
+    framework_called,
+    frameworks,
+    releases_named,
+)
+from uptake.queries.option.schemas import schema_names
+from uptake.queries.snapshot import Snapshot
+
+# Folders that hold entry points, and are no framework's package.
+_COMMON = {"examples", "recipe", "recipes", "scripts", "tools", "train", "training"}
+
+
+def frameworks_starting(snapshot: Snapshot, entry_point: str) -> list[FrameworkSummary]:
+    """Those that have it in any release: by its name or path, or else by its package.
+
+    `train.py` is several frameworks' script, and many users' own.
+    """
+    tracked = frameworks(snapshot)
+    path = entry_point if entry_point.endswith(".py") else f"{entry_point.replace('.', '/')}.py"
+    strengths = {}
+    for name, names in schema_names(snapshot).items():
+        paths = set(names.entry_points.values())
+        packages = {known.removeprefix("src/").partition("/")[0] for known in paths}
+        matches = [known for known in paths if f"/{path}".endswith(f"/{known}")]
+        if entry_point in names.entry_points and not entry_point.endswith(".py"):
+            strengths[name] = len(path)
+        elif matches:
+            strengths[name] = max(map(len, matches))
+        elif "/" not in entry_point and entry_point.partition(".")[0] in packages - _COMMON:
+            strengths[name] = 0
+    strengths = {name: strength for name, strength in strengths.items() if name in tracked}
+    if not strengths and (called := framework_called(snapshot, path.partition("/")[0])):
+        return [called]
+    return [tracked[name] for name in strengths if strengths[name] == max(strengths.values())]
+
+
+def is_package_of(snapshot: Snapshot, package: str, among: Sequence[FrameworkSummary]) -> bool:
+    return framework_called(snapshot, package) in among
+
+
+def listed_in(
+    snapshot: Snapshot, text: str, file: str, among: Sequence[FrameworkSummary]
+) -> list[Installation]:
+    """What the environment file lists of these frameworks, a pin before a mere requirement."""
+    try:
+        packages = listed_packages(text)
+    except InputError as error:
+        raise InputError(f"{file} cannot be read. {error}") from None
+    found = [package for package in packages if is_package_of(snapshot, package.name, among)]
+    if not found:
+        names = " or ".join(framework.short_name for framework in among)
+        raise InputError(f"{file} lists {len(packages):,} packages, and not {names}.")
+    pinned = [package for package in found if package.version or package.commit]
+    return list({(p.name, p.version, p.commit): p for p in pinned or found}.values())
+
+
+def specs_for(snapshot: Snapshot, package: Installation, file: str) -> list[str]:
+    """What to ask for, the most exact first."""
+    where = f"{file}:{package.line}" if package.line else file
+    if package.commit and not commit_in(package.commit) and not package.version:
+        is_branch = package.commit in ("HEAD", "main", "master")
+        return [package.name if is_branch else f"{package.name}@{package.commit}"]
+    if versions := list(filter(None, (package.commit, package.version))):
+        return [f"{package.name}@{version}" for version in versions]
+    if package.folder:
+        raise InputError(
+            f"{where} installs {package.name} from {package.folder}, with no version. "
+            "Pass that folder as --framework."
+        )
+    framework = framework_called(snapshot, package.name)
+    known = releases_named(snapshot, framework, package.name) if framework else []
+    allowed = [release for release in known if release.version in SpecifierSet(package.specifier)]
+    if package.specifier and not allowed:
+        raise InputError(f"{where}: no release of ours meets {package.name}{package.specifier}.")
+    return [f"{package.name}@{allowed[-1].tag}" if allowed else package.name]
