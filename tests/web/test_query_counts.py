@@ -21,6 +21,7 @@ QUERIES = {
     "/papers/2507.18071": 4,
     "/frameworks": 1,
     "/frameworks/verl": 1,
+    "/frameworks/verl/options": 1,
     "/failures": 1,
     "/failures/entropy_collapse": 1,
     "/compare?from=verl&to=trl": 1,

@@ -158,7 +158,7 @@ def _about(named: Named) -> str:
 
 
 def _where(support: Support) -> str:
-    return f"{support.title} {support.release or ''}".strip()
+    return support.copy_label or f"{support.title} {support.release or ''}".strip()
 
 
 def _as_of(support: Support) -> str:

@@ -6,10 +6,9 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 from uptake.domain.errors import LimitError
-from uptake.domain.missing import MISSING
 from uptake.domain.trees import Mount, SourceTree
 from uptake.sources.git import Git
-from uptake.sources.git_objects import MAX_FILE_BYTES, TOO_LARGE, blob_reader, read_tree
+from uptake.sources.git_objects import MAX_FILE_BYTES, MISSING, TOO_LARGE, blob_reader, read_tree
 
 MAX_FILES = 200_000
 _NOT_THE_CODE = frozenset({"__pycache__", "node_modules", "site-packages", "wandb"})

@@ -44,6 +44,13 @@ class ReasonCode(StrEnum):
     AWAITS_REVIEW = auto()
     FILE_MISSING = auto()
     OUT_OF_SCOPE = auto()
+    # Of a user's own version, which was not analysed.
+    AMONG_ITS_KEYS = auto()
+    NAMED_BY_A_CHOICE = auto()
+    NOT_AMONG_ITS_KEYS = auto()
+    JUDGED_BY = auto()
+    NEIGHBOURS_DIFFER = auto()
+    COPY_DIFFERS = auto()
     # A proposal speaks of it.
     PROPOSAL = auto()
     ONLY_A_PROPOSAL = auto()

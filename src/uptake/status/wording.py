@@ -37,6 +37,14 @@ _SENTENCES = {
     ReasonCode.AWAITS_REVIEW: "The option {subject} may be this method, and awaits review.",
     ReasonCode.FILE_MISSING: "Our copy lacks {subject}, which may implement it.",
     ReasonCode.OUT_OF_SCOPE: "The paper is out of scope, so we have not looked.",
+    ReasonCode.AMONG_ITS_KEYS: "Its setting is among this copy's keys.",
+    ReasonCode.NAMED_BY_A_CHOICE: "One of this copy's choices has its name.",
+    ReasonCode.NOT_AMONG_ITS_KEYS: "This copy lacks {subject}, so it is gone or has another name.",
+    ReasonCode.JUDGED_BY: "That is true of {release}, which stands in for this version.",
+    ReasonCode.NEIGHBOURS_DIFFER: (
+        "It lies between {release}, which has it, and {other_release}, which does not."
+    ),
+    ReasonCode.COPY_DIFFERS: "This copy is not one that we analysed, and its keys do not show it.",
     ReasonCode.PROPOSAL: "{subject}.",
     ReasonCode.ONLY_A_PROPOSAL: "We found no implementation. {subject}.",
     ReasonCode.MERGED_LATER: "{subject} later.",

@@ -36,7 +36,16 @@ def commit_target(snapshot: Snapshot, framework: FrameworkSummary, copy: LocalCo
     label = f"{framework.title} {commit[:9]}"
     assumed = f"The keys of {label} ({copy.date}) were read at that commit. {_rest(neighbours)}"
     spec = f"{framework.short_name}@{commit[:12]}"
-    found = UserCopy(spec, label, assumed, neighbours, True, copy.tree, copy.schema, commit)
+    found = UserCopy(
+        spec,
+        label,
+        assumed,
+        neighbours,
+        copy.ancestors,
+        tree=copy.tree,
+        schema=copy.schema,
+        commit=commit,
+    )
     return Target(framework, neighbours[0], copy=found)
 
 
@@ -49,15 +58,23 @@ def folder_target(
     neighbours: Neighbours = (None,)
     if framework is None:
         framework = _untracked(copy.names[0])
-        rest, is_upstream = "It is no tracked framework, so its methods are unknown.", False
+        rest, placed = "It is no tracked framework, so its methods are unknown.", None
     else:
         placed = _place(snapshot, framework, copy)
         neighbours = placed or _likest(snapshot, framework, copy)
-        is_upstream = bool(placed) and _adds_nothing(snapshot, framework, copy.schema, neighbours)
         rest = _rest(neighbours)
     label = f"{framework.title}{version} at {copy.location}"
     assumed = f"The keys of {label} were read from its files. {rest}"
-    found = UserCopy(copy.location, label, assumed, neighbours, is_upstream, copy.tree, copy.schema)
+    found = UserCopy(
+        copy.location,
+        label,
+        assumed,
+        neighbours,
+        is_placed=bool(placed),
+        adds_keys=not (placed and _adds_nothing(snapshot, framework, copy.schema, placed)),
+        tree=copy.tree,
+        schema=copy.schema,
+    )
     return Target(framework, neighbours[0], copy=found)
 
 

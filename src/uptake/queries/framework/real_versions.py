@@ -47,7 +47,9 @@ def find_real_target(snapshot: Snapshot, spec: str, version: str | None = None) 
     name, wanted = split_spec(spec, version)
     framework, commit = find_framework(snapshot, name), commit_in(wanted)
     if commit and (placed := place_commit(snapshot, framework, [commit])):
-        return _standing_in(framework, wanted, placed)
+        history = list(_history(snapshot, framework.name))
+        ends = [end for end, sha in enumerate(history, 1) if sha.startswith(commit)]
+        return _standing_in(framework, wanted, placed, commits=history[: min(ends, default=0)])
     if framework.as_of and (
         placed := place_version(releases_named(snapshot, framework, name), wanted)
     ):
@@ -127,7 +129,11 @@ def named(release: Release | None) -> str:
 
 
 def _standing_in(
-    framework: FrameworkSummary, wanted: str, neighbours: Neighbours, remark: str = ""
+    framework: FrameworkSummary,
+    wanted: str,
+    neighbours: Neighbours,
+    remark: str = "",
+    commits: Sequence[str] = (),
 ) -> Target:
     nearest, *others = neighbours
     label = f"{framework.title} {wanted[:9] if COMMIT.fullmatch(wanted) else wanted}"
@@ -136,7 +142,7 @@ def _standing_in(
         f"We have not read {label} itself: {named(nearest)} stands in for it{between}.{remark}"
         " The path of your copy, on the command line, gives its own keys."
     )
-    copy = UserCopy(f"{framework.short_name}@{wanted}", label, assumed, neighbours)
+    copy = UserCopy(f"{framework.short_name}@{wanted}", label, assumed, neighbours, commits)
     return Target(framework, nearest, copy=copy)
 
 

@@ -4,6 +4,7 @@ import datetime as dt
 import re
 from bisect import bisect
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from packaging.version import Version
@@ -56,8 +57,12 @@ class UserCopy:
     assumed: str
     # The releases that it lies between, or the one it is made from. None is the default branch.
     neighbours: tuple[Release | None, ...]
-    # False for a folder that may hold anything: a fork, or a release later than our copy.
-    is_upstream: bool = True
+    # The commits that it is known to hold.
+    commits: Collection[str] = ()
+    # False where no version or commit of ours is near it, as for a release later than our copy.
+    is_placed: bool = True
+    # It has a key or a choice that its neighbours lack, as a fork may.
+    adds_keys: bool = False
     tree: SourceTree | None = None
     schema: Schema | None = None
     commit: str | None = None

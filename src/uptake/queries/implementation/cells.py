@@ -31,6 +31,12 @@ class Cell(Record):
 
 
 def cell(snapshot: Snapshot, method: MethodSummary, target: Target) -> Cell:
+    if target.copy:
+        from uptake.queries.implementation.copies import in_copy
+
+        near, decided = in_copy(snapshot, method, target, target.copy)
+        known = vars(cell(snapshot, method, near)) if near else _unread(target)
+        return Cell.model_validate(known | decided)
     found = found_in(snapshot, target).get(method.slug) or CodeFindings()
     verdict, implementation = verdict_of(snapshot, method, target), found.implementation
     source = found.states.get(target.release.tag) if target.release else implementation
@@ -46,6 +52,15 @@ def cell(snapshot: Snapshot, method: MethodSummary, target: Target) -> Cell:
         landed_is_upper_bound=bool(implementation and implementation.date_is_upper_bound),
         settings=list(source.settings) if source and verdict.status in IN_THE_CODE else [],
         corrected=correction(snapshot, method.slug, target.framework.name) is not None,
+    )
+
+
+def _unread(target: Target) -> dict[str, object]:
+    flags = dict.fromkeys(("landed_is_upper_bound", "corrected"), False)
+    return (
+        dict.fromkeys(Cell.model_fields)
+        | flags
+        | {"framework": target.framework.name, "settings": []}
     )
 
 

@@ -12,7 +12,7 @@ from uptake.domain.frameworks import commit_url, permalink
 from uptake.domain.usage import Setting
 from uptake.domain.vocabulary import Change, Origin, Status, Tier
 from uptake.queries.base import Place, Record, pull_request_url
-from uptake.queries.framework.targets import Target
+from uptake.queries.framework.targets import Target, UserCopy
 from uptake.queries.implementation.fixes import Fix, lowest_release_with
 from uptake.queries.implementation.rows import code_findings
 from uptake.queries.implementation.status import IN_THE_CODE, CorrectionMark, case_of, correction
@@ -60,6 +60,9 @@ class Support(Record):
     short_name: str
     title: str
     release: str | None
+    copy_label: str | None = Field(
+        default=None, description="The version asked for, where `release` only stands in for it."
+    )
     status: Status
     note: str = Field(description="Why the status is what it is, in a sentence.")
     reason: ReasonCode | None = None
@@ -125,6 +128,8 @@ def supports(
 def _support(
     snapshot: Snapshot, method: MethodSummary, target: Target, found: CodeFindings | None
 ) -> Support:
+    if target.copy:
+        return _in_copy(snapshot, method, target, target.copy, found)
     kept: dict[tuple[str, str], Support] = snapshot.store(__name__)
     name = target.framework.name
     if not target.release and (method.slug, name) in kept:
@@ -148,6 +153,25 @@ def _support(
     if found and not target.release:
         kept[method.slug, name] = support
     return support
+
+
+def _in_copy(
+    snapshot: Snapshot,
+    method: MethodSummary,
+    target: Target,
+    copy: UserCopy,
+    found: CodeFindings | None,
+) -> Support:
+    from uptake.queries.implementation.copies import in_copy
+
+    near, decided = in_copy(snapshot, method, target, copy)
+    support = Support.bare(near or target, Status.UNKNOWN, "")
+    if near:
+        known = _support(snapshot, method, near, found)
+        agrees = (known.status in IN_THE_CODE) == (decided["status"] in IN_THE_CODE)
+        shared = {field: getattr(known, field) for field in (*_OF_ALL_RELEASES, "threads_as_of")}
+        support = known if agrees else support.model_copy(update=shared)
+    return support.model_copy(update=decided | {"copy_label": copy.label})
 
 
 def _on_branch(case: Case) -> dict[str, object]:
