@@ -55,6 +55,7 @@ class Starter:
     """`option_keys` are by slug. `title_words` counts the words of the titles that are left out."""
 
     credit: str = ""
+    versions: dict[str, str] = field(default_factory=dict)
     papers: list[StarterPaper] = field(default_factory=list)
     title_words: dict[str, int] = field(default_factory=dict)
     slugs: dict[str, SlugRecord] = field(default_factory=dict)

@@ -16,6 +16,7 @@ from uptake.options.reader import EXTRACTOR_VERSION
 from uptake.pipeline.analysing.analysis import analyze
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.starter.file import SHIPPED, encode
+from uptake.pipeline.starter.versions import versions_behind
 from uptake.schema.reader import SCHEMA_VERSION
 from uptake.store.facts.code import repository_states
 from uptake.store.facts.schemas import load_pack
@@ -77,6 +78,7 @@ def _collect(connection: Connection, catalog: Catalog) -> Starter:
     ledger = load_slugs(connection)
     return Starter(
         credit=CREDIT,
+        versions=versions_behind(connection, frameworks),
         papers=[_bare(each, titled) for each in _choose(papers, referred_to)],
         title_words=_title_words(papers, titled),
         slugs={slug: ledger[slug] for slug in sorted(ledger) if followed(ledger, slug) in sources},
