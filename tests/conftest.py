@@ -1,13 +1,16 @@
+import compileall
+import gc
 import os
 import shutil
-import time
 
 import hypothesis
 import pytest
 
+import uptake
 from tests.support.loopback import dead_end
 from tests.support.postgres import PostgresCluster, find_programs
 from tests.support.requirements import REQUIRED, missing
+from uptake.domain import clock
 from uptake.pipeline.instance import Instance
 from uptake.settings import Settings
 from uptake.store.database import open_database
@@ -22,12 +25,21 @@ hypothesis.settings.register_profile(
 )
 hypothesis.settings.load_profile("quick")
 
-LONGEST_TEST_SECONDS = 120
+pytest_plugins = ["tests.support.databases"]
 
 
-def pytest_sessionstart():
+def pytest_sessionstart(session):
     if "chromium" in REQUIRED and not shutil.which("chromium"):
         pytest.exit("Chromium is not installed, and UPTAKE_TEST_REQUIRE asks for it", returncode=1)
+    if not hasattr(session.config, "workerinput"):
+        # Where PYTHONDONTWRITEBYTECODE is set, each program that a test starts would compile it.
+        compileall.compile_dir(uptake.__path__[0], quiet=2)
+    gc.set_threshold(50_000)
+
+
+def pytest_collection_finish():
+    """What the imports made lives to the end, and looking there for garbage is slow."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -44,10 +56,10 @@ def _own_environment(tmp_path_factory):
 
 
 @pytest.fixture(autouse=True)
-def _within_one_day():
-    """Findings and pages carry today's UTC date, so a test waits for a midnight that is near."""
-    if (until_midnight := -time.time() % 86400) < LONGEST_TEST_SECONDS:
-        time.sleep(until_midnight)
+def _within_one_day(monkeypatch):
+    """Findings and pages carry today's date, which must not change halfway through a test."""
+    today = clock.today()
+    monkeypatch.setattr(clock, "today", lambda: today)
 
 
 @pytest.fixture(scope="session")
@@ -80,16 +92,32 @@ def new_postgres_url(postgres, _migrated_template):
         postgres.drop_database(name)
 
 
+@pytest.fixture(scope="session")
+def _migrated_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("template") / "uptake.db"
+    open_database(f"sqlite:///{path}").dispose()
+    return path
+
+
+@pytest.fixture(scope="session")
+def _dialects():
+    return {}
+
+
 @pytest.fixture(params=["sqlite", "postgresql"])
 def database_url(request, tmp_path):
     if request.param == "postgresql":
         return request.getfixturevalue("new_postgres_url")()
-    return f"sqlite:///{tmp_path / 'uptake.db'}"
+    template = request.getfixturevalue("_migrated_file")
+    return f"sqlite:///{shutil.copy(template, tmp_path)}"
 
 
 @pytest.fixture
-def engine(database_url):
+def engine(database_url, _dialects):
     engine = open_database(database_url)
+    # SQLAlchemy keeps compiled statements by dialect object, and would compile them for each test.
+    engine.dialect, compiled = _dialects.setdefault(engine.name, (engine.dialect, {}))
+    engine.update_execution_options(compiled_cache=compiled)
     yield engine
     engine.dispose()
 

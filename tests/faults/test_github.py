@@ -4,6 +4,7 @@ from pydantic import SecretStr
 from tests.support.pauses import let_pass, now, says_until
 from tests.support.programs import running
 from tests.support.pull_requests import NAME, rows
+from tests.support.timeouts import hasten_hanging_requests
 from tests.support.world import errors, track_only, with_settings
 from uptake.pipeline.sync import sync
 from uptake.store.tables.threads import CommentRow, ThreadRow
@@ -83,7 +84,7 @@ def test_an_absurd_limit_ends_after_a_day(world):
 
 @pytest.mark.usefixtures("two_repositories")
 def test_a_hanging_request_fails_its_repository_alone(world, monkeypatch):
-    monkeypatch.setattr("uptake.sources.github.client.SILENCE_SECONDS", 2)
+    hasten_hanging_requests(monkeypatch, world.github)
     # Both tries at the first repository's comments.
     world.github.hanging = {2, 3}
 

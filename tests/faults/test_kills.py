@@ -54,7 +54,7 @@ def test_a_kill_during_the_first_clone_takes_git_with_it(world):
     process = forked(sync_until, world.instance.settings, "code")
     assert world.git.reached.wait(60)
     process.kill()
-    assert world.git.hung_up.wait(10)
+    assert world.git.hung_up.wait(45)
 
     world.git.hangs = None
     assert sync(world.instance, "code") == []

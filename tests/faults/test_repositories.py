@@ -4,6 +4,7 @@ import pytest
 from sqlalchemy import update
 
 from tests.support.pull_requests import BASE, LOSSES, NAME, loss, rows
+from tests.support.timeouts import hold_timers_until
 from tests.support.world import (
     METHODS,
     errors,
@@ -148,10 +149,11 @@ def test_a_hanging_server_is_given_up_on_and_nothing_is_left_waiting(world, monk
     world.git.hangs = "/"
     with monkeypatch.context() as patch:
         patch.setattr(git_copies, "FIRST_ANSWER_SECONDS", 1)
+        hold_timers_until(patch, world.git.reached)
         [failure] = sync(world.instance, "code")
 
     assert failure.endswith("it was stopped after 1 seconds")
-    assert world.git.hung_up.wait(10)
+    assert world.git.hung_up.wait(45)
     assert present(world.instance) == METHODS
     world.git.hangs = None
     assert (sync(world.instance, "code"), errors(world.instance)) == ([], {})

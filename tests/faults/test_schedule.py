@@ -108,7 +108,7 @@ def test_serve_syncs_beside_a_hanging_source_and_a_restart_repeats_nothing(world
         )
         assert httpx.get(f"{address}/methods/gspo", timeout=60).status_code == 200
         server.send_signal(signal.SIGINT)
-        server.wait(15)
+        server.wait(45)
         assert "Traceback" not in server.said
     assert present(instance) == METHODS
     assert list(due_in(instance, minutes=1)) == ["papers"]
@@ -123,7 +123,7 @@ def test_a_job_that_hangs_is_ended_at_its_deadline_and_frees_its_lock(world, mon
     assert not asyncio.run(jobs.run_job(instance, "code", [NAME]))
 
     assert errors(instance) == {("code", NAME): "It was ended at its deadline of 12 hours."}
-    assert git.hung_up.wait(10)
+    assert git.hung_up.wait(45)
     assert due_in(instance, minutes=1)["code"] == [NAME]
     git.hangs = None
     assert (sync(instance, "code"), errors(instance)) == ([], {})

@@ -10,6 +10,7 @@ from sqlalchemy import text, update
 from tests.support.fake_arxiv import Reply
 from tests.support.live_site import live_site, visiting
 from tests.support.world import with_settings
+from uptake.domain import clock
 from uptake.domain.errors import InputError
 from uptake.pipeline.analysing.analysis import analyze
 from uptake.pipeline.sync import sync
@@ -35,7 +36,7 @@ def warning(site):
 
 
 def backdate(instance, source, days):
-    then = dt.datetime.now(dt.UTC) - dt.timedelta(days=days)
+    then = dt.datetime.combine(clock.today(), dt.time(), dt.UTC) - dt.timedelta(days=days)
     with instance.engine.begin() as connection:
         state = update(SourceStateRow).filter_by(source=source)
         connection.execute(state.values(succeeded_at=then))

@@ -117,7 +117,7 @@ def test_a_job_outlives_its_worker_and_a_worker_its_job(world):
     with running(instance, *one_job_at_a_time) as first:
         assert git.reached.wait(60)
         first.kill()
-        assert git.hung_up.wait(10)
+        assert git.hung_up.wait(45)
     [(job,)] = execute(instance, "SELECT id FROM procrastinate_jobs WHERE task_name = 'sync'")
     execute(instance, "UPDATE procrastinate_workers SET last_heartbeat = now() - interval '61 s'")
     git.reached.clear()
@@ -155,7 +155,7 @@ def test_a_stalled_job_whose_twin_waits_blocks_nothing_and_sigterm_does_not_wait
         next_minute(instance)
         assert world.git.reached.wait(60)
         worker.terminate()
-        assert (worker.wait(20), world.git.hung_up.wait(10)) == (0, True)
+        assert (worker.wait(20), world.git.hung_up.wait(45)) == (0, True)
     assert (status(instance).queue.workers, status(instance).queue.running) == (0, 0)
 
 

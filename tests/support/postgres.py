@@ -20,6 +20,9 @@ SERVER_SETTINGS = {
     "unix_socket_directories": "",
     "fsync": "off",
     "full_page_writes": "off",
+    "synchronous_commit": "off",
+    "autovacuum": "off",
+    "jit": "off",
     "shared_buffers": "64MB",
 }
 

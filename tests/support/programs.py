@@ -10,10 +10,18 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+from uptake.domain import clock
+
 
 def environment_of(instance):
     values = instance.settings.model_dump(exclude_none=True)
-    return {**os.environ, **{f"UPTAKE_{name.upper()}": str(values[name]) for name in values}}
+    path = [str(Path(__file__).with_name("same_day")), os.environ.get("PYTHONPATH")]
+    return {
+        **os.environ,
+        **{f"UPTAKE_{name.upper()}": str(values[name]) for name in values},
+        "PYTHONPATH": os.pathsep.join(filter(None, path)),
+        "TEST_DAY": clock.today().isoformat(),
+    }
 
 
 def eventually(condition, seconds=90):

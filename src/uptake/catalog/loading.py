@@ -2,7 +2,9 @@
 
 import hashlib
 from collections.abc import Iterable
+from copy import copy
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -35,12 +37,19 @@ def load_catalog(operator_file: Path | None = None) -> Catalog:
     """Raises `InputError`, naming the file and the entry, for any mistake."""
     shipped = [_SHIPPED / f"{name}.toml" for name in ("frameworks", "not_methods", "corrections")]
     shipped += sorted((_SHIPPED / "methods").glob("*.toml"))
+    paths = [*shipped, operator_file] if operator_file else shipped
+    catalog = _combine(tuple((path, read_catalog_file(path)) for path in paths))
+    return Catalog(**{name: copy(value) for name, value in vars(catalog).items()})
+
+
+# A sync loads the catalog several times, and parsing it takes longer than a small analysis.
+@lru_cache(4)
+def _combine(files: tuple[tuple[Path, str], ...]) -> Catalog:
     catalog, digest = Catalog(), hashlib.sha256()
     written: dict[str, dict[str, Any]] = {"methods": {}, "frameworks": {}}
     frameworks: dict[str, FrameworkEntry] = {}
     failures = {failure.slug for failure in load_failures().failures}
-    for path in [*shipped, operator_file] if operator_file else shipped:
-        text = read_catalog_file(path)
+    for path, text in files:
         digest.update(text.encode())
         parsed = _validate(path, text, written)
         catalog.methods |= parsed.methods

@@ -11,6 +11,7 @@ from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Engine, bindparam, func, select
 
+from uptake.domain import clock
 from uptake.queries.base import Record, columns, rows_of
 from uptake.store.database import explain_failure, open_database
 from uptake.store.tables.findings import AnalysisRow
@@ -86,7 +87,7 @@ class Reader:
     @contextmanager
     def open(self) -> Iterator[Snapshot]:
         with self.engine.connect() as connection:
-            today = dt.datetime.now(dt.UTC).replace(hour=0, minute=0, second=0, microsecond=0)
+            today = dt.datetime.combine(clock.today(), dt.time(), dt.UTC)
             row = connection.execute(_ANALYSIS, {"fresh_since": today - STALE_AFTER}).first()
             failing = _pairs(row.failing if row else None)
             # Whole pages are remembered, and they warn of what is failing.

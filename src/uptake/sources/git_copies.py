@@ -7,6 +7,7 @@ from pathlib import Path
 
 from filelock import FileLock
 
+from uptake.domain import clock
 from uptake.domain.errors import SourceError
 from uptake.sources.git import Git
 from uptake.sources.git_objects import read_commits
@@ -27,7 +28,7 @@ class Copy:
 
     def as_of(self, head: str) -> dt.date:
         """Nobody fetched a directory that is read in place, so it is as old as its `head`."""
-        today = dt.datetime.now(dt.UTC).date()
+        today = clock.today()
         return min(today, read_commits(self.git, [head], 0)[0][0].date) if self.in_place else today
 
 

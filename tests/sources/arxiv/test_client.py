@@ -74,7 +74,9 @@ def test_a_fault_is_retried_with_backoff_and_never_read_as_no_papers(arxiv, clie
 
 def test_a_hanging_server_times_out(arxiv, turns, pause):
     arxiv.faults += [Reply(delay=60)]
-    with closing(ArxivClient(arxiv.url, turns, pause, replace(MANNERS, timeout=1))) as client:
+    # On a busy machine an answered request may time out too.
+    impatient = replace(MANNERS, timeout=0.5, retry_waits=(5, *[15] * 100))
+    with closing(ArxivClient(arxiv.url, turns, pause, impatient)) as client:
         assert look_up(client, [PAPER.arxiv_id]).papers == [PAPER]
     assert turns.pauses[0] == 5
 

@@ -5,6 +5,7 @@ import pytest
 from tests.support.fake_github import FakeGitHub
 from tests.support.loopback import dead_end
 from tests.support.pauses import RecordedPause
+from tests.support.timeouts import hasten_hanging_requests
 from uptake.domain.errors import SourceError
 from uptake.sources.github.client import GitHubClient
 from uptake.sources.github.listings import Listing, Position, RemoteRepository
@@ -74,7 +75,7 @@ def test_a_502_on_a_list_halves_the_page_and_is_then_retried(github):
 
 
 def test_silence_after_a_server_fault_still_gets_its_second_try(github, monkeypatch):
-    monkeypatch.setattr("uptake.sources.github.client.SILENCE_SECONDS", 2)
+    hasten_hanging_requests(monkeypatch, github)
     github.faults[0], github.hanging = (503, {}, {}), {1}
     assert len(waits_of_a_request(github.url)) == 2
 

@@ -3,6 +3,7 @@ import datetime as dt
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.support.sample_findings import add_sample
+from uptake.domain import clock
 from uptake.store.findings.audit import replace_coverage
 from uptake.store.operating.source_states import record_failure, record_success
 
@@ -45,7 +46,7 @@ def test_a_source_that_was_never_tried_has_a_series_to_alert_on(sample_site):
 
 
 def test_pages_warn_of_a_source_that_has_fallen_behind(visitor, engine):
-    today = dt.datetime.now(dt.UTC).date()
+    today = clock.today()
     long_ago = today - dt.timedelta(days=8)
     add_sample(engine)
     with engine.begin() as connection:

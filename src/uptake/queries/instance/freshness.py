@@ -7,6 +7,7 @@ from functools import cache
 from pydantic import Field
 from sqlalchemy import Executable, func, select
 
+from uptake.domain import clock
 from uptake.queries.base import Record, columns, rows_of
 from uptake.queries.framework.detail import ListedFramework, list_frameworks
 from uptake.queries.framework.targets import frameworks
@@ -75,7 +76,7 @@ class InstanceStatus(Record):
 def staleness(snapshot: Snapshot) -> Staleness:
     tracked = frameworks(snapshot).values()
     dates = [each.as_of for each in tracked if each.as_of]
-    today = dt.datetime.now(dt.UTC).date()
+    today = clock.today()
     failing = {source for source, scope in snapshot.failing if _is_tracked(snapshot, scope)}
     return Staleness(
         tracked=len(tracked),

@@ -7,6 +7,7 @@ from functools import lru_cache
 from fastapi import Request, Response
 from fastapi.responses import HTMLResponse
 
+from uptake.domain import clock
 from uptake.queries.snapshot import Snapshot
 from uptake.web.pages.rendering import reading
 
@@ -16,7 +17,7 @@ MAX_PAGES = 256
 def cached_page(request: Request, build: Callable[[Snapshot], Response]) -> Response:
     """For a page that depends on nothing but its address, the findings and the date."""
     with reading(request) as snapshot:
-        slot = snapshot.remember(_slots)((str(request.url), dt.datetime.now(dt.UTC).date()))
+        slot = snapshot.remember(_slots)((str(request.url), clock.today()))
         if slot:
             return HTMLResponse(slot[0])
         response = build(snapshot)

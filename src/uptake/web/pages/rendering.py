@@ -15,6 +15,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from jinja2.runtime import Macro
 from markupsafe import Markup, escape
 
+from uptake.domain import clock
 from uptake.domain.arxiv_ids import abstract_url
 from uptake.domain.frameworks import commit_url
 from uptake.queries.instance.freshness import staleness
@@ -140,5 +141,5 @@ def _breakable(setting: str) -> Markup:
 
 def _ago(moment: dt.date) -> str:
     day = moment.date() if isinstance(moment, dt.datetime) else moment
-    days = (dt.datetime.now(dt.UTC).date() - day).days
+    days = (clock.today() - day).days
     return "today" if days <= 0 else "yesterday" if days == 1 else f"{days:,} days ago"
