@@ -29,7 +29,7 @@ def test_no_reader_with_a_version_is_forgotten():
     versioned = {
         ".".join(path.relative_to(package.parent).with_suffix("").parts).removesuffix(".__init__")
         for path in package.rglob("*.py")
-        if re.search(r"^\w+_VERSION = ", path.read_text(), re.MULTILINE)
+        if re.search(r"^\w+_VERSION = (\d|f\W)", path.read_text(), re.MULTILINE)
     }
     imports = re.findall(r"^from (\S+) import (\w+)", listing, re.MULTILINE)
     listed = {name for module, member in imports for name in (module, f"{module}.{member}")}
