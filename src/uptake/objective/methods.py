@@ -16,7 +16,8 @@ def methods_on(evaluation: Evaluation, methods: Mapping[str, MethodEntry]) -> di
     # Those with parts come last, when their parts are known.
     for slug, method in sorted(methods.items(), key=lambda pair: bool(pair[1].uses)):
         is_computed = method.computes and all_hold(method.computes, facets)
-        if is_computed and all(part in on for part in method.uses):
+        is_lacked = slug in evaluation.rules.lacked_methods
+        if is_computed and not is_lacked and all(part in on for part in method.uses):
             rules = (evaluation.deciders.get(facet) for facet in method.computes)
             on.setdefault(slug, list(filter(None, rules)))
     return on

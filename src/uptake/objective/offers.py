@@ -45,14 +45,12 @@ class OfferFinder:
     def __init__(self, rulebook: Rulebook, methods: Mapping[str, MethodEntry]) -> None:
         self._methods = methods
         self._solvers = [Solver(rules) for rules in rulebook.entries]
-        self._denied = {slug for lack in rulebook.lacks for slug in lack.methods}
 
     def offer(self, slug: str) -> MethodOffer | None:
         """By the most central route. For a recipe that no route gives whole, the nearest."""
-        if slug in self._denied:
-            return None
         method, offers = self._methods[slug], []
-        for solver in self._solvers:
+        solvers = [solver for solver in self._solvers if slug not in solver.rules.lacked_methods]
+        for solver in solvers:
             routes = (
                 self._by(solver, slug, goals) for goals in _routes(solver.rules, slug, method)
             )
@@ -61,7 +59,7 @@ class OfferFinder:
                 if offer.tier.rank <= Tier.CORE.rank and not offer.lacking:
                     break
         if not offers and method.is_recipe:
-            nearest = (self._by(solver, slug, _defining_goals(method)) for solver in self._solvers)
+            nearest = (self._by(solver, slug, _defining_goals(method)) for solver in solvers)
             offers = list(filter(None, nearest))
         return min(offers, key=_remoteness, default=None)
 

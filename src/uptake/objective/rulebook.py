@@ -23,6 +23,7 @@ class EntryRules:
     keys: dict[str, Key]
     rules: list[Rule]
     checks: list[Check]
+    lacked_methods: frozenset[str] = frozenset()
 
     @cached_property
     def by_facet(self) -> dict[str, list[Rule]]:
@@ -152,6 +153,9 @@ class Rulebook:
             keys,
             [r for r in profile.rules if self.applies(r, entry) and r.keys <= keys.keys()],
             [c for c in profile.checks if self.applies(c, entry) and c.keys <= keys.keys()],
+            frozenset(
+                slug for lack in self.lacks if self.applies(lack, entry) for slug in lack.methods
+            ),
         )
 
 
