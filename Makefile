@@ -12,7 +12,7 @@ run: $(VENV)/.run-installed
 	$(BIN)/uptake serve $(ARGS)
 
 test: $(VENV)/.dev-installed
-	$(BIN)/pytest --numprocesses=auto --maxprocesses=8 --dist=worksteal $(ARGS)
+	$(BIN)/pytest --numprocesses=logical --maxprocesses=8 --dist=worksteal $(ARGS)
 
 check: $(VENV)/.dev-installed
 	$(BIN)/ruff check .

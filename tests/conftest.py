@@ -50,6 +50,9 @@ def _own_environment(tmp_path_factory):
             if name.upper().startswith("UPTAKE_") and name != "UPTAKE_TEST_REQUIRE":
                 patch.delenv(name)
         patch.delenv("GITHUB_TOKEN", raising=False)
+        # No test speaks TLS, and each HTTP client would otherwise parse every root certificate.
+        patch.delenv("SSL_CERT_FILE", raising=False)
+        patch.setenv("SSL_CERT_DIR", str(tmp_path_factory.mktemp("no-certificates")))
         patch.setenv("UPTAKE_STARTER", "off")
         patch.setenv("UPTAKE_HOME", str(tmp_path_factory.mktemp("default-home")))
         yield

@@ -7,6 +7,7 @@ import sys
 import time
 
 import httpx
+import pytest
 
 from tests.support.fake_arxiv import FakeArxiv
 from tests.support.fake_github import FakeGitHub
@@ -38,6 +39,7 @@ def test_import_reports_bad_lines_and_keeps_the_rest(uptake, tmp_path):
     assert uptake("import", "papers", tmp_path / "missing").status == 2
 
 
+@pytest.mark.both_databases
 def test_add_sync_and_remove_a_framework(uptake):
     assert "Tracking some/trainer" in uptake("framework", "add", "some/trainer").out
     assert re.search(r"trainer +some/trainer +not read", uptake("framework", "list").out)

@@ -66,6 +66,7 @@ def test_the_threshold(dropped, before, is_held):
     assert is_too_many(dropped, before) is is_held
 
 
+@pytest.mark.both_databases
 def test_a_held_framework_keeps_every_finding_until_it_is_accepted(instance, repository, uptake):
     open_pull(repository, 7, losses(*METHODS, "sapo"), "Add SAPO")
     sync(instance, "pulls")
@@ -273,6 +274,7 @@ def test_a_held_framework_follows_a_method_to_its_new_slug(instance, repository,
     assert (held(instance), present(instance)) == ({NAME: sorted(METHODS)}, {*METHODS, "zonal"})
 
 
+@pytest.mark.both_databases
 def test_a_failed_analysis_is_shown_and_stops_no_source(world, tmp_path):
     instance = world.instance
     sync(instance, "code")

@@ -46,6 +46,7 @@ def redated(repository, commit, timestamp):
     [(253_402_290_000, LAST), ("9" * 5000, LAST), (-62_135_596_800, FIRST), (0, FIRST)],
     ids=["year 9999", "endless", "year 1", "zero"],
 )
+@pytest.mark.both_databases
 def test_an_impossible_date_is_bounded(instance, repository, timestamp, day):
     head = open_pull(repository, 7, losses(*METHODS, "sapo"), "Add SAPO")
     repository.set_ref("refs/pull/7/head", redated(repository, head, timestamp))
@@ -66,6 +67,7 @@ def test_an_impossible_date_is_bounded(instance, repository, timestamp, day):
     assert present(instance) >= METHODS
 
 
+@pytest.mark.both_databases
 def test_no_escape_puts_nul_into_an_option_or_a_config(instance, repository):
     yaml = 'algorithm:\n  adv_estimator: "rl\\0oo"\n  "kl\\x00_coef": ["\\u0000"]\n'
     toml = '[algorithm]\nadv_estimator = "rl\\u0000oo"\n"kl\\u0000_coef" = ["\\u0000"]\n'
@@ -93,6 +95,7 @@ def test_no_escape_puts_nul_into_an_option_or_a_config(instance, repository):
     assert "\\x00" not in repr(rows(instance, OptionSpanRow) + rows(instance, PullHeadRow))
 
 
+@pytest.mark.both_databases
 def test_names_too_long_for_an_index_are_left_out(instance, repository):
     registry = "".join(loss(name) for name in ("gspo", "unheard_of"))
     files = {
@@ -124,6 +127,7 @@ def test_names_too_long_for_an_index_are_left_out(instance, repository):
     )
 
 
+@pytest.mark.both_databases
 def test_tags_and_paths_that_are_not_utf8_are_left_out(instance, repository):
     twins = {
         f"trainer/{byte}.py": f"class LossConfig:\n    kl_coef: float{default}\n"
@@ -142,6 +146,7 @@ def test_tags_and_paths_that_are_not_utf8_are_left_out(instance, repository):
 
 
 @on_sqlite
+@pytest.mark.both_databases
 def test_what_only_sqlite_stores_is_restored_into_postgresql(
     instance, repository, new_postgres_url, tmp_path
 ):

@@ -3,6 +3,7 @@ import random
 import signal
 from concurrent.futures import as_completed
 
+import pytest
 from sqlalchemy import event
 
 from tests.support.doomed import sync_until, sync_with_late_guard
@@ -91,6 +92,7 @@ def test_a_killed_reader_of_histories_is_an_ordinary_failure(instance, monkeypat
     assert [present(instance, name) for name in names] == [METHODS] * 3
 
 
+@pytest.mark.both_databases
 def test_at_every_step_of_an_analysis_readers_see_the_old_findings_or_the_new(world):
     instance, seen = world.instance, []
     models = (tables.FrameworkRow, tables.ImplementationRow, tables.ReleaseStateRow)

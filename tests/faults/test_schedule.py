@@ -32,6 +32,7 @@ def attempts(instance):
         return load_attempts(connection)
 
 
+@pytest.mark.both_databases
 def test_a_new_instance_reads_code_first_and_each_source_keeps_its_own_period(world):
     instance = world.instance
     assert due(instance) == {"code": [NAME], "threads": [NAME]}
@@ -114,6 +115,7 @@ def test_serve_syncs_beside_a_hanging_source_and_a_restart_repeats_nothing(world
     assert list(due_in(instance, minutes=1)) == ["papers"]
 
 
+@pytest.mark.both_databases
 def test_a_job_that_hangs_is_ended_at_its_deadline_and_frees_its_lock(world, monkeypatch):
     instance, git = world.instance, world.git
     git.hangs = "/"

@@ -64,6 +64,7 @@ def test_a_broken_full_text_warns_of_nothing(world, site):
     assert warning(site) == ""
 
 
+@pytest.mark.both_databases
 def test_threads_are_warned_of_when_their_last_success_is_over_a_week_old(world, site):
     sync(world.instance, "threads")
     refuse_next(world.github)
@@ -88,6 +89,7 @@ def test_a_failed_analysis_is_warned_of_until_one_succeeds(world, site, tmp_path
     assert warning(site) == ""
 
 
+@pytest.mark.both_databases
 def test_the_health_check_fails_once_a_later_release_has_migrated(engine):
     with live_site(engine) as address:
         assert httpx.get(f"{address}/healthz").status_code == 200

@@ -7,7 +7,6 @@ SQL_MATTERS = (
     "tests/store/",
     "tests/promises/",
     "tests/cli/test_maintenance.py",
-    "tests/faults/test_hostile_values.py",
     "tests/faults/test_replacing.py",
     "tests/faults/test_two_at_once.py",
     "tests/pipeline/operating/",

@@ -6,12 +6,23 @@ from contextlib import contextmanager
 
 import httpx
 import uvicorn
+from jinja2 import MemcachedBytecodeCache
 
 from uptake.web.app import create_app
 
 
+class _Memory(dict):
+    set = dict.__setitem__
+
+
+# Compiling the templates takes longer than the rest of most tests.
+_COMPILED = MemcachedBytecodeCache(_Memory(), ignore_memcache_errors=False)
+
+
 def live_site(engine, **options):
-    return serving(create_app(engine, **options))
+    app = create_app(engine, **options)
+    app.state.templates.bytecode_cache = _COMPILED
+    return serving(app)
 
 
 @contextmanager

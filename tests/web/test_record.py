@@ -105,6 +105,7 @@ def test_the_table_filters_by_failure(site):
     assert slugs("&scope=all") == slugs("") | {"river", "twin"}
 
 
+@pytest.mark.both_databases
 def test_a_failure_lists_its_newest_reports_and_links_to_all(site, engine):
     report = {"kind": ThreadKind.FAILURE_REPORT, "failures": ("entropy_collapse",)}
     set_proposals(engine, [thread(number, "open_answered", **report) for number in range(1, 104)])
@@ -114,6 +115,7 @@ def test_a_failure_lists_its_newest_reports_and_links_to_all(site, engine):
     assert len(site.get(f"/api/v1{FAILURE}?framework=verl").json()["reports"]) == 103
 
 
+@pytest.mark.both_databases
 def test_the_dump_of_threads(site):
     rows = [json.loads(x) for x in site.get("/api/v1/export/threads.jsonl").text.splitlines()]
     assert {tuple(row) for row in rows} == {EXPORT_FIELDS}

@@ -2,6 +2,8 @@
 
 import datetime as dt
 
+import pytest
+
 from tests.support.frameworks import LOSSES, flags, method_paper, registry, typed
 from tests.support.repositories import Repository
 from uptake.domain.papers import Paper
@@ -185,6 +187,7 @@ def test_a_commit_by_one_of_the_papers_authors_is_marked(lab):
     assert (found["gspo"].by_author, found["cispo"].by_author) == (True, False)
 
 
+@pytest.mark.both_databases
 def test_reading_step_by_step_gives_the_facts_of_a_fresh_run(lab):
     def facts():
         with lab.instance.engine.connect() as connection:

@@ -87,6 +87,7 @@ def test_a_methods_life_is_told_in_order(instance, repository, site):
     assert "GSPO returned to trainer" in site.get("/changes").text
 
 
+@pytest.mark.both_databases
 def test_a_poller_gets_an_old_event_that_was_found_late_and_only_once(instance, site, tmp_path):
     since = changes(site)["next_since"]
     analyze(instance)
@@ -121,6 +122,7 @@ def test_ids_follow_a_slug_that_is_redirected(instance, site, with_catalog, tmp_
     assert site.get("/methods/zarpo/badge.svg").headers["location"] == "/methods/zonal/badge.svg"
 
 
+@pytest.mark.both_databases
 def test_a_withdrawn_finding_is_retracted_and_can_come_back(instance, site, with_catalog):
     before, since = feed(site), changes(site)["next_since"]
     with_catalog(CORRECTION.format('status = "absent"'))
@@ -165,6 +167,7 @@ def test_a_proposal_and_its_outcome_are_two_events(instance, site):
     ]
 
 
+@pytest.mark.both_databases
 def test_each_feed_has_only_its_subject(instance, site, tmp_path):
     add_paper(instance, tmp_path, method_paper("2601.10001", "ZARPO", "No Entropy Collapse"))
 

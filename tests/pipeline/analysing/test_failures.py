@@ -1,6 +1,7 @@
 import datetime as dt
 from urllib.parse import parse_qs, urlsplit
 
+import pytest
 from sqlalchemy import select, update
 
 from uptake.domain.failures import report_url
@@ -16,6 +17,7 @@ from uptake.store.tables.papers import PaperRow
 POOL = "Reinforcement learning for large language models suffers from"
 
 
+@pytest.mark.both_databases
 def test_claims_come_from_the_catalog_or_the_abstract_and_follow_revisions(instance):
     day = dt.date(2025, 5, 1)
     papers = [

@@ -130,6 +130,7 @@ def test_later_syncs_compare_only_new_commits(instance, repository, monkeypatch)
     assert len(compared) == 4
 
 
+@pytest.mark.both_databases
 def test_a_rewritten_branch_and_a_moved_tag_are_read_again(instance, repository):
     change(repository, *DETACH, "Fix the gradient")
     listed(instance)
@@ -140,6 +141,7 @@ def test_a_rewritten_branch_and_a_moved_tag_are_read_again(instance, repository)
     assert listed(instance) == [("opsm", fix, "v1.0.0", [])]
 
 
+@pytest.mark.both_databases
 def test_a_fetched_clone_is_read_and_a_removed_framework_forgotten(instance, repository):
     settings = instance.settings.model_copy(
         update={"git_url": f"file://{instance.settings.git_url}"}

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.pull_requests import NAME, framework, rows
 from uptake.pipeline.code.rules import sync_rules
 from uptake.pipeline.frameworks import remove_framework
@@ -5,6 +7,7 @@ from uptake.pipeline.sync import sync
 from uptake.store.tables.rules import ContributionRulesRow, RuleFilesRow
 
 
+@pytest.mark.both_databases
 def test_rules_are_those_of_the_synced_commit(instance, tmp_path):
     repository = framework(instance)
     assert rows(instance, ContributionRulesRow) == []

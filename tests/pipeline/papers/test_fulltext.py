@@ -45,6 +45,7 @@ def usual_order(instance, arxiv):
     return asked(arxiv)
 
 
+@pytest.mark.both_databases
 def test_it_reads_included_papers_the_sample_and_reports_once(instance, arxiv):
     assert sync_fulltext(arxiv.attach(instance)) == []
     ids = asked(arxiv)
@@ -59,6 +60,7 @@ def test_it_reads_included_papers_the_sample_and_reports_once(instance, arxiv):
     assert asked(arxiv) == []
 
 
+@pytest.mark.both_databases
 def test_a_missing_or_cut_page_is_asked_for_again_after_a_month(instance, arxiv):
     arxiv.faults += [Reply(share=0.97)]
     sync_fulltext(arxiv.attach(instance))
@@ -128,6 +130,7 @@ def test_the_real_host_gets_its_crawl_delay():
     assert crawl_manners(None).delay == 15
 
 
+@pytest.mark.both_databases
 def test_reviews_apply_once_their_paper_is_stored(instance, tmp_path):
     (traits := tmp_path / "traits.csv").write_text("arxiv_id,largest_policy_b\n2507.00001,70\n")
     (reports := tmp_path / "r.csv").write_text("arxiv_id,methods,usage\n2507.00001,gspo,yes\n")

@@ -56,6 +56,7 @@ def state(instance):
         return connection.execute(select(SourceStateRow.__table__)).one_or_none()
 
 
+@pytest.mark.both_databases
 def test_harvests_every_page_and_looks_up_the_rest(instance):
     sync_papers(instance, {OLD.arxiv_id})
     assert stored(instance) == [OLD, *PAPERS]
@@ -87,6 +88,7 @@ def test_a_withdrawn_paper_stays_with_its_comment(instance, arxiv):
     assert stored(instance)[0] == withdrawn
 
 
+@pytest.mark.both_databases
 def test_an_off_topic_paper_resolves_later_with_no_request(instance, arxiv):
     other = make_paper("2506.00002", abstract="A faster optimiser.")
     arxiv.add(other)
@@ -177,6 +179,7 @@ def test_an_error_inside_a_200_is_an_error(instance, arxiv):
         (Reply(503, "", {"Retry-After": "9" * 400}), 24 * 60),
     ],
 )
+@pytest.mark.both_databases
 def test_being_sent_away_fails_every_sync_until_the_time_named(instance, arxiv, reply, minutes):
     arxiv.faults += [reply]
     began = now()

@@ -58,6 +58,7 @@ def test_finds_a_head_with_its_size_and_age_and_writes_nothing_in_place(instance
     assert snapshot_of(repository.path) == before
 
 
+@pytest.mark.both_databases
 def test_later_runs_read_and_try_only_what_changed(instance):
     repository = framework(instance)
     open_pull(repository, 7, CISPO, "Add CISPO")
@@ -158,6 +159,7 @@ def test_our_own_clone_fetches_heads_and_follows_a_force_push(instance):
     assert (found.method, found.head, found.mergeability) == ("gspo", head, "clean")
 
 
+@pytest.mark.both_databases
 def test_a_paper_that_only_a_head_cites_is_wanted_and_gets_a_method_with_no_git(instance, tmp_path):
     repository = framework(instance)
     files = {LOSSES: BASE + loss("zorpo", "https://arxiv.org/abs/2412.01234")}
@@ -181,6 +183,7 @@ def test_a_paper_that_only_a_head_cites_is_wanted_and_gets_a_method_with_no_git(
     assert (found.mergeability, found.tried_against) == ("unknown", None)
 
 
+@pytest.mark.both_databases
 def test_a_failure_keeps_the_facts_and_removing_the_framework_forgets_them(instance, tmp_path):
     repository = framework(instance)
     open_pull(repository, 7, CISPO, "Add CISPO")

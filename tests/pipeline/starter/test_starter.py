@@ -84,6 +84,7 @@ def test_the_file_holds_no_prose_and_only_the_titles_that_it_may(starter_file):
     assert [each for each in (LANDED.title, PROPOSED.title, "ZCRPO") if each not in text] == []
 
 
+@pytest.mark.both_databases
 def test_the_same_facts_give_the_same_file_from_either_database(new, starter_file, tmp_path):
     import_papers(new, write_snapshot(tmp_path / "papers.jsonl", PAPERS[::-1]))
     for name in ("slime", "trl"):
@@ -101,6 +102,7 @@ def test_starter_findings_alone_build_no_file(new, tmp_path):
     assert not (tmp_path / "circular.xz").exists()
 
 
+@pytest.mark.both_databases
 def test_a_new_installation_shows_them_and_has_synced_nothing(new, site, api):
     analyze(new)
     zarpo = support(api, "zarpo")
@@ -169,6 +171,7 @@ def test_papers_replace_them_one_by_one_and_count_once(new, api, tmp_path):
     assert (api("/status")["starter"]["papers"], pool_size(api)) == (0, 2)
 
 
+@pytest.mark.both_databases
 def test_once_all_is_synced_nothing_of_them_is_left(new, plain, site, api, tmp_path):
     analyze(new)
     for each in (new, plain):

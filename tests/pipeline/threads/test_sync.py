@@ -86,6 +86,7 @@ def test_backfill_and_polls_keep_to_their_budgets(engine, repository, sync, per_
     assert revision(engine) == before
 
 
+@pytest.mark.both_databases
 def test_a_poll_finds_edits_and_items_that_were_listed_late(engine, repository, sync):
     fill(repository, 30)
     sync(), sync()
@@ -121,6 +122,7 @@ def test_a_renamed_repository_keeps_its_name_and_closed_threads(engine, reposito
     assert {request.headers["x-github-api-version"] for request in requests} == {"2022-11-28"}
 
 
+@pytest.mark.both_databases
 def test_a_name_that_passes_to_another_repository_is_read_afresh(engine, github, repository, sync):
     fill(repository, 3)
     sync()
@@ -130,6 +132,7 @@ def test_a_name_that_passes_to_another_repository_is_read_afresh(engine, github,
     assert [row.number for row in rows(engine, ThreadRow)] == [9]
 
 
+@pytest.mark.both_databases
 def test_odd_values_are_stored(engine, repository, sync):
     repository.thread(1, "a\x00b\ud83d", None, author=None)
     repository.comment(1, None, at=5, author="ghost")
@@ -213,6 +216,7 @@ def test_a_missing_repository_is_named(sync):
         sync()
 
 
+@pytest.mark.both_databases
 def test_reviews_are_read_once_and_only_for_unmerged_proposals(engine, repository, sync):
     for number, title in enumerate(["Add GSPO", "Fix GSPO", "Add GSPO again", "Faster CI"], 1):
         repository.thread(number, title, pull=True)
@@ -226,6 +230,7 @@ def test_reviews_are_read_once_and_only_for_unmerged_proposals(engine, repositor
 
 
 @pytest.mark.parametrize(("deleted", "left"), [([2], 3), ([1, 2, 3], 4)])
+@pytest.mark.both_databases
 def test_a_monthly_relisting_drops_deleted_threads(engine, repository, sync, deleted, left):
     """Unless so many are gone that the list cannot be trusted."""
     fill(repository, 4)
@@ -241,6 +246,7 @@ def test_a_monthly_relisting_drops_deleted_threads(engine, repository, sync, del
     assert len(sync()) == 4
 
 
+@pytest.mark.both_databases
 def test_findings_link_methods_and_failures_and_git_overrules(engine, repository, sync):
     assert judged(engine) == {}
     repository.thread(1, "Add GSPO", "It beats GRPO.", pull=True)

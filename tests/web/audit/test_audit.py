@@ -92,6 +92,7 @@ def test_a_section_waits_for_its_own_source(site, engine):
     assert [row["papers"] for row in figure(site, "funnel")["rows"]] == [15, 13, None, None, None]
 
 
+@pytest.mark.both_databases
 def test_the_figures_of_a_worked_sample(site, engine):
     add_threads(engine)
     add_reviews(engine)

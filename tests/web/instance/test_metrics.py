@@ -1,5 +1,6 @@
 import datetime as dt
 
+import pytest
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.support.sample_findings import add_sample
@@ -23,6 +24,7 @@ def test_an_empty_instance_has_metrics(visitor, engine):
     assert (("uptake_workers",) in found) == (engine.dialect.name == "postgresql")
 
 
+@pytest.mark.both_databases
 def test_metrics_agree_with_the_status(sample_site, engine):
     with engine.begin() as connection:
         record_success(connection, "papers")
