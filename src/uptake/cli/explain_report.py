@@ -1,105 +1,157 @@
 """The answer of `uptake explain`, for a person to read."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Iterable, Iterator
 
 from uptake.cli.output import say, say_table
 from uptake.queries.explain.records import (
+    Assessment,
+    ConfigProblem,
+    DecidedFacet,
     Explanation,
-    KeyNotice,
     MethodInUse,
     Migration,
     Moved,
-    Unread,
+    Written,
 )
 from uptake.queries.framework.compare import Side
-from uptake.queries.implementation.fixes import Fix
 
-T = TypeVar("T")
+MAX_NAMES = 5
 Rows = Iterator[list[str]]
 
 
-def report(answer: Explanation) -> None:
-    say(f"{_dated(answer.source)}, read as {answer.syntax}. Settings: {answer.settings_read}")
-    _section("Turned on", answer.methods, _method_rows, always=True)
-    _section("On by default", answer.on_by_default, _method_rows)
-    _section("Keys to look at", answer.keys, _key_rows)
-    _section("Could not be read", [each for each in answer.unread if each.matters], _unread_rows)
-    if answer.on_by_default and any(each.matters for each in answer.unread):
-        say("  What could not be read may turn off a default.")
-    if others := sum(not each.matters for each in answer.unread):
-        say()
-        say(f"Values not worked out that bear on no method: {others}. --json lists them.")
+def report(answer: Explanation, verbose: bool = False) -> None:
+    say(f"{_dated(answer.source)}{f', {answer.entry}' if answer.entry else ''}")
+    _say_lines([answer.source.assumed])
+    if answer.facets:
+        _heading(f"This run computes ({answer.basis.words.lower()})")
+        say_table(_facet_rows(answer, verbose))
+    _say_lines(answer.caveats)
+    _heading(f"Methods: {', '.join(map(_name, answer.methods)) or 'none turned on'}")
+    if answer.on_by_default:
+        say(f"  On by default: {', '.join(map(_name, answer.on_by_default))}")
+    methods = (*answer.methods, *answer.on_by_default)
+    say_table(row for method in methods for row in _method_rows(method, answer.file, verbose))
+    _report_problems(answer, answer.file, verbose)
+    if unread := [part for part in answer.unread if part.matters or verbose]:
+        _heading(f"Could not be read: {len(unread)}")
+        say_table([f"line {part.line or '?'}", f"{part.text}: {part.reason}"] for part in unread)
     if answer.to:
-        _report_move(answer.to)
+        _report_move(answer, answer.to, verbose)
 
 
-def _report_move(move: Migration) -> None:
-    say()
-    say(f"Moving to {_dated(move.target)}")
-    _section("Kept", move.kept, _moved_rows, always=True)
-    _section("Lost", move.lost, _moved_rows, always=True)
-    _section("We cannot tell", move.undecided, _moved_rows)
-    _section("Added by default", move.added_by_default, _method_rows)
-    _section("Keys to change", move.keys, _key_rows)
+def _report_move(answer: Explanation, move: Migration, verbose: bool) -> None:
+    stays = move.target.framework == answer.source.framework
+    _heading(f"Moving to {_dated(move.target)}")
+    _say_lines([move.target.assumed, *(move.caveats if not stays or not answer.caveats else ())])
+    if stays or move.problems:
+        _report_problems(move, answer.file, verbose)
+    if move.differences:
+        _heading(f"Computes otherwise: {len(move.differences)}")
+        say_table([difference.title, difference.note] for difference in move.differences)
+    elif move.objective and answer.objective:
+        _heading("It computes the same, in every facet that is known.")
+    for title, methods in (("Lost", move.lost), ("We cannot tell", move.undecided)):
+        if methods:
+            _heading(f"{title}: {len(methods)}")
+            say_table(row for method in methods for row in _moved_rows(method))
+    if move.kept:
+        _heading(f"Kept: {', '.join(method.name for method in move.kept)}")
+        say_table(row for method in move.kept if method.note for row in _moved_rows(method))
+    if move.added_by_default:
+        say(f"  Added: {', '.join(map(_name, move.added_by_default))}")
+    if move.config and (verbose or move.differences or not stays):
+        _heading(f"Your objective, written for {move.target.label}")
+        for line in move.config.split("\n"):
+            say(line)
+    if move.respelt and verbose:
+        _heading("Your config, with the new spellings")
+        for line in move.respelt.split("\n"):
+            say(line)
 
 
-def _section(
-    title: str, items: Sequence[T], rows_of: Callable[[T], Rows], always: bool = False
-) -> None:
-    if items or always:
-        say()
-        say(f"{title}: {len(items)}", bold=True)
-        say_table(row for each in items for row in rows_of(each))
+def _report_problems(assessed: Assessment, file: str, verbose: bool) -> None:
+    _heading(f"Problems: {len(assessed.problems) or 'none found'}")
+    say_table(row for one in assessed.problems for row in _problem_rows(one, file, verbose))
+    _say_lines([assessed.checked])
+    for part in assessed.not_checked:
+        names = part.names if verbose else part.names[:MAX_NAMES]
+        more = f" and {left} more" if (left := len(part.names) - len(names)) else ""
+        say(f"  Not checked: {', '.join(names)}{more}. {part.reason}")
 
 
-def _method_rows(method: MethodInUse) -> Rows:
-    lines = [f"{each.text}{_at(each.line)}" for each in method.turned_on_by]
-    lines = lines or [each.text for each in method.settings[:1]]
+def _facet_rows(answer: Explanation, verbose: bool) -> Rows:
+    """What the run does without is one row, unless the input asked for that."""
+    idle = [] if verbose else [facet for facet in answer.facets if facet.is_idle]
+    for facet in answer.facets:
+        if facet not in idle:
+            yield [facet.title, facet.words, _cause(facet, answer.file)]
+            yield from (["", "", place.url] for place in facet.evidence if verbose)
+    if idle:
+        yield ["Off by default", "", ", ".join(facet.title for facet in idle)]
+    if answer.unknown_facets:
+        yield ["Not known", "", ", ".join(answer.unknown_facets)]
+
+
+def _cause(facet: DecidedFacet, file: str) -> str:
+    typed = ", ".join(_written(setting, file) for setting in facet.decided_by[:2])
+    cause = typed or (f"default {facet.defaults[0]}" if facet.defaults else "built in")
+    return cause + (f"; true of {facet.true_of}, and changed since" if facet.true_of else "")
+
+
+def _method_rows(method: MethodInUse, file: str, verbose: bool) -> Rows:
+    is_shown = verbose or method.basis == "detected"
+    lines = [_written(setting, file) for setting in method.turned_on_by] if is_shown else []
     lines += [f"Not certain. {method.doubt}"] if method.doubt else []
     lines += [
-        f"Changed in {each.release or 'no release yet'}: {each.sentence}"
-        for each in method.setting_changes
-        if each.kind == "default_changed"
+        f"Lacks fix: {fix.title} ({fix.commit[:9]}, {fix.first_release or 'in no release'})"
+        for fix in method.fixes
     ]
-    lines += _fix_lines(method.fixes)
-    if method.fixes:
-        lowest = method.lowest_release_with_all_fixes or "none yet"
-        lines.append(f"Lowest release with all known fixes: {lowest}. Detected, not reviewed.")
     return _under(method.name, lines)
 
 
 def _moved_rows(method: Moved) -> Rows:
-    lines = [each.text for each in method.settings[:1]]
-    lines += [method.note] if method.note else []
-    lines += [] if method.settings else [each.url for each in method.evidence]
-    lines += [f"Note: {each.note}" for each in method.differences]
-    name = method.name + (" (a default)" if method.was_default else "")
-    return _under(name, [*lines, *_fix_lines(method.fixes)])
+    lines = [method.note, *(setting.text for setting in method.settings[:1])]
+    lines += [f"Note: {difference.note}" for difference in method.differences]
+    return _under(method.name + (" (a default)" if method.was_default else ""), lines)
 
 
-def _key_rows(key: KeyNotice) -> Rows:
-    lines = [f"{key.text}{_at(key.line)}", f"{key.name}: {key.note}" if key.name else key.note]
-    return _under(key.problem, lines + ([f"Use: {key.use}"] if key.use else []))
+def _problem_rows(problem: ConfigProblem, file: str, verbose: bool) -> Rows:
+    is_named = problem.key.lstrip("-") in problem.message
+    lines = [problem.message if is_named else f"`{problem.key}`: {problem.message}"]
+    lines += [f"Use: {problem.use}"] if problem.use and problem.use not in problem.message else []
+    lines += [place.url or f"{place.path}:{place.line}" for place in problem.evidence if verbose]
+    place = _at(problem.file, problem.line, file)
+    for index, line in enumerate(lines):
+        yield ["", "", line] if index else [problem.severity, place, line]
 
 
-def _unread_rows(unread: Unread) -> Rows:
-    return _under(f"line {unread.line}" if unread.line else "", [unread.text, unread.reason])
+def _name(method: MethodInUse) -> str:
+    return method.name + (" (not certain)" if method.doubt else "")
 
 
-def _fix_lines(fixes: Iterable[Fix]) -> list[str]:
-    return [
-        f"Lacks fix: {fix.title} ({fix.commit[:9]}, {fix.first_release or 'in no release'})"
-        for fix in fixes
-    ]
+def _written(setting: Written, file: str) -> str:
+    place = _at(setting.file, setting.line, file)
+    return f"{setting.text} ({place})" if place else setting.text
+
+
+def _at(file: str, line: int | None, main_file: str) -> str:
+    if not line:
+        return ""
+    return f"line {line}" if file in ("", main_file) else f"{file}:{line}"
 
 
 def _under(label: str, lines: list[str]) -> Rows:
-    return (["" if index else label, line] for index, line in enumerate(lines or [""]))
+    return (["" if index else label, line] for index, line in enumerate(lines))
 
 
-def _at(line: int | None) -> str:
-    return f"  (line {line})" if line else ""
+def _heading(text: str) -> None:
+    say()
+    say(text, bold=True)
+
+
+def _say_lines(lines: Iterable[str | None]) -> None:
+    for line in filter(None, lines):
+        say(f"  {line}")
 
 
 def _dated(side: Side) -> str:

@@ -94,6 +94,10 @@ FACETS = {
     ),
 }
 
+# What a run may well do without.
+ADDITIONS = {"kl_in", "kl_coefficient", "kl_estimator", "dynamic_sampling", "sampler_correction"}
+ADDITIONS |= {"overlong", "entropy_coefficient", "dual_clip", "whitening"}
+
 # Frameworks switch the two halves of `overlong` apart, so rules give these in its place.
 _OVERLONG = {
     (False, False): "none",

@@ -14,13 +14,16 @@ from uptake.configs.records import (
     ProgramKind,
     Reading,
 )
+from uptake.domain.objective import Objective
 from uptake.objective.evaluation import Evaluation, evaluate
 from uptake.objective.rulebook import EntryRules, Rulebook
+
+MAX_CONDITIONS = 100
 
 
 @dataclass(frozen=True)
 class BoundConfig:
-    """`evaluation` takes every conditional setting, and `unconditional` none.
+    """`evaluation` takes the last value of each key, and `branches` the others that may apply.
 
     `is_assumed` where the config runs a program that the profile does not name.
     `unopened` are config files that may set any key, so no default is relied on.
@@ -28,25 +31,34 @@ class BoundConfig:
 
     settings: dict[str, GivenSetting]
     evaluation: Evaluation
-    unconditional: Evaluation
+    branches: list[Evaluation]
     is_assumed: bool
     unopened: list[Include]
+
+    @property
+    def objective(self) -> Objective:
+        """The facets on which all branches agree."""
+        return {
+            facet: value
+            for facet, value in self.evaluation.objective.items()
+            if all(branch.objective.get(facet, UNKNOWN) == value for branch in self.branches)
+        }
 
 
 def bind(rulebook: Rulebook, reading: Reading) -> BoundConfig | None:
     """None where the config runs something that the profile does not cover, such as SFT."""
     programs = [one for one in reading.programs if one.kind is not ProgramKind.FUNCTION]
     names = [name for one in programs for name in (one.name, f"{one.module}.{one.name}")]
-    matches = {rules: _matching(names, rules.entry.matches) for rules in rulebook.entries}
+    matches = {rules: matching(names, rules.entry.matches) for rules in rulebook.entries}
     is_named = any(matches.values())
-    if not is_named and _matching(names, rulebook.anchored.profile.unread_entries):
+    if not is_named and matching(names, rulebook.anchored.profile.unread_entries):
         return None
     candidates = []
     for rules, count in matches.items():
         bound = _bound(rules, reading, is_assumed=bool(programs) and not is_named)
         fits = all_hold(rules.entry.when, bound.evaluation.values)
         if fits is not False and (count if is_named else bound.settings):
-            by_file = _matching([reading.file], rules.entry.matches)
+            by_file = matching([reading.file], rules.entry.matches)
             candidates.append(((bool(fits), count, by_file, len(bound.settings)), bound))
     return max(candidates, key=lambda pair: pair[0])[1] if candidates else None
 
@@ -62,7 +74,7 @@ def _bound(rules: EntryRules, reading: Reading, is_assumed: bool) -> BoundConfig
         for include in reading.includes
         if include.path is None
         and include.kind is not IncludeKind.SCRIPT
-        and not _matching([include.name], rules.entry.base)
+        and not matching([include.name], rules.entry.base)
     ]
     functions = [
         GivenSetting(one.name, "true", one.line, one.file, Notation.ARGUMENT)
@@ -71,11 +83,18 @@ def _bound(rules: EntryRules, reading: Reading, is_assumed: bool) -> BoundConfig
     ]
     given = [*functions, *reading.call_arguments, *reading.settings]
     settings, typed = _assign(rules, given)
-    evaluation = unconditional = evaluate(rules, typed, bool(unopened))
-    if any(setting.is_conditional for setting in settings.values()):
-        _, certain = _assign(rules, [setting for setting in given if not setting.is_conditional])
-        unconditional = evaluate(rules, certain, bool(unopened))
-    return BoundConfig(settings, evaluation, unconditional, is_assumed, unopened)
+    conditional = [setting for setting in given if setting.is_conditional]
+    assignments = (
+        [
+            _assign(rules, [setting for setting in given if not setting.is_conditional])[1],
+            *(typed | _assign(rules, [setting])[1] for setting in conditional[:MAX_CONDITIONS]),
+        ]
+        if conditional
+        else []
+    )
+    branches = [evaluate(rules, other, bool(unopened)) for other in assignments if other != typed]
+    evaluation = evaluate(rules, typed, bool(unopened))
+    return BoundConfig(settings, evaluation, branches, is_assumed, unopened)
 
 
 def _assign(
@@ -108,7 +127,7 @@ def _assign(
     return settings, typed
 
 
-def _matching(names: Iterable[str], patterns: tuple[str, ...]) -> int:
+def matching(names: Iterable[str], patterns: tuple[str, ...]) -> int:
     """A pattern matches a whole name, or the end of a path."""
     return sum(
         any(fnmatchcase(name, p) or fnmatchcase(name, f"*/{p}") for p in patterns) for name in names

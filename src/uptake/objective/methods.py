@@ -6,7 +6,9 @@ from uptake.catalog.entries import MethodEntry
 from uptake.catalog.profiles.conditions import all_hold
 from uptake.catalog.profiles.format import Rule
 from uptake.domain.objective import in_rule_facets
+from uptake.objective.causes import cause_of
 from uptake.objective.evaluation import Evaluation
+from uptake.objective.rulebook import Rulebook
 
 
 def methods_on(evaluation: Evaluation, methods: Mapping[str, MethodEntry]) -> dict[str, list[Rule]]:
@@ -21,3 +23,25 @@ def methods_on(evaluation: Evaluation, methods: Mapping[str, MethodEntry]) -> di
             rules = (evaluation.deciders.get(facet) for facet in method.computes)
             on.setdefault(slug, list(filter(None, rules)))
     return on
+
+
+def selecting_keys(
+    evaluation: Evaluation, slug: str, method: MethodEntry, of_all_facets: bool = False
+) -> list[str]:
+    """The keys that turn on a method that is on. None do where it is built in."""
+    if rule := evaluation.switched_on.get(slug):
+        return [name for name in rule.when if evaluation.rules.keys[name].fixed is None]
+    facets = list(method.computes)[: None if of_all_facets else 1]
+    causes = filter(None, (cause_of(evaluation, facet) for facet in facets))
+    return list(dict.fromkeys(name for cause in causes for name in cause.keys))
+
+
+def described_methods(rulebook: Rulebook, methods: Mapping[str, MethodEntry]) -> set[str]:
+    """Those of which the profile has the last word: with no route in it, they are not there."""
+    named = {slug for rules in rulebook.entries for rule in rules.rules for slug in rule.turns_on}
+    named |= {slug for lack in rulebook.lacks for slug in lack.methods}
+    return {
+        slug
+        for slug, method in methods.items()
+        if slug in named or method.computes or method.often_unnamed
+    }

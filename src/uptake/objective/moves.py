@@ -86,11 +86,11 @@ def _attempt(
         return None
     evaluation = solver.evaluate(draft := _spelled_out(solver, solution, goals))
     lost = sum(slug not in evaluation.switched_on for slug in extras)
-    differences = _differences(objective, evaluation.objective, withheld, bool(lost) or not extras)
-    gravity = sum(one.facet in _ALGORITHM for one in differences)
-    distance = gravity, lost + len(differences), solver.rules.entry.tier.rank
+    unmatched = differences(objective, evaluation.objective, withheld, bool(lost) or not extras)
+    gravity = sum(one.facet in _ALGORITHM for one in unmatched)
+    distance = gravity, lost + len(unmatched), solver.rules.entry.tier.rank
     block = write_block(solver.rules, draft, is_whole_config=True)
-    return distance, Move(block, evaluation, differences)
+    return distance, Move(block, evaluation, unmatched)
 
 
 def _goals(wanted: Objective, extras: list[str]) -> list[Goal]:
@@ -128,10 +128,10 @@ def _spelled_out(solver: Solver, solution: Solution, goals: list[Goal]) -> Draft
     return {name: draft[name] for name in keys if name in draft}
 
 
-def _differences(
-    before: Objective, after: Objective, withheld: Sequence[str], others_differ: bool
+def differences(
+    before: Objective, after: Objective, withheld: Sequence[str] = (), others_differ: bool = False
 ) -> list[FacetDifference]:
-    differences = []
+    found = []
     for name in (name for name in FACETS if applies(name, before) and applies(name, after)):
         old, new = before.get(name), after.get(name)
         if name not in before:
@@ -144,5 +144,5 @@ def _differences(
             reason = Mismatch.UNLIKE
         else:
             continue
-        differences.append(FacetDifference(name, old, new, reason))
-    return differences
+        found.append(FacetDifference(name, old, new, reason))
+    return found

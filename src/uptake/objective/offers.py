@@ -8,10 +8,9 @@ from uptake.catalog.profiles.format import Rule
 from uptake.domain.objective import RULE_FACETS, How, Objective
 from uptake.domain.vocabulary import Tier
 from uptake.objective.blocks import Block, write_block
-from uptake.objective.causes import cause_of
 from uptake.objective.edits import Draft
 from uptake.objective.evaluation import Evaluation
-from uptake.objective.methods import methods_on
+from uptake.objective.methods import methods_on, selecting_keys
 from uptake.objective.rulebook import EntryRules, Rulebook
 from uptake.objective.solver import FacetGoal, Goal, MethodGoal, Solution, Solver
 
@@ -78,7 +77,7 @@ class OfferFinder:
         draft = _with_suggestions(solver, best, deciders, [*goals, *wishes])
         required = solver.pruned(draft, goals).draft
         # The key that selects the method comes first.
-        selecting = [*_selecting_keys(best.evaluation, slug, method), *deciders[0].when]
+        selecting = [*selecting_keys(best.evaluation, slug, method), *deciders[0].when]
         order = sorted(
             draft,
             key=lambda name: (
@@ -91,7 +90,7 @@ class OfferFinder:
         is_default = not required.keys() - rules.entry.when.keys()
         if is_whole and is_default and tier is Tier.CORE and solver is self._solvers[0]:
             tier = Tier.DEFAULT
-        is_built_in = is_default and not _selecting_keys(best.evaluation, slug, method)
+        is_built_in = is_default and not selecting_keys(best.evaluation, slug, method)
         how = How.ALWAYS_ON if is_built_in else How.OPTION
         unmet = [g for g, is_met in zip([*goals, *wishes], best.met, strict=True) if not is_met]
         return MethodOffer(
@@ -113,13 +112,6 @@ def _routes(rules: EntryRules, slug: str, method: MethodEntry) -> Iterator[list[
         yield [MethodGoal(slug)]
     if method.computes and method.computes.keys() <= rules.by_facet.keys():
         yield _defining_goals(method)
-
-
-def _selecting_keys(evaluation: Evaluation, slug: str, method: MethodEntry) -> list[str]:
-    if rule := evaluation.switched_on.get(slug):
-        return [name for name in rule.when if evaluation.rules.keys[name].fixed is None]
-    cause = cause_of(evaluation, next(iter(method.computes), ""))
-    return cause.keys if cause else []
 
 
 def _defining_goals(method: MethodEntry) -> list[Goal]:

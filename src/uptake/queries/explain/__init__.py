@@ -1,1 +1,1 @@
-"""What a launch script or config turns on, at a release, and what becomes of it elsewhere."""
+"""What a config computes at a release, what is wrong with it, and what becomes of it elsewhere."""

@@ -2,21 +2,20 @@
 
 from collections.abc import Iterator
 
-from uptake.domain.errors import InputError
+from uptake.checking.config import check_config
+from uptake.configs.reading import read_config
+from uptake.configs.records import FileOpener, GapKind, Reading
 from uptake.domain.vocabulary import Syntax
-from uptake.options.configs.closely import guess_syntax, read_closely
-from uptake.options.configs.entries import Reading
 from uptake.options.words import is_algorithmic
-from uptake.queries.explain.config import MAX_SHOWN, Config, Given
-from uptake.queries.explain.describing import defaults_in_use, in_use, notices
-from uptake.queries.explain.effects import Effects
+from uptake.queries.explain.describing import MAX_SHOWN, assessment, in_use, key_notices, written
 from uptake.queries.explain.migration import migrate
 from uptake.queries.explain.records import Explanation, Unread
+from uptake.queries.explain.run import ON_A_CONDITION, Run
 from uptake.queries.framework.compare import side_of
 from uptake.queries.framework.targets import Target
+from uptake.queries.option.release_keys import release_keys
 from uptake.queries.snapshot import Snapshot
 
-MAX_SETTINGS = 5000
 MAX_UNREAD = 200
 
 
@@ -27,65 +26,42 @@ def explain(
     to: Target | None = None,
     syntax: Syntax | None = None,
     file_name: str = "",
+    open_file: FileOpener | None = None,
 ) -> Explanation:
-    """Nothing in `text` is run, and no file that it names is opened."""
-    syntax = syntax or guess_syntax(text, file_name)
-    reading = _read(text, syntax)
-    config = Config.of(reading)
-    effects = Effects(snapshot, config, source)
-    unread = sorted(_unread(reading, config, effects), key=lambda u: (not u.matters, u.line or 0))
+    """Nothing in `text` is run, and without `open_file` no file that it names is opened."""
+    reading = read_config(text, file_name, syntax, open_file)
+    return explain_reading(snapshot, text, reading, source, to)
+
+
+def explain_reading(
+    snapshot: Snapshot, text: str, reading: Reading, source: Target, to: Target | None = None
+) -> Explanation:
+    run = Run(snapshot, source, reading, check_config(reading, release_keys(snapshot, source)))
+    methods = list(in_use(run, run.methods))
+    unread = sorted(_unread(run), key=lambda part: (not part.matters, part.line or 0))
     return Explanation(
+        **vars(assessment(run)),
         source=side_of(source),
-        syntax=syntax,
-        settings_read=len(config.settings),
-        methods=in_use(snapshot, source, effects, list(effects.on)),
-        on_by_default=defaults_in_use(snapshot, source, effects),
-        keys=notices(snapshot, source, effects),
+        file=reading.file,
+        syntax=reading.syntax,
+        settings_read=len(reading.effective()),
+        methods=[method for method in methods if method.turned_on_by],
+        on_by_default=[method for method in methods if not method.turned_on_by],
+        keys=sorted(key_notices(run), key=lambda notice: notice.line or 0),
         unread=unread[:MAX_UNREAD],
-        to=migrate(snapshot, config, effects, source, to) if to else None,
+        to=migrate(run, text, to) if to else None,
     )
 
 
-def _read(text: str, syntax: Syntax) -> Reading:
-    try:
-        reading = read_closely(text, syntax)
-    except InputError as error:
-        raise InputError(f"The input cannot be read as {syntax}: {error}") from error
-    if (
-        len({each.key for each in reading.entries} | {each.value for each in reading.programs})
-        > MAX_SETTINGS
-    ):
-        raise InputError(f"The input has over {MAX_SETTINGS:,} settings. Send a part of it.")
-    runs = any(each.key != "function" for each in reading.programs)
-    if not (runs or any(each.key for each in reading.entries)):
-        gap = "".join(f" Line {each.line}: {each.reason}" for each in reading.gaps[:1])
-        raise InputError(
-            f"No setting was found in the input, read as {syntax}.{gap} "
-            "Give a launch script, command line, YAML, TOML or Python config."
-        )
-    return reading
-
-
-def _unread(reading: Reading, config: Config, effects: Effects) -> Iterator[Unread]:
-    for line, text, reason in list(dict.fromkeys(reading.gaps))[:MAX_UNREAD]:
-        yield Unread(line=line or None, text=text[:MAX_SHOWN], reason=reason, matters=True)
-    of_methods = {wish.given.path for wish in effects.wishes}
-
-    def bears_on_a_method(given: Given) -> bool:
-        return given.path in of_methods or given.path[-1] in effects.offers.slugs_by_leaf
-
-    for given in config.settings.values():
-        if not given.is_known:
-            matters = bears_on_a_method(given) or is_algorithmic(given.path[-1])
-            yield _of(given, "Its value is not known without running something.", matters)
-        elif given.is_conditional and bears_on_a_method(given):
-            yield _of(given, "It depends on a branch of the script.", True)
-    for given in map(Given, {each[:2]: each for each in reading.entries}.values()):
-        last = config.settings.get(given.path)
-        if last and last.value != given.value and given.path in of_methods:
-            yield _of(given, f"It is set again, to `{last.value}`, which we took.", True)
-
-
-def _of(given: Given, reason: str, matters: bool) -> Unread:
-    written = given.written()
-    return Unread(line=written.line, text=written.text, reason=reason, matters=matters)
+def _unread(run: Run) -> Iterator[Unread]:
+    for gap in run.reading.gaps[:MAX_UNREAD]:
+        text, matters = gap.text[:MAX_SHOWN], gap.kind is not GapKind.CALLER_ARGUMENTS
+        yield Unread(line=gap.line or None, text=text, reason=gap.reason, matters=matters)
+    profiled = {setting.key for setting in run.bound.settings.values()} if run.bound else None
+    for setting in run.reading.effective().values():
+        leaf = setting.key.rpartition(".")[2]
+        matters = is_algorithmic(leaf) if profiled is None else setting.key in profiled
+        if not setting.is_known or (setting.is_conditional and matters):
+            unknown = "Its value is not known without running something."
+            shown, reason = written(setting), ON_A_CONDITION if setting.is_known else unknown
+            yield Unread(line=shown.line, text=shown.text, reason=reason, matters=matters)

@@ -1,24 +1,71 @@
-"""Add what the findings know of each method to what an input does with it."""
+"""Turn a run into the records of the answer."""
 
-from collections.abc import Collection
+from collections.abc import Iterable, Iterator
 
-from uptake.queries.explain.defaults import ONLY_WITH_ITS_FEATURE, on_by_default, on_with_a_feature
-from uptake.queries.explain.effects import Effects
-from uptake.queries.explain.records import KeyNotice, MethodInUse
-from uptake.queries.framework.targets import Target
+from uptake.configs.records import GivenSetting, Program, ProgramKind
+from uptake.domain.frameworks import permalink
+from uptake.domain.objective import FACETS, Basis, unknown_facets
+from uptake.domain.problems import Problem, ProblemCode, SourceLine
+from uptake.objective.causes import cause_of
+from uptake.queries.base import Place
+from uptake.queries.explain.records import (
+    Assessment,
+    ConfigProblem,
+    DecidedFacet,
+    KeyNotice,
+    KeyProblem,
+    MethodInUse,
+    NotChecked,
+    Written,
+)
+from uptake.queries.explain.run import Run
+from uptake.queries.framework.profiles import place_of
+from uptake.queries.framework.targets import Target, releases
 from uptake.queries.implementation.fixes import Fix
 from uptake.queries.implementation.support import Support, supports
 from uptake.queries.method.check import Named
 from uptake.queries.method.summary import MethodSummary, every_method
+from uptake.queries.objective.facets import facet_rows
+from uptake.queries.option.schemas import commit_of
 from uptake.queries.snapshot import Snapshot
+
+MAX_SHOWN = 300
+_PROGRAM_KEYS = {ProgramKind.TRAINER: "trainer", ProgramKind.CONFIG_CLASS: "trainer"}
+_PROGRAM_KEYS |= {ProgramKind.FUNCTION: "function"}
+_KEY_PROBLEMS: dict[ProblemCode, KeyProblem] = {
+    ProblemCode.RENAMED: "renamed",
+    ProblemCode.REMOVED: "unavailable",
+    ProblemCode.IGNORED: "ignored",
+    ProblemCode.NEEDS: "ignored",
+}
+
+
+def assessment(run: Run) -> Assessment:
+    bound, entry = run.bound, run.check.entry
+    unknown = unknown_facets(run.objective) if bound else []
+    return Assessment(
+        objective=run.objective,
+        facets=list(_facets(run)),
+        unknown_facets=[FACETS[facet].title for facet in unknown],
+        basis=Basis.MODEL_READ if bound else Basis.DETECTED,
+        entry=bound.evaluation.rules.entry.entry if bound else entry.name if entry else None,
+        caveats=list(_caveats(run)),
+        problems=[_problem(run, problem) for problem in run.problems],
+        checked=run.check.summary,
+        not_checked=[
+            NotChecked(reason=part.sentence, names=[name[:MAX_SHOWN] for name in part.names])
+            for part in run.check.unchecked
+        ],
+    )
 
 
 def standing(
-    snapshot: Snapshot, target: Target, slugs: list[str]
+    snapshot: Snapshot, target: Target, slugs: Iterable[str]
 ) -> list[tuple[MethodSummary, Support]]:
-    methods = [every_method(snapshot)[slug] for slug in slugs]
+    known = every_method(snapshot)
+    methods = [known[slug] for slug in slugs if slug in known]
     found = supports(snapshot, methods, [target])
-    return [(each, found[each.slug][0]) for each in methods]
+    return [(method, found[method.slug][0]) for method in methods]
 
 
 def lacking_fixes(support: Support) -> list[Fix]:
@@ -26,59 +73,109 @@ def lacking_fixes(support: Support) -> list[Fix]:
     return support.fixes if support.release else []
 
 
-def in_use(
-    snapshot: Snapshot, target: Target, effects: Effects, slugs: list[str]
-) -> list[MethodInUse]:
-    return [
-        MethodInUse(
+def in_use(run: Run, slugs: Iterable[str]) -> Iterator[MethodInUse]:
+    for method, support in standing(run.snapshot, run.target, slugs):
+        use = run.methods[method.slug]
+        citation = run.rulebook.cite(use.rule) if run.rulebook and use.rule else None
+        yield MethodInUse(
             **vars(Named.of(method)),
             part_of=method.part_of,
             status=support.status,
             tier=support.tier,
-            turned_on_by=[
-                given.written()
-                for given in dict.fromkeys(wish.given for wish in effects.on.get(method.slug, ()))
-            ],
-            doubt=effects.doubts.get(method.slug),
+            turned_on_by=list(map(written, use.causes)),
+            doubt=use.doubt,
             settings=support.settings,
             setting_changes=[
-                each
-                for each in support.setting_changes
-                if each.kind in ("renamed", "default_changed")
+                change
+                for change in support.setting_changes
+                if change.kind in ("renamed", "default_changed")
             ],
             fixes=lacking_fixes(support),
             lowest_release_with_all_fixes=support.lowest_release_with_all_fixes,
-            evidence=support.evidence[:1],
+            evidence=place_of(run.target, citation, "Computes it.") or support.evidence[:1],
+            basis=Basis.MODEL_READ if use.rule else Basis.DETECTED,
         )
-        for method, support in standing(snapshot, target, slugs)
-    ]
 
 
-def defaults_in_use(
-    snapshot: Snapshot, target: Target, effects: Effects, but: Collection[str] = ()
-) -> list[MethodInUse]:
-    sure, waiting = on_by_default(snapshot, effects), on_with_a_feature(snapshot, effects)
-    found = in_use(snapshot, target, effects, [s for s in (*sure, *waiting) if s not in but])
-    for each in found:
-        if each.method in waiting:
-            each.doubt = ONLY_WITH_ITS_FEATURE
-    return found
+def key_notices(run: Run) -> Iterator[KeyNotice]:
+    settings = {setting.key: setting for setting in run.reading.settings}
+    faults = {fault.given.key: fault for fault in run.key_faults}
+    for problem in {problem.key: problem for problem in reversed(run.problems)}.values():
+        fault, kind = faults.get(problem.key), _KEY_PROBLEMS.get(problem.code)
+        if problem.key in settings and (kind := fault.kind if fault else kind):
+            yield KeyNotice(
+                **vars(written(settings[problem.key])),
+                problem=kind,
+                method=fault.slug if fault else None,
+                name=every_method(run.snapshot)[fault.slug].name if fault else None,
+                note=problem.message,
+                use=fault.use if fault else problem.use,
+                evidence=_problem(run, problem).evidence,
+            )
 
 
-def notices(snapshot: Snapshot, target: Target, effects: Effects) -> list[KeyNotice]:
-    slugs = sorted({each.slug for each in effects.problems if each.slug})
-    known = {
-        method.slug: (method, support) for method, support in standing(snapshot, target, slugs)
-    }
-    return [
-        KeyNotice(
-            **vars(each.given.written()),
-            problem=each.kind,
-            method=each.slug,
-            name=known[each.slug][0].name if each.slug else None,
-            note=each.note,
-            use=each.use,
-            evidence=known[each.slug][1].evidence[:1] if each.slug else [],
-        )
-        for each in sorted(effects.problems, key=lambda each: each.given.entry.line)
-    ]
+def written(given: GivenSetting | Program) -> Written:
+    if isinstance(given, Program):
+        key, name = _PROGRAM_KEYS.get(given.kind, "entrypoint"), given.name[:MAX_SHOWN]
+        return Written(key=key, value=name, text=name, line=given.line or None, file=given.file)
+    value = given.value[:MAX_SHOWN] or ("true" if given.key.startswith("--") else "")
+    text = given.text[: len(given.key) + MAX_SHOWN]
+    return Written(key=given.key, value=value, text=text, line=given.line or None, file=given.file)
+
+
+def _facets(run: Run) -> Iterator[DecidedFacet]:
+    if not (run.rulebook and (bound := run.bound)):
+        return
+    for row in facet_rows(run.target, run.rulebook, bound.evaluation):
+        if row.facet in run.objective:
+            cause = cause_of(bound.evaluation, row.facet)
+            typed = (bound.settings.get(name) for name in (cause.keys if cause else ()))
+            settings = dict.fromkeys(filter(None, typed))
+            yield DecidedFacet(**vars(row), decided_by=list(map(written, settings)))
+
+
+def _caveats(run: Run) -> Iterator[str]:
+    label, bound = run.target.label, run.bound
+    if not bound:
+        cause = "does not cover what this runs" if run.rulebook else "has not been written"
+        yield f"We cannot say what it computes: the profile of {label} {cause}."
+        return
+    if bound.is_assumed:
+        program, entry = run.reading.programs[0].name[:MAX_SHOWN], bound.evaluation.rules.entry
+        yield f"We have not read `{program}`, and take it to compute what `{entry.entry}` does."
+    if bound.unopened:
+        yield f"`{bound.unopened[0].name[:MAX_SHOWN]}` was not read, so no default is relied on."
+    elif hidden := [gap.text for gap in run.reading.gaps if gap.may_hide_settings]:
+        yield f"`{hidden[0][:MAX_SHOWN]}` was not read, and may overrule what is shown."
+    if len(run.objective) < len(bound.evaluation.objective):
+        yield "A facet that depends on a branch of the script is left out."
+
+
+def _problem(run: Run, problem: Problem) -> ConfigProblem:
+    places = [_place(run, line) for line in problem.evidence]
+    return ConfigProblem(
+        code=problem.code,
+        severity=problem.severity,
+        key=problem.key,
+        line=problem.line or None,
+        file=problem.file,
+        message=problem.message,
+        use=problem.use,
+        evidence=places,
+    )
+
+
+def _place(run: Run, source: SourceLine) -> Place:
+    name = run.target.framework.name
+    commits = {release.tag: release.commit for release in releases(run.snapshot, name)}
+    if run.rulebook:
+        commits |= {run.rulebook.read_in.name: run.rulebook.read_in.commit}
+    commit = (commits.get(source.release) if source.release else commit_of(run.target)) or ""
+    return Place(
+        repository=name,
+        commit=commit,
+        path=source.path,
+        line=source.line,
+        reason=f"In {source.release or run.target.label}.",
+        url=permalink(name, commit, source.path, source.line) if commit else "",
+    )

@@ -1,107 +1,154 @@
-"""What becomes of an input's methods in another framework or release."""
+"""What becomes of a run in another release or framework."""
 
-from dataclasses import replace
+from collections.abc import Iterator
 
+from uptake.checking.config import check_config, check_upgrade
+from uptake.checking.rewriting import respelt
+from uptake.configs.reading import read_config
+from uptake.configs.records import GivenSetting
+from uptake.domain.objective import FACETS, facet_words
 from uptake.domain.usage import Setting
-from uptake.domain.vocabulary import Status, Tier
-from uptake.options.configs.entries import Entry
-from uptake.queries.explain.config import Config, Given, numbers, same_value
-from uptake.queries.explain.defaults import on_by_default, on_with_a_feature
-from uptake.queries.explain.describing import defaults_in_use, lacking_fixes, notices, standing
-from uptake.queries.explain.effects import Effects
-from uptake.queries.explain.offers import Kind, Way
-from uptake.queries.explain.records import Migration, Moved
-from uptake.queries.explain.wishes import Wish
+from uptake.domain.vocabulary import IN_THE_CODE, Status, Tier
+from uptake.objective.moves import FacetDifference, Mismatch, Move, differences, move
+from uptake.queries.explain.describing import (
+    assessment,
+    in_use,
+    key_notices,
+    lacking_fixes,
+    standing,
+)
+from uptake.queries.explain.records import Assessment, ChangedFacet, Migration, Moved
+from uptake.queries.explain.run import Run
 from uptake.queries.framework.compare import side_of
+from uptake.queries.framework.profiles import catalog_of, rulebook_of
 from uptake.queries.framework.targets import Target
-from uptake.queries.implementation.status import IN_THE_CODE
 from uptake.queries.implementation.support import Support
 from uptake.queries.method.check import Named
-from uptake.queries.snapshot import Snapshot
+from uptake.queries.option.release_keys import release_keys
+
+_NOTES = {
+    Mismatch.NO_MATCH: "{target} cannot do {before} here, and gives {after}.",
+    Mismatch.UNKNOWN_BEFORE: "We do not know yours. In {target} it is {after}.",
+    Mismatch.UNKNOWN_AFTER: "Yours is {before}, and we do not know what {target} does.",
+    Mismatch.UNLIKE: "Neither is a standard form, and they may not be the same.",
+    Mismatch.WITHHELD: "Your {before} is not carried, as it bounds another loss. This is {after}.",
+}
+_DRIFT = "Unchanged, your config goes from {before} to {after}."
 
 
-def migrate(
-    snapshot: Snapshot, config: Config, before: Effects, source: Target, target: Target
-) -> Migration:
-    slugs = [*before.on, *on_by_default(snapshot, before)]
-    moved = [
-        Moved(
-            **vars(Named.of(method)),
-            was_default=method.slug not in before.on,
-            status=support.status,
-            tier=support.tier,
-            note=_note(support),
-            settings=[_carried(each, before.on.get(method.slug, [])) for each in support.settings],
-            fixes=lacking_fixes(support),
-            differences=method.differences if source.framework != target.framework else [],
-            evidence=support.evidence[:1],
-        )
-        for method, support in standing(snapshot, target, slugs)
-    ]
-    kept = [each for each in moved if each.status in IN_THE_CODE]
-    _note_rivals(kept)
-    stays = source.framework == target.framework
-    after = Effects(snapshot, _rewritten(kept, config if stays else None), target)
-    not_new = [*slugs, *(on_with_a_feature(snapshot, before) if stays else ())]
+def migrate(before: Run, text: str, target: Target) -> Migration:
+    snapshot, moved = before.snapshot, _move(before, target)
+    keys, stays = release_keys(snapshot, target), before.target.framework == target.framework
+    after: Run | None = None
+    if stays:
+        check = check_upgrade(before.reading, release_keys(snapshot, before.target), keys)
+        after = Run(snapshot, target, before.reading, check)
+    elif moved:
+        # The answer is of the text itself, as the user would run it.
+        reading = read_config(moved.block.text, "", moved.block.syntax)
+        after = Run(snapshot, target, reading, check_config(reading, keys))
+    groups: dict[str, list[Moved]] = {"kept": [], "lost": [], "undecided": []}
+    for group, method in _methods(before, after, target):
+        groups[group].append(method)
+    added = [slug for slug in (after.methods if after else ()) if slug not in before.methods]
     return Migration(
+        **vars(assessment(after) if after else _without_config(before, target)),
+        kept=groups["kept"],
+        lost=groups["lost"],
+        undecided=groups["undecided"],
         target=side_of(target),
-        kept=kept,
-        lost=[each for each in moved if each.status not in (*IN_THE_CODE, Status.UNKNOWN)],
-        undecided=[each for each in moved if each.status == Status.UNKNOWN],
-        added_by_default=defaults_in_use(snapshot, target, after, but=not_new),
-        keys=notices(snapshot, target, Effects(snapshot, config, target)) if stays else [],
+        added_by_default=list(in_use(after, added)) if after else [],
+        keys=list(key_notices(after)) if after and stays else [],
+        config=moved.block.text if moved else None,
+        syntax=moved.block.syntax if moved else None,
+        differences=list(_differences(before, after, moved, target)),
+        respelt=respelt(text, before.reading, after.check.problems) if after and stays else None,
     )
 
 
-def _note(support: Support) -> str:
+def _move(before: Run, target: Target) -> Move | None:
+    if not (before.bound and (rulebook := rulebook_of(before.snapshot, target))):
+        return None
+    named = [slug for slug in before.bound.evaluation.switched_on if slug in before.methods]
+    certain = [slug for slug in named if not before.methods[slug].doubt]
+    return move(before.objective, certain, rulebook, catalog_of(before.snapshot).methods)
+
+
+def _without_config(before: Run, target: Target) -> Assessment:
+    cause = f"no profile holds for {target.label}"
+    if not before.bound:
+        cause = "we cannot say what yours computes"
+    elif rulebook_of(before.snapshot, target):
+        cause = f"{target.label} would refuse each one that we tried"
+    return Assessment(caveats=[f"No config is written, since {cause}."])
+
+
+def _differences(
+    before: Run, after: Run | None, moved: Move | None, target: Target
+) -> Iterator[ChangedFacet]:
+    found = {one.facet: one for one in moved.differences} if moved else {}
+    drift: list[FacetDifference] = []
+    if after and after.reading is before.reading and before.bound and after.bound:
+        drift = differences(before.objective, after.objective)
+        drift = [one for one in drift if one.facet in before.objective]
+        # A facet that was not known has not changed for being written down.
+        found = {name: one for name, one in found.items() if name in before.objective}
+    for one in drift:
+        template = _DRIFT if one.reason is Mismatch.NO_MATCH else _NOTES[one.reason]
+        remedy = " The written config keeps it." if moved and one.facet not in found else ""
+        found.pop(one.facet, None)
+        yield _changed(one, template + remedy, target)
+    for one in found.values():
+        yield _changed(one, _NOTES[one.reason], target)
+
+
+def _changed(difference: FacetDifference, template: str, target: Target) -> ChangedFacet:
+    before, after = map(facet_words, (difference.before, difference.after))
+    return ChangedFacet(
+        facet=difference.facet,
+        title=FACETS[difference.facet].title,
+        before=difference.before,
+        after=difference.after,
+        note=template.format(target=target.label, before=f"`{before}`", after=f"`{after}`"),
+    )
+
+
+def _methods(before: Run, after: Run | None, target: Target) -> Iterator[tuple[str, Moved]]:
+    is_elsewhere = before.target.framework != target.framework
+    for method, support in standing(before.snapshot, target, before.methods):
+        group, note = _fate(method.slug, support, before, after)
+        use = after.methods.get(method.slug) if after else None
+        typed = [one for one in use.causes if isinstance(one, GivenSetting)] if use else []
+        own = [Setting(one.key, one.value or "true", one.text) for one in typed]
+        moved = Moved(
+            **vars(Named.of(method)),
+            was_default=not before.methods[method.slug].causes,
+            status=support.status,
+            tier=support.tier,
+            note=note,
+            settings=own if use else support.settings,
+            fixes=lacking_fixes(support),
+            differences=method.differences if is_elsewhere and not use else [],
+            evidence=support.evidence[:1],
+        )
+        yield group, moved
+
+
+def _fate(slug: str, support: Support, before: Run, after: Run | None) -> tuple[str, str]:
+    """Kept is what takes effect in the target, wherever we can tell that."""
+    if after and slug in after.methods:
+        return "kept", after.methods[slug].doubt or ""
     if support.status not in IN_THE_CODE:
-        return support.note
+        return "undecided" if support.status is Status.UNKNOWN else "lost", support.note
+    if (
+        after
+        and after.reading is before.reading
+        and (slug in after.described or not after.rulebook)
+    ):
+        return "lost", "The release has it, but your config no longer turns it on."
+    if after and slug in after.described:
+        return "lost", "The target has it, but not together with the rest of this objective."
     if not support.settings:
-        return "It is in the code, but we know no setting for it: it may take code of your own."
-    if support.settings[0].text.endswith("(...)]"):
-        return "It takes code: build the function and pass it in."
-    if support.tier is Tier.RECIPE:
-        return "Only in a recipe, so it takes that recipe's entry point."
-    return "" if support.status is Status.AVAILABLE else support.note
-
-
-def _carried(setting: Setting, wishes: list[Wish]) -> Setting:
-    """Two keys that have the same usual value are on the same scale."""
-    for wish in wishes:
-        usual = (wish.way and wish.way.setting.value) or (wish.spelling and wish.spelling.suggested)
-        is_number = numbers(wish.given.value) and numbers(setting.value)
-        if is_number and usual and same_value(usual, setting.value):
-            start, _, end = setting.text.rpartition(setting.value)
-            return replace(setting, value=wish.given.value, text=start + wish.given.value + end)
-    return setting
-
-
-def _note_rivals(kept: list[Moved]) -> None:
-    """Two methods may each be there, and yet need one key to have two values."""
-    choices = [
-        (each, each.settings[0])
-        for each in kept
-        if each.settings and Way(each.settings[0], True).kind is Kind.CHOICE
-    ]
-    for method, own in choices:
-        rivals = [
-            m.name for m, other in choices if other.key == own.key and other.value != own.value
-        ]
-        if rivals:
-            clash = f"`{own.key}` takes one value, and {rivals[0]} needs another."
-            method.note = f"{method.note} {clash}".lstrip()
-
-
-def _rewritten(kept: list[Moved], same_keys: Config | None) -> Config:
-    """The input as it would be in the target, which decides the defaults that are left on."""
-    firsts = [Way(each.settings[0], True) for each in kept if each.settings]
-    settings = [*same_keys.settings.values()] if same_keys else []
-    after_the_rest = max((each.entry.line for each in settings), default=0) + 1
-    programs = []
-    for way in firsts:
-        entry = Entry(way.setting.key, way.setting.value, after_the_rest)
-        if way.kind is Kind.PROGRAM:
-            programs.append(entry)
-        else:
-            settings.append(Given(entry))
-    return Config(settings, programs)
+        return "kept", "It is in the code, but we know no setting for it."
+    recipe = " It takes a recipe's entry point." if support.tier is Tier.RECIPE else ""
+    return "kept", f"No config was written for it, so this setting is yours to add.{recipe}"

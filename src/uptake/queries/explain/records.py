@@ -4,12 +4,15 @@ from typing import Literal
 
 from pydantic import Field
 
+from uptake.domain.objective import ADDITIONS, Basis, FacetValue
+from uptake.domain.problems import ProblemCode, Severity
 from uptake.domain.usage import Difference, Setting
 from uptake.domain.vocabulary import Status, Syntax, Tier
 from uptake.queries.base import Place, Record
 from uptake.queries.framework.compare import Side
 from uptake.queries.implementation.fixes import Fix
 from uptake.queries.method.check import Named
+from uptake.queries.objective.facets import FacetRow
 from uptake.renames.setting_changes import SettingChange
 
 KeyProblem = Literal["renamed", "deprecated", "ignored", "unavailable", "unconfirmed"]
@@ -22,6 +25,36 @@ class Written(Record):
     value: str
     text: str
     line: int | None
+    file: str = ""
+
+
+class DecidedFacet(FacetRow):
+    decided_by: list[Written] = Field(description="The input's own settings that decide it.")
+
+    @property
+    def is_idle(self) -> bool:
+        """The run does without it, and the input does not speak of it."""
+        return (
+            self.value in (None, 0, "none")
+            and not (self.decided_by or self.true_of)
+            and self.facet in ADDITIONS
+        )
+
+
+class ConfigProblem(Record):
+    code: ProblemCode
+    severity: Severity = Field(description="`error` where the run would be refused.")
+    key: str = Field(description="As typed, less any `+`.")
+    line: int | None
+    file: str
+    message: str
+    use: str | None = Field(description="What to type instead, or to add.")
+    evidence: list[Place]
+
+
+class NotChecked(Record):
+    reason: str
+    names: list[str]
 
 
 class MethodInUse(Named):
@@ -35,10 +68,11 @@ class MethodInUse(Named):
     fixes: list[Fix] = Field(description="Those that the release lacks.")
     lowest_release_with_all_fixes: str | None
     evidence: list[Place]
+    basis: Basis = Basis.DETECTED
 
 
 class KeyNotice(Written):
-    """A key that does not do here what it does elsewhere."""
+    """A key that does not do here what it does elsewhere. `problems` has it too."""
 
     problem: KeyProblem
     method: str | None
@@ -68,16 +102,48 @@ class Moved(Named):
     evidence: list[Place]
 
 
-class Migration(Record):
+class ChangedFacet(Record):
+    facet: str
+    title: str
+    before: FacetValue
+    after: FacetValue
+    note: str
+
+
+class Assessment(Record):
+    """What one config computes in one release, and what is wrong with it there."""
+
+    objective: dict[str, FacetValue] = Field(
+        default_factory=dict, description="A facet that is not known is left out."
+    )
+    facets: list[DecidedFacet] = Field(default_factory=list)
+    unknown_facets: list[str] = Field(default_factory=list, description="Their titles.")
+    basis: Basis = Basis.DETECTED
+    entry: str | None = Field(default=None, description="The entry point that it was read for.")
+    caveats: list[str] = Field(default_factory=list, description="What the objective rests on.")
+    problems: list[ConfigProblem] = Field(default_factory=list, description="The worst first.")
+    checked: str = Field(default="", description="What its keys were checked against.")
+    not_checked: list[NotChecked] = Field(default_factory=list)
+
+
+class Migration(Assessment):
+    """Within one framework it assesses the input as it is; for another, `config`."""
+
     target: Side
     kept: list[Moved]
     lost: list[Moved]
-    undecided: list[Moved] = Field(description="Their status in the target is `unknown`.")
+    undecided: list[Moved] = Field(description="We cannot tell whether the target runs them.")
     added_by_default: list[MethodInUse]
     keys: list[KeyNotice] = Field(description="Empty unless the framework stays the same.")
+    config: str | None = Field(default=None, description="The objective, written for the target.")
+    syntax: Syntax | None = None
+    differences: list[ChangedFacet] = Field(default_factory=list)
+    respelt: str | None = Field(
+        default=None, description="The input with its renamed keys, where that is safe."
+    )
 
 
-class Explanation(Record):
+class Explanation(Assessment):
     source: Side
     syntax: Syntax
     settings_read: int
@@ -86,3 +152,4 @@ class Explanation(Record):
     keys: list[KeyNotice]
     unread: list[Unread] = Field(description="At most 200, those that matter first.")
     to: Migration | None
+    file: str = ""

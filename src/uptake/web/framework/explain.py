@@ -42,7 +42,7 @@ def explain_config(
     to: Annotated[str | None, Query(description="`G` or `G@VERSION`: where it is to move.")] = None,
     syntax: Annotated[Syntax | None, Query(description="Default: by its content.")] = None,
 ) -> Explanation:
-    """The methods that the body, a launch script or config of up to 1 MB, turns on.
+    """What the body, a launch script or config of up to 1 MB, computes, and its problems.
 
     It is never run or stored. As `uptake explain --json` prints.
     """
