@@ -15,6 +15,15 @@ MAX_SECTIONS = 20_000
 
 
 def field_key(name: str, field: ClassField, *, is_enforced: bool = False) -> SchemaKey:
+    """A name with dashes gives the flag that HfArgumentParser makes."""
+    made, place = field.declaration.keys, (name, field.path, field.line, is_enforced)
+    if place not in made:
+        key = _field_key(name, field, is_enforced)
+        made[place] = _flag(key, field) if name.startswith("--") else key
+    return made[place]
+
+
+def _field_key(name: str, field: ClassField, is_enforced: bool) -> SchemaKey:
     declaration = field.declaration
     default, field_type = as_json(declaration.default), declaration.type
     is_known = not isinstance(default, Opaque)
@@ -31,6 +40,7 @@ def field_key(name: str, field: ClassField, *, is_enforced: bool = False) -> Sch
         choices=declaration.listed_choices or field_type.choices,
         choices_are_closed=bool(field_type.choices) and not field_type.takes_others,
         required=not (declaration.has_default or field_type.may_be_left_out),
+        read=True,
         aliases=tuple(prefix + alias for alias in declaration.aliases if alias != field.name),
     )
 
@@ -38,7 +48,7 @@ def field_key(name: str, field: ClassField, *, is_enforced: bool = False) -> Sch
 class ClassKeys:
     def __init__(self, reader: FieldReader) -> None:
         self.reader = reader
-        self._flags: dict[int, SchemaKey] = {}
+        self._flags: dict[SourceClass, KeySet] = {}
         self._nested: dict[tuple[SourceClass, bool], KeySet] = {}
         self._sections_left = MAX_SECTIONS
 
@@ -50,12 +60,14 @@ class ClassKeys:
 
     def flags(self, config_class: SourceClass) -> KeySet:
         """As HfArgumentParser makes them."""
-        keys = {}
-        for field in self.reader.fields(config_class).values():
-            if id(field) not in self._flags:
-                self._flags[id(field)] = _flag(field)
-            keys[f"--{field.name}"] = self._flags[id(field)]
-        return self._with_dependencies(config_class, keys)
+        if config_class not in self._flags:
+            fields = self.reader.fields(config_class)
+            keys = {
+                f"--{name}": field_key(f"--{name}", field, is_enforced=True)
+                for name, field in fields.items()
+            }
+            self._flags[config_class] = self._with_dependencies(config_class, keys)
+        return self._flags[config_class]
 
     def nested(self, config_class: SourceClass, *, is_enforced: bool) -> KeySet:
         if (config_class, is_enforced) not in self._nested:
@@ -171,20 +183,19 @@ class ClassKeys:
         return base
 
 
-def _flag(field: ClassField) -> SchemaKey:
+def _flag(key: SchemaKey, field: ClassField) -> SchemaKey:
     name, declaration = field.name, field.declaration
-    key = field_key(f"--{name}", field, is_enforced=True)
     is_bool = key.type in ("bool", "bool | None")
     dashed = name.replace("_", "-")
     negations = (f"--no_{name}", f"--no-{dashed}") if is_bool and key.default is True else ()
     # A plain bool with no default is off.
-    is_off = key.type == "bool" and (key.required or (key.default is None and key.default_is_known))
+    is_off = key.type == "bool" and key.required
     return replace(
         key,
         aliases=((f"--{dashed}",) if dashed != name else ()) + declaration.aliases,
         negations=negations,
         choices_are_closed=key.choices_are_closed or bool(declaration.listed_choices),
-        default=False if is_off and key.required else key.default,
-        default_is_known=key.default_is_known or (is_off and key.required),
+        default=False if is_off else key.default,
+        default_is_known=key.default_is_known or is_off,
         required=key.required and not is_bool,
     )

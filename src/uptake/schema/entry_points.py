@@ -49,7 +49,7 @@ class EntryPointFinder:
         scripts = [
             path
             for path in files.sources
-            if not _is_tooling(path) and files.scanned(path, _main_line)
+            if files.scanned(path, _main_line) and _may_train(files, path)
         ]
         entries = {}
         for path in dict.fromkeys([*scripts, *functions]):
@@ -172,8 +172,18 @@ class EntryPointFinder:
         return None
 
 
-def _is_tooling(path: str) -> bool:
-    return tier_of(path) is Tier.RECIPE and _TOOLING.search(path) is not None
+def _may_train(files: TreeFiles, path: str) -> bool:
+    return tier_of(path) is not Tier.RECIPE or (
+        not _TOOLING.search(path) and files.scanned(path, _takes_a_config)
+    )
+
+
+def _takes_a_config(text: str) -> bool:
+    if "add_argument" in text and not re.search(
+        r"yaml|toml|[cC]onfig|parse_known|\(parser\b", text
+    ):
+        return text.count("add_argument") >= MIN_KEYS
+    return any(word in text for word in ("parse", "Parser", "hydra", "argv", "cli(", "config"))
 
 
 def _main_line(text: str) -> int:

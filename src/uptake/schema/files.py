@@ -37,10 +37,11 @@ class TreeFiles:
 
     def scanned(self, path: str, scan: Callable[[str], Parsed]) -> Parsed:
         """What `scan` finds in a source file's text."""
-        made = self._parsed.setdefault(self.tree.files[path], {})
-        if scan not in made:
-            made[scan] = scan(self.source(path).text)
-        return cast(Parsed, made[scan])
+        try:
+            return self._parsed[self.tree.files[path]][scan]  # type: ignore[return-value]
+        except KeyError:
+            found = self._parsed[self.tree.files[path]][scan] = scan(self.source(path).text)
+            return found
 
     @cached_property
     def sources(self) -> list[str]:

@@ -74,7 +74,10 @@ def _flag(site: CallSite, class_keys: ClassKeys) -> SchemaKey | None:
         default = default if "default" in settings else UNKNOWN
     node = next((word.value for word in site.node.keywords if word.arg == "default"), None)
     is_positional = not names[0].startswith("-")
-    key = SchemaKey(
+    is_required = settings.get("required") is True or (
+        is_positional and settings.get("nargs") not in ("?", "*")
+    )
+    return SchemaKey(
         names[0],
         *site.origin,
         type=type_name,
@@ -84,14 +87,15 @@ def _flag(site: CallSite, class_keys: ClassKeys) -> SchemaKey | None:
         else "",
         choices=listed,
         choices_are_closed=bool(listed) and (is_plain or "type" not in settings),
-        required=settings.get("required") is True
-        or (is_positional and settings.get("nargs") not in ("?", "*")),
+        default=None if isinstance(default, Opaque) else default,
+        default_is_known=not (is_required or default is UNKNOWN),
+        required=is_required,
         aliases=tuple(names[1:]),
         negations=tuple(f"--no-{name[2:]}" for name in names if is_negatable),
         switch=True if is_negatable else switch,
+        read=True,
         redeclared=is_redeclared,
     )
-    return _with_default(key, UNKNOWN if key.required else default)
 
 
 def _with_default(key: SchemaKey, default: "JsonValue | Opaque") -> SchemaKey:

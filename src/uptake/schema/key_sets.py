@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from uptake.domain.schema import OpenPart, SchemaKey, SchemaVariant
 
+GROUP_TYPE = "config group"
+
 
 @dataclass
 class KeySet:

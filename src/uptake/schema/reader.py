@@ -9,12 +9,13 @@ from uptake.domain.vocabulary import Tier
 from uptake.options.paths import tier_of
 from uptake.schema.entry_points import EntryPointFinder
 from uptake.schema.files import ParsedContents, TreeFiles
+from uptake.schema.usage.marking import with_usage, wraps_a_trainer
 
 # Raise this when the same tree would give another schema; every release is then read again.
-SCHEMA_VERSION = 2
+SCHEMA_VERSION = 3
 _TIERS = (Tier.CORE, Tier.EXPERIMENTAL, Tier.RECIPE)
 _LEADING_WORDS = ("grpo", "ppo", "rl", "main", "train")
-_RL_KEY = re.compile(r"kl[_-]|_kl|advantage|adv_|num_generations|rollout")
+_RL_WORDS = ("kl", "clip", "adv", "reward", "rollout", "num_generations")
 
 
 class SchemaReader:
@@ -26,7 +27,8 @@ class SchemaReader:
     def read(self, tree: SourceTree) -> Schema:
         files = TreeFiles(tree, self._parsed)
         finder = EntryPointFinder(files)
-        entries = finder.entry_points()
+        declared = finder.entry_points()
+        entries = list(with_usage(declared, finder.tracer, finder.destinations))
         kept = set(tree.files.values()) - {tree.files[path] for path in tree.unreadable}
         self._parsed = {content: made for content, made in self._parsed.items() if content in kept}
         return Schema(
@@ -44,14 +46,12 @@ def _centrality(entry: EntryPoint) -> tuple[bool, bool, int, int, int, str]:
         for rank, start in enumerate(_LEADING_WORDS)
         if any(word.startswith(start) for word in words)
     )
-    wraps_a_trainer = any(
-        part.defined_by.endswith("Config") and not part.prefix for part in entry.open_parts
-    )
-    is_rl = _RL_KEY.search(" ".join(entry.keys)) is not None
+    keys = " ".join(entry.keys)
+    is_rl = sum(word in keys for word in _RL_WORDS) > 1
     tier = _TIERS.index(tier_of(entry.path))
     return (
         not is_rl,
-        wraps_a_trainer,
+        wraps_a_trainer(entry),
         tier,
         next(ranks, len(_LEADING_WORDS)),
         len(entry.name),

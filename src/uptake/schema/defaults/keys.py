@@ -8,7 +8,7 @@ from uptake.schema.class_keys import ClassKeys
 from uptake.schema.defaults.composition import Composition
 from uptake.schema.defaults.documents import YamlValue, flattened
 from uptake.schema.defaults.interpolation import is_interpolated, resolved
-from uptake.schema.key_sets import KeySet
+from uptake.schema.key_sets import GROUP_TYPE, KeySet
 from uptake.schema.python.annotations import type_of
 from uptake.schema.python.values import Opaque, SourceClass
 
@@ -83,7 +83,9 @@ class DefaultsKeys:
                         values = flattened(content) | values
             for name, (value, path, line) in values.items():
                 kind = "" if value is None or is_interpolated(value) else type_of(value)
-                found.keys[name] = SchemaKey(name, path, line, kind, default_is_known=False)
+                found.keys[name] = SchemaKey(
+                    name, path, line, kind, default_is_known=False, read=True
+                )
         return self._whole[folder, ""]
 
     def _of(self, composition: Composition, declared: KeySet | None = None) -> KeySet:
@@ -115,7 +117,7 @@ class DefaultsKeys:
                     group.selector,
                     path,
                     line,
-                    "str",
+                    GROUP_TYPE,
                     default=value,
                     choices=group.options,
                     read=True,
@@ -163,6 +165,7 @@ class DefaultsKeys:
                 choices=declared.choices if declared else (),
                 choices_are_closed=bool(declared and declared.choices_are_closed),
                 required=entry.value == "???",
+                read=True,
             )
             self._keys[identity] = key, entry
         return self._keys[identity][0]

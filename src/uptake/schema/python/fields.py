@@ -1,13 +1,14 @@
 """The fields of dataclasses, TypedDicts, pydantic models and plain config classes."""
 
 import ast
+import dataclasses
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from uptake.domain.schema import JsonValue, UnknownKeys
+from uptake.domain.schema import JsonValue, SchemaKey, UnknownKeys
 from uptake.schema.python.annotations import (
     CONTAINERS,
     SCALARS,
@@ -46,6 +47,10 @@ class Declaration:
     listed_choices: tuple[JsonValue, ...] = ()
     discriminator: str = ""
     is_settable: bool = True
+    # The keys made of it, by name, path, line and whether the type is enforced.
+    keys: dict[tuple[str, str, int, bool], SchemaKey] = dataclasses.field(
+        default_factory=dict, init=False
+    )
 
 
 class ClassField(NamedTuple):

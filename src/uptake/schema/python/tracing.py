@@ -36,6 +36,7 @@ _LOADS_CONFIG = re.compile(
     r"add_argument|Parser\(|parse_\w*arg|OmegaConf|hydra|from_dict\(|from_cli|sys\.argv|cli\(|toml"
 )
 _LEADS_ON = re.compile(r"main|^__init__$|^_*parse|^(?:get|load)_(?:args|config)")
+_DECLARES_FIELDS = re.compile(r"(?:\s*@.*\n)*?\s*@[\w.]*(?:dataclass|define|attr\.s|chz)")
 _RETURNED = "return"
 
 
@@ -103,10 +104,8 @@ class StartUpTracer(ExpressionEvaluator):
             if isinstance(base, External):
                 if re.search(r"^pydantic|TypedDict$|NamedTuple$|Struct$", base.name):
                     return True
-            elif base.statement and (header := base.statement.header):
-                decorators = " ".join(map(ast.unparse, header.decorator_list))
-                if re.search(r"dataclass|define|attr\.s|chz", decorators):
-                    return True
+            elif base.statement and _DECLARES_FIELDS.match(base.statement.text):
+                return True
         return False
 
     def _external_call(self, callee: External, site: CallSite) -> object:
