@@ -54,6 +54,15 @@ def test_what_we_cannot_tell_is_no_change():
     assert changes(before, after, unread_files=["broken.py"]) == []
 
 
+def test_other_punctuation_is_a_rename_and_a_key_that_became_a_section_is_no_removal():
+    before = entry_point(key("--eps_clip"), key("filter_groups"), key("skip._target_", "A"))
+    after = entry_point(key("--eps-clip"), key("filter_groups.enable"), key("skip._target_", "B"))
+    assert changes(before, after) == [
+        ("renamed", "--eps_clip", "--eps-clip"),
+        ("added", "filter_groups.enable", "filter_groups.enable"),
+    ]
+
+
 def test_a_key_that_moves_into_a_variant_is_not_removed():
     variant = SchemaVariant("engine", "fsdp", {"shards": key("shards", 2)})
     after = with_variants(entry_point(variants=(variant,)))

@@ -99,7 +99,8 @@ def _report(listing: "KeyListing", text: str) -> None:
 
 
 def _row(key: "ListedKey") -> list[str]:
-    remarks = key.remarks + ["Differs by entry point"] * bool(key.others)
+    differs = any(other.default_text != key.default_text for other in key.others)
+    remarks = key.remarks + ["Default differs by entry point"] * differs
     return [_typed(key), _cut(key.default_text), _cut(key.type or ""), "; ".join(remarks)]
 
 

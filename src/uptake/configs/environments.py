@@ -13,6 +13,7 @@ from uptake.domain.local_copies import Installation
 _IS_TOML = re.compile(r"^\s*\[(?:\[packages?\]|project)\]", re.MULTILINE)
 _COLUMNS = re.compile(r"([A-Za-z][\w.-]*)(?:=|\s+)(\d[\w.+!-]*)(?:[=\s]+(\S.*))?")
 _REPOSITORY = re.compile(r"/([\w.-]+?)(?:\.git)?/?(?:@([^#\s]+))?(?:#(\S*))?$")
+_HOST = re.compile(r"^[\w+]+://[^/]*")
 _EDITABLE = re.compile(r"(?:-e|--editable)[\s=]*")
 # What `pip freeze` writes above an editable install that has no remote.
 _EDITABLE_NOTE = re.compile(r"# Editable .*\(([\w.-]+)==(\S+)\)")
@@ -76,7 +77,7 @@ def _in_line(line: str, number: int | None) -> Installation | None:
 
 
 def _at_address(name: str | None, address: str, number: int | None) -> Installation | None:
-    if not (found := _REPOSITORY.search(f"/{address[-500:]}")):
+    if not (found := _REPOSITORY.search("/" + _HOST.sub("", address)[-500:])):
         return None
     egg = re.search(r"egg=([\w.-]+)", found[3] or "")
     name = name or (egg[1] if egg else found[1])

@@ -1,10 +1,10 @@
 """The one rename detector: for two commits, a method's settings, or two whole schemas."""
 
-from collections.abc import Iterable
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import cached_property
-from itertools import product
 
 from uptake.domain.vocabulary import name_key
 from uptake.options.words import leaf, words
@@ -73,7 +73,8 @@ def find_renames(
     old, new = by_identity(before), by_identity(after)
     arrived = [key for identity, key in new.items() if identity not in old]
     gone = [key for identity, key in old.items() if identity not in new]
-    found = [_replacement(was, now, of_one_method) for now, was in product(arrived, gone)]
+    pairs = _pairs(gone, arrived, of_one_method)
+    found = [_replacement(was, now, of_one_method) for was, now in pairs]
     found += [
         _in_place(key, new[name], arrived, of_one_method)
         for name, key in old.items()
@@ -101,6 +102,20 @@ def by_identity(keys: Iterable[KeyRecord]) -> dict[str, KeyRecord]:
 
 def default_differs(old: KeyRecord, new: KeyRecord) -> bool:
     return None not in (old.default, new.default) and _plain(old.default) != _plain(new.default)
+
+
+def _pairs(
+    gone: list[KeyRecord], arrived: list[KeyRecord], every: bool
+) -> Iterator[tuple[KeyRecord, KeyRecord]]:
+    """A schema has hundreds of each, and keys with no help text must share a word to be alike."""
+    holding = defaultdict(set)
+    for position, old in enumerate(gone):
+        for word in (*old.leaf_words, *old.section_words):
+            holding[word].add(position)
+    for new in arrived:
+        sharing = sorted(set().union(*(holding[word] for word in new.leaf_words)))
+        for position in range(len(gone)) if every or new.help else sharing:
+            yield gone[position], new
 
 
 def _strength(rename: Rename) -> tuple[RenameBasis, float]:

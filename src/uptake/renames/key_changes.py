@@ -1,13 +1,15 @@
 """What became of each key between two releases."""
 
 import json
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from functools import lru_cache
 from itertools import pairwise
 
 from uptake.domain.schema import EntryPoint, Schema, SchemaKey
-from uptake.renames.detector import KeyRecord, RenameBasis, find_renames
+from uptake.renames.detector import KeyRecord, by_identity, find_renames
 
 
 class KeyChangeKind(StrEnum):
@@ -51,12 +53,12 @@ def counterpart(entry: EntryPoint, other: Schema) -> EntryPoint | None:
 def with_variants(entry: EntryPoint) -> EntryPoint:
     """With every key that any variant gives it. Where variants disagree, no default is known."""
     extra: dict[str, SchemaKey] = {}
+    bare = dict(entry.keys.items())
     for variant in entry.variants:
-        for name in variant.keys.keys() - entry.keys.keys():
-            key = variant.keys[name]
-            if not same_default(extra.setdefault(name, key), key):
+        for name, key in variant.keys.items():
+            if name not in bare and not same_default(extra.setdefault(name, key), key):
                 extra[name] = replace(extra[name], default=None, default_is_known=False)
-    return replace(entry, keys={**entry.keys, **dict(sorted(extra.items()))}) if extra else entry
+    return replace(entry, keys=bare | extra) if extra else entry
 
 
 def key_changes(
@@ -70,19 +72,22 @@ def key_changes(
     `between` are the releases on the way, through which a rename is followed. A key declared in
     one of the `unread_files` of either release is not said to have come or gone.
     """
-    successors = _successors(before, after, between)
+    successors, kept = _successors(before, after, between), _by_any_name(after)
     changes = [
         change
         for key in before.keys.values()
-        for change in _fate(key, after, successors.get(key.name), unread_files)
+        if key is not (now := kept.get(key.name)) and not _is_plumbing(key.name)
+        for change in _fate(key, now, after, successors.get(key.name), unread_files)
     ]
     explained = {key.name for key in successors.values()}
-    old_names = {name for key in before.keys.values() for name in (key.name, *key.aliases)}
+    old_names = _by_any_name(before).keys()
     changes += [
         KeyChange(KeyChangeKind.ADDED, name, None, key)
         for name, key in after.keys.items()
-        if name not in explained
-        and old_names.isdisjoint((name, *key.aliases))
+        if name not in old_names
+        and name not in explained
+        and not _is_plumbing(name)
+        and old_names.isdisjoint(key.aliases)
         and key.path not in unread_files
     ]
     order = list(KeyChangeKind)
@@ -97,12 +102,19 @@ def same_default(old: SchemaKey, new: SchemaKey) -> bool:
 
 
 def _fate(
-    key: SchemaKey, after: EntryPoint, successor: SchemaKey | None, unread_files: Collection[str]
+    key: SchemaKey,
+    kept: SchemaKey | None,
+    after: EntryPoint,
+    successor: SchemaKey | None,
+    unread_files: Collection[str],
 ) -> Iterator[KeyChange]:
-    kept = after.keys.get(key.name) or after.key(key.name)
     if kept is None and successor is None:
         is_inherited = key.redeclared and after.open_part(key.name)
-        if not is_inherited and key.path not in unread_files:
+        section = f"{key.name}."
+        is_now_a_section = key.default in (None, {}) and any(
+            n.startswith(section) for n in after.keys
+        )
+        if not (is_inherited or is_now_a_section or key.path in unread_files):
             yield KeyChange(KeyChangeKind.REMOVED, key.name, key, None)
     elif kept is None:
         yield KeyChange(KeyChangeKind.RENAMED, key.name, key, successor)
@@ -117,9 +129,12 @@ def _successors(
     before: EntryPoint, after: EntryPoint, between: Sequence[EntryPoint]
 ) -> dict[str, SchemaKey]:
     """By the name of a key of `before`. One step's rename is surer than a distant likeness."""
-    live = _live(after)
-    lost = [name for name in before.keys if name not in live and after.key(name) is None]
-    lost += [name for name in _live(before) if name in after.keys and name not in live]
+    live, kept = _live(after), _by_any_name(after)
+    lost = [
+        name
+        for name, key in before.keys.items()
+        if name not in live and (name not in kept or (key.read is not False and name in after.keys))
+    ]
     if not lost:
         return {}
     direct = _renames(before, after)
@@ -133,18 +148,33 @@ def _successors(
 
 
 def _renames(before: EntryPoint, after: EntryPoint) -> dict[str, str]:
-    old, new = _records(before.keys), _records(_live(after))
-    found = {
-        rename.old.name: rename.new.name
-        for rename in find_renames(old, new)
-        if rename.basis is not RenameBasis.DEPRECATED
-    }
-    # Both spellings often stand side by side for a release or two.
-    for name in before.keys.keys() - found.keys() - _live(after).keys():
-        nested = [key for key in new if "." in name and key.name.endswith(f".{name}")]
-        for rename in find_renames(_records({name: before.keys[name]}), nested):
-            found[name] = rename.new.name
+    live, old_names = _live(after), before.keys.keys()
+    gone = [_record(key) for name, key in before.keys.items() if name not in live]
+    arrived = [_record(key) for name, key in live.items() if name not in old_names]
+    found = {rename.old.name: rename.new.name for rename in find_renames(gone, arrived)}
+    respelled, by_leaf = by_identity(arrived), defaultdict(list)
+    for name in live:
+        by_leaf[name.rpartition(".")[2]].append(name)
+    for old in gone:
+        if old.identity in respelled:
+            found[old.name] = respelled[old.identity].name
+        elif old.name not in found and "." in old.name:
+            # Both spellings often stand side by side for a release or two.
+            alike = by_leaf[old.name.rpartition(".")[2]]
+            nested = [_record(live[name]) for name in alike if name.endswith(f".{old.name}")]
+            for rename in find_renames([old], nested):
+                found[old.name] = rename.new.name
     return found
+
+
+def _by_any_name(entry: EntryPoint) -> dict[str, SchemaKey]:
+    by_alias = {alias: key for key in entry.keys.values() for alias in key.aliases}
+    return by_alias | dict(entry.keys.items())
+
+
+def _is_plumbing(name: str) -> bool:
+    """Hydra's `_target_` names the class that holds a section, and is no setting."""
+    return name.endswith("_target_")
 
 
 def _is_live(entry: EntryPoint, name: str) -> bool:
@@ -155,12 +185,10 @@ def _live(entry: EntryPoint) -> dict[str, SchemaKey]:
     return {name: key for name, key in entry.keys.items() if key.read is not False}
 
 
-def _records(keys: Mapping[str, SchemaKey]) -> list[KeyRecord]:
-    return [
-        KeyRecord(name, _text(key.default) if key.default_is_known else None)
-        for name, key in keys.items()
-    ]
+def _record(key: SchemaKey) -> KeyRecord:
+    default = key.default if isinstance(key.default, str) else json.dumps(key.default)
+    return _shared_record(key.name, default if key.default_is_known else None)
 
 
-def _text(default: object) -> str:
-    return default if isinstance(default, str) else json.dumps(default)
+# Entry points and releases share most keys, and a record keeps the words of its name.
+_shared_record = lru_cache(1 << 13)(KeyRecord)

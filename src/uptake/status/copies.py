@@ -44,6 +44,8 @@ def decide_for_copy(case: Case, copy: CopyCase, method_name: str) -> CopyVerdict
     nearest = next(iter(verdicts))
     if copy.schema and (found := _by_keys(case, copy, copy.schema, having, method_name)):
         return found
+    if having and lacking and (holds := _holds_landing(case, copy)) is not None:
+        having, lacking = (having, []) if holds else ([], lacking)
     for tag in having:
         for setting in _settings(case, tag)[:1]:
             if _takes(copy.neighbours[tag], setting) and _takes(copy.schema, setting) is False:
@@ -53,11 +55,8 @@ def decide_for_copy(case: Case, copy: CopyCase, method_name: str) -> CopyVerdict
     if not copy.is_placed or (copy.adds_keys and lacking):
         return _unknown(nearest, Reason(ReasonCode.COPY_DIFFERS))
     if having and lacking:
-        holds = _holds_landing(case, copy)
-        if holds is None:
-            has, lacks = (tag or "the default branch" for tag in (having[0], lacking[0]))
-            return _unknown(nearest, Reason(ReasonCode.NEIGHBOURS_DIFFER, has, lacks))
-        having, lacking = (having, []) if holds else ([], lacking)
+        has, lacks = (tag or "the default branch" for tag in (having[0], lacking[0]))
+        return _unknown(nearest, Reason(ReasonCode.NEIGHBOURS_DIFFER, has, lacks))
     doubtful = [tag for tag in lacking if verdicts[tag].status is Status.UNKNOWN]
     tag = (having or doubtful or lacking)[0]
     status = Status.AVAILABLE if having else verdicts[tag].status

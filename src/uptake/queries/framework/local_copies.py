@@ -130,7 +130,7 @@ def _adds_nothing(
         ours |= _offers(
             pack.schema(release.commit if release else framework.head or "") or Schema()
         )
-    return _offers(schema) <= ours
+    return _offers(schema) <= ours and bool(schema.entry_points or not ours)
 
 
 def _offers(schema: Schema) -> set[str]:

@@ -3,8 +3,9 @@
 import datetime as dt
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import cache, partial
+from operator import attrgetter
 
 from pydantic import Field
 
@@ -28,6 +29,17 @@ from uptake.queries.snapshot import Snapshot
 from uptake.renames.key_changes import with_variants
 
 MAX_IN_OTHER_RELEASES = 20
+_SHOWN = attrgetter(
+    "default",
+    "default_is_known",
+    "default_expression",
+    "type",
+    "choices",
+    "required",
+    "read",
+    "needs_plus",
+    "aliases",
+)
 
 
 class KeyListing(Record):
@@ -134,9 +146,7 @@ def _uses(entries: Sequence[EntryPoint], text: str) -> dict[str, list[_Use]]:
 
 
 def _is_alike(use: _Use, key: SchemaKey, only_with: list[str]) -> bool:
-    return use.only_with == only_with and (
-        use.key is key or use.key == replace(key, path=use.key.path, line=use.key.line)
-    )
+    return use.only_with == only_with and _SHOWN(use.key) == _SHOWN(key)
 
 
 def _keys_of(entry: EntryPoint) -> Iterator[tuple[SchemaKey, list[str]]]:
