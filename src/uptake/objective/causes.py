@@ -30,6 +30,8 @@ def cause_of(evaluation: Evaluation, facet: str) -> Cause | None:
     for earlier in evaluation.rules.by_facet[facet] if not names else ():
         if earlier is rule:
             break
+        if not earlier.write:
+            continue
         failed = (n for n, one in earlier.when.items() if one.holds(n, evaluation.values) is False)
         names.append(next(failed))
     keys = evaluation.rules.keys

@@ -1,0 +1,109 @@
+"""What the shipped profiles say of settings that are easily got wrong."""
+
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+import uptake.catalog.profiles
+from uptake.catalog.loading import load_catalog
+from uptake.catalog.profiles.loading import load_profile
+from uptake.configs.reading import read_config
+from uptake.domain.objective import How
+from uptake.objective.binding import bind
+from uptake.objective.methods import methods_on
+from uptake.objective.offers import OfferFinder
+from uptake.objective.rulebook import rulebook_for
+
+METHODS = load_catalog().methods
+VERL = "python -m verl.trainer.main_ppo "
+OPENRLHF = "python -m openrlhf.cli.train_ppo_ray "
+CORRECTION = "algorithm.rollout_correction.rollout_"
+
+
+@cache
+def rulebook(framework, release):
+    folder = Path(uptake.catalog.profiles.__file__).parent / "frameworks"
+    profile = load_profile(folder / f"{framework}.toml")
+    return rulebook_for(profile, next(t.commit for t in profile.trees if t.name == release), {})
+
+
+def evaluated(framework, release, text):
+    reading = read_config(text, "run.py" if framework == "trl" else "run.sh")
+    return bind(rulebook(framework, release), reading).evaluation
+
+
+@pytest.mark.parametrize(
+    ("framework", "release", "text", "facets"),
+    [
+        (
+            "verl",
+            "v0.9.0",
+            VERL + "actor_rollout_ref.actor.policy_loss.loss_mode=gspo",
+            {"ratio": "sequence", "dual_clip": None, "aggregation": "sequence_mean"},
+        ),
+        (
+            "verl",
+            "v0.9.0",
+            f"{VERL}{CORRECTION}is_threshold=0.5_5.0",
+            {"sampler_correction": "none"},
+        ),
+        (
+            "verl",
+            "v0.9.0",
+            f"{VERL}{CORRECTION}rs=token_k1 {CORRECTION}rs_threshold=0.5_4.0",
+            {"correction_low": 0.25, "correction_high": 2},
+        ),
+        ("trl", "v1.9.0", 'GRPOConfig(loss_type="cispo", epsilon_high=5.0)', {"clip_high": 4}),
+        ("trl", "v0.22.1", 'GRPOConfig(scale_rewards="group")', {"scale": "none"}),
+        ("trl", "v0.22.2", 'GRPOConfig(scale_rewards="group")', {"scale": "group_std"}),
+        (
+            "trl",
+            "v1.9.0",
+            'GRPOTrainer(model, reward_funcs=[mine], args=GRPOConfig(loss_type="grpo"))',
+            {"overlong": "none"},
+        ),
+        ("slime", "v0.3.1", "python train.py --eps-clip-c 3", {"dual_clip": None}),
+        ("slime", "head", "python train.py --eps-clip-c 3", {"dual_clip": 3}),
+        ("slime", "v0.3.1", "python train.py --kl-coef 0.1 --ref-load ref", {"kl_in": "none"}),
+        (
+            "openrlhf",
+            "v0.9.5",
+            OPENRLHF + "--policy_loss_type gspo --enable_vllm_is_correction",
+            {"sampler_correction": "none", "aggregation": "sequence_mean"},
+        ),
+    ],
+)
+def test_facets(framework, release, text, facets):
+    objective = evaluated(framework, release, text).objective
+    assert {name: objective[name] for name in facets} == facets
+
+
+@pytest.mark.parametrize(
+    ("framework", "release", "method", "needed"),
+    [
+        ("verl", "v0.9.0", "icepop", f"{CORRECTION}is=token"),
+        ("verl", "v0.7.0", "icepop", f"{CORRECTION}is=token"),
+        ("verl", "v0.9.0", "overlong-shaping", "reward.reward_manager.name=dapo"),
+        ("verl", "v0.9.0", "r3", "model_engine=megatron"),
+        ("verl", "v0.9.0", "remax", "trainer.use_v1=false"),
+        ("verl", "v0.6.1", "dapo", "reward_model.overlong_buffer.penalty_factor=1.0"),
+        ("trl", "v1.9.0", "tis", "use_vllm=True"),
+        ("slime", "v0.3.1", "reinforce-plus-plus", "--normalize-advantages"),
+    ],
+)
+def test_blocks_have_their_companions(framework, release, method, needed):
+    offer = OfferFinder(rulebook(framework, release), METHODS).offer(method)
+    assert offer.is_whole
+    assert needed in [line.text for line in offer.block.lines if line.is_required]
+
+
+@pytest.mark.parametrize(
+    ("framework", "method"), [("trl", "grpo"), ("openrlhf", "token-level-loss")]
+)
+def test_built_in_methods_are_always_on(framework, method):
+    assert OfferFinder(rulebook(framework, "head"), METHODS).offer(method).how is How.ALWAYS_ON
+
+
+def test_the_product_ratio_of_rloo_is_no_gspo():
+    assert set(methods_on(evaluated("trl", "v1.9.0", "RLOOConfig(beta=0.1)"), METHODS)) == {"rloo"}
