@@ -47,7 +47,12 @@ def main():
     parser.add_argument("--no-std", action="store_true")
     parser.add_argument("--replay", action="store_true")
     parser.add_argument("--backend", default="fsdp")
+    parser.add_argument("--lr", type=float, default=1e-6)
+    parser.add_argument("--steps", type=int, default=100)
+    parser.add_argument("--model", default="model")
+    parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
+    set_up(args.lr, args.steps, args.model, args.seed)
     loss(args, roll_out(args.samples, args.replay, args.backend), advantages(args))
 
 

@@ -137,8 +137,9 @@ def _facets(run: Run) -> Iterator[DecidedFacet]:
 def _caveats(run: Run) -> Iterator[str]:
     label, bound = run.target.label, run.bound
     if not bound:
-        cause = "does not cover what this runs" if run.rulebook else "has not been written"
-        yield f"We cannot say what it computes: the profile of {label} {cause}."
+        uncovered = f"the profile of {label} does not cover what this runs"
+        cause = uncovered if run.rulebook else f"no profile holds for {label}"
+        yield f"We cannot say what it computes, since {cause}."
         return
     if bound.is_assumed:
         program, entry = run.reading.programs[0].name[:MAX_SHOWN], bound.evaluation.rules.entry

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from uptake.configs.records import GivenSetting, Reading
 from uptake.domain.problems import Problem, ProblemCode, Severity
 from uptake.domain.usage import Setting
-from uptake.domain.vocabulary import IN_THE_CODE, Status
+from uptake.domain.vocabulary import IN_THE_CODE, Status, name_key
 from uptake.objective.detected import given_for, is_amount, selecting
 from uptake.queries.explain.records import KeyProblem
 from uptake.queries.framework.targets import Target, releases
@@ -75,13 +75,7 @@ def with_faults(problems: list[Problem], faults: list[MethodKeyFault]) -> list[P
         given = fault.given
         at = next((i for i, one in enumerate(problems) if one.key == given.key), None)
         if at is None:
-            code = ProblemCode.RENAMED if fault.use else ProblemCode.IGNORED
-            # The release takes the key, which may serve something else here.
-            problems.append(
-                Problem(
-                    code, Severity.NOTE, given.key, fault.note, given.line, given.file, fault.use
-                )
-            )
+            problems += _own_problem(fault)
         elif (problem := problems[at]).code in _NOT_TAKEN:
             problems[at] = replace(
                 problem,
@@ -90,6 +84,18 @@ def with_faults(problems: list[Problem], faults: list[MethodKeyFault]) -> list[P
                 use=fault.use,
             )
     return problems
+
+
+def _own_problem(fault: MethodKeyFault) -> Iterator[Problem]:
+    """The schema takes the key, so unless it bears the method's name it may serve another."""
+    given, where = fault.given, (fault.given.line, fault.given.file)
+    if fault.use:
+        yield Problem(ProblemCode.RENAMED, Severity.NOTE, given.key, fault.note, *where, fault.use)
+    elif name_key(fault.slug) in name_key(given.text):
+        is_choice = name_key(fault.slug) in name_key(given.value)
+        code = ProblemCode.INVALID_VALUE if is_choice else ProblemCode.IGNORED
+        severity = Severity.WARNING if fault.kind == "unavailable" else Severity.NOTE
+        yield Problem(code, severity, given.key, fault.note, *where)
 
 
 def _foreign_settings(snapshot: Snapshot, target: Target) -> Iterator[_ForeignSetting]:

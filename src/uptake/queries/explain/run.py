@@ -80,6 +80,9 @@ class Run:
     def problems(self) -> list[Problem]:
         problems = with_faults(self.check.problems, self.key_faults)
         if self.rulebook and self.bound:
+            # The profile has read the code behind a key that no schema declares.
+            read = {setting.key for setting in self.bound.settings.values()}
+            problems = [one for one in problems if not (one.key in read and _is_a_guess(one))]
             said = {(one.key, one.code) for one in problems if one.severity is not Severity.NOTE}
             failed = failed_checks(self.rulebook, self.bound, self.reading)
             problems += (one for one in failed if (one.key, one.code) not in said)
@@ -118,7 +121,10 @@ class Run:
             if slug in self.described or not cell.settings:
                 continue
             setting = cell.settings[0]
-            cause = selecting(self.reading, setting)
+            # A trainer of its own selects a method too, but a script may run several.
+            trainers = (one for one in cell.settings[1:] if one.key == "trainer")
+            causes = (selecting(self.reading, one) for one in (setting, *trainers))
+            cause = next(filter(None, causes), None)
             if isinstance(cause, Program):
                 yield slug, MethodUse([cause])
             elif cause and cause.key not in idle:
@@ -133,3 +139,7 @@ class Run:
                 entry = self.check.entry
                 if entry and entry.key(setting.key) and not self.rulebook:
                     yield slug, MethodUse([])
+
+
+def _is_a_guess(problem: Problem) -> bool:
+    return problem.code is ProblemCode.UNKNOWN_KEY and problem.severity is not Severity.ERROR

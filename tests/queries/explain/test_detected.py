@@ -1,7 +1,8 @@
+"""Where no profile holds, methods are recognised by the settings that were detected."""
+
 from dataclasses import replace
 
 import pytest
-from sqlalchemy import update
 
 from tests.support import sample_findings as sample
 from tests.support.sample_findings import LOSS_MODE, TRL, TRL_TAGS, VERL, VERL_TAGS, setting
@@ -82,7 +83,6 @@ def test_off_values_turn_nothing_on(read):
     cases = {
         "actor.clip_ratio_high=0.28": ["clip-higher"],
         "actor.clip_ratio_high=0.2": [],
-        "actor.clip_ratio_high=0.28 actor.clip_ratio_low=0.28": [],
         "actor.clip_ratio_high=4e-4 actor.clip_ratio_low=3e-4": ["clip-higher"],
         "actor.clip_ratio_high=0.28 actor.clip_ratio_high=0.2": [],
         "algorithm.filter_groups.enable=True": ["dynamic-sampling"],
@@ -91,18 +91,6 @@ def test_off_values_turn_nothing_on(read):
         "eps_clip_c=0": [],
     }
     assert {text: slugs(read(CORE + text, "verl@0.8.0").methods) for text in cases} == cases
-
-
-def test_defaults_are_listed_apart_until_they_are_set(read):
-    def defaults(text, framework):
-        return slugs(read(text, framework).on_by_default)
-
-    assert defaults(CORE, "verl@0.8.0") == ["token-level-loss"]
-    assert defaults(CORE + "actor.loss_agg_mode=other", "verl@0.8.0") == []
-    assert defaults(CORE + "actor.loss_agg_mode=$MODE", "verl@0.8.0") == []
-    assert defaults("GRPOConfig()", "trl@0.20.0") == ["mis"]
-    assert defaults("GRPOConfig(vllm_importance_sampling_correction=False)", "trl@0.20.0") == []
-    assert defaults("SFTTrainer(model)", "trl@0.20.0") == []
 
 
 def test_a_switch_turns_on_only_what_its_mode_chooses(read):
@@ -136,28 +124,28 @@ def test_a_value_that_moved_to_another_key_is_renamed_though_its_key_stays(read)
     assert read("loss_type: dapo", "trl@0.20.0").keys == []
 
 
-def test_a_key_that_nothing_reads_is_ignored(read):
-    groups = "algorithm.filter_groups.enable"
-    answer = read(f"{CORE} eps_clip_c=10 {groups}=true", "verl@0.6.1")
-    assert answer.methods == []
-    assert problems(answer.keys) == [("ignored", "eps_clip_c", None), ("ignored", groups, None)]
-    (in_recipe,) = read(f"python -m recipe.dapo.main_dapo {groups}=true", "verl@0.6.1").methods
-    assert (in_recipe.method, in_recipe.doubt) == ("dynamic-sampling", None)
-    assert "recipe" in read(f"{groups}: true", "verl@0.6.1").methods[0].doubt
-
-
 def test_what_a_release_lacks_is_told_from_what_we_have_not_read(read):
     (key,) = read(f"{LOSS_MODE}=cispo", "verl@0.6.1").keys
-    assert (key.problem, key.note) == ("unavailable", "Not in verl v0.6.1. First in v0.7.0.")
-    assert [each.problem for each in read(f"{LOSS_MODE}=cispo", "fresh").keys] == ["unconfirmed"]
+    assert (key.problem, key.note) == (
+        "unavailable",
+        "CISPO is not in verl v0.6.1. First in v0.7.0.",
+    )
+    assert (
+        "not read this release's keys" in read(f"{LOSS_MODE}=cispo", "fresh").not_checked[0].reason
+    )
     moved = read(f"{LOSS_MODE}=cispo", "verl@0.7.0", "fresh").to
-    assert (moved.lost, slugs(moved.undecided)) == ([], ["cispo", "token-level-loss"])
+    assert (moved.lost, slugs(moved.undecided)) == ([], ["cispo"])
 
 
 def test_what_is_not_certain_says_so(read):
     branch = read(f"if x; then m=gspo; fi\nrun {LOSS_MODE}=$m", "verl@0.7.0")
     assert "branch" in branch.methods[0].doubt
-    assert "actor.clip_ratio_high" in read("epsilon_high: 0.3", "verl@0.7.0").methods[0].doubt
+    assert (
+        "not read what that value"
+        in read("run actor.clip_ratio_high=0.3", "verl@0.7.0").methods[0].doubt
+    )
+    groups = read("algorithm.filter_groups.enable: true", "verl@0.6.1")
+    assert "recipe" in groups.methods[0].doubt
     hidden = read("run data.path=$HOME actor.clip_ratio_high=$(cat x)", "verl@0.7.0")
     assert hidden.methods == []
     unread = [("actor.clip_ratio_high=$(cat x)", True), ("data.path=$HOME", False)]
@@ -173,28 +161,15 @@ def test_a_yaml_key_without_a_space_is_listed_as_not_read(read):
     assert "space after its colon" in gap.reason
 
 
-def test_a_move_keeps_loses_and_adds(read):
+def test_a_move_without_profiles_gives_settings_and_carries_no_number(read):
     script = f"{CORE} actor.clip_ratio_high=0.3 eps_clip_c=10 {LOSS_MODE}=cispo"
     move = read(script, "verl@0.7.0", "trl@0.19.0").to
-    assert [(each.settings[0].text, each.was_default) for each in move.kept] == [
-        ("epsilon_high=0.3", False),
-        ("GRPOConfig(loss_type=cispo)", False),
-        ("GRPOConfig(loss_type=dapo)", True),
-    ]
-    assert "takes one value" in move.kept[1].note
-    assert (slugs(move.lost), slugs(move.added_by_default)) == (["dual-clip"], ["tis"])
-
-
-def test_a_default_that_waits_for_a_feature_is_named_with_a_doubt(engine, read):
-    with engine.begin() as connection:
-        connection.execute(update(ReleaseStateRow).filter_by(framework=TRL).values(tier=Tier.CORE))
-    (tis,) = read(f"{CORE} eps_clip_c=10", "verl@0.7.0", "trl@0.19.0").to.added_by_default
-    assert (tis.method, "only where the run uses" in tis.doubt) == ("tis", True)
-    same = read("epsilon_high: 0.3", "trl@0.19.0", "trl@0.19.0")
-    assert (slugs(same.on_by_default), same.to.added_by_default) == (["tis"], [])
-    assert read("vllm_importance_sampling_correction: false", "trl@0.19.0").on_by_default == []
-    assert slugs(read("epsilon_high: 0.3", "trl@0.20.0").on_by_default) == ["mis"]
-    assert read("vllm_importance_sampling_correction: false", "trl@0.20.0").on_by_default == []
+    assert {kept.settings[0].text for kept in move.kept} == {
+        "epsilon_high=0.28",
+        "GRPOConfig(loss_type=cispo)",
+    }
+    assert "yours to add" in move.kept[0].note
+    assert (slugs(move.lost), move.config) == (["dual-clip"], None)
 
 
 def test_prose_and_too_many_settings_are_refused(read):
