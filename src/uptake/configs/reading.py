@@ -88,7 +88,7 @@ def _read(text: str, file: str, syntax: Syntax, files: Files) -> Reading:
 def _complete(reading: Reading, files: Files) -> None:
     reading.settings = _without_replaced_sections(
         [
-            replace(part, value=part.value.strip("“”‘’"))
+            part if part.value.isascii() else replace(part, value=part.value.strip("“”‘’"))
             for setting in _with_config_files(reading, files)
             for part in (setting, *_inline_table(setting))
             if len(part.key) <= MAX_KEY_CHARACTERS

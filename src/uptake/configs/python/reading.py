@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 import tree_sitter_python
 from tree_sitter import Language, Node, Parser
 
+from uptake.configs.parse_trees import faulty_nodes
 from uptake.configs.python.command_lines import command_line_in
 from uptake.configs.python.values import MAX_ALTERNATIVES, PythonValue, source_of, values_of
 from uptake.configs.records import (
@@ -40,12 +41,22 @@ def read_python(text: str, file: str) -> Reading:
     except RecursionError as error:
         raise LimitError(TOO_DEEP) from error
     reading = script.reading
+    reading.gaps += _faults(root, text, file)
     # What is called comes before what is only imported, and classes before functions.
     programs = {program.name: program for program in reversed(reading.programs + script.imported)}
     order = list(dict.fromkeys(program.name for program in reading.programs + script.imported))
     ordered = (programs[name] for name in order)
     reading.programs = sorted(ordered, key=lambda program: program.kind is ProgramKind.FUNCTION)
     return reading
+
+
+def _faults(root: Node, text: str, file: str) -> Iterator[Gap]:
+    """The dots that stand for the rest of an excerpt are none."""
+    lines = text.split("\n")
+    for node in faulty_nodes(root):
+        if node.is_missing or source_of(node).strip(".,… \n"):
+            line = min(_line(node), len(lines))
+            yield Gap(GapKind.SYNTAX, lines[line - 1].strip()[:80], line, file)
 
 
 def _kind(name: str) -> ProgramKind:
@@ -72,8 +83,6 @@ class _Script:
     branches: int = 0
 
     def visit(self, node: Node) -> None:
-        if node.is_error and not re.fullmatch(r"[.,\s…]*", written := source_of(node)[:80]):
-            self._gap(GapKind.SYNTAX, written.split("\n")[0], node)
         if node.type == "import_from_statement":
             return self._import(node)
         if node.type == "if_statement":

@@ -38,8 +38,7 @@ def read_arguments(words: list[Text]) -> tuple[list[GivenSetting], list[Gap]]:
             values = [] if flag[2] is None else None
         elif override and (override[3] is not None or override[1] == "~") and not is_value:
             value = word[override.start(3) :] if override[3] is not None else word[:0]
-            setting = _setting(override[2], value, word, Notation.OVERRIDE)
-            settings.append(replace(setting, prefix=override[1]))
+            settings.append(_setting(override[2], value, word, Notation.OVERRIDE, override[1]))
             values = None
         elif _CALLER_ARGUMENTS.match(word.shown):
             gaps.append(Gap(GapKind.CALLER_ARGUMENTS, word.shown, line, file))
@@ -68,7 +67,9 @@ def _is_apart(word: Text) -> bool:
     return bool(re.search(r"(?:ARGS|OPTS|FLAGS|OPTIONS|OVERRIDES)\}?$", word.shown, re.IGNORECASE))
 
 
-def _setting(key: str, value: Text, word: Text, notation: Notation) -> GivenSetting:
+def _setting(
+    key: str, value: Text, word: Text, notation: Notation, prefix: str = ""
+) -> GivenSetting:
     shown = value.shown
     # Hydra has quotes of its own, inside the shell's.
     is_text = notation is Notation.OVERRIDE and len(shown) > 1 and shown[0] == shown[-1] in "'\""
@@ -78,6 +79,7 @@ def _setting(key: str, value: Text, word: Text, notation: Notation) -> GivenSett
         word.origin.line,
         word.origin.file,
         notation,
+        prefix,
         is_known=value.is_known,
         is_text=is_text,
     )

@@ -14,7 +14,7 @@ from uptake.configs.shell.trace import Run
 from uptake.configs.shell.variables import ARGUMENTS, Value
 
 _MAX_CALLS = 20
-_MAX_SEQUENCE = 100
+_MAX_SEQUENCE = 1000
 
 
 def carry_out(shell: ShellState, words: list[Text], stdin: Text | None) -> Outcome:
@@ -141,13 +141,15 @@ def _printed(
 
 def _sequence(shell: ShellState, arguments: list[Text]) -> Text | None:
     match [shell.expander().number(word) for word in arguments]:
-        case [int(first), int(last)] if last - first < _MAX_SEQUENCE:
-            return arguments[0].saying("\n".join(map(str, range(first, last + 1))))
+        case [int(first), *steps, int(last)] if last - first < _MAX_SEQUENCE:
+            numbers = range(first, last + 1, (steps[0] if steps else 1) or 1)
+            return arguments[0].saying("\n".join(map(str, numbers)))
     return None
 
 
 def _launch(shell: ShellState, launch: Launch, stdin: Text | None) -> None:
     trace = shell.trace
+    trace.exported |= shell.variables.exported
     code = stdin if launch.reads_code_from_input else launch.code
     if code or launch.script:
         child = shell.subshell(shell.variables.inherited())

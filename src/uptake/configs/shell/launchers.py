@@ -123,6 +123,10 @@ def _program(
 ) -> list[Text]:
     chars = [argument.chars for argument in arguments]
     if "--" in chars and (inner := arguments[chars.index("--") + 1 :]) and _is_start(inner[0]):
+        # Such a launcher hands its command to a shell, so `\&\&` joins two.
+        if any(later.chars in ("&&", ";") for later in inner):
+            launch.code = Text.joined(map(_quoted, inner), " ")
+            return []
         return inner
     launch.programs.insert(0, Program(kind, name, word.origin.line, word.origin.file))
     # A framework's own launcher takes the training script first.
@@ -130,6 +134,11 @@ def _program(
         return arguments
     launch.arguments = arguments
     return []
+
+
+def _quoted(word: Text) -> Text:
+    is_plain = word.chars in ("&&", ";", "|", ">") or "'" in word.chars
+    return word if is_plain else Text.joined([word.saying("'"), word, word.saying("'")])
 
 
 def _shell(words: list[Text], launch: Launch) -> None:

@@ -129,12 +129,9 @@ def _merged(variants: list[list[GivenSetting]]) -> list[GivenSetting]:
 
 def _unused(trace: Trace, code: Text) -> Iterator[list[Text]]:
     """The script's own arrays and strings of settings that nothing refers to."""
-    used = {name for source in trace.sources for name in _REFERENCE.findall(source)}
+    used = trace.exported.union(*map(_REFERENCE.findall, trace.sources))
     for name, value in trace.assigned.items():
-        words = split_words(value[0]) if len(value) == 1 else value
-        is_own = words and words[0].origin.file == code.origin.file
-        is_exported = (
-            re.search(rf"\b(?:export {name}\b|{name}=\S+ +\S)", code.chars) if is_own else 0
-        )
-        if name not in used and is_own and looks_like_a_setting(words[0]):
-            yield from [words] * (not is_exported or not trace.runs or len(value) > 1)
+        if name not in used and value and value[0].origin.file == code.origin.file:
+            words = split_words(value[0]) if len(value) == 1 else value
+            if words and looks_like_a_setting(words[0]):
+                yield words

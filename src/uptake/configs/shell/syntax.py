@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import tree_sitter_bash
 from tree_sitter import Language, Node, Parser
 
+from uptake.configs.parse_trees import faulty_nodes
 from uptake.configs.shell.quoting import end_of
 from uptake.configs.shell.text import Text
 from uptake.domain.errors import LimitError
@@ -15,11 +16,12 @@ MAX_WORDS = 100_000
 _BASH = Language(tree_sitter_bash.language())
 _NOT_ASCII = re.compile(r"[^\t\n -~]")
 _COMMENT = re.compile(r"^[ \t]*+#.*", re.MULTILINE)
-_PLACEHOLDER = re.compile(r"(?<=[= /])<[A-Za-z][\w/ -]{0,60}\w>")
-_EXPANSION = re.compile(r"(?<!\\)\$(?:\{(?!\w++\})|\(\()")
-_LAST_BACKSLASH = re.compile(r"(?<!\\)\\(?=\n[ \t]*+(?:\n|\Z)|\Z)")
-_ESCAPED_SPACE = re.compile(r"(?<!\\)\\[ \t]")
-_LEADING_BACKSLASH = re.compile(r"(?<!\\\n)^[ \t]*+\\\n", re.MULTILINE)
+_PLACEHOLDER = re.compile(r"<(?<=[= /]<)[A-Za-z][\w/ -]{0,60}\w>")
+_EXPANSION = re.compile(r"\$(?<!\\\$)(?:\{(?!\w++\})|\(\()")
+_ARITHMETIC = re.compile(r"(?:for|if|while) *+\(\((.{1,200}?)\)\)(?!\))")
+_LAST_BACKSLASH = re.compile(r"\\(?<!\\\\)(?=\n[ \t]*+(?:\n|\Z)|\Z)")
+_ESCAPED_SPACE = re.compile(r"\\(?<!\\\\)[ \t]")
+_LEADING_BACKSLASH = re.compile(r"\n(?<!\\\n)([ \t]*+\\\n)")
 _MAX_EXPANSION = 2000
 
 
@@ -51,15 +53,10 @@ class Script:
 
     def faults(self) -> Iterator[Text]:
         """The rest of the line, from each place where the grammar was not met."""
-        pending = [self.root] if self.root.has_error else []
-        while pending:
-            node = pending.pop()
-            inner = [child for child in node.children if child.has_error]
-            if node.is_error or not inner:
-                start = min(_culprit(node).start_byte, len(self.text.chars.rstrip()) - 1)
-                yield self.text[start : start + len(self.text.chars[start:][:80].split("\n")[0])]
-            else:
-                pending += reversed(inner)
+        last = len(self.text.chars.rstrip()) - 1
+        for node in faulty_nodes(self.root):
+            rest = self.text[(start := min(_culprit(node).start_byte, last)) : start + 80]
+            yield rest[: len(rest.chars.partition("\n")[0])]
 
 
 def _culprit(node: Node) -> Node:
@@ -74,8 +71,10 @@ def _simplified(chars: str) -> bytes:
     """
     chars = _NOT_ASCII.sub("_", chars)
     chars = _LAST_BACKSLASH.sub(" ", _ESCAPED_SPACE.sub("__", chars))
-    chars = _LEADING_BACKSLASH.sub(lambda found: " " * len(found[0]), chars)
+    chars = _LEADING_BACKSLASH.sub(lambda found: "\n" + " " * len(found[1]), chars)
     simple, position = bytearray(f"{chars}\n", "ascii"), 0
+    for header in _ARITHMETIC.finditer(chars):
+        simple[header.start(1) : header.end(1)] = re.sub("[^;]", "v", header[1]).encode()
     while found := _EXPANSION.search(chars, position):
         start = found.start()
         end = end_of(chars, start, start + _MAX_EXPANSION)

@@ -30,6 +30,7 @@ class Trace:
     # Settings that stand where bash expects a command.
     strays: list[list[Text]] = field(default_factory=list)
     assigned: dict[str, list[Text]] = field(default_factory=dict)
+    exported: set[str] = field(default_factory=set)
     sources: list[str] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)
     undecided_branches: int = 0
