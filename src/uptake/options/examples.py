@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
+from uptake.configs.records import MAX_KEY_CHARACTERS
+from uptake.configs.scanning import parse_config, syntax_of
 from uptake.domain.arxiv_ids import cited_ids
 from uptake.domain.code import ConfigSpan
 from uptake.domain.errors import InputError
 from uptake.domain.vocabulary import Syntax
-from uptake.options.configs import parse_config, syntax_of
-from uptake.options.configs.entries import MAX_KEY_CHARACTERS
 from uptake.options.paths import Role, role_of
 from uptake.options.words import is_infrastructure, mentions_algorithm
 

@@ -5,10 +5,10 @@ import re
 import warnings
 from itertools import accumulate
 
+from uptake.configs.scanning import parse_config, syntax_of
 from uptake.domain.code import Option, OptionKind
 from uptake.domain.errors import InputError, LimitError
 from uptake.domain.toml import TOO_DEEP
-from uptake.options.configs import parse_config, syntax_of
 
 # Python's own limits, so no file that it could run is skipped.
 MAX_BRACKETS, MAX_INDENTS = 200, 100

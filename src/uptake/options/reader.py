@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 
+from uptake.configs.scanning import parse_config, syntax_of
 from uptake.domain.code import Option, OptionKind
 from uptake.domain.errors import InputError
 from uptake.domain.vocabulary import Syntax, Tier
 from uptake.options import pieces
 from uptake.options.behaviour import behaviour_options
 from uptake.options.citations import citation_options
-from uptake.options.configs import parse_config, syntax_of
 from uptake.options.declarations import OptionAtRow, class_options, flag_options, type_alias_options
 from uptake.options.examples import too_many_blocks
 from uptake.options.nesting import source_too_deep

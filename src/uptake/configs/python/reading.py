@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 import tree_sitter_python
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Language, Node
 
-from uptake.configs.parse_trees import faulty_nodes
+from uptake.configs.parse_trees import faulty_nodes, parse_tree
 from uptake.configs.python.command_lines import command_line_in
 from uptake.configs.python.values import MAX_ALTERNATIVES, PythonValue, source_of, values_of
 from uptake.configs.records import (
@@ -33,7 +33,7 @@ _MAX_ENTRIES = 5000
 
 
 def read_python(text: str, file: str) -> Reading:
-    root = Parser(_PYTHON).parse(text.encode()).root_node
+    root = parse_tree(_PYTHON, text.encode())
     script = _Script(Reading(Syntax.PYTHON, file))
     script.constants["__name__"] = [PythonValue("__main__", is_text=True)]
     try:

@@ -23,7 +23,7 @@ _NONE = Redirections()
 
 class Shell(ShellState):
     def run_text(self, code: Text) -> Outcome:
-        self.trace.count_steps(10)
+        self.trace.count_steps(2 + len(code.chars) // 100)
         script = Script.parse(code)
         self.trace.sources.append(code.chars)
         for fault in script.faults():

@@ -5,17 +5,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import tree_sitter_bash
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Language, Node
 
-from uptake.configs.parse_trees import faulty_nodes
+from uptake.configs.parse_trees import faulty_nodes, parse_tree
 from uptake.configs.shell.quoting import end_of
 from uptake.configs.shell.text import Text
-from uptake.domain.errors import LimitError
 
-MAX_WORDS = 100_000
 _BASH = Language(tree_sitter_bash.language())
 _NOT_ASCII = re.compile(r"[^\t\n -~]")
-_COMMENT = re.compile(r"^[ \t]*+#.*", re.MULTILINE)
 _PLACEHOLDER = re.compile(r"<(?<=[= /]<)[A-Za-z][\w/ -]{0,60}\w>")
 _EXPANSION = re.compile(r"\$(?<!\\\$)(?:\{(?!\w++\})|\(\()")
 _ARITHMETIC = re.compile(r"(?:for|if|while) *+\(\((.{1,200}?)\)\)(?!\))")
@@ -32,11 +29,9 @@ class Script:
 
     @classmethod
     def parse(cls, text: Text) -> "Script":
-        if len(text.chars) > MAX_WORDS and len(_COMMENT.sub("", text.chars).split()) > MAX_WORDS:
-            raise LimitError(f"it has over {MAX_WORDS:,} words outside its comments")
         # A blank to fill in, such as <your path>, would be read as two redirections.
         chars = _PLACEHOLDER.sub(lambda found: Text(found[0], []).hidden().chars, text.chars)
-        return cls(Text(chars, text.origins), Parser(_BASH).parse(_simplified(chars)).root_node)
+        return cls(Text(chars, text.origins), parse_tree(_BASH, _simplified(chars)))
 
     def source(self, node: Node) -> Text:
         return self.text[node.start_byte : node.end_byte]

@@ -7,7 +7,7 @@ from uptake.configs.records import Gap, Program
 from uptake.configs.shell.text import Text
 from uptake.domain.errors import LimitError
 
-MAX_STEPS = 200_000
+MAX_STEPS = 60_000
 MAX_EXPANDED_CHARACTERS = 2_000_000
 
 

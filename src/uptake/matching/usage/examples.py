@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from functools import lru_cache
 
+from uptake.configs.scanning.entries import MODULE_KEY
 from uptake.domain.code import ConfigSpan
 from uptake.domain.findings import Example
 from uptake.domain.usage import Setting
@@ -11,7 +12,6 @@ from uptake.domain.vocabulary import Syntax, name_key
 from uptake.matching.usage.keys import KeyStyle, TypedKey
 from uptake.matching.usage.settings import UNSET, as_typed
 from uptake.matching.usage.trees import TreeIndex
-from uptake.options.configs.entries import MODULE_KEY
 from uptake.options.paths import Role, role_of
 from uptake.options.words import leaf, words
 

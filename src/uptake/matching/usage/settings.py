@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from uptake.configs.scanning.entries import MODULE_KEY
 from uptake.domain.code import OptionKind
 from uptake.domain.usage import Setting
 from uptake.domain.vocabulary import Tier
@@ -15,7 +16,6 @@ from uptake.matching.linking.links import LinkedOption, MethodLink, Rank, Rule
 from uptake.matching.linking.signatures import Shape, is_switch
 from uptake.matching.usage.keys import KeyStyle, TypedKey, is_called_in_python, whole_key
 from uptake.matching.usage.trees import KeyUse, TreeIndex
-from uptake.options.configs.entries import MODULE_KEY
 from uptake.options.words import SWITCH_WORDS, leaf, snake
 
 MAX_SETTINGS = 4

@@ -5,10 +5,9 @@ A value that cannot be worked out without running something keeps its `$`.
 
 import math
 import re
-from collections.abc import Iterable
 
+from uptake.configs.scanning.entries import MODULE_KEY, Entry, ParsedConfig
 from uptake.domain.errors import LimitError
-from uptake.options.configs.entries import MODULE_KEY, Entry, ParsedConfig
 
 MAX_VALUE_CHARACTERS = 4000
 MAX_EXPANDED_CHARACTERS = 2_000_000
@@ -23,17 +22,17 @@ _FLAG = re.compile(r"(--[A-Za-z][\w.-]*)(?:=(.*))?", re.DOTALL)
 _VARIABLE = re.compile(r"\$\{(\w+)(?::?[-=]([^{}]*))?\}|\$(\w+)")
 _ARITHMETIC = re.compile(r"\$\(\(([\w\s*+]+)\)\)")
 _ARGUMENTS = re.compile(r"\s*+\\?\s*+(?:--[a-z][\w.-]*+|\w++\.[\w.]++=\S*+)\s+\S")
-STATEMENT_STARTS = {"export", "local", "readonly", "declare", "then", "else", "do"}
-SEPARATORS = set("\n;|&")
+_STATEMENT_STARTS = {"export", "local", "readonly", "declare", "then", "else", "do"}
+_SEPARATORS = set("\n;|&")
 
 
 def parse_shell(text: str) -> ParsedConfig:
-    script = Script()
+    script = _Script()
     script.read(text, 1, is_argument_list=False)
     return ParsedConfig(script.entries)
 
 
-class Script:
+class _Script:
     def __init__(self) -> None:
         self.entries: list[Entry] = []
         self._variables: dict[str, str] = {}
@@ -42,13 +41,13 @@ class Script:
     def read(self, text: str, line: int, is_argument_list: bool) -> None:
         at_start, in_array, flag_is_open = not is_argument_list, False, False
         previous = ""
-        for token in self._tokens(text, line):
-            if token in SEPARATORS:
+        for token in _TOKEN.findall(text):
+            if token in _SEPARATORS:
                 at_start, flag_is_open = not (in_array or is_argument_list), False
             elif token in "()":
                 in_array, flag_is_open = token == "(" and previous.endswith("="), False
                 at_start = not in_array
-            elif not token.startswith(("#", "\\\n")) and token not in STATEMENT_STARTS:
+            elif not token.startswith(("#", "\\\n")) and token not in _STATEMENT_STARTS:
                 word = self._expand(token)
                 assignment = _ASSIGNMENT.fullmatch(word)
                 if assignment and at_start and assignment[1].isidentifier():
@@ -63,9 +62,6 @@ class Script:
                     self.read(word, line, is_argument_list=True)
             line += token.count("\n")
             previous = token
-
-    def _tokens(self, text: str, line: int) -> Iterable[str]:
-        return _TOKEN.findall(text)
 
     def _argument(self, word: str, line: int, flag_is_open: bool) -> bool:
         """Records `word`; says whether a flag is waiting for its values."""

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
+from uptake.configs.scanning.entries import Entry, ParsedConfig
 from uptake.domain.errors import InputError
-from uptake.options.configs.entries import Entry, ParsedConfig
 
 _MAX_CHARACTERS_READ_AGAIN = 2_000_000
 _CALL = re.compile(r"(?:Config|Arguments|Args)\(((?:[^()#]|#.*+|\([^()]*+\))*+)(\))?")

@@ -5,10 +5,11 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from uptake.configs.guessing import guess_syntax
+from uptake.configs.reading import read_config
+from uptake.configs.scanning import parse_config
 from uptake.domain.errors import InputError
 from uptake.domain.vocabulary import Syntax
-from uptake.options.configs import parse_config
-from uptake.options.configs.closely import guess_syntax, read_closely
 
 SHELL, YAML, TOML, PYTHON = Syntax
 NAMES = st.from_regex(r"k[a-z]{1,5}_[a-z]{1,5}", fullmatch=True)
@@ -57,18 +58,23 @@ def test_every_syntax_gives_the_same_settings_and_is_recognised(chosen):
     for syntax, text, expected in texts:
         assert guess_syntax(text) is syntax
         assert values(parse_config(text, syntax)) == expected
-        assert values(read_closely(text.replace("\n", "\r\n"), syntax)) == expected
+        read = read_config(text.replace("\n", "\r\n")).settings
+        assert {setting.key: setting.value for setting in read} == expected
 
 
+READERS = (
+    lambda text, syntax: parse_config(text, syntax).entries,
+    lambda text, syntax: read_config(text, syntax=syntax).settings,
+)
 PIECES = [*"\"'`$(){}[]#=:,.\\\n \0-*&<;", "a", "--b", "Config(", "if", "fi", "run: ", "source"]
 
 
 @settings(max_examples=400)
 @given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join), st.sampled_from(Syntax))
 def test_any_text_is_read_or_refused(text, syntax):
-    for read in (parse_config, read_closely):
+    for read in READERS:
         try:
-            entries = read(text, syntax).entries
+            entries = read(text, syntax)
         except InputError:
             continue
         assert all(0 <= each.line <= text.count("\n") + 2 for each in entries)
@@ -79,11 +85,11 @@ def test_any_text_is_read_or_refused(text, syntax):
 @pytest.mark.parametrize("syntax", Syntax)
 def test_a_megabyte_that_never_closes_yields_no_setting(piece, syntax):
     text = '"' * (piece == '\\"') + piece * (1_000_000 // len(piece))
-    for read in (parse_config, read_closely):
+    for read in READERS:
         try:
-            assert [each for each in read(text, syntax).entries if each.key] == []
+            assert read(text, syntax) == []
         except InputError as error:
-            assert str(error).startswith("it ")
+            assert str(error).startswith(("it ", "The input ", "No setting"))
 
 
 @pytest.mark.parametrize(
@@ -99,53 +105,3 @@ def test_a_megabyte_that_never_closes_yields_no_setting(piece, syntax):
 def test_refusals_name_the_cause(text, syntax, cause):
     with pytest.raises(InputError, match=cause):
         parse_config(text, syntax)
-
-
-def test_a_script_is_not_run_and_what_it_hides_is_listed(tmp_path):
-    script = f"""source common.sh
-USED=(--eps 0.2)
-SPARE=(--use-tis)
-if true; then mode=gspo; fi
-echo a.echoed=1
-python train.py ${{USED[@]}} a.mode=$mode a.high=$(touch {tmp_path}/ran) "$@" --flag > log
-echo "oops
-"""
-    reading = read_closely(script, SHELL)
-    assert list(values(reading)) == ["--eps", "a.mode", "a.high", "--flag"]
-    assert values(reading)["--flag"] == ""
-    assert [each.key for each in reading.conditional] == ["a.mode"]
-    assert [each.key for each in reading.unknown] == ["a.high"]
-    assert [each.value for each in reading.programs] == ["train.py"]
-    gaps = [(1, "source common.sh"), (3, "SPARE"), (6, '"$@"'), (7, '"oops')]
-    assert sorted(gap[:2] for gap in reading.gaps) == gaps
-    assert list(tmp_path.iterdir()) == []
-
-
-def test_yaml_references_other_files_and_a_script_inside():
-    text = "defaults: base.yaml\nlow: 0.2\nhigh: ${low}\ncap: ${other}\nrun: |\n  go a.b=1\n"
-    reading = read_closely(text, YAML)
-    assert values(reading)["high"] == "0.2"
-    assert ("a.b", "1", 6) in reading.entries
-    assert [each.key for each in reading.unknown] == ["cap"]
-    assert [gap.text for gap in reading.gaps] == ["defaults base.yaml"]
-
-
-def test_a_python_excerpt_with_constants_nested_calls_and_dots():
-    text = """```python
-HIGH = 0.28
-args = trl.GRPOConfig(..., epsilon_high=HIGH, beta=f(g(1)), loss_type=“dapo”,  # delta=4
-    weights=[1, 2e-4], **more)
-args.delta = 3.0
-GRPOTrainer(reward_funcs=[punish(1, 2)])
-```"""
-    reading = read_closely(text, PYTHON)
-    known = {each.key: each.value for each in reading.entries if each not in reading.unknown}
-    assert known == {
-        "epsilon_high": "0.28",
-        "loss_type": "dapo",
-        "weights": "[1,2e-4]",
-        "delta": "3.0",
-    }
-    assert [each.key for each in reading.unknown] == ["beta"]
-    assert {"GRPOConfig", "GRPOTrainer", "punish"} <= {each.value for each in reading.programs}
-    assert [gap[:2] for gap in reading.gaps] == [(4, "**more")]

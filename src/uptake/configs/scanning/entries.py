@@ -1,0 +1,20 @@
+"""What scanning a config gives."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+# The key of the module that a script runs with `python -m`.
+MODULE_KEY = "entrypoint"
+
+
+class Entry(NamedTuple):
+    """A flag keeps its dashes, and nested keys are joined by dots."""
+
+    key: str
+    value: str
+    line: int
+
+
+@dataclass
+class ParsedConfig:
+    entries: list[Entry] = field(default_factory=list)
