@@ -18,8 +18,9 @@ from tests.support.fake_github import FakeGitHub
 from uptake.domain.findings import Implementation, Method
 from uptake.domain.frameworks import Framework
 from uptake.domain.vocabulary import Origin, Status, Subject, Tier
+from uptake.pipeline.analysing.threads import judge_threads
 from uptake.pipeline.instance import Instance
-from uptake.pipeline.threads.sync import judge_threads, sync_threads
+from uptake.pipeline.threads.sync import sync_threads
 from uptake.settings import Settings
 from uptake.store.database import connect, open_database
 from uptake.store.facts import threads
@@ -94,7 +95,8 @@ def export(rows, methods, profiles, implementations):
         print(f"{len(rows)} threads in {len(github.requests)} requests", file=sys.stderr)
         frameworks = [Framework(name, name, name) for name in names]
         with instance.engine.begin() as connection:
-            judge_threads(connection, frameworks, methods, profiles, implementations, {})
+            found = judge_threads(connection, frameworks, methods, profiles, implementations, {})
+            threads.replace_findings(connection, found)
             return list(threads.export(connection))
 
 

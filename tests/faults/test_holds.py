@@ -15,9 +15,9 @@ from tests.support.world import (
     track_only,
     with_settings,
 )
+from uptake.changes.holds import is_too_many
 from uptake.pipeline.analysing.accepting import accept
 from uptake.pipeline.analysing.analysis import analyze
-from uptake.pipeline.analysing.holds import is_too_many
 from uptake.pipeline.code.sync import sync_code
 from uptake.pipeline.frameworks import remove_framework
 from uptake.pipeline.imports import import_papers

@@ -2,7 +2,7 @@
 
 import datetime as dt
 
-from sqlalchemy import delete, select, update
+from sqlalchemy import delete, update
 
 from tests.support.sample_findings import (
     AREAL,
@@ -16,16 +16,18 @@ from tests.support.sample_findings import (
     method,
 )
 from uptake.domain.audit import Basis, ChangeType, ModelReport, ReviewedTraits, Statement, Usage
-from uptake.domain.findings import Method
 from uptake.domain.frameworks import Framework
 from uptake.domain.threads import ThreadFinding
 from uptake.pipeline.analysing.audit import judge_audit
 from uptake.pipeline.analysing.failures import judge_failures
 from uptake.sources.arxiv.html import parse_page
 from uptake.store.facts import audit as facts
+from uptake.store.findings.audit import save_audit
+from uptake.store.findings.failures import save_failures
+from uptake.store.findings.implementations import load_findings
 from uptake.store.operating.source_states import record_success
 from uptake.store.rows import as_row, insert_all
-from uptake.store.tables.findings import FrameworkRow, ImplementationRow, MethodRow
+from uptake.store.tables.findings import FrameworkRow, ImplementationRow
 from uptake.store.tables.threads import ThreadFindingRow
 
 FRAMEWORKS = [
@@ -94,10 +96,9 @@ def add_threads(engine, repositories=(VERL, TRL, AREAL)):
 def rejudge(engine):
     """The audit's part of an analysis. A whole one would erase the sample's other findings."""
     with engine.begin() as connection:
-        rows = connection.execute(select(MethodRow.__table__)).mappings()
-        methods = [Method(**row) for row in rows]
-        judge_failures(connection, methods)
-        judge_audit(connection, FRAMEWORKS, methods)
+        findings = load_findings(connection, [])
+        save_failures(connection, judge_failures(connection, findings.methods))
+        save_audit(connection, judge_audit(connection, FRAMEWORKS, findings))
         finish_analysis(connection)
 
 

@@ -1,8 +1,12 @@
 """What the audit counts: pool papers, their landings, their traits and what model reports state."""
 
 import datetime as dt
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
+
+from uptake.domain.findings import Implementation, Method
+from uptake.domain.vocabulary import IN_THE_CODE, Subject, Tier
 
 LARGE_POLICY_BILLIONS = 30
 WIDELY_INCLUDED = 3
@@ -30,6 +34,21 @@ class Landing:
     is_default: bool = False
 
 
+def landings_by_paper(
+    methods: Iterable[Method], implementations: Iterable[Implementation]
+) -> dict[str, list[Landing]]:
+    """Those of its RL methods."""
+    papers = {m.slug: m.arxiv_id for m in methods if m.arxiv_id and m.subject is Subject.RL}
+    landings: dict[str, list[Landing]] = {}
+    for found in implementations:
+        if found.method in papers:
+            is_default = found.tier is Tier.DEFAULT and found.status in IN_THE_CODE
+            when = found.date, found.date_is_upper_bound
+            landing = Landing(found.framework, found.method, *when, found.by_author, is_default)
+            landings.setdefault(papers[found.method], []).append(landing)
+    return landings
+
+
 @dataclass(frozen=True, slots=True)
 class PoolPaper:
     """`landings` has one per framework, the earliest first."""
@@ -39,6 +58,7 @@ class PoolPaper:
     is_general: bool = True
     component: str | None = None
     landings: tuple[Landing, ...] = ()
+    label_is_imported: bool = False
 
     def lag(self, landing: Landing) -> int:
         """In days. Code that came before its paper kept no reader waiting, so its lag is 0."""
@@ -155,3 +175,15 @@ class ModelReport:
     basis: Basis
     statements: tuple[Statement, ...]
     credit: str | None = None
+
+
+# When each was last read to the end, by source and scope.
+SourceDates = dict[tuple[str, str], dt.date | None]
+
+
+@dataclass(frozen=True)
+class AuditFindings:
+    pool: list[PoolPaper]
+    coverage: SourceDates
+    traits: list[Traits]
+    reports: list[ModelReport]

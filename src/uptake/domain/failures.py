@@ -1,6 +1,6 @@
 """The ways in which an RL run goes wrong."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from urllib.parse import urlencode
@@ -39,6 +39,17 @@ class ClaimBasis(StrEnum):
 
     CATALOG = "catalog"
     ABSTRACT = "abstract"
+
+
+@dataclass(frozen=True)
+class FailureFindings:
+    """`claims` are by method and failure. `read` has the failures that each changed paper names."""
+
+    failures: Sequence[Failure]
+    claims: Mapping[tuple[str, str], ClaimBasis]
+    digests: Mapping[str, str]
+    read: Mapping[str, Sequence[str]]
+    outdated: Sequence[str]
 
 
 def report_url(repository: str, failure_title: str) -> str:

@@ -1,8 +1,8 @@
 """What an analysis concludes. All of it can be recomputed from facts and the catalog."""
 
 import datetime as dt
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from uptake.domain.code import Release
@@ -201,6 +201,10 @@ class FrameworkCopy:
     unread_files: tuple[SkippedFile, ...] = ()
 
 
+_OF_A_METHOD = ("implementations", "release_states", "fixes", "pulls", "corrections")
+_OF_A_FRAMEWORK = (*_OF_A_METHOD, "mentions", "review_items")
+
+
 @dataclass
 class Findings:
     """`keys` has a method's slug, a `name_key` that leads to it, and the kind of that key."""
@@ -216,3 +220,38 @@ class Findings:
     review_items: list[ReviewItem] = field(default_factory=list)
     corrections: list[Correction] = field(default_factory=list)
     slugs: dict[str, SlugRecord] = field(default_factory=dict)
+
+    @property
+    def slugs_in_use(self) -> set[str]:
+        return {record.method for part in _OF_A_METHOD for record in getattr(self, part)}
+
+    def only(self, names: Collection[str]) -> "Findings":
+        """What was found in those frameworks, without the methods."""
+        parts = {
+            part: [record for record in getattr(self, part) if record.framework in names]
+            for part in _OF_A_FRAMEWORK
+        }
+        copies = [copy for copy in self.frameworks if copy.framework.name in names]
+        return replace(Findings(copies), **parts)  # type: ignore[arg-type]
+
+    def with_frameworks_of(self, other: "Findings") -> "Findings":
+        """What `other` has of a framework takes the place of all that is here."""
+        theirs = {copy.framework.name: copy for copy in other.frameworks}
+        ours = self.only({copy.framework.name for copy in self.frameworks} - theirs.keys())
+        parts = {part: getattr(ours, part) + getattr(other, part) for part in _OF_A_FRAMEWORK}
+        copies = [theirs.get(copy.framework.name, copy) for copy in self.frameworks]
+        return replace(self, frameworks=copies, **parts)
+
+    def renamed(self, slugs: Mapping[str, str]) -> "Findings":
+        """Where two methods have become one in a framework, the records of one stand for it."""
+        parts = {}
+        for part in _OF_A_METHOD:
+            records = [record for record in getattr(self, part) if record.method in slugs]
+            ranked = sorted(records, key=lambda r: (slugs[r.method] == r.method, r.method))
+            standing = {(r.framework, slugs[r.method]): r.method for r in ranked}
+            parts[part] = [
+                record if slug == record.method else replace(record, method=slug)
+                for record in records
+                if standing[record.framework, (slug := slugs[record.method])] == record.method
+            ]
+        return replace(self, **parts)  # type: ignore[arg-type]

@@ -1,7 +1,7 @@
 """Pull-request heads as git shows them, and the methods that they add."""
 
 import datetime as dt
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -98,3 +98,32 @@ class JudgedPull(PullFinding):
     tried_against: str | None = None
     tried_as_of: dt.date | None = None
     merge_problem: str | None = None
+
+    @classmethod
+    def of(cls, finding: PullFinding, head: PullHead) -> "JudgedPull":
+        own = (getattr(finding, field.name) for field in fields(PullFinding))
+        shown = (
+            "head",
+            "author",
+            "started",
+            "updated",
+            "commits",
+            "files",
+            "additions",
+            "deletions",
+        )
+        return cls(*own, *(getattr(head, name) for name in shown))
+
+
+@dataclass(frozen=True, slots=True)
+class PullCoverage:
+    """How far a repository's heads were read: `heads` in all, and how many of each `HeadStatus`."""
+
+    repository: str
+    framework: str
+    as_of: dt.date
+    heads: int
+    read: int = 0
+    merged: int = 0
+    too_large: int = 0
+    unreadable: int = 0

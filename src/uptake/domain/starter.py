@@ -2,10 +2,10 @@
 
 import datetime as dt
 from dataclasses import dataclass, field
-from typing import Any
 
 from uptake.domain.code import Release
 from uptake.domain.findings import (
+    Findings,
     Implementation,
     Mention,
     ReleaseState,
@@ -15,6 +15,7 @@ from uptake.domain.findings import (
 )
 from uptake.domain.fixes import FixCommit
 from uptake.domain.papers import PaperProfile
+from uptake.domain.pulls import JudgedPull, PullCoverage
 from uptake.domain.rules import ContributionRules
 from uptake.domain.schema_packs import SchemaPack
 
@@ -34,8 +35,6 @@ class StarterPaper:
 
 @dataclass(frozen=True)
 class StarterFramework:
-    """`pulls` and `pull_coverage` are rows of the tables `pull_findings` and `pull_coverage`."""
-
     as_of: dt.date
     head: str
     releases: tuple[Release, ...]
@@ -46,8 +45,8 @@ class StarterFramework:
     mentions: list[Mention]
     review_items: list[ReviewItem]
     rules: ContributionRules | None
-    pulls: list[dict[str, Any]]
-    pull_coverage: list[dict[str, Any]]
+    pulls: list[JudgedPull]
+    pull_coverage: list[PullCoverage]
 
 
 @dataclass(frozen=True)
@@ -66,3 +65,15 @@ class Starter:
     @property
     def newest_paper(self) -> dt.date:
         return max(each.profile.submitted for each in self.papers)
+
+
+@dataclass(frozen=True)
+class StarterShare:
+    """What an analysis owes to the starter. `parts` has dates by source and scope.
+
+    `blind_spots` are the methods that it did not know, and `own` is what was found without it.
+    """
+
+    parts: dict[tuple[str, str], dt.date]
+    blind_spots: set[str]
+    own: Findings

@@ -15,7 +15,12 @@ from uptake.pipeline.code.schemas import sync_schemas
 from uptake.pipeline.code.sync import NO_RELEASES, sync_code
 from uptake.pipeline.frameworks import tracked_frameworks
 from uptake.pipeline.instance import Instance
-from uptake.pipeline.operating.faults import one_line, recording_failure, stops_everything
+from uptake.pipeline.operating.faults import (
+    SyncFailure,
+    one_line,
+    recording_failure,
+    stops_everything,
+)
 from uptake.pipeline.operating.locks import holding_syncs
 from uptake.pipeline.papers.fulltext import sync_fulltext
 from uptake.pipeline.papers.sync import sync_papers
@@ -26,47 +31,51 @@ from uptake.pipeline.tracked import find_framework
 from uptake.store.operating.source_states import ANALYSIS
 from uptake.store.operating.sync_attempts import record_end, record_start
 
-Step = Callable[[Instance, Sequence[Framework]], list[str]]
+Step = Callable[[Instance, Sequence[Framework]], list[SyncFailure]]
 _log = logging.getLogger(__name__)
 
 
-def _code(instance: Instance, frameworks: Sequence[Framework]) -> list[str]:
+def _code(instance: Instance, frameworks: Sequence[Framework]) -> list[SyncFailure]:
     patterns: dict[str, str | None] = {}
     for framework in frameworks:
         patterns[framework.name] = framework.release_tags
         patterns |= dict.fromkeys(framework.recipe_repositories, NO_RELEASES)
     failures = sync_code(instance, patterns)
     # Where the code failed the next steps would too, and record a symptom over the cause.
-    read = [each for each in frameworks if each.name not in _subjects(failures)]
+    failed = {failure.repository for failure in failures}
+    read = [framework for framework in frameworks if framework.name not in failed]
     for step in (sync_patches, sync_rules, sync_schemas, sync_anchors):
         failures += step(instance, read)
     return failures
 
 
-def _pulls(instance: Instance, frameworks: Sequence[Framework]) -> list[str]:
+def _pulls(instance: Instance, frameworks: Sequence[Framework]) -> list[SyncFailure]:
     unread = with_unread_code(instance, frameworks)
     with locking(instance, "code", unread):
         failures = _code(instance, unread)
     return failures + sync_pulls(instance, frameworks)
 
 
-def _papers(instance: Instance, _frameworks: Sequence[Framework]) -> list[str]:
-    failures: list[str] = []
-    with _listing_failure(failures, "arXiv"):
+def _papers(instance: Instance, _frameworks: Sequence[Framework]) -> list[SyncFailure]:
+    try:
         sync_papers(instance, wanted_papers(instance))
-    return failures
+    except SourceError as error:
+        return [SyncFailure(f"arXiv: {error}")]
+    return []
 
 
-def _threads(instance: Instance, frameworks: Sequence[Framework]) -> list[str]:
-    failures: list[str] = []
+def _threads(instance: Instance, frameworks: Sequence[Framework]) -> list[SyncFailure]:
+    failures = []
     for repository in (name for framework in frameworks for name in framework.repositories):
-        with _listing_failure(failures, repository):
+        try:
             sync_threads(instance, repository)
+        except SourceError as error:
+            failures.append(SyncFailure(str(error), repository))
     return failures
 
 
-def _fulltext(instance: Instance, _frameworks: Sequence[Framework]) -> list[str]:
-    return sync_fulltext(instance)
+def _fulltext(instance: Instance, _frameworks: Sequence[Framework]) -> list[SyncFailure]:
+    return [SyncFailure(message) for message in sync_fulltext(instance)]
 
 
 _STEPS: dict[str, Step] = {
@@ -115,15 +124,15 @@ def sync_source(instance: Instance, source: str, frameworks: Sequence[Framework]
     with instance.engine.begin() as connection:
         record_start(connection, source, scopes)
     everything = [scope for each in scopes.values() for scope in each]
-    failures: list[str] = []
+    failures: list[SyncFailure] = []
     with _carrying_on(instance, failures), recording_failure(instance, source, everything):
         failures += _STEPS[source](instance, frameworks)
     # After each source, so that a long harvest does not hold back what is already known.
-    unanalysed: list[str] = []
+    unanalysed: list[SyncFailure] = []
     with _carrying_on(instance, unanalysed):
         analyze(instance, only_if_changed=True)
     # A failure that names no repository counts against all.
-    subjects = _subjects(failures)
+    subjects = {failure.repository for failure in failures}
     failed = subjects if subjects <= set(everything) else set(everything)
     succeeded = {name: failed.isdisjoint(each) for name, each in scopes.items()}
     with instance.engine.begin() as connection:
@@ -131,13 +140,8 @@ def sync_source(instance: Instance, source: str, frameworks: Sequence[Framework]
     return [f"{source}: {e}" for e in failures] + [f"{ANALYSIS}: {e}" for e in unanalysed]
 
 
-def _subjects(failures: Sequence[str]) -> set[str]:
-    """A step begins each failure with its repository."""
-    return {failure.partition(": ")[0] for failure in failures}
-
-
 @contextmanager
-def _carrying_on(instance: Instance, failures: list[str]) -> Iterator[None]:
+def _carrying_on(instance: Instance, failures: list[SyncFailure]) -> Iterator[None]:
     """Adds any error to `failures`, unless the next source would meet it too."""
     try:
         yield
@@ -146,13 +150,4 @@ def _carrying_on(instance: Instance, failures: list[str]) -> Iterator[None]:
             raise
         if not isinstance(error, UptakeError | OSError):
             _log.exception("A fault in Uptake")
-        failures.append(one_line(instance, error))
-
-
-@contextmanager
-def _listing_failure(failures: list[str], subject: str) -> Iterator[None]:
-    """For a step that has recorded its own failure."""
-    try:
-        yield
-    except SourceError as error:
-        failures.append(f"{subject}: {error}")
+        failures.append(SyncFailure(one_line(instance, error)))

@@ -11,6 +11,7 @@ from uptake.domain.vocabulary import Origin, Subject
 from uptake.pipeline.analysing.failures import judge_failures
 from uptake.pipeline.papers.reading import read_papers
 from uptake.store.facts.papers import save_papers
+from uptake.store.findings.failures import save_failures
 from uptake.store.tables.failures import FailureRow, MethodFailureRow, PaperFailureRow
 from uptake.store.tables.papers import PaperRow
 
@@ -33,15 +34,15 @@ def test_claims_come_from_the_catalog_or_the_abstract_and_follow_revisions(insta
     read_papers(instance, ())
 
     with instance.engine.begin() as connection:
-        judge_failures(connection, [whole, part])
-        judge_failures(connection, [whole, part])
+        save_failures(connection, judge_failures(connection, [whole, part]))
+        save_failures(connection, judge_failures(connection, [whole, part]))
         assert len(connection.execute(select(FailureRow)).all()) == 22
         assert set(connection.execute(select(MethodFailureRow))) == {
             ("entropy_collapse", "x", "abstract"),
             ("length_bias", "x", "catalog"),
         }
         connection.execute(update(PaperRow).values(abstract=f"{POOL} reward hacking."))
-        judge_failures(connection, [])
+        save_failures(connection, judge_failures(connection, []))
         assert connection.execute(select(PaperFailureRow)).all() == [
             ("reward_hacking", "2505.00001")
         ]

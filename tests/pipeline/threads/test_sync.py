@@ -13,7 +13,8 @@ from uptake.domain.errors import SourceError
 from uptake.domain.findings import Method
 from uptake.domain.frameworks import Framework
 from uptake.domain.vocabulary import Origin, Subject
-from uptake.pipeline.threads.sync import judge_threads, sync_threads
+from uptake.pipeline.analysing.threads import judge_threads
+from uptake.pipeline.threads.sync import sync_threads
 from uptake.store.facts import threads
 from uptake.store.operating import source_states
 from uptake.store.tables.sources import SourceStateRow
@@ -63,7 +64,10 @@ def revision(engine):
 
 def judged(engine, merged=()):
     with engine.begin() as connection:
-        judge_threads(connection, [Framework(NAME, "rl", "RL")], METHODS, [], [], {NAME: merged})
+        found = judge_threads(
+            connection, [Framework(NAME, "rl", "RL")], METHODS, [], [], {NAME: merged}
+        )
+        threads.replace_findings(connection, found)
         return {row["number"]: row for row in threads.export(connection)}
 
 

@@ -1,19 +1,27 @@
 """Recompute the findings that the audit reads."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, Engine
 
 from uptake.audit.pool import Pool
 from uptake.audit.reports import LARGE_MODEL_BILLIONS, MethodNames, ReportReader
 from uptake.audit.sample import matched_sample
 from uptake.audit.traits import READER_VERSION, paper_traits, read_full_text
-from uptake.domain.audit import Basis, ModelReport, TextReading, Traits
-from uptake.domain.findings import Method
+from uptake.domain.audit import (
+    AuditFindings,
+    Basis,
+    ModelReport,
+    PoolPaper,
+    Traits,
+    landings_by_paper,
+)
+from uptake.domain.findings import Findings, Method
 from uptake.domain.frameworks import Framework
 from uptake.domain.papers import Paper
-from uptake.domain.vocabulary import Origin, Subject
+from uptake.domain.starter import StarterPaper
+from uptake.domain.vocabulary import Origin, PaperKind, Subject
 from uptake.store.facts import audit as facts
 from uptake.store.facts.papers import load_papers
 from uptake.store.findings import audit as store
@@ -25,15 +33,30 @@ def audit_revision(connection: Connection, frameworks: Sequence[Framework]) -> s
     return repr((READER_VERSION, coverage, facts.facts_revision(connection)))
 
 
+def read_full_texts(engine: Engine) -> None:
+    """Each is read once, as papers are."""
+    with engine.connect() as connection:
+        unread = facts.unread_texts(connection, READER_VERSION)
+    for arxiv_id in unread:
+        with engine.begin() as connection:
+            if text := facts.load_full_text(connection, arxiv_id):
+                facts.save_reading(connection, arxiv_id, read_full_text(text), READER_VERSION)
+
+
 def judge_audit(
-    connection: Connection, frameworks: Sequence[Framework], methods: Sequence[Method]
-) -> None:
-    """Call it once the matcher's findings are saved."""
-    store.replace_pool(connection)
-    store.replace_coverage(connection, store.current_coverage(connection, frameworks))
-    landings = store.load_landings(connection)
-    pool = Pool.of(store.load_pool(connection), landings)
-    readings, reviewed = _readings(connection), facts.load_reviewed_traits(connection)
+    connection: Connection,
+    frameworks: Sequence[Framework],
+    findings: Findings,
+    starter_papers: Sequence[StarterPaper] = (),
+) -> AuditFindings:
+    methods, landings = (
+        findings.methods,
+        landings_by_paper(findings.methods, findings.implementations),
+    )
+    lent = (_pool_paper(paper) for paper in starter_papers if paper.profile.in_pool)
+    in_pool = {paper.arxiv_id: paper for paper in (*lent, *store.own_pool(connection))}
+    pool = Pool.of(in_pool.values(), landings)
+    readings, reviewed = facts.load_readings(connection), facts.load_reviewed_traits(connection)
     labelled = facts.labelled_reports(connection)
     general = {paper.arxiv_id for paper in pool.general}
     papers = load_papers(connection, {*general, *landings, *readings, *reviewed, *labelled})
@@ -59,14 +82,16 @@ def judge_audit(
     ]
     imported = dict(_imported_reports(connection, methods))
     read = _read_reports(connection, [p for p in large if p.arxiv_id not in imported], notable)
-    store.replace_readings(connection, known, [*imported.values(), *read])
+    coverage = store.current_coverage(connection, frameworks)
+    return AuditFindings(pool.screened, coverage, known, [*imported.values(), *read])
 
 
-def _readings(connection: Connection) -> Mapping[str, TextReading]:
-    for arxiv_id in facts.unread_texts(connection, READER_VERSION):
-        if text := facts.load_full_text(connection, arxiv_id):
-            facts.save_reading(connection, arxiv_id, read_full_text(text), READER_VERSION)
-    return facts.load_readings(connection)
+def _pool_paper(paper: StarterPaper) -> PoolPaper:
+    profile, is_imported = paper.profile, paper.label_is_imported
+    is_general = profile.kind is PaperKind.GENERAL_METHOD
+    return PoolPaper(
+        profile.arxiv_id, profile.submitted, is_general, paper.component, (), is_imported
+    )
 
 
 def _imported_reports(

@@ -1,50 +1,35 @@
 """Work out which papers and methods speak of each failure."""
 
 import hashlib
-from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 
 from sqlalchemy import Connection
 
 from uptake.catalog.failures import load_failures
 from uptake.domain.digests import digest_of
-from uptake.domain.failures import ClaimBasis
+from uptake.domain.failures import FailureFindings
 from uptake.domain.findings import Method
+from uptake.domain.starter import StarterPaper
 from uptake.names.failures import MATCHER_VERSION, failure_terms
+from uptake.papers.failure_claims import failure_claims
 from uptake.store.findings import failures as store
 
 
-def judge_failures(connection: Connection, methods: Sequence[Method]) -> None:
-    """Replace the failure findings. Call it once the pool is up to date."""
+def judge_failures(
+    connection: Connection, methods: Sequence[Method], starter_papers: Sequence[StarterPaper] = ()
+) -> FailureFindings:
+    """Reads only the papers that have changed."""
     failures = load_failures().failures
-    store.replace_catalog(connection, failures)
-    _read_changed_papers(connection, {each.arxiv_id for each in methods if each.arxiv_id})
-
-    named = store.failures_by_paper(connection)
-    whole = [each for each in methods if each.arxiv_id and not each.part_of]
-    methods_in = Counter(each.arxiv_id for each in whole)
-    # An abstract that covers several methods does not say which of them helps with what.
-    claims = {
-        (each.slug, failure): ClaimBasis.ABSTRACT
-        for each in whole
-        if methods_in[each.arxiv_id] == 1
-        for failure in named.get(each.arxiv_id or "", ())
-    }
-    known = {failure.slug for failure in failures}
-    for each in methods:
-        claims |= {(each.slug, slug): ClaimBasis.CATALOG for slug in each.failures if slug in known}
-    store.replace_claims(connection, claims)
-
-
-def _read_changed_papers(connection: Connection, sources: Collection[str]) -> None:
-    terms = [(failure.slug, failure.terms) for failure in load_failures().failures]
-    rules = digest_of(MATCHER_VERSION, terms)
-    before = store.reading_digests(connection)
-    digests, named = {}, {}
+    rules = digest_of(MATCHER_VERSION, [(failure.slug, failure.terms) for failure in failures])
+    before, sources = store.reading_digests(connection), {m.arxiv_id for m in methods if m.arxiv_id}
+    digests, read = {}, {}
     for arxiv_id, text in store.paper_texts(connection, sources):
         digests[arxiv_id] = hashlib.sha256((rules + text).encode()).hexdigest()[:16]
         if digests[arxiv_id] != before.get(arxiv_id):
-            named[arxiv_id] = failure_terms(text)
+            read[arxiv_id] = failure_terms(text)
+    stored = store.failures_by_paper(connection)
+    named: dict[str, Sequence[str]] = {p.profile.arxiv_id: p.failures for p in starter_papers}
+    named |= {paper: read.get(paper, stored.get(paper, ())) for paper in digests}
+    claims = failure_claims(methods, named, {failure.slug for failure in failures})
     outdated = [paper for paper in before if before[paper] != digests.get(paper)]
-    store.forget_readings(connection, outdated)
-    store.add_readings(connection, digests, named)
+    return FailureFindings(failures, claims, digests, read, outdated)

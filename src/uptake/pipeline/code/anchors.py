@@ -10,16 +10,16 @@ from uptake.objective.anchors import fingerprint_of
 from uptake.objective.coverage import covered_tags
 from uptake.pipeline.code.sync import SOURCE
 from uptake.pipeline.instance import Instance
-from uptake.pipeline.operating.faults import noting_failure
+from uptake.pipeline.operating.faults import SyncFailure, noting_failure
 from uptake.sources.git_copies import last_copy
 from uptake.sources.trees import commit_trees
 from uptake.store.facts.anchors import load_fingerprints, replace_fingerprints
 from uptake.store.facts.code import load_releases, synced_head
 
 
-def sync_anchors(instance: Instance, frameworks: Sequence[Framework]) -> list[str]:
+def sync_anchors(instance: Instance, frameworks: Sequence[Framework]) -> list[SyncFailure]:
     """Follows `sync_code`, and fetches nothing. Returns the failures."""
-    failures: list[str] = []
+    failures: list[SyncFailure] = []
     files = profile_files(load_catalog(instance.settings.operator_catalog).profile_files)
     for framework in frameworks:
         if path := files.get(framework.name.casefold()):

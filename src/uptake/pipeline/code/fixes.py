@@ -13,16 +13,16 @@ from uptake.pipeline.analysing.memory import no_collection
 from uptake.pipeline.code.fixes_reading import read_patches
 from uptake.pipeline.code.sync import SOURCE
 from uptake.pipeline.instance import Instance
-from uptake.pipeline.operating.faults import noting_failure
+from uptake.pipeline.operating.faults import SyncFailure, noting_failure
 from uptake.sources.git_copies import last_copy
 from uptake.store.facts import fixes as store
 from uptake.store.facts.code import load_facts, repository_states
 
 
-def sync_patches(instance: Instance, frameworks: Sequence[Framework]) -> list[str]:
+def sync_patches(instance: Instance, frameworks: Sequence[Framework]) -> list[SyncFailure]:
     """Follows `sync_code`, and fetches nothing. Returns the failures."""
     work = _outdated(instance, frameworks)
-    failures: list[str] = []
+    failures: list[SyncFailure] = []
     for done, (framework, name, content) in enumerate(work):
         instance.progress.update("Reading fixes", done, len(work))
         with noting_failure(instance, failures, SOURCE, name):

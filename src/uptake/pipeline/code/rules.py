@@ -1,16 +1,13 @@
-"""Read the files that hold contribution rules, and find the rules in those that are stored."""
+"""Read the files that hold contribution rules."""
 
 from collections.abc import Sequence
 
-from sqlalchemy import Connection
-
 from uptake.contributing.documents import is_worth_keeping, kind_of
-from uptake.contributing.reader import contribution_rules
 from uptake.domain.errors import SourceError
-from uptake.domain.findings import Findings
 from uptake.domain.frameworks import Framework
 from uptake.domain.rules import RuleFile, RuleFiles
 from uptake.pipeline.instance import Instance
+from uptake.pipeline.operating.faults import SyncFailure
 from uptake.sources.git import Git
 from uptake.sources.git_copies import last_copy
 from uptake.sources.git_objects import read_blobs, read_tree
@@ -20,7 +17,7 @@ from uptake.store.facts import rules as store
 READER_VERSION = 1
 
 
-def sync_rules(instance: Instance, frameworks: Sequence[Framework]) -> list[str]:
+def sync_rules(instance: Instance, frameworks: Sequence[Framework]) -> list[SyncFailure]:
     """Reads the commit that `sync_code` reached, and fetches nothing. Returns the failures."""
     failures = []
     for name in (framework.name for framework in frameworks):
@@ -32,7 +29,7 @@ def sync_rules(instance: Instance, frameworks: Sequence[Framework]) -> list[str]
             copy = last_copy(instance.settings.git_url, instance.settings.clones, name)
             found = read_rule_files(copy.git, head)
         except SourceError as error:
-            failures.append(f"{name}: its contribution rules were not read: {error}")
+            failures.append(SyncFailure(f"its contribution rules were not read: {error}", name))
             continue
         with instance.engine.begin() as connection:
             store.save_rule_files(connection, name, READER_VERSION, found)
@@ -51,14 +48,3 @@ def read_rule_files(git: Git, head: str) -> RuleFiles:
         if is_worth_keeping(path, text or ""):
             files.append(RuleFile(path, kind, text))
     return RuleFiles(head, tuple(files))
-
-
-def judge_rules(connection: Connection, findings: Findings) -> None:
-    """Replaces the rules of every framework whose code has been read."""
-    stored = store.load_rule_files(connection)
-    rules = [
-        contribution_rules(name, copy.as_of, stored[name], findings.implementations)
-        for copy in findings.frameworks
-        if (name := copy.framework.name) in stored and copy.as_of
-    ]
-    store.save_rules(connection, rules)

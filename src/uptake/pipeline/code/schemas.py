@@ -13,7 +13,7 @@ from uptake.domain.schema_packs import SchemaPack
 from uptake.pipeline.code.sync import SOURCE
 from uptake.pipeline.code.workers import in_processes
 from uptake.pipeline.instance import Instance
-from uptake.pipeline.operating.faults import noting_failure
+from uptake.pipeline.operating.faults import SyncFailure, noting_failure
 from uptake.schema.reader import SCHEMA_VERSION, SchemaReader
 from uptake.sources.git import Git
 from uptake.sources.git_copies import last_copy
@@ -37,9 +37,9 @@ class _Reading:
     content: str
 
 
-def sync_schemas(instance: Instance, frameworks: Sequence[Framework]) -> list[str]:
+def sync_schemas(instance: Instance, frameworks: Sequence[Framework]) -> list[SyncFailure]:
     """Follows `sync_code`, and fetches nothing. Returns the failures."""
-    failures: list[str] = []
+    failures: list[SyncFailure] = []
     work: list[_Reading] = []
     for framework in frameworks:
         with noting_failure(instance, failures, SOURCE, framework.name):

@@ -19,7 +19,7 @@ from uptake.pipeline.code.reading import (
 )
 from uptake.pipeline.code.workers import in_processes
 from uptake.pipeline.instance import Instance
-from uptake.pipeline.operating.faults import noting_failure
+from uptake.pipeline.operating.faults import SyncFailure, noting_failure
 from uptake.sources.git import Git
 from uptake.sources.git_copies import fresh_copy
 from uptake.sources.git_objects import MISSING, Tag, first_parents, head_commit, read_blobs
@@ -48,12 +48,12 @@ class _Target:
 
 
 @no_collection()
-def sync_code(instance: Instance, repositories: Mapping[str, str | None]) -> list[str]:
+def sync_code(instance: Instance, repositories: Mapping[str, str | None]) -> list[SyncFailure]:
     """Reads what is new in each repository, given with the pattern of its release tags.
 
     Returns the failures. A repository that fails keeps its facts, and the others finish.
     """
-    failures: list[str] = []
+    failures: list[SyncFailure] = []
     work = []
     for done, (name, pattern) in enumerate(repositories.items(), 1):
         with noting_failure(instance, failures, SOURCE, name):

@@ -5,6 +5,7 @@ import logging
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 
 from sqlalchemy.exc import DBAPIError, OperationalError
 
@@ -17,6 +18,15 @@ from uptake.store.operating.write_guards import unguarded
 _MAX_CHARACTERS = 1000
 _REPEAT_AFTER_SECONDS = 3600
 _log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class SyncFailure:
+    message: str
+    repository: str | None = None
+
+    def __str__(self) -> str:
+        return f"{self.repository}: {self.message}" if self.repository else self.message
 
 
 def stops_everything(error: BaseException) -> bool:
@@ -54,13 +64,13 @@ def recording_failure(
 
 @contextmanager
 def noting_failure(
-    instance: Instance, failures: list[str], source: str, repository: str
+    instance: Instance, failures: list[SyncFailure], source: str, repository: str
 ) -> Iterator[None]:
     """Records a repository's failure and adds it to `failures`, so that the others can finish."""
     try:
         yield
     except SourceError as error:
-        failures.append(f"{repository}: {error}")
+        failures.append(SyncFailure(str(error), repository))
         with instance.engine.begin() as connection:
             record_failure(connection, source, str(error), repository)
 

@@ -10,7 +10,7 @@ from uptake.domain.pulls import HeadStatus, PullHead, TrialMerge
 from uptake.domain.vocabulary import Mergeability
 from uptake.pipeline.analysing.analysis import analyze
 from uptake.pipeline.instance import Instance
-from uptake.pipeline.operating.faults import noting_failure
+from uptake.pipeline.operating.faults import SyncFailure, noting_failure
 from uptake.pipeline.pulls.reading import READER_VERSION, HeadReader
 from uptake.sources import git_pulls
 from uptake.sources.git import Git
@@ -44,9 +44,9 @@ class _Branch:
     as_of: dt.date
 
 
-def sync_pulls(instance: Instance, frameworks: Sequence[Framework]) -> list[str]:
+def sync_pulls(instance: Instance, frameworks: Sequence[Framework]) -> list[SyncFailure]:
     """Returns the failures. A repository that fails keeps its facts, and the others finish."""
-    failures: list[str] = []
+    failures: list[SyncFailure] = []
     branches = {}
     for name in (name for framework in frameworks for name in framework.repositories):
         with noting_failure(instance, failures, SOURCE, name):

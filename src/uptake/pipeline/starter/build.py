@@ -65,13 +65,13 @@ def build_starter(instance: Instance, path: Path | None = None) -> Built:
 
 def _collect(connection: Connection, catalog: Catalog) -> Starter:
     sources = store.method_sources(connection)
-    read = {each.name: store.load_framework(connection, each.name) for each in catalog.frameworks}
-    frameworks = {name: _without_prose(found) for name, found in read.items() if found}
+    read = store.load_frameworks(connection, catalog.frameworks)
+    frameworks = {name: _without_prose(found) for name, found in read.items()}
     titled, referred_to = set(), set(sources.values())
     for found in frameworks.values():
         titled |= {sources[each.method] for each in found.implementations}
         titled |= {sources[each.method] for each in found.release_states}
-        titled |= {sources[each["method"]] for each in found.pulls}
+        titled |= {sources[each.method] for each in found.pulls}
         referred_to |= {each.arxiv_id for each in found.mentions}
         referred_to |= {arxiv_id for each in found.review_items for arxiv_id in each.candidates}
     papers = store.load_papers(connection)
@@ -126,7 +126,7 @@ def _without_prose(found: StarterFramework) -> StarterFramework:
     return replace(
         found,
         fixes=[replace(each, title="") for each in found.fixes],
-        pulls=[dict(each, title="", author="", merge_problem=None) for each in found.pulls],
+        pulls=[replace(each, title="", author="", merge_problem=None) for each in found.pulls],
         rules=rules,
     )
 
@@ -137,7 +137,7 @@ def _warnings(connection: Connection, starter: Starter, catalog: Catalog) -> Ite
         if (found := starter.frameworks.get(framework.name)) is None:
             yield f"{framework.title} is left out: its code has not been read."
             continue
-        if not any(each["heads"] for each in found.pull_coverage):
+        if not any(each.heads for each in found.pull_coverage):
             yield f"{framework.title} has no pull requests: run `uptake sync pulls`."
         if states[framework.name].extractor_version != EXTRACTOR_VERSION:
             yield f"{framework.title} was read by another release: run `uptake sync code`."

@@ -1,8 +1,7 @@
 """Give a framework whose code has not been read the starter's findings."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
-from typing import Any
 
 from uptake.domain.findings import Findings, FrameworkCopy, SlugRecord, followed
 from uptake.domain.starter import Starter
@@ -35,32 +34,24 @@ def current_slugs(starter: Starter, findings: Findings) -> dict[str, str]:
     return slugs
 
 
-def merge_frameworks(findings: Findings, starter: Starter, names: Iterable[str]) -> None:
-    slugs = current_slugs(starter, findings)
-    places = {copy.framework.name: index for index, copy in enumerate(findings.frameworks)}
-    for name in names:
-        found, framework = starter.frameworks[name], findings.frameworks[places[name]].framework
-        findings.frameworks[places[name]] = FrameworkCopy(
-            framework, found.as_of, found.head, found.releases, found.unread_files
-        )
-        used = {each.method for each in found.implementations}
-        used |= {each.method for each in found.release_states}
-        # Where two methods have become one, the findings of one of them stand for it.
-        chosen = {slugs[slug]: slug for slug in sorted(used & slugs.keys())}
-        renamed = {old: new for new, old in chosen.items()}
-        findings.implementations += _renamed(found.implementations, renamed)
-        findings.release_states += _renamed(found.release_states, renamed)
-        findings.fixes += _renamed(found.fixes, renamed)
-        findings.mentions += found.mentions
-        findings.review_items += found.review_items
-        for old, new in renamed.items():
-            for key in starter.option_keys.get(old, ()):
-                findings.keys.setdefault((new, key), "option")
-
-
-def _renamed(records: Iterable[Any], slugs: Mapping[str, str]) -> list[Any]:
-    return [
-        each if slugs[each.method] == each.method else replace(each, method=slugs[each.method])
-        for each in records
-        if each.method in slugs
-    ]
+def with_starter_code(findings: Findings, starter: Starter, names: Collection[str]) -> Findings:
+    lent, slugs = Findings(), current_slugs(starter, findings)
+    for framework in (copy.framework for copy in findings.frameworks):
+        if framework.name in names:
+            found = starter.frameworks[framework.name]
+            lent.frameworks.append(
+                FrameworkCopy(
+                    framework, found.as_of, found.head, found.releases, found.unread_files
+                )
+            )
+            lent.implementations += found.implementations
+            lent.release_states += found.release_states
+            lent.fixes += found.fixes
+            lent.mentions += found.mentions
+            lent.review_items += found.review_items
+    keys = {
+        (slugs[slug], key): "option"
+        for slug in lent.slugs_in_use & slugs.keys()
+        for key in starter.option_keys.get(slug, ())
+    }
+    return replace(findings.with_frameworks_of(lent.renamed(slugs)), keys=keys | findings.keys)

@@ -2,145 +2,130 @@
 
 import datetime as dt
 from collections.abc import Collection, Mapping, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-from sqlalchemy import Connection
-
-from uptake.catalog.loading import Catalog
-from uptake.domain.code import RepositoryFacts
-from uptake.domain.findings import Findings, SlugRecord, followed
+from uptake.domain.findings import Findings, SlugRecord
 from uptake.domain.frameworks import Framework
 from uptake.domain.papers import PaperProfile
-from uptake.domain.starter import Starter, StarterPaper
-from uptake.domain.vocabulary import PullState, Status
-from uptake.matching.corrections import apply_corrections
-from uptake.matching.matcher import match
-from uptake.pipeline.starter.merging import current_slugs, merge_frameworks, with_starter_slugs
-from uptake.store.starter import rows as store
+from uptake.domain.pulls import JudgedPull, PullCoverage
+from uptake.domain.rules import ContributionRules
+from uptake.domain.starter import Starter, StarterPaper, StarterShare
+from uptake.domain.vocabulary import IN_THE_CODE, PullState
+from uptake.pipeline.starter.merging import current_slugs, with_starter_code, with_starter_slugs
 
 _NOT_HARVESTED = "It was not among the papers that arXiv gave this instance."
 
 
+@dataclass(frozen=True)
 class StandIn:
-    """With an empty `starter`, it only takes out what stood in before."""
+    """`papers` and `frameworks` are those that the instance lacks."""
 
-    def __init__(
-        self,
-        connection: Connection,
+    starter: Starter
+    papers: Sequence[StarterPaper]
+    frameworks: Sequence[str]
+
+    @classmethod
+    def of(
+        cls,
         starter: Starter,
-        frameworks: Sequence[Framework],
-        facts: Mapping[str, RepositoryFacts],
-    ) -> None:
-        self._starter, self._tracked, self._facts = starter, frameworks, facts
-        self._harvested = store.has_harvested(connection)
-        self._papers = self._missing_papers(connection) if starter.papers else []
-        self._own = Findings()
-        # The others cannot be taken for a method, so they are no reason to match twice.
-        sources = {record.source for record in starter.slugs.values()}
-        self._papers_matter = any(
-            each.in_pool or each.subject or each.arxiv_id in sources
-            for each in (paper.profile for paper in self._papers)
+        tracked: Sequence[Framework],
+        read_repositories: Collection[str],
+        own_papers: Collection[str],
+        has_harvested: bool,
+    ) -> "StandIn":
+        papers = [paper for paper in starter.papers if paper.profile.arxiv_id not in own_papers]
+        if has_harvested:
+            # The pool is now the instance's own, but a method keeps its page.
+            sources = {record.source for record in starter.slugs.values()}
+            papers = [_out_of_pool(paper) for paper in papers if paper.profile.arxiv_id in sources]
+        unread = (f.name for f in tracked if not set(f.repositories).issubset(read_repositories))
+        return cls(starter, papers, [name for name in unread if name in starter.frameworks])
+
+    @cached_property
+    def papers_matter(self) -> bool:
+        """Those that cannot be taken for a method are no reason to match twice."""
+        sources = {record.source for record in self.starter.slugs.values()}
+        profiles = (paper.profile for paper in self.papers)
+        return any(
+            paper.in_pool or paper.subject or paper.arxiv_id in sources for paper in profiles
         )
-        self.frameworks = [
-            each.name
-            for each in frameworks
-            if each.name in starter.frameworks and not facts.keys() >= set(each.repositories)
-        ]
+
+    @property
+    def rules(self) -> dict[str, ContributionRules]:
+        found = self.starter.frameworks
+        return {name: rules for name in self.frameworks if (rules := found[name].rules)}
 
     def ledger(self, own: Mapping[str, SlugRecord]) -> dict[str, SlugRecord]:
-        is_needed = self._papers or self.frameworks
-        return with_starter_slugs(own, self._starter) if is_needed else dict(own)
+        is_needed = self.papers or self.frameworks
+        return with_starter_slugs(own, self.starter) if is_needed else dict(own)
 
     def profiles(self, own: Sequence[PaperProfile]) -> list[PaperProfile]:
-        profiles = [*own, *(each.profile for each in self._papers)]
-        return sorted(profiles, key=lambda each: each.arxiv_id)
+        profiles = [*own, *(paper.profile for paper in self.papers)]
+        return sorted(profiles, key=lambda profile: profile.arxiv_id)
 
     def profiles_to_match(self, own: Sequence[PaperProfile]) -> list[PaperProfile]:
         """The matcher tells a name from a common word by titles, and most of ours have none.
 
         One more profile, of no paper, has their words, and fewer as the real papers arrive.
         """
-        if not self._papers_matter:
+        if not self.papers_matter:
             return list(own)
-        share, counts = len(self._papers) / len(self._starter.papers), self._starter.title_words
+        share, counts = len(self.papers) / len(self.starter.papers), self.starter.title_words
         words = "".join(f"{word} " * round(count * share) for word, count in counts.items())
         return [PaperProfile("", words, dt.date.min), *self.profiles(own)]
 
-    def merge_into(self, findings: Findings) -> None:
-        merge_frameworks(findings, self._starter, self.frameworks)
+    def merged_with(self, findings: Findings) -> Findings:
+        return with_starter_code(findings, self.starter, self.frameworks)
 
-    def match_without(
-        self, own: Sequence[PaperProfile], findings: Findings, catalog: Catalog, corrections: bool
-    ) -> None:
-        """Exports owe nothing to starter papers, not even a doubt that one of them raised."""
-        if not (self._papers_matter and self._facts):
-            return
-        self._own = match(self._tracked, self._facts, own, catalog, findings.slugs)
-        known, slugs = {each.slug for each in self._own.methods}, self._own.slugs
-        if corrections:
-            fitting = (e for e in catalog.corrections if followed(slugs, e.method) in known)
-            apply_corrections(self._own, fitting)
-
-    def save(
-        self, connection: Connection, findings: Findings, merged: Mapping[str, Collection[int]]
-    ) -> None:
-        """Call it once the instance's own pull requests and rules are saved."""
-        starter, slugs = self._starter, current_slugs(self._starter, findings)
-        store.replace_papers(connection, self._papers)
-        standing = [starter.frameworks[name] for name in self.frameworks]
-        store.add_rules(connection, [each.rules for each in standing if each.rules])
-        parts = {("code", name): starter.frameworks[name].as_of for name in self.frameworks}
-        parts |= self._save_pulls(connection, findings, slugs, merged)
-        if self._papers:
-            parts["papers", ""] = starter.newest_paper
-        unseen = {each.slug for each in findings.methods}.difference(slugs.values())
-        own = self._own
-        if parts and not self._papers_matter:
-            found = [e for e in findings.implementations if e.framework not in self.frameworks]
-            own = replace(findings, implementations=found)
-        store.record_parts(connection, parts, unseen if self.frameworks else (), own)
-
-    def _missing_papers(self, connection: Connection) -> list[StarterPaper]:
-        held = store.own_paper_ids(connection)
-        missing = [each for each in self._starter.papers if each.profile.arxiv_id not in held]
-        if not self._harvested:
-            return missing
-        # The pool is now the instance's own, but a method keeps its page.
-        sources = {record.source for record in self._starter.slugs.values()}
-        return [_out_of_pool(each) for each in missing if each.profile.arxiv_id in sources]
-
-    def _save_pulls(
+    def pulls(
         self,
-        connection: Connection,
         findings: Findings,
-        slugs: Mapping[str, str],
+        own_coverage: Sequence[PullCoverage],
         merged: Mapping[str, Collection[int]],
-    ) -> dict[tuple[str, str], dt.date]:
-        read, parts = store.repositories_with_heads(connection), {}
+    ) -> tuple[list[JudgedPull], list[PullCoverage]]:
+        """For the repositories whose heads the instance has not read."""
+        unread = {name for copy in findings.frameworks for name in copy.framework.repositories}
+        unread -= {count.repository for count in own_coverage if count.heads}
+        slugs = current_slugs(self.starter, findings)
         present = {
-            (each.framework, each.method)
-            for each in findings.implementations
-            if each.status != Status.REMOVED
+            (found.framework, found.method)
+            for found in findings.implementations
+            if found.status in IN_THE_CODE
         }
-        for framework in self._tracked:
-            if (found := self._starter.frameworks.get(framework.name)) is None:
+        pulls, coverage = [], []
+        for copy in findings.frameworks:
+            if not (lent := self.starter.frameworks.get(copy.framework.name)):
                 continue
-            unread = set(framework.repositories) - read
-            coverage = [e for e in found.pull_coverage if e["repository"] in unread and e["heads"]]
-            pulls = []
-            for pull in (e for e in found.pulls if e["repository"] in unread):
-                slug = slugs.get(pull["method"])
-                if slug is None or pull["number"] in merged.get(pull["repository"], ()):
-                    continue
-                # Code that is newer than the starter may have overtaken it.
-                is_over = pull["state"] == PullState.UNMERGED and (framework.name, slug) in present
-                state = PullState.SUPERSEDED if is_over else pull["state"]
-                pulls.append(dict(pull, method=slug, state=state))
-            store.add_pulls(connection, pulls, coverage)
-            if coverage:
-                oldest = min(each["as_of"] for each in coverage)
-                parts["pulls", framework.name] = dt.date.fromisoformat(oldest)
-        return parts
+            coverage += [c for c in lent.pull_coverage if c.repository in unread and c.heads]
+            for pull in lent.pulls:
+                slug, is_merged = (
+                    slugs.get(pull.method),
+                    pull.number in merged.get(pull.repository, ()),
+                )
+                if slug and pull.repository in unread and not is_merged:
+                    # Code that is newer than the starter may have overtaken it.
+                    is_over = pull.state is PullState.UNMERGED and (pull.framework, slug) in present
+                    state = PullState.SUPERSEDED if is_over else pull.state
+                    pulls.append(replace(pull, method=slug, state=state))
+        return pulls, coverage
+
+    def share(
+        self, findings: Findings, lent_coverage: Sequence[PullCoverage], own: Findings | None
+    ) -> StarterShare:
+        """`own` is what is found without the starter's papers, where they matter."""
+        parts = {("code", name): self.starter.frameworks[name].as_of for name in self.frameworks}
+        for count in sorted(lent_coverage, key=lambda count: count.as_of):
+            parts.setdefault(("pulls", count.framework), count.as_of)
+        if self.papers:
+            parts["papers", ""] = self.starter.newest_paper
+        if own is None:
+            read = (f for f in findings.implementations if f.framework not in self.frameworks)
+            own = replace(findings, implementations=list(read) if parts else [])
+        unseen = {method.slug for method in findings.methods if self.frameworks}
+        return StarterShare(
+            parts, unseen.difference(current_slugs(self.starter, findings).values()), own
+        )
 
 
 def _out_of_pool(paper: StarterPaper) -> StarterPaper:

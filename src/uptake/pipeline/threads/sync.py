@@ -1,25 +1,19 @@
-"""Fetch a repository's threads, and judge those that are stored."""
+"""Fetch a repository's threads."""
 
 import datetime as dt
-from collections.abc import Collection, Mapping, Sequence
 from contextlib import closing
 from dataclasses import asdict
 
 from sqlalchemy import Connection
 
 from uptake.domain.errors import SourceError
-from uptake.domain.findings import Implementation, Method
-from uptake.domain.frameworks import Framework
-from uptake.domain.papers import PaperProfile
-from uptake.domain.threads import ThreadFinding
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.operating.pacing import SharedPause
 from uptake.sources.github.client import GitHubClient
 from uptake.sources.github.listings import Listing, Position, RemoteRepository
 from uptake.store.facts import threads as store
 from uptake.store.operating import source_states
-from uptake.threads.judge import ThreadJudge, may_be_a_proposal
-from uptake.threads.people import Maintainers
+from uptake.threads.judge import may_be_a_proposal
 
 SOURCE = "threads"
 # No list shows a deletion, so everything is listed again this often.
@@ -47,53 +41,6 @@ def _connect(instance: Instance) -> GitHubClient:
     # A token has a quota of its own.
     pause = SharedPause(instance.engine, "GitHub with a token" if token else "GitHub", url)
     return GitHubClient(url, token, instance.progress, pause=pause)
-
-
-def judge_threads(
-    connection: Connection,
-    frameworks: Sequence[Framework],
-    methods: Sequence[Method],
-    profiles: Sequence[PaperProfile],
-    implementations: Sequence[Implementation],
-    merged_pull_requests: Mapping[str, Collection[int]],
-) -> None:
-    """Replace the thread findings. `merged_pull_requests` is what git says of each repository."""
-    stored = store.repositories_with_threads(connection)
-    read = {name: each for each in frameworks for name in each.repositories if name in stored}
-    findings: list[ThreadFinding] = []
-    if read:
-        judge = ThreadJudge(methods, profiles, implementations)
-        for repository, framework in read.items():
-            merged = frozenset(merged_pull_requests.get(repository, ()))
-            findings += _judge_repository(connection, judge, framework, repository, merged)
-    store.replace_findings(connection, findings)
-
-
-def _judge_repository(
-    connection: Connection,
-    judge: ThreadJudge,
-    framework: Framework,
-    repository: str,
-    merged: Collection[int],
-) -> list[ThreadFinding]:
-    maintainers = Maintainers(store.first_merges(connection, framework.repositories))
-    through = source_states.load_cursor(connection, SOURCE, repository).get("complete_through")
-    findings = []
-    for threads in store.thread_batches(connection, repository):
-        readings = [found for each in threads if (found := judge.read(framework, each))]
-        numbers = [reading.thread.number for reading in readings]
-        comments = store.comments_by_thread(connection, repository, numbers)
-        findings += [
-            judge.conclude(
-                reading,
-                comments.get(reading.thread.number, []),
-                maintainers,
-                merged_in_git=reading.thread.number in merged,
-                all_comments_read=reading.thread.updated_at.isoformat() <= (through or ""),
-            )
-            for reading in readings
-        ]
-    return findings
 
 
 class _Sync:

@@ -8,6 +8,7 @@ from pydantic import BaseModel, Field
 
 from uptake.audit import published
 from uptake.audit.pool import Pool
+from uptake.domain.audit import SourceDates
 from uptake.domain.errors import InputError
 from uptake.queries.base import Record
 from uptake.queries.framework.targets import FrameworkSummary, find_target, frameworks
@@ -131,7 +132,7 @@ def whole_pool(snapshot: Snapshot) -> Pool:
     return snapshot.remember(_load_pool)
 
 
-def coverage(snapshot: Snapshot) -> store.Coverage:
+def coverage(snapshot: Snapshot) -> SourceDates:
     return snapshot.remember(_load_coverage)
 
 
@@ -152,5 +153,5 @@ def _load_pool(snapshot: Snapshot) -> Pool:
     return Pool.of(store.load_pool(snapshot.connection), store.load_landings(snapshot.connection))
 
 
-def _load_coverage(snapshot: Snapshot) -> store.Coverage:
+def _load_coverage(snapshot: Snapshot) -> SourceDates:
     return store.load_coverage(snapshot.connection)

@@ -9,6 +9,7 @@ from sqlalchemy import Connection, select, update
 
 from uptake.domain.audit import Basis, FullText, ModelReport, ReviewedTraits, TextReading
 from uptake.domain.digests import digest_of
+from uptake.store.records import load_table
 from uptake.store.rows import as_row, upsert
 from uptake.store.tables.audit import FullTextRow, ImportedReportRow, ImportedTraitsRow
 from uptake.store.tables.papers import PaperFindingRow
@@ -63,8 +64,7 @@ def save_reviewed_traits(connection: Connection, records: Iterable[ReviewedTrait
 
 
 def load_reviewed_traits(connection: Connection) -> dict[str, ReviewedTraits]:
-    rows = connection.execute(select(ImportedTraitsRow.__table__)).mappings()
-    records = TypeAdapter(list[ReviewedTraits]).validate_python([dict(row) for row in rows])
+    records = load_table(connection, ReviewedTraits, ImportedTraitsRow)
     return {each.arxiv_id: each for each in records}
 
 

@@ -1,13 +1,12 @@
-"""Save and load patches, and replace the fixes found among them."""
+"""Save and load patches."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from sqlalchemy import Connection, delete, select
 
-from uptake.domain.fixes import Edit, FixCommit, Patch, PatchFacts, Shipment
-from uptake.store.rows import as_row, insert_all, replace_all, upsert
-from uptake.store.tables.fixes import FixRow, PatchRow, PatchStateRow
+from uptake.domain.fixes import Edit, Patch, PatchFacts, Shipment
+from uptake.store.rows import insert_all, upsert
+from uptake.store.tables.fixes import PatchRow, PatchStateRow
 
 
 def patch_contents(connection: Connection) -> dict[str, str]:
@@ -55,10 +54,6 @@ def load_patches(connection: Connection, repository: str, reader_version: int) -
 def delete_patches(connection: Connection, repository: str) -> None:
     for model in (PatchStateRow, PatchRow):
         connection.execute(delete(model).filter_by(repository=repository))
-
-
-def save_fixes(connection: Connection, fixes: Iterable[FixCommit]) -> None:
-    replace_all(connection, FixRow, map(as_row, fixes))
 
 
 def _listed(edit: Edit) -> list[Any]:

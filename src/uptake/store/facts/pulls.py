@@ -2,16 +2,23 @@
 
 import datetime as dt
 import uuid
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Mapping, Sequence
-from dataclasses import asdict, fields
+from dataclasses import fields
 from typing import Any
 
 from sqlalchemy import Connection, delete, func, select, update
 
 from uptake.domain.code import Option, OptionKind
-from uptake.domain.findings import Findings
 from uptake.domain.frameworks import Framework
-from uptake.domain.pulls import AddedOption, HeadStatus, PullHead, TrialMerge
+from uptake.domain.pulls import (
+    AddedOption,
+    HeadStatus,
+    JudgedPull,
+    PullCoverage,
+    PullHead,
+    TrialMerge,
+)
 from uptake.domain.vocabulary import Mergeability, PullState
 from uptake.store.findings.implementations import mark_amended
 from uptake.store.rows import as_row, batches, replace_all, upsert
@@ -26,7 +33,6 @@ from uptake.store.tables.pulls import (
 # Anyone can open a pull request, and each wanted paper may cost a request to arXiv.
 _MAX_PAPERS_OF_A_HEAD = 20
 _HEAD_FIELDS = [each.name for each in fields(PullHead)]
-_SHOWN = ("head", "author", "started", "updated", "commits", "files", "additions", "deletions")
 
 
 def known_heads(
@@ -119,54 +125,44 @@ def save_trial(connection: Connection, repository: str, trial: TrialMerge) -> No
 
 
 def save_pull_findings(
-    connection: Connection,
-    findings: Findings,
-    heads: Mapping[str, Sequence[PullHead]],
+    connection: Connection, pulls: Iterable[JudgedPull], coverage: Iterable[PullCoverage]
 ) -> None:
-    by_number = {(name, head.number): head for name, each in heads.items() for head in each}
+    """Of two for one place, the later counts. Trials come at any time, so they are joined here."""
     stored = connection.execute(select(TrialMergeRow.__table__)).mappings()
-    trials = {(row["repository"], row["head"]): dict(row) for row in stored}
-    rows = []
-    for finding in findings.pulls:
-        head = by_number[finding.repository, finding.number]
-        is_tried = finding.state is PullState.UNMERGED
-        trial = trials.get((finding.repository, head.head)) if is_tried else None
-        shown = {name: getattr(head, name) for name in _SHOWN}
-        rows.append(asdict(finding) | shown | _trial_columns(trial or {}))
-    replace_all(connection, PullFindingRow, rows)
-    # Heads are judged only where the default branch has been read.
-    judged = [copy.framework for copy in findings.frameworks if copy.as_of]
-    replace_all(connection, PullCoverageRow, _coverage(connection, judged))
-
-
-def _trial_columns(trial: Mapping[str, Any]) -> dict[str, Any]:
-    result = trial.get("result", Mergeability.UNKNOWN)
-    return {
-        "mergeability": result,
-        "conflicts": None if result == Mergeability.UNKNOWN else len(trial["conflicts"]),
-        "conflicting_paths": trial.get("conflicts", []),
-        "tried_against": trial.get("against"),
-        "tried_as_of": trial.get("as_of"),
-        "merge_problem": trial.get("problem"),
+    trials = {(row["repository"], row["head"]): _trial_columns(dict(row)) for row in stored}
+    rows = {
+        (pull.method, pull.repository, pull.number): as_row(pull)
+        | (trials.get((pull.repository, pull.head), {}) if pull.state is PullState.UNMERGED else {})
+        for pull in pulls
     }
+    replace_all(connection, PullFindingRow, rows.values())
+    replace_all(connection, PullCoverageRow, {c.repository: as_row(c) for c in coverage}.values())
 
 
-def _coverage(connection: Connection, frameworks: Sequence[Framework]) -> list[dict[str, Any]]:
-    owners = {name: each.name for each in frameworks for name in each.repositories}
-    nothing = dict.fromkeys(["heads", *(status.value for status in HeadStatus)], 0)
-    rows: dict[str, dict[str, Any]] = {
-        name: {"repository": name, "framework": owners[name], "as_of": as_of, **nothing}
+def count_heads(connection: Connection, frameworks: Sequence[Framework]) -> list[PullCoverage]:
+    owners = {name: framework.name for framework in frameworks for name in framework.repositories}
+    counts: dict[str, dict[str, int]] = defaultdict(dict)
+    groups = (PullHeadRow.repository, PullHeadRow.status)
+    for name, status, count in connection.execute(select(*groups, func.count()).group_by(*groups)):
+        counts[name][status] = count
+    return [
+        PullCoverage(name, owners[name], as_of, sum(counts[name].values()), **counts[name])
         for name, as_of in connection.execute(
             select(PullRepositoryRow.name, PullRepositoryRow.as_of)
         )
         if name in owners and as_of
+    ]
+
+
+def _trial_columns(trial: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        "mergeability": trial["result"],
+        "conflicts": None if trial["result"] == Mergeability.UNKNOWN else len(trial["conflicts"]),
+        "conflicting_paths": trial["conflicts"],
+        "tried_against": trial["against"],
+        "tried_as_of": trial["as_of"],
+        "merge_problem": trial["problem"],
     }
-    groups = (PullHeadRow.repository, PullHeadRow.status)
-    for name, status, count in connection.execute(select(*groups, func.count()).group_by(*groups)):
-        if name in rows:
-            rows[name][status] = count
-            rows[name]["heads"] += count
-    return list(rows.values())
 
 
 def _head_row(repository: str, head: PullHead) -> dict[str, Any]:

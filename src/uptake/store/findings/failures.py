@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 
 from sqlalchemy import Connection, delete, select
 
-from uptake.domain.failures import ClaimBasis, Failure
+from uptake.domain.failures import ClaimBasis, Failure, FailureFindings
 from uptake.store.rows import batches, insert_all, replace_all
 from uptake.store.tables.failures import (
     FailureRow,
@@ -15,6 +15,13 @@ from uptake.store.tables.failures import (
 )
 from uptake.store.tables.papers import PaperFindingRow, PaperRow
 from uptake.store.tables.starter import STARTER_PAPER_IDS
+
+
+def save_failures(connection: Connection, findings: FailureFindings) -> None:
+    replace_catalog(connection, findings.failures)
+    forget_readings(connection, findings.outdated)
+    add_readings(connection, findings.digests, findings.read)
+    replace_claims(connection, findings.claims)
 
 
 def replace_catalog(connection: Connection, failures: Sequence[Failure]) -> None:

@@ -1,16 +1,36 @@
-"""Replace the matcher's findings."""
+"""Load and replace the matcher's findings."""
 
 import datetime as dt
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
+from pydantic import TypeAdapter
 from sqlalchemy import Connection, func, select, update
 
+from uptake.domain import findings as records
+from uptake.domain.code import Release
 from uptake.domain.findings import Findings, FrameworkCopy
+from uptake.domain.fixes import FixCommit
+from uptake.domain.frameworks import Framework
+from uptake.domain.pulls import JudgedPull
 from uptake.domain.versions import stable_version
 from uptake.store.ledger.decisions import save_slugs
+from uptake.store.records import load_records, load_table
 from uptake.store.rows import as_row, replace_all
 from uptake.store.tables import findings as tables
+from uptake.store.tables.base import Base
+from uptake.store.tables.fixes import FixRow
+from uptake.store.tables.pulls import PullFindingRow
+
+_PARTS: dict[str, tuple[type[Base], type]] = {
+    "methods": (tables.MethodRow, records.Method),
+    "implementations": (tables.ImplementationRow, records.Implementation),
+    "release_states": (tables.ReleaseStateRow, records.ReleaseState),
+    "fixes": (FixRow, FixCommit),
+    "mentions": (tables.MentionRow, records.Mention),
+    "review_items": (tables.ReviewItemRow, records.ReviewItem),
+    "corrections": (tables.CorrectionRow, records.Correction),
+}
 
 
 def stored_fingerprint(connection: Connection) -> str | None:
@@ -38,16 +58,28 @@ def save_findings(connection: Connection, findings: Findings) -> None:
     replace_all(connection, tables.ReleaseRow, (r for each in copies for r in _release_rows(each)))
     keys = ({"method": slug, "key": key, "kind": k} for (slug, key), k in findings.keys.items())
     replace_all(connection, tables.MethodKeyRow, keys)
-    for model, records in (
-        (tables.MethodRow, findings.methods),
-        (tables.ImplementationRow, findings.implementations),
-        (tables.ReleaseStateRow, findings.release_states),
-        (tables.MentionRow, findings.mentions),
-        (tables.ReviewItemRow, findings.review_items),
-        (tables.CorrectionRow, findings.corrections),
-    ):
-        replace_all(connection, model, map(as_row, records))
+    for part, (model, _) in _PARTS.items():
+        replace_all(connection, model, map(as_row, getattr(findings, part)))
     save_slugs(connection, findings.slugs)
+
+
+def load_findings(connection: Connection, frameworks: Iterable[Framework]) -> Findings:
+    """Without the slugs. Of `frameworks`, those that were analysed get a copy."""
+    stored = {row.name: row for row in connection.execute(select(tables.FrameworkRow))}
+    copies = []
+    for framework in (framework for framework in frameworks if framework.name in stored):
+        row, query = stored[framework.name], select(tables.ReleaseRow)
+        query = query.filter_by(framework=framework.name).order_by(tables.ReleaseRow.position)
+        releases = tuple(load_records(connection, Release, query))
+        unread = TypeAdapter(tuple[records.SkippedFile, ...]).validate_python(row.unread_files)
+        copies.append(FrameworkCopy(framework, row.as_of, row.head, releases, unread))
+    keys = connection.execute(select(tables.MethodKeyRow))
+    return Findings(
+        frameworks=copies,
+        keys={(row.method, row.key): row.kind for row in keys},
+        pulls=[*load_table(connection, JudgedPull, PullFindingRow)],
+        **{part: load_table(connection, kind, model) for part, (model, kind) in _PARTS.items()},  # type: ignore[arg-type]
+    )
 
 
 def _framework_row(position: int, copy: FrameworkCopy) -> dict[str, Any]:

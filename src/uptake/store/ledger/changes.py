@@ -7,10 +7,8 @@ from typing import Any
 from sqlalchemy import Connection, select
 
 from uptake.domain.changes import ChangeEvent, ChangeKind, LedgerEntry, Standing
-from uptake.domain.vocabulary import ThreadKind
 from uptake.store.rows import upsert
 from uptake.store.tables.changes import ChangeRow
-from uptake.store.tables.threads import ThreadFindingRow
 
 
 def load_entries(connection: Connection) -> list[LedgerEntry]:
@@ -28,9 +26,3 @@ def save_entries(connection: Connection, entries: Iterable[LedgerEntry]) -> None
         for each in entries
     )
     upsert(connection, ChangeRow, rows)
-
-
-def load_proposals(connection: Connection) -> list[Any]:
-    """Rows of `thread_findings`."""
-    table = ThreadFindingRow.__table__
-    return list(connection.execute(select(table).where(table.c.kind == ThreadKind.PROPOSAL.value)))

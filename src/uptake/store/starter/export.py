@@ -1,45 +1,44 @@
 """Read findings back out of the tables, in a fixed order, to make the starter findings."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from typing import Any
 
-from pydantic import TypeAdapter
-from pydantic_core import to_jsonable_python
 from sqlalchemy import Connection, select
 
+from uptake.domain.frameworks import Framework
+from uptake.domain.pulls import JudgedPull, PullCoverage
+from uptake.domain.rules import ContributionRules
 from uptake.domain.starter import StarterFramework, StarterPaper
 from uptake.store.facts.papers import load_profiles
 from uptake.store.findings.failures import failures_by_paper
+from uptake.store.findings.implementations import load_findings
+from uptake.store.records import load_table
 from uptake.store.tables import findings as tables
 from uptake.store.tables.base import Base
-from uptake.store.tables.fixes import FixRow
 from uptake.store.tables.papers import PaperFindingRow
 from uptake.store.tables.pulls import PullCoverageRow, PullFindingRow
 from uptake.store.tables.rules import ContributionRulesRow
 
-_PARTS = {
-    "releases": tables.ReleaseRow,
-    "implementations": tables.ImplementationRow,
-    "release_states": tables.ReleaseStateRow,
-    "fixes": FixRow,
-    "mentions": tables.MentionRow,
-    "review_items": tables.ReviewItemRow,
-    "pulls": PullFindingRow,
-    "pull_coverage": PullCoverageRow,
-}
 
-
-def load_framework(connection: Connection, name: str) -> StarterFramework | None:
-    """None unless its code has been read."""
-    copies = _rows(connection, tables.FrameworkRow, name=name)
-    if not copies or not copies[0]["as_of"]:
-        return None
-    [copy] = copies
-    parts = {part: _rows(connection, model, framework=name) for part, model in _PARTS.items()}
-    parts["releases"].sort(key=lambda each: each["position"])
-    rules = next(iter(_rows(connection, ContributionRulesRow, framework=name)), None)
-    values = dict(copy, **parts, rules=rules)
-    return TypeAdapter(StarterFramework).validate_python(to_jsonable_python(values))
+def load_frameworks(
+    connection: Connection, wanted: Iterable[Framework]
+) -> dict[str, StarterFramework]:
+    """Those whose code has been read."""
+    findings, read = load_findings(connection, wanted), {}
+    for copy in findings.frameworks:
+        name = copy.framework.name
+        if copy.as_of and copy.head:
+            own = findings.only([name])
+            rules = load_table(connection, ContributionRules, ContributionRulesRow, framework=name)
+            read[name] = StarterFramework(
+                copy.as_of, copy.head, copy.releases, copy.unread_files, own.implementations,
+                own.release_states, own.fixes, own.mentions, own.review_items,
+                next(iter(rules), None),
+                load_table(connection, JudgedPull, PullFindingRow, framework=name),
+                load_table(connection, PullCoverage, PullCoverageRow, framework=name),
+            )  # fmt: skip
+    return read
 
 
 def load_papers(connection: Connection) -> list[StarterPaper]:

@@ -1,23 +1,18 @@
 """Put starter findings into the tables that pages read, and take them out again."""
 
-import datetime as dt
 import zlib
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, Date, delete, select
+from sqlalchemy import Connection, delete, select
 from sqlalchemy.dialects import postgresql, sqlite
 
-from uptake.domain.findings import Findings
-from uptake.domain.rules import ContributionRules
-from uptake.domain.starter import StarterPaper
+from uptake.domain.starter import StarterPaper, StarterShare
 from uptake.domain.vocabulary import name_key
 from uptake.store.findings.failures import add_readings, forget_readings
-from uptake.store.rows import Row, as_row, batches, insert_all, replace_all, upsert
+from uptake.store.rows import Row, as_row, batches, insert_all, replace_all
 from uptake.store.tables.base import Base
 from uptake.store.tables.papers import PaperFindingRow, PaperNameRow, PaperRow
-from uptake.store.tables.pulls import PullCoverageRow, PullFindingRow
-from uptake.store.tables.rules import ContributionRulesRow
 from uptake.store.tables.sources import SourceStateRow
 from uptake.store.tables.starter import (
     STARTER_PAPER_IDS,
@@ -103,32 +98,11 @@ def _finding_row(paper: StarterPaper, checksum: int) -> Row:
     }
 
 
-def repositories_with_heads(connection: Connection) -> set[str]:
-    query = select(PullCoverageRow.repository).where(PullCoverageRow.heads > 0)
-    return set(connection.scalars(query))
-
-
-def add_pulls(connection: Connection, pulls: Iterable[Row], coverage: Iterable[Row]) -> None:
-    """Their dates are text. What a reading under way has already found takes precedence."""
-    if rows := [_with_dates(PullFindingRow, row) for row in pulls]:
-        connection.execute(_insert_missing(connection, PullFindingRow), rows)
-    upsert(connection, PullCoverageRow, (_with_dates(PullCoverageRow, row) for row in coverage))
-
-
-def add_rules(connection: Connection, rules: Collection[ContributionRules]) -> None:
-    upsert(connection, ContributionRulesRow, map(as_row, rules))
-
-
-def record_parts(
-    connection: Connection,
-    parts: Mapping[tuple[str, str], dt.date],
-    blind_spots: Iterable[str],
-    own: Findings,
-) -> None:
-    """`parts` are by source and scope."""
+def save_share(connection: Connection, share: StarterShare) -> None:
+    parts, own = share.parts, share.own
     rows = ({"source": key[0], "scope": key[1], "as_of": day} for key, day in parts.items())
     replace_all(connection, StarterPartRow, rows)
-    replace_all(connection, StarterBlindSpotRow, ({"method": slug} for slug in blind_spots))
+    replace_all(connection, StarterBlindSpotRow, ({"method": slug} for slug in share.blind_spots))
     named = {each.slug: {"name": each.name, "arxiv_id": each.arxiv_id} for each in own.methods}
     records = (
         {"method": each.method, "framework": each.framework}
@@ -141,8 +115,3 @@ def record_parts(
 def _insert_missing(connection: Connection, model: type[Base]) -> Any:
     dialect = postgresql if connection.dialect.name == "postgresql" else sqlite
     return dialect.insert(model).on_conflict_do_nothing()
-
-
-def _with_dates(model: type[Base], row: Row) -> Row:
-    dated = (column.name for column in model.__table__.columns if isinstance(column.type, Date))
-    return {**row, **{name: dt.date.fromisoformat(row[name]) for name in dated if row[name]}}

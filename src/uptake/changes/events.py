@@ -2,36 +2,40 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import Any
 from urllib.parse import quote
 
 from uptake.domain.changes import ChangeEvent, ChangeKind
-from uptake.domain.findings import Event, Findings, FrameworkCopy, Implementation, missing_sources
+from uptake.domain.findings import (
+    Findings,
+    Implementation,
+    ReleaseState,
+    missing_sources,
+)
 from uptake.domain.frameworks import commit_url, thread_url
+from uptake.domain.threads import ThreadFinding
 from uptake.domain.vocabulary import Change, Outcome, Status
+from uptake.status.code import as_far_as_read, release_status
 
 _UNDECIDED = (Outcome.OPEN_ANSWERED, Outcome.OPEN_UNANSWERED, Outcome.UNKNOWN)
 
 
-def events_of(findings: Findings, proposals: Iterable[Any]) -> Iterator[ChangeEvent]:
-    in_doubt = {copy.framework.name for copy in findings.frameworks if _lacks_source(copy, None)}
+def events_of(findings: Findings, proposals: Iterable[ThreadFinding]) -> Iterator[ChangeEvent]:
+    missing = {
+        copy.framework.name: missing_sources(copy.unread_files) for copy in findings.frameworks
+    }
     for found in findings.implementations:
         events = list(_in_history(found))
+        status = as_far_as_read(found.status, lacks_a_file=None in missing.get(found.framework, ()))
         # It may only have moved into the file that git lacks.
-        is_unproven = found.framework in in_doubt and events[-1].kind is ChangeKind.REMOVED
+        is_unproven = status is Status.UNKNOWN and events[-1].kind is ChangeKind.REMOVED
         yield from events[:-1] if is_unproven else events
     yield from _in_releases(findings)
     for proposal in proposals:
         yield from _of_proposal(proposal)
 
 
-def _lacks_source(copy: FrameworkCopy, tag: str | None) -> bool:
-    return tag in missing_sources(copy.unread_files)
-
-
 def _in_history(found: Implementation) -> Iterator[ChangeEvent]:
-    landing = Event(Change.LANDED, found.repository, found.commit, found.date, found.pull_request)
-    for event in (landing, *(each for each in found.events if each.change != Change.LANDED)):
+    for event in found.history:
         yield ChangeEvent(
             ChangeKind(event.change),
             found.method,
@@ -39,24 +43,25 @@ def _in_history(found: Implementation) -> Iterator[ChangeEvent]:
             event.repository,
             event.date,
             commit_url(event.repository, event.commit),
-            date_is_upper_bound=event is landing and found.date_is_upper_bound,
+            date_is_upper_bound=event.change is Change.LANDED and found.date_is_upper_bound,
             commit=event.commit,
             number=event.pull_request,
         )
 
 
 def _in_releases(findings: Findings) -> Iterator[ChangeEvent]:
-    usable = defaultdict(set)
+    states: dict[tuple[str, str], dict[str, ReleaseState]] = defaultdict(dict)
     for state in findings.release_states:
-        if state.status == Status.AVAILABLE:
-            usable[state.framework, state.release].add(state.method)
+        states[state.framework, state.release][state.method] = state
     for copy in findings.frameworks:
-        name = copy.framework.name
+        name, missing = copy.framework.name, missing_sources(copy.unread_files)
         before: set[str] = set()
         for release in copy.releases:
-            now = usable[name, release.tag]
-            if _lacks_source(copy, release.tag):
-                now = now | before
+            here, now = states[name, release.tag], set()
+            for method in before | here.keys():
+                status = release_status(here.get(method), lacks_a_file=release.tag in missing)
+                if status is Status.AVAILABLE or (status is Status.UNKNOWN and method in before):
+                    now.add(method)
             for method in now ^ before:
                 yield ChangeEvent(
                     ChangeKind.RELEASED if method in now else ChangeKind.DROPPED,
@@ -71,7 +76,7 @@ def _in_releases(findings: Findings) -> Iterator[ChangeEvent]:
             before = now
 
 
-def _of_proposal(thread: Any) -> Iterator[ChangeEvent]:
+def _of_proposal(thread: ThreadFinding) -> Iterator[ChangeEvent]:
     page = thread_url(thread.repository, thread.number)
     for method in thread.methods:
         where = (method, thread.framework, thread.repository)

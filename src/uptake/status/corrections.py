@@ -2,62 +2,64 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import filterfalse
 from typing import Any
 
 from uptake.catalog.entries import CorrectionEntry
 from uptake.domain.errors import InputError
 from uptake.domain.findings import (
     Correction,
-    Event,
     Findings,
     FrameworkCopy,
     Implementation,
     ReleaseState,
+    followed,
 )
 from uptake.domain.usage import Setting
-from uptake.domain.vocabulary import Change, Origin, Status, Tier
+from uptake.domain.vocabulary import Origin, Status, Tier
 
 _OVERRULED = {"status", "tier", "date", "commit", "pull_request", "first_release"}
 
 
-def apply_corrections(findings: Findings, entries: Iterable[CorrectionEntry]) -> None:
+def corrected(findings: Findings, entries: Iterable[CorrectionEntry]) -> Findings:
     """A correction for a framework that is not tracked, or not read yet, waits."""
     slugs = {method.slug for method in findings.methods}
-    applied = {}
     for entry in entries:
-        record = findings.slugs.get(entry.method)
-        slug = (record and record.redirects_to) or entry.method
+        slug = followed(findings.slugs, entry.method)
+        if slug not in slugs:
+            raise InputError(f"{_name(entry)}: there is no method with this slug")
         copy = next(
             (c for c in findings.frameworks if c.framework.is_called(entry.framework)), None
         )
-        if slug not in slugs:
-            raise InputError(f"{_name(entry)}: there is no method with this slug")
-        if copy and copy.as_of and _apply(findings, entry, slug, copy):
-            name = copy.framework.name
-            applied[slug, name] = Correction(slug, name, entry.reason, entry.link)
-    findings.corrections = list(applied.values())
+        if copy and copy.as_of:
+            findings = _applied(findings, entry, slug, copy)
+    return findings
 
 
 def _name(entry: CorrectionEntry) -> str:
     return f"{entry.file}: the correction of {entry.method} in {entry.framework}"
 
 
-def _apply(findings: Findings, entry: CorrectionEntry, slug: str, copy: FrameworkCopy) -> bool:
-    def is_it(finding: Implementation | ReleaseState) -> bool:
-        return (finding.method, finding.framework) == (slug, copy.framework.name)
+def _applied(
+    findings: Findings, entry: CorrectionEntry, slug: str, copy: FrameworkCopy
+) -> Findings:
+    def is_it(finding: Implementation | ReleaseState | Correction) -> bool:
+        return finding.method == slug and finding.framework == copy.framework.name
 
     found = next(filter(is_it, findings.implementations), None)
     last_change = found.events[-1].commit if found else ""
     if not last_change.startswith(entry.while_last_change or ""):
-        return False
-    states = list(filter(is_it, findings.release_states))
-    findings.implementations = [each for each in findings.implementations if not is_it(each)]
-    findings.release_states = [each for each in findings.release_states if not is_it(each)]
+        return findings
+    implementations = list(filterfalse(is_it, findings.implementations))
+    states = list(filterfalse(is_it, findings.release_states))
     if entry.status is not Status.ABSENT:
-        corrected = _corrected(found or _asserted(entry, slug, copy), entry)
-        findings.implementations.append(corrected)
-        findings.release_states += _states(entry, corrected, states, copy)
-    return True
+        implementations.append(new := _overruled(found or _asserted(entry, slug, copy), entry))
+        states += _states(entry, new, list(filter(is_it, findings.release_states)), copy)
+    mark = Correction(slug, copy.framework.name, entry.reason, entry.link)
+    marks = [*filterfalse(is_it, findings.corrections), mark]
+    return replace(
+        findings, implementations=implementations, release_states=states, corrections=marks
+    )
 
 
 def _asserted(entry: CorrectionEntry, slug: str, copy: FrameworkCopy) -> Implementation:
@@ -69,7 +71,7 @@ def _asserted(entry: CorrectionEntry, slug: str, copy: FrameworkCopy) -> Impleme
     )
 
 
-def _corrected(found: Implementation, entry: CorrectionEntry) -> Implementation:
+def _overruled(found: Implementation, entry: CorrectionEntry) -> Implementation:
     changes: dict[str, Any] = entry.model_dump(include=_OVERRULED, exclude_none=True)
     if entry.settings is not None:
         changes["settings"] = tuple(
@@ -83,10 +85,9 @@ def _corrected(found: Implementation, entry: CorrectionEntry) -> Implementation:
     if entry.date:
         changes["date_is_upper_bound"] = False
     new = replace(found, origin=Origin.CORRECTION, **changes)
-    landing = Event(Change.LANDED, new.repository, new.commit, new.date, new.pull_request)
     never_left = found.status is Status.REMOVED and new.status is not Status.REMOVED
     later = () if never_left else tuple(e for e in new.events[1:] if e.date >= new.date)
-    return replace(new, events=(landing, *later))
+    return replace(new, events=(new.history[0], *later))
 
 
 def _states(

@@ -2,34 +2,38 @@
 
 import datetime as dt
 import uuid
-from collections.abc import Collection, Container
+from collections.abc import Collection, Container, Iterable, Sequence
 from dataclasses import replace
 
-from sqlalchemy import Connection
-
+from uptake.changes.events import events_of
 from uptake.domain.changes import ChangeEvent, ChangeKind, LedgerEntry, Standing
 from uptake.domain.findings import Findings, followed
-from uptake.domain.vocabulary import Outcome
-from uptake.pipeline.analysing.change_events import events_of
-from uptake.store.ledger import changes as store
+from uptake.domain.threads import ThreadFinding
+from uptake.domain.vocabulary import Outcome, ThreadKind
 
 _ENTRY_IDS = uuid.UUID("6f1d0c52-5b0e-4c3b-9a57-7d1f4be0a9c4")
 
 
-def record_changes(
-    connection: Connection, findings: Findings, *, all_layers: bool, inherited: Collection[str] = ()
-) -> None:
-    """Call it once the thread findings are saved.
+def changed_entries(
+    stored: Sequence[LedgerEntry],
+    findings: Findings,
+    threads: Iterable[ThreadFinding],
+    now: dt.datetime,
+    *,
+    all_layers: bool,
+    inherited: Collection[str] = (),
+) -> list[LedgerEntry]:
+    """An analysis that leaves out a layer announces nothing: it only hides what it does not find.
 
-    An analysis that leaves out a layer announces nothing: it only hides what it does not find.
     The past of the `inherited` frameworks came with the starter findings, and is no news.
     """
-    stored, proposals = store.load_entries(connection), store.load_proposals(connection)
+    proposals = [thread for thread in threads if thread.kind is ThreadKind.PROPOSAL]
     found = {event.identity: event for event in events_of(findings, proposals)}
     read = {copy.framework.name for copy in findings.frameworks if copy.as_of}
     tracked = {copy.framework.name for copy in findings.frameworks}
     unread = {(t.repository, t.number) for t in proposals if t.outcome == Outcome.UNKNOWN}
-    now = _later_than(stored)
+    # Should the clock have gone back, a poller must still not be ahead of a new entry.
+    now = max([now, *(entry.updated_at + dt.timedelta.resolution for entry in stored)])
 
     def was_looked_for(event: ChangeEvent) -> bool:
         if event.kind is ChangeKind.DECIDED and (event.repository, event.number) in unread:
@@ -58,7 +62,7 @@ def record_changes(
         is_old = not stored and event.framework in inherited
         moment = min(now, dt.datetime.combine(event.date, dt.time(), dt.UTC)) if is_old else now
         changed.append(LedgerEntry(_new_id(event, taken), event, moment))
-    store.save_entries(connection, changed)
+    return changed
 
 
 def _precedence(entry: LedgerEntry, findings: Findings) -> tuple[bool, bool, str]:
@@ -79,12 +83,6 @@ def _confirmed(
 def _hidden(entry: LedgerEntry) -> LedgerEntry:
     is_current = entry.standing is Standing.CURRENT
     return replace(entry, standing=Standing.HIDDEN) if is_current else entry
-
-
-def _later_than(stored: list[LedgerEntry]) -> dt.datetime:
-    """Now, unless the clock has gone back: a poller must never be ahead of a new entry."""
-    following = (entry.updated_at + dt.timedelta(microseconds=1) for entry in stored)
-    return max([dt.datetime.now(dt.UTC), *following])
 
 
 def _new_id(event: ChangeEvent, taken: Container[str]) -> str:

@@ -1,0 +1,1 @@
+"""What changed between two analyses: the events to announce, and the losses to distrust."""

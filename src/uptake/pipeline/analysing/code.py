@@ -1,0 +1,84 @@
+"""Judge the code. Each stage is a pure function that gives new findings."""
+
+import datetime as dt
+from dataclasses import dataclass, replace
+
+from uptake.changes.holds import Accepted, judge_holds, with_held_findings
+from uptake.contributing.reader import contribution_rules
+from uptake.domain.findings import Findings, followed
+from uptake.domain.holds import HoldState
+from uptake.domain.pulls import JudgedPull, PullCoverage
+from uptake.domain.rules import ContributionRules
+from uptake.domain.starter import StarterShare
+from uptake.matching.matcher import match
+from uptake.pipeline.analysing.inputs import AnalysisInputs
+from uptake.status.corrections import corrected
+
+
+@dataclass(frozen=True)
+class CodeJudgement:
+    findings: Findings
+    hold_state: HoldState
+    pulls: list[JudgedPull]
+    pull_coverage: list[PullCoverage]
+    rules: list[ContributionRules]
+    starter_share: StarterShare
+
+
+def judge_code(
+    inputs: AnalysisInputs, with_catalog: bool, with_corrections: bool, accepted: Accepted
+) -> CodeJudgement:
+    catalog, facts, heads, stand_in = inputs.catalog, inputs.facts, inputs.heads, inputs.stand_in
+    papers = stand_in.profiles_to_match(inputs.papers)
+    matched = match(
+        inputs.frameworks, facts, papers, catalog, inputs.slugs, with_catalog, heads, inputs.patches
+    )
+    new = _overruled(stand_in.merged_with(matched), inputs, with_corrections)
+    hold_state = judge_holds(
+        new, inputs.previous, inputs.hold_state, facts.keys(), accepted,
+        with_all_layers=with_corrections, now=dt.datetime.now(dt.UTC),
+    )  # fmt: skip
+    findings = with_held_findings(new, inputs.previous, hold_state.holds, heads)
+
+    dates = {copy.framework.name: copy.as_of for copy in findings.frameworks if copy.as_of}
+    by_number = {(name, head.number): head for name in heads for head in heads[name]}
+    pulls = [
+        JudgedPull.of(pull, by_number[pull.repository, pull.number]) for pull in findings.pulls
+    ]
+    # Heads are judged only where the default branch has been read.
+    coverage = [count for count in inputs.pull_coverage if count.framework in dates]
+    rules = {
+        name: contribution_rules(name, as_of, inputs.rule_files[name], findings.implementations)
+        for name, as_of in dates.items()
+        if name in inputs.rule_files
+    }
+    lent_pulls, lent_coverage = stand_in.pulls(findings, coverage, inputs.merged_pulls)
+    own = _without_starter_papers(inputs, matched, with_corrections)
+    return CodeJudgement(
+        findings,
+        hold_state,
+        [*lent_pulls, *pulls],
+        [*coverage, *lent_coverage],
+        list((rules | stand_in.rules).values()),
+        stand_in.share(findings, lent_coverage, own),
+    )
+
+
+def _overruled(findings: Findings, inputs: AnalysisInputs, with_corrections: bool) -> Findings:
+    """The stages in which the catalog overrules the matcher."""
+    return corrected(findings, inputs.catalog.corrections) if with_corrections else findings
+
+
+def _without_starter_papers(
+    inputs: AnalysisInputs, matched: Findings, with_corrections: bool
+) -> Findings | None:
+    """Exports owe nothing to starter papers, not even a doubt that one of them raised."""
+    if not inputs.stand_in.papers_matter:
+        return None
+    if not inputs.facts:
+        return Findings()
+    own = match(inputs.frameworks, inputs.facts, inputs.papers, inputs.catalog, matched.slugs)
+    known = {method.slug for method in own.methods}
+    fitting = [c for c in inputs.catalog.corrections if followed(own.slugs, c.method) in known]
+    narrowed = replace(inputs, catalog=replace(inputs.catalog, corrections=fitting))
+    return _overruled(own, narrowed, with_corrections)

@@ -1,0 +1,81 @@
+"""Load what an analysis of code starts from."""
+
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
+
+from sqlalchemy import Connection
+
+from uptake.catalog.loading import Catalog
+from uptake.domain.code import RepositoryFacts
+from uptake.domain.findings import Findings, SlugRecord
+from uptake.domain.fixes import PatchFacts
+from uptake.domain.frameworks import Framework
+from uptake.domain.holds import HoldState
+from uptake.domain.papers import PaperProfile
+from uptake.domain.pulls import PullCoverage, PullHead
+from uptake.domain.rules import RuleFiles
+from uptake.domain.starter import Starter
+from uptake.pipeline.code.fixes import stored_patches
+from uptake.pipeline.starter.stand_in import StandIn
+from uptake.store.facts.code import load_facts
+from uptake.store.facts.papers import load_profiles
+from uptake.store.facts.pulls import count_heads, load_heads
+from uptake.store.facts.rules import load_rule_files
+from uptake.store.findings.holds import load_hold_state
+from uptake.store.findings.implementations import load_findings
+from uptake.store.ledger.decisions import load_slugs
+from uptake.store.starter.rows import has_harvested, own_paper_ids
+
+
+@dataclass(frozen=True)
+class AnalysisInputs:
+    """The mappings are by repository. `previous` are the stored findings."""
+
+    catalog: Catalog
+    frameworks: Sequence[Framework]
+    facts: Mapping[str, RepositoryFacts]
+    heads: Mapping[str, Sequence[PullHead]]
+    patches: Mapping[str, PatchFacts]
+    rule_files: Mapping[str, RuleFiles]
+    pull_coverage: Sequence[PullCoverage]
+    papers: Sequence[PaperProfile]
+    slugs: Mapping[str, SlugRecord]
+    stand_in: StandIn
+    previous: Findings
+    hold_state: HoldState
+
+    @property
+    def merged_pulls(self) -> dict[str, set[int]]:
+        return {
+            name: {commit.pull_request for commit in facts.commits if commit.pull_request}
+            for name, facts in self.facts.items()
+        }
+
+
+def load_inputs(
+    connection: Connection,
+    catalog: Catalog,
+    frameworks: Sequence[Framework],
+    starter: Starter,
+    wanted_papers: Collection[str],
+) -> AnalysisInputs:
+    names = [name for framework in frameworks for name in framework.repositories]
+    facts = {name: found for name in names if (found := load_facts(connection, name))}
+    held = own_paper_ids(connection) if starter.papers else set()
+    stand_in = StandIn.of(starter, frameworks, facts.keys(), held, has_harvested(connection))
+    slugs = stand_in.ledger(load_slugs(connection))
+    sources = {record.source for record in slugs.values()}
+    return AnalysisInputs(
+        catalog=catalog,
+        frameworks=frameworks,
+        facts=facts,
+        heads=load_heads(connection, names),
+        patches=stored_patches(connection, names),
+        rule_files=load_rule_files(connection),
+        pull_coverage=count_heads(connection, frameworks),
+        papers=load_profiles(connection, {*wanted_papers, *sources}),
+        slugs=slugs,
+        stand_in=stand_in,
+        previous=load_findings(connection, frameworks),
+        hold_state=load_hold_state(connection),
+    )
