@@ -15,6 +15,7 @@ from uptake.matching.linking.links import LinkedOption, Rule
 from uptake.matching.linking.resolver import FrameworkLinks
 from uptake.matching.usage.presence import Presence, by_target, presence
 from uptake.matching.usage.trees import TreeIndex
+from uptake.status.code import found_on_branch
 
 _USES = (OptionKind.READ, OptionKind.BRANCH)
 
@@ -33,9 +34,9 @@ def implementations(
     for state in states:
         if state.status is Status.AVAILABLE:
             released[state.method].append(state.release)
-    latest = [release.tag for release in in_version_order(codebase.main.releases)[-1:]]
+    *_, latest = None, *(release.tag for release in in_version_order(codebase.main.releases))
     for target, linked in by_target(links.linked, knowledge).items():
-        present = [each for each in linked if each.occurrence.span.end is None]
+        present = [option for option in linked if option.occurrence.span.end is None]
         now = presence(head, present, related.get(target, [])) if present else None
         now = now if now and now.live else None
         working = _from_second_part(_working(linked, ever_unread, head, now), target)
@@ -43,14 +44,19 @@ def implementations(
             continue
         events = timeline([occurrence for occurrence, _ in working])
         landing, first = events[0]
-        is_out = not latest or latest[0] in released[target] or _in_a_recipe_repository(now)
+        status = found_on_branch(
+            runs=now is not None,
+            released_in=released[target],
+            latest=latest,
+            in_recipe_repository=any(o.in_recipe_repository for o, _ in now.live) if now else False,
+        )
         paper = knowledge.papers.get(knowledge.paper_of(target) or "")
         is_upper_bound = is_bulk(first.added)
         by_rule = {link.rule for _, link in working}
         yield Implementation(
             method=target,
             framework=codebase.framework.name,
-            status=(Status.AVAILABLE if is_out else Status.UNRELEASED) if now else Status.REMOVED,
+            status=status,
             tier=now.tier if now else _last_tier(working, events[-1][1]),
             origin=Origin.CATALOG
             if target in knowledge.catalog and by_rule & {Rule.SPELLING, Rule.NAME, Rule.FOLDER}
@@ -89,27 +95,24 @@ def _working(
     """A key that was once declared and not read is dated by the code that reads it."""
     is_used = any(occurrence.option.kind in _USES for occurrence, _ in linked)
     doubted = ever_unread if is_used else head
-    working = [each for each in linked if not doubted.unread_key(each.occurrence.span.option)]
+    working = [option for option in linked if not doubted.unread_key(option.occurrence.span.option)]
     if now is None:
-        return [each for each in working if each.occurrence.span.end is not None]
+        return [option for option in working if option.occurrence.span.end is not None]
     return (
-        working if any(each.occurrence.span.end is None for each in working) else working + now.live
+        working
+        if any(option.occurrence.span.end is None for option in working)
+        else working + now.live
     )
 
 
 def _from_second_part(working: list[LinkedOption], target: str) -> list[LinkedOption]:
     """One part is not yet the composite method, so the earliest part does not date it."""
-    first = min(working, key=lambda each: each.occurrence.added.time, default=None)
+    first = min(working, key=lambda option: option.occurrence.added.time, default=None)
     if first is None or first.link.target == target:
         return working
-    later = [each for each in working if each.link.target != first.link.target]
-    still_there = [each for each in working if each.occurrence.span.end is None]
+    later = [option for option in working if option.link.target != first.link.target]
+    still_there = [option for option in working if option.occurrence.span.end is None]
     return later if later and (not still_there or set(later) & set(still_there)) else working
-
-
-def _in_a_recipe_repository(now: Presence | None) -> bool:
-    """A repository that makes no releases counts as released."""
-    return now is not None and any(occurrence.in_recipe_repository for occurrence, _ in now.live)
 
 
 def _last_tier(working: list[LinkedOption], last: OptionOccurrence) -> Tier:
@@ -125,6 +128,6 @@ def _evidence(
 ) -> Iterator[Evidence]:
     shown, link = now.shown if now else (last, dict(working)[last])
     yield shown.evidence(reason_for(shown.span, link))
-    born = [each for each in working if each.occurrence.added is first.added]
-    occurrence, link = min(born, key=lambda each: each.link.rank)
+    born = [option for option in working if option.occurrence.added is first.added]
+    occurrence, link = min(born, key=lambda option: option.link.rank)
     yield occurrence.evidence(f"At landing, {reason_for(occurrence.span, link)}", as_added=True)

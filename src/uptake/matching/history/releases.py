@@ -15,6 +15,7 @@ from uptake.matching.linking.resolver import FrameworkLinks
 from uptake.matching.usage.examples import example_of
 from uptake.matching.usage.presence import Presence, by_target, presence
 from uptake.matching.usage.trees import TreeIndex
+from uptake.status.code import found_in_release
 
 
 def release_states(links: FrameworkLinks) -> Iterator[ReleaseState]:
@@ -30,7 +31,7 @@ def release_states(links: FrameworkLinks) -> Iterator[ReleaseState]:
     unlinked = [occurrence for occurrence in occurrences if occurrence not in explained]
     linked += links_off_the_branch(links.codebase, unlinked, knowledge)
     related = links.related(occurrences)
-    recipes = [each for each in links.linked if each.occurrence.in_recipe_repository]
+    recipes = [option for option in links.linked if option.occurrence.in_recipe_repository]
     had: dict[str, None] = {}
     for release in in_version_order(main.releases):
         pins = _pinned_positions(links.codebase.repositories[1:], release)
@@ -43,8 +44,9 @@ def release_states(links: FrameworkLinks) -> Iterator[ReleaseState]:
             if state.status is Status.AVAILABLE:
                 had[target] = None
             yield state
-        for target in (each for each in had if each not in targets):
-            yield ReleaseState(target, links.codebase.framework.name, release.tag, Status.REMOVED)
+        for target in (target for target in had if target not in targets):
+            status = found_in_release(runs=False, is_declared=False)
+            yield ReleaseState(target, links.codebase.framework.name, release.tag, status)
 
 
 def _pinned_positions(recipes: Sequence[RepositoryFacts], release: Release) -> dict[str, int]:
@@ -59,9 +61,9 @@ def _pinned_positions(recipes: Sequence[RepositoryFacts], release: Release) -> d
 
 def _at(linked: list[LinkedOption], positions: Mapping[str, int]) -> list[LinkedOption]:
     return [
-        each
-        for each in linked
-        if each.occurrence.span.covers(positions.get(each.occurrence.facts.name, -1))
+        option
+        for option in linked
+        if option.occurrence.span.covers(positions.get(option.occurrence.facts.name, -1))
     ]
 
 
@@ -82,7 +84,7 @@ def _state(
         target,
         links.codebase.framework.name,
         release.tag,
-        Status.ABSENT,
+        found_in_release(runs=bool(found.live), is_declared=True),
         ignored_keys=tuple(found.ignored_keys),
         evidence=_evidence(found),
     )
@@ -90,13 +92,7 @@ def _state(
         return state
     names = knowledge.names_of(target) + knowledge.names_of(knowledge.whole_of(target) or target)
     example = example_of(tree, found.settings, names, knowledge.paper_of(target))
-    return replace(
-        state,
-        status=Status.AVAILABLE,
-        tier=found.tier,
-        settings=tuple(found.settings),
-        example=example,
-    )
+    return replace(state, tier=found.tier, settings=tuple(found.settings), example=example)
 
 
 def _evidence(found: Presence) -> Evidence:

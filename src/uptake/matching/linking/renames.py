@@ -7,11 +7,7 @@ from uptake.matching.codebase import Codebase, OptionOccurrence
 from uptake.matching.linking.context import RuleContext
 from uptake.matching.linking.links import LinkedOption, MethodLink, Rank, Rule
 from uptake.matching.linking.signatures import DECLARED
-from uptake.options.words import words
-
-_ALIKE = 0.6
-_BOUNDS = {"high", "higher", "low", "max", "min", "upper", "lower"}
-_SHORTEST_TELLING_NOTE = 6
+from uptake.renames.detector import KeyRecord, find_renames
 
 
 def by_rename(context: RuleContext) -> Iterator[LinkedOption]:
@@ -27,30 +23,19 @@ def by_rename(context: RuleContext) -> Iterator[LinkedOption]:
         gone = left.get((new.added.sha, new.span.path))
         if not gone or codebase.birth(new).added is not new.added:
             continue
-        likeness = {old: _likeness(new, old) for old in gone}
-        best = max(likeness, key=likeness.__getitem__)
-        if likeness[best] >= _ALIKE and not _outlives(codebase, best, new):
+        before = {
+            _key(old): old for old in gone[::-1] if old.signature.value == new.signature.value
+        }
+        renames = find_renames(reversed(before), [_key(new)])
+        if renames and not _outlives(codebase, best := before[renames[0].old], new):
             gone.remove(best)
             renamed = MethodLink(link.target, Rule.RENAME, Rank.INFERRED, link.value)
             yield LinkedOption(best, renamed)
             pending.append(LinkedOption(codebase.birth(best), renamed))
 
 
-def _likeness(new: OptionOccurrence, old: OptionOccurrence) -> float:
-    if new.signature.value != old.signature.value:
-        return 0
-    was, now = (set(words(occurrence.signature.keys[0])) for occurrence in (old, new))
-    if now & _BOUNDS and not was & _BOUNDS:
-        # One key was split into two, which is something new.
-        return 0
-    notes = [set(words(occurrence.option.note)) for occurrence in (new, old)]
-    if min(map(len, notes)) >= _SHORTEST_TELLING_NOTE:
-        return _overlap(*notes)
-    return _overlap(*(set(words(occurrence.signature.identity[0])) for occurrence in (new, old)))
-
-
-def _overlap(first: set[str], second: set[str]) -> float:
-    return len(first & second) / (len(first | second) or 1)
+def _key(occurrence: OptionOccurrence) -> KeyRecord:
+    return KeyRecord(occurrence.signature.identity[0], help=occurrence.option.note)
 
 
 def _outlives(codebase: Codebase, old: OptionOccurrence, successor: OptionOccurrence) -> bool:
