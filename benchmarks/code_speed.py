@@ -72,7 +72,7 @@ def plain_git_log(directories: list[str]) -> None:
 def histories_alone(instance: Instance, repositories: list[str]) -> list[str]:
     failures = sync_code(instance, dict.fromkeys(repositories, NO_RELEASES))
     analyze(instance)
-    return failures
+    return list(map(str, failures))
 
 
 def main() -> None:
