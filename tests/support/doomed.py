@@ -8,10 +8,14 @@ import time
 
 from sqlalchemy import event
 
+from uptake.catalog.loading import load_catalog
 from uptake.pipeline.operating.locks import holding
 from uptake.pipeline.operating.maintenance import bare_instance
 from uptake.pipeline.sync import sync
 from uptake.sources import git
+
+# Parsed here, once, in the process from which all are forked.
+load_catalog()
 
 
 def sync_until(settings, source, statement=None, delay=0):

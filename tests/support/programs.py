@@ -69,7 +69,7 @@ def started(command, environment=None):
 def forked(target, *arguments):
     """Started at once, since the imports are done only for the first."""
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["uptake.pipeline.scheduling.jobs"])
+    context.set_forkserver_preload(["uptake.pipeline.scheduling.jobs", "tests.support.doomed"])
     process = context.Process(target=target, args=arguments)
     process.start()
     return process
