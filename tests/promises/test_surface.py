@@ -9,7 +9,8 @@ from tests.promises.surface import RELEASED, broken_promises, surface
 
 
 def test_nothing_released_is_gone_or_needs_more():
-    assert broken_promises(RELEASED, surface()) == []
+    broken = broken_promises(RELEASED, surface())
+    assert not broken, "\n".join(broken)
 
 
 @pytest.mark.parametrize(

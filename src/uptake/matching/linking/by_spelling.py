@@ -4,6 +4,7 @@ import fnmatch
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from uptake.catalog.spellings import NAMED_THINGS, Spelling
 from uptake.domain.code import OptionKind, Span
@@ -53,6 +54,7 @@ class SpellingIndex:
                 yield pattern.spelling, pattern.link
 
 
+@lru_cache(maxsize=1 << 12)
 def _compile(spelling: Spelling, link: MethodLink) -> _Pattern:
     value = spelling.value and "*".join(
         re.sub(r"[^_]+", lambda found: snake(found[0]), part) for part in spelling.value.split("*")
