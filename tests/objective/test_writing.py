@@ -103,3 +103,14 @@ def test_a_block_is_in_the_syntax_of_its_entry_point(style, prefix, template, te
     profile = PROFILE.replace('"flags"', f'"{style}"').replace('key = "--', f'key = "{prefix}')
     profile = profile.replace("python -m trainer.train {settings}", template)
     assert offer("r3", text=profile).block.text == text
+
+
+def test_a_mandatory_section_gives_way_to_a_key_within_it():
+    text = PROFILE.replace('style = "flags"', 'style = "yaml"\nmandatory = { norm = "null" }')
+    text = text.replace('"--no-std"', '"norm.no_std"')
+
+    def written(objective):
+        return move(objective, [], rulebook(text=text), METHODS).block.text
+
+    assert "norm: null" in written(GRPO)
+    assert "norm:\n  no_std: true" in written(GRPO | {"scale": "none"})

@@ -45,8 +45,13 @@ def write_block(
     entry, style = rules.entry, rules.entry.style
     settings = [(rules.keys[name], value, name not in suggested) for name, value in draft.items()]
     if is_whole_config:
-        typed = {key.key for key, _, _ in settings}
-        settings += [(Key(key=k), v, True) for k, v in entry.mandatory.items() if k not in typed]
+        # With the dot, a section counts as typed once a key within it is.
+        typed = [f"{key.key}." for key, _, _ in settings]
+        settings += [
+            (Key(key=name), value, True)
+            for name, value in entry.mandatory.items()
+            if not any(path.startswith(f"{name}.") for path in typed)
+        ]
     lines: list[BlockLine] = []
     slots: dict[str, list[str]] = {}
     for key, value, is_required in settings:
