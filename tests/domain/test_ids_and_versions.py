@@ -5,7 +5,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from uptake.domain.arxiv_ids import cited_ids, parse_id
-from uptake.domain.code import Release
+from uptake.domain.code import ReleaseTag
 from uptake.domain.versions import in_version_order, stable_version
 
 IDS = st.builds(
@@ -54,6 +54,6 @@ def test_stable_versions(tag, version):
 
 def test_a_backport_sorts_by_version_and_a_new_prefix_comes_last():
     tags = ["old-v0.9", "old-v0.10", "old-v0.9.1", "new-v0.1"]
-    releases = [Release(n, tag, "", dt.date(2025, 1, n + 1)) for n, tag in enumerate(tags)]
+    releases = [ReleaseTag(n, tag, "", dt.date(2025, 1, n + 1)) for n, tag in enumerate(tags)]
     ordered = [release.tag for release in in_version_order(releases)]
     assert ordered == ["old-v0.9", "old-v0.9.1", "old-v0.10", "new-v0.1"]

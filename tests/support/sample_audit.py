@@ -15,7 +15,14 @@ from tests.support.sample_findings import (
     implementation,
     method,
 )
-from uptake.domain.audit import Basis, ChangeType, ModelReport, ReviewedTraits, Statement, Usage
+from uptake.domain.audit import (
+    Basis,
+    ChangeType,
+    MethodStatement,
+    ModelReport,
+    ReviewedTraits,
+    Usage,
+)
 from uptake.domain.frameworks import Framework
 from uptake.domain.threads import ThreadFinding
 from uptake.pipeline.analysing.audit import judge_audit
@@ -109,7 +116,7 @@ def add_reviews(engine):
         ReviewedTraits("2508.00001", 7, ChangeType.TERM, True, "A university", CREDIT),
         ReviewedTraits(OTHERS[0], 7, ChangeType.TERM, True, "A university", CREDIT),
     ]
-    statements = (Statement("gspo", Usage.USED), Statement("cispo", Usage.TRIED))
+    statements = (MethodStatement("gspo", Usage.USED), MethodStatement("cispo", Usage.TRIED))
     report = ModelReport("2509.00001", "Huge", Basis.IMPORTED, statements, CREDIT)
     text = parse_page(page(("Setup", f"We train a 3B model. {UNSERVED}")).encode())
     with engine.begin() as connection:

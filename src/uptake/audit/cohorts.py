@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from operator import attrgetter
 
 from uptake.audit.pool import Pool
-from uptake.audit.statistics import Step, kaplan_meier
+from uptake.audit.statistics import SurvivalStep, kaplan_meier
 from uptake.domain.audit import PoolPaper, quarter_days, quarter_of
 
 
@@ -44,7 +44,7 @@ def cohorts(pool: Pool, window_days: int, horizon: dt.date | None) -> list[Cohor
 
 
 @dataclass(frozen=True, slots=True)
-class Waits:
+class WaitingTimes:
     """Days from each paper to its first landing, or to the last day on which it had none.
 
     `waiting` counts the papers by those days.
@@ -58,17 +58,17 @@ class Waits:
         """The days of every paper, in order."""
         return sorted([*(days for days, _ in self.included), *self.waiting.elements()])
 
-    def curve(self) -> list[Step]:
+    def curve(self) -> list[SurvivalStep]:
         return kaplan_meier((days for days, _ in self.included), self.waiting)
 
 
-def waits(pool: Pool, horizon: dt.date) -> Waits:
+def waits(pool: Pool, horizon: dt.date) -> WaitingTimes:
     """All are followed to the same day: a landing seen after it would count for only some."""
     seen = pool.between(None, horizon)
     landed = [paper for paper in seen.included if paper.landings[0].date <= horizon]
     rest = replace(seen, included=landed).not_included()
     by_day = Counter(map(attrgetter("submitted"), rest))
-    return Waits(
+    return WaitingTimes(
         [(paper.lag(paper.landings[0]), paper) for paper in landed],
         Counter({(horizon - day).days: count for day, count in by_day.items()}),
     )

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from uptake.audit.prose import own_passages, sentences
-from uptake.domain.audit import FullText, Statement, Usage
+from uptake.domain.audit import FullText, MethodStatement, Usage
 from uptake.domain.findings import Method
 from uptake.domain.vocabulary import name_key
 from uptake.names.finder import Finder
@@ -37,15 +37,17 @@ class ReportReader:
         self._methods = {method.slug: method for method in methods}
         self._finder = Finder(methods, [])
 
-    def statements(self, arxiv_id: str, written: dt.date, text: FullText) -> tuple[Statement, ...]:
+    def statements(
+        self, arxiv_id: str, written: dt.date, text: FullText
+    ) -> tuple[MethodStatement, ...]:
         """The strongest that the report says of each method. Naming one is not using it."""
         found = [
-            Statement(self._methods[slug].name, usage, slug, passage.anchor)
+            MethodStatement(self._methods[slug].name, usage, slug, passage.anchor)
             for passage in own_passages(text.passages)
             for sentence in sentences(passage.text)
             for slug, usage in self._usages(sentence, arxiv_id, written)
         ]
-        strongest: dict[str | None, Statement] = {}
+        strongest: dict[str | None, MethodStatement] = {}
         for each in sorted(found, key=lambda statement: _RANK(statement.usage)):
             strongest.setdefault(each.method, each)
         return tuple(strongest.values())

@@ -17,7 +17,7 @@ class Estimate:
 
 
 @dataclass(frozen=True, slots=True)
-class Step:
+class SurvivalStep:
     """By `day`, an estimated `share` has had the event. `at_risk` were still followed that day."""
 
     day: int
@@ -45,7 +45,7 @@ def difference(first: Estimate, second: Estimate) -> Estimate:
     return Estimate(gap, gap - below, gap + above)
 
 
-def kaplan_meier(event_days: Iterable[int], censored_days: Iterable[int]) -> list[Step]:
+def kaplan_meier(event_days: Iterable[int], censored_days: Iterable[int]) -> list[SurvivalStep]:
     """A step per day with an event, with Greenwood's interval on the log-log scale.
 
     Days are given one for each subject, or already counted.
@@ -62,6 +62,6 @@ def kaplan_meier(event_days: Iterable[int], censored_days: Iterable[int]) -> lis
                 variance += count / (at_risk * (at_risk - count))
                 power = exp(_Z * sqrt(variance) / -log(surviving))
                 share = Estimate(1 - surviving, 1 - surviving ** (1 / power), 1 - surviving**power)
-            steps.append(Step(day, at_risk, count, share))
+            steps.append(SurvivalStep(day, at_risk, count, share))
         at_risk -= count + censored[day]
     return steps

@@ -48,7 +48,9 @@ Link = Annotated[str, Field(pattern=r"^https?://\S+$")]
 Text = Annotated[str, Field(min_length=1, max_length=1000, pattern=r"^[^\x00]*$")]
 Sha = Annotated[str, Field(pattern=r"^[0-9a-f]{7,64}$")]
 ArxivId = Annotated[str, PlainValidator(_arxiv_id)]
-Spellings = tuple[Annotated[Spelling, PlainValidator(lambda text: Spelling.parse(str(text)))], ...]
+SpellingList = tuple[
+    Annotated[Spelling, PlainValidator(lambda text: Spelling.parse(str(text)))], ...
+]
 
 
 class _Entry(BaseModel):
@@ -71,8 +73,8 @@ class MethodEntry(_Entry):
     part_of: Slug | None = None
     summary: Text | None = None
     common_name: bool = False
-    options: Spellings = ()
-    related_options: Spellings = ()
+    options: SpellingList = ()
+    related_options: SpellingList = ()
     failures: tuple[str, ...] = ()
     former_slugs: tuple[Slug, ...] = ()
     differences: tuple[DifferenceEntry, ...] = ()
@@ -149,5 +151,5 @@ class CatalogFile(_Entry):
     methods: dict[Slug, MethodEntry] = {}
     frameworks: dict[Repository, FrameworkEntry] = {}
     corrections: tuple[CorrectionEntry, ...] = ()
-    not_methods: Spellings = ()
+    not_methods: SpellingList = ()
     profiles: tuple[Text, ...] = ()

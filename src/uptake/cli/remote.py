@@ -26,11 +26,11 @@ def ask(server: str, route: str, answer: type[T], parameters: dict[str, str | No
         if response.is_success:
             return answer.model_validate_json(response.content)
         if response.headers.get("content-type") == "application/problem+json":
-            raise InputError(_Problem.model_validate_json(response.content).detail)
+            raise InputError(_ErrorBody.model_validate_json(response.content).detail)
     except ValidationError:
         pass
     raise SourceError(f"{url.host} gave no answer of Uptake's (HTTP {response.status_code}).")
 
 
-class _Problem(BaseModel):
+class _ErrorBody(BaseModel):
     detail: str

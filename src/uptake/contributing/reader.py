@@ -15,7 +15,7 @@ from uptake.domain.rules import (
     Demand,
     Document,
     DocumentKind,
-    Place,
+    PlacementRule,
     RuleFile,
     RuleFiles,
     StalePeriod,
@@ -33,7 +33,7 @@ def contribution_rules(
 ) -> ContributionRules:
     documents: list[Document] = []
     demands: list[Demand] = []
-    places: list[Place] = []
+    places: list[PlacementRule] = []
     periods: list[StalePeriod] = []
     for file in sorted(found.files, key=_most_binding):
         document = Document(file.kind, file.path, was_read=file.text is not None)
@@ -97,10 +97,10 @@ def _demands(file: RuleFile, read: Sequence[Sentence]) -> Iterator[Demand]:
             yield Demand(topic, strength, file.kind, file.path, sentence.line, _quote(sentence))
 
 
-def _places(file: RuleFile, read: Sequence[Sentence]) -> list[Place]:
+def _places(file: RuleFile, read: Sequence[Sentence]) -> list[PlacementRule]:
     """A sentence says more than a heading, so it goes first."""
     found = sorted(filter(says_where, read), key=lambda each: each.is_heading)
-    return [Place(file.path, each.line, _quote(each)) for each in found[:1]]
+    return [PlacementRule(file.path, each.line, _quote(each)) for each in found[:1]]
 
 
 def _quote(sentence: Sentence) -> str:

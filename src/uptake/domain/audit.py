@@ -159,7 +159,7 @@ class Usage(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Statement:
+class MethodStatement:
     """`name` is as the source wrote it; `method` is None where we track no such method."""
 
     name: str
@@ -173,7 +173,7 @@ class ModelReport:
     arxiv_id: str
     name: str
     basis: Basis
-    statements: tuple[Statement, ...]
+    statements: tuple[MethodStatement, ...]
     credit: str | None = None
 
 

@@ -86,7 +86,7 @@ class ConfigSpan:
 
 
 @dataclass(frozen=True, slots=True)
-class Commit:
+class GitCommit:
     """A first-parent commit. `new_sources` is the net number of Python files that it adds."""
 
     position: int
@@ -108,7 +108,7 @@ class Commit:
 
 
 @dataclass(frozen=True, slots=True)
-class Release:
+class ReleaseTag:
     """A stable tag. `position` is the order of reading; `pins` are its submodules' commits."""
 
     position: int
@@ -135,10 +135,10 @@ class RepositoryFacts:
 
     name: str
     as_of: dt.date
-    commits: list[Commit] = field(default_factory=list)
+    commits: list[GitCommit] = field(default_factory=list)
     history: Track = field(default_factory=Track)
     head: Track = field(default_factory=Track)
-    releases: list[Release] = field(default_factory=list)
+    releases: list[ReleaseTag] = field(default_factory=list)
     released: Track = field(default_factory=Track)
 
     @property

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from uptake.domain.code import Release
+from uptake.domain.code import ReleaseTag
 from uptake.domain.fixes import FixCommit
 from uptake.domain.frameworks import Framework
 from uptake.domain.pulls import PullFinding
@@ -197,7 +197,7 @@ class FrameworkCopy:
     framework: Framework
     as_of: dt.date | None = None
     head: str | None = None
-    releases: tuple[Release, ...] = ()
+    releases: tuple[ReleaseTag, ...] = ()
     unread_files: tuple[SkippedFile, ...] = ()
 
 

@@ -73,7 +73,7 @@ class Demand:
 
 
 @dataclass(frozen=True, slots=True)
-class Place:
+class PlacementRule:
     """A sentence or heading that says where a new method goes."""
 
     path: str
@@ -125,6 +125,6 @@ class ContributionRules:
     as_of: dt.date
     documents: tuple[Document, ...]
     demands: tuple[Demand, ...]
-    places: tuple[Place, ...]
+    places: tuple[PlacementRule, ...]
     precedents: tuple[Precedent, ...]
     stale_periods: tuple[StalePeriod, ...]

@@ -3,7 +3,7 @@
 import datetime as dt
 from dataclasses import dataclass, field
 
-from uptake.domain.code import Release
+from uptake.domain.code import ReleaseTag
 from uptake.domain.findings import (
     Findings,
     Implementation,
@@ -37,7 +37,7 @@ class StarterPaper:
 class StarterFramework:
     as_of: dt.date
     head: str
-    releases: tuple[Release, ...]
+    releases: tuple[ReleaseTag, ...]
     unread_files: tuple[SkippedFile, ...]
     implementations: list[Implementation]
     release_states: list[ReleaseState]

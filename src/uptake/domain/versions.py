@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from packaging.version import Version
 
-from uptake.domain.code import Release
+from uptake.domain.code import ReleaseTag
 
 _STABLE = re.compile(
     r"(?:(.*?)[-_/@])??[vV]?(\d{1,9}(?:\.\d{1,9}){1,3}(?:\.?post\d{1,9})?)", re.ASCII
@@ -18,7 +18,7 @@ def stable_version(tag: str) -> str | None:
     return found[2] if found else None
 
 
-def in_version_order(releases: Iterable[Release]) -> list[Release]:
+def in_version_order(releases: Iterable[ReleaseTag]) -> list[ReleaseTag]:
     """By version within a tag prefix. A new prefix starts its numbers again, so it is later."""
     parsed = [(each, found) for each in releases if (found := _STABLE.fullmatch(each.tag))]
     began = {found[1]: each.date for each, found in sorted(parsed, key=_date, reverse=True)}
@@ -26,5 +26,5 @@ def in_version_order(releases: Iterable[Release]) -> list[Release]:
     return [each for each, _ in parsed]
 
 
-def _date(pair: tuple[Release, object]) -> int:
+def _date(pair: tuple[ReleaseTag, object]) -> int:
     return pair[0].date.toordinal()

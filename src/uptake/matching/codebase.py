@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from uptake.domain.arxiv_ids import cited_ids
-from uptake.domain.code import Commit, Option, OptionKind, RepositoryFacts, Span, Track
+from uptake.domain.code import GitCommit, Option, OptionKind, RepositoryFacts, Span, Track
 from uptake.domain.findings import Evidence
 from uptake.domain.frameworks import Framework
 from uptake.domain.vocabulary import Tier
@@ -40,11 +40,11 @@ class Occurrence:
         return recipe_folders(self.span.path, self.in_recipe_repository)
 
     @property
-    def added(self) -> Commit:
+    def added(self) -> GitCommit:
         return self.facts.commits[self.span.first]
 
     @property
-    def removed(self) -> Commit | None:
+    def removed(self) -> GitCommit | None:
         return None if self.span.end is None else self.facts.commits[self.span.end]
 
     def evidence(self, reason: str, as_added: bool = False) -> Evidence:
@@ -70,7 +70,7 @@ def options_in(
             yield OptionOccurrence(facts, span, in_recipe_repository, signature)
 
 
-def is_bulk(commit: Commit) -> bool:
+def is_bulk(commit: GitCommit) -> bool:
     unreviewed = commit.pull_request is None and commit.changed_files >= BULK_CHANGED_FILES
     return commit.position == 0 or commit.new_sources >= BULK_NEW_SOURCES or unreviewed
 

@@ -13,7 +13,7 @@ from uptake.domain.arxiv_ids import cited_ids
 from uptake.domain.findings import Method
 from uptake.domain.papers import PaperProfile
 from uptake.domain.vocabulary import name_key
-from uptake.names.lexicon import Case, Clue, Lexicon, Referent, Spelling
+from uptake.names.lexicon import CaseRule, Clue, Lexicon, NameVariant, Referent
 from uptake.names.spelling import fold, shape, words
 
 # Authors speak of a method a little before its paper appears.
@@ -41,7 +41,7 @@ class Ambiguity:
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class TextReferences:
     """Each method or paper once: those given by id, then the rest in the order of the text.
 
     `unresolved` holds the cited ids that the finder does not know.
@@ -63,7 +63,7 @@ class Finder:
             self._automaton.add_word(key, (len(key), spellings))
         self._automaton.make_automaton()
 
-    def find(self, text: str, written: dt.date | None = None) -> Found:
+    def find(self, text: str, written: dt.date | None = None) -> TextReferences:
         """With the date of the text, a name cannot mean a paper that came out long after it."""
         ids = cited_ids(text) + [each for each in _BARE_ID.findall(text) if each in self._papers]
         hits = self._hits(shape(text))
@@ -89,14 +89,14 @@ class Finder:
             for referent in self._papers.get(arxiv_id, ())
         ]
         unresolved = tuple(each for each in ids if each not in self._papers)
-        return Found(_once_each(cited, named), tuple(ambiguous.values()), unresolved)
+        return TextReferences(_once_each(cited, named), tuple(ambiguous.values()), unresolved)
 
-    def _hits(self, shaped: str) -> dict[str, list[Spelling]]:
+    def _hits(self, shaped: str) -> dict[str, list[NameVariant]]:
         """The words found and what they may mean. Where two overlap, the first and longest wins."""
-        spans: dict[tuple[int, int], list[Spelling]] = defaultdict(list)
+        spans: dict[tuple[int, int], list[NameVariant]] = defaultdict(list)
         for start, end, spelling in self._matches(shaped):
             spans[start, end].append(spelling)
-        hits: dict[str, list[Spelling]] = {}
+        hits: dict[str, list[NameVariant]] = {}
         taken = 0
         for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
             if start >= taken:
@@ -104,7 +104,7 @@ class Finder:
                 taken = end
         return hits
 
-    def _matches(self, shaped: str) -> Iterator[tuple[int, int, Spelling]]:
+    def _matches(self, shaped: str) -> Iterator[tuple[int, int, NameVariant]]:
         if not len(self._automaton):
             return
         folded = fold(shaped)
@@ -121,18 +121,18 @@ class Finder:
                     yield start, end, spelling
 
 
-def _case_fits(spelling: Spelling, shaped: str, start: int, end: int) -> bool:
+def _case_fits(spelling: NameVariant, shaped: str, start: int, end: int) -> bool:
     found = shaped[start:end]
     if spelling.clue == Clue.NAME and _is_part_of_a_name(shaped, start, end):
         return False
     match spelling.case:
-        case Case.ANY:
+        case CaseRule.ANY:
             return True
-        case Case.CAPITALISED:
+        case CaseRule.CAPITALISED:
             return found[:1] == spelling.written[:1] and not found.islower()
-        case Case.EXACT_OR_UPPER:
+        case CaseRule.EXACT_OR_UPPER:
             return found in {spelling.written, spelling.written.upper()}
-        case Case.EXACT_MID_SENTENCE if start == 1 or shaped[start - 1] != " ":
+        case CaseRule.EXACT_MID_SENTENCE if start == 1 or shaped[start - 1] != " ":
             return False
     return found == spelling.written
 
@@ -145,8 +145,11 @@ def _is_part_of_a_name(shaped: str, start: int, end: int) -> bool:
 
 
 def _choose(
-    spellings: Sequence[Spelling], sure: set[str], written: dt.date | None, spelled_out: str | None
-) -> list[Spelling]:
+    spellings: Sequence[NameVariant],
+    sure: set[str],
+    written: dt.date | None,
+    spelled_out: str | None,
+) -> list[NameVariant]:
     """Narrow what some words may mean: by citation, expansion, date and then the catalog."""
     with_methods = {each.referent.arxiv_id for each in spellings if each.referent.method}
     by_referent = {

@@ -32,7 +32,7 @@ class Clue(StrEnum):
     NAME = "name"
 
 
-class Case(Enum):
+class CaseRule(Enum):
     ANY = auto()
     EXACT_OR_UPPER = auto()
     EXACT = auto()
@@ -53,12 +53,12 @@ class Referent:
 
 
 @dataclass(frozen=True, slots=True)
-class Spelling:
+class NameVariant:
     """`written` is in the form of `shape`, without its end spaces."""
 
     written: str
     clue: Clue
-    case: Case
+    case: CaseRule
     referent: Referent
 
 
@@ -66,7 +66,7 @@ class Lexicon:
     """`spellings` is keyed by folded text; `papers` gives what each arXiv id stands for."""
 
     def __init__(self, methods: Iterable[Method], papers: Iterable[PaperProfile]) -> None:
-        self.spellings: dict[str, list[Spelling]] = defaultdict(list)
+        self.spellings: dict[str, list[NameVariant]] = defaultdict(list)
         self.papers: dict[str, list[Referent]] = {}
         self._earlier_words: Counter[str] = Counter()
         self._jargon = frozenset(_JARGON.split())
@@ -110,9 +110,9 @@ class Lexicon:
         title_words = words(title)
         if len(title_words) >= _SHORTEST_TITLE_WORDS:
             folded = fold(title)
-            case = Case.ANY if len(title_words) >= 7 else Case.CAPITALISED
+            case = CaseRule.ANY if len(title_words) >= 7 else CaseRule.CAPITALISED
             self.spellings[folded[:_TITLE_PREFIX]] += [
-                Spelling(title[1:-1], Clue.TITLE, case, each) for each in referents
+                NameVariant(title[1:-1], Clue.TITLE, case, each) for each in referents
             ]
         self._earlier_words.update(set(title_words) - {each.name for each in paper.names})
 
@@ -124,18 +124,18 @@ class Lexicon:
             return
         parts = words(shaped)
         case = _case_rule(written, parts, referent.in_catalog)
-        self.spellings[fold(shaped)].append(Spelling(written, Clue.NAME, case, referent))
-        if case == Case.ANY and len(parts) > 1:
+        self.spellings[fold(shaped)].append(NameVariant(written, Clue.NAME, case, referent))
+        if case == CaseRule.ANY and len(parts) > 1:
             joined = "".join(parts)
             self.spellings[f" {joined.lower()} "].append(
-                Spelling(joined, Clue.NAME, case, referent)
+                NameVariant(joined, Clue.NAME, case, referent)
             )
 
     def _add_expansion(self, name: str, referent: Referent) -> None:
         shaped = shape(referent.expansion or "")
         if len(words(shaped)) >= 3 and (referent.in_catalog or self._is_coined(name)):
-            case = Case.ANY if referent.in_catalog else Case.CAPITALISED
-            spelling = Spelling(shaped[1:-1], Clue.EXPANSION, case, referent)
+            case = CaseRule.ANY if referent.in_catalog else CaseRule.CAPITALISED
+            spelling = NameVariant(shaped[1:-1], Clue.EXPANSION, case, referent)
             self.spellings[fold(shaped)].append(spelling)
 
     def _is_coined(self, name: str) -> bool:
@@ -143,9 +143,9 @@ class Lexicon:
         return not common and name != name.lower()
 
 
-def _case_rule(written: str, parts: list[str], in_catalog: bool) -> Case:
+def _case_rule(written: str, parts: list[str], in_catalog: bool) -> CaseRule:
     if any(map(is_no_word, parts)) or (in_catalog and len(parts) > 1):
-        return Case.ANY
+        return CaseRule.ANY
     if in_catalog:
-        return Case.EXACT_OR_UPPER
-    return Case.EXACT_MID_SENTENCE if written[1:].islower() else Case.EXACT
+        return CaseRule.EXACT_OR_UPPER
+    return CaseRule.EXACT_MID_SENTENCE if written[1:].islower() else CaseRule.EXACT

@@ -6,24 +6,24 @@ from dataclasses import dataclass
 
 from uptake.domain.vocabulary import PaperKind
 from uptake.papers.labels import Label
-from uptake.papers.training import Example, train
+from uptake.papers.training import TrainingExample, train
 
 _CONFIDENT = 0.8
 
 
 @dataclass(frozen=True, slots=True)
-class _Outcome:
+class _Prediction:
     truth: Label
     guess: Label
 
 
-def cross_validate(examples: Sequence[Example], folds: int) -> dict[str, float]:
+def cross_validate(examples: Sequence[TrainingExample], folds: int) -> dict[str, float]:
     """Each paper is labelled by a whole model, pruned and rounded, built without its fold."""
     shuffled = random.Random(0).sample(examples, len(examples))
     outcomes = []
     for fold in range(folds):
         model = train([example for at, example in enumerate(shuffled) if at % folds != fold])
-        outcomes += [_Outcome(e.label, model.label(e.features)) for e in shuffled[fold::folds]]
+        outcomes += [_Prediction(e.label, model.label(e.features)) for e in shuffled[fold::folds]]
     general = PaperKind.GENERAL_METHOD
     with_component = [o for o in outcomes if o.truth.component]
     confident = [o for o in outcomes if (o.guess.confidence or 0) >= _CONFIDENT]

@@ -24,7 +24,7 @@ _RULES_VERSION = 2
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class PaperReading:
     """Outside the pool, only an imported label is given."""
 
     out_of_pool_reason: str | None
@@ -38,16 +38,16 @@ def reader_version() -> int:
     return zlib.crc32(MODEL_FILE.read_bytes(), _RULES_VERSION) % (2**31 - 1) + 1
 
 
-def read_paper(paper: Paper, imported: Label | None = None) -> Reading:
+def read_paper(paper: Paper, imported: Label | None = None) -> PaperReading:
     reason, names = out_of_pool_reason(paper), coined_names(paper)
     in_pool = reason is None
     if not (in_pool or imported or speaks_of_training(paper)):
-        return Reading(reason, names, None, None)
+        return PaperReading(reason, names, None, None)
     outline = outline_of(paper)
     subjects = {coined: subject_of_name(coined, outline) for coined in names}
     named = [subject for subject in subjects.values() if subject]
     if not (in_pool or imported or may_have_subject(outline, named)):
-        return Reading(reason, names, None, None)
+        return PaperReading(reason, names, None, None)
 
     classifier = load_classifier()
     seen = {} if imported and imported.is_complete else features(paper, outline, names)
@@ -63,4 +63,4 @@ def read_paper(paper: Paper, imported: Label | None = None) -> Reading:
     if subject in named and is_model_name(names[0], outline):
         # In a model report, the name that matters here is the method's.
         names = tuple(sorted(names, key=lambda coined: subjects[coined] is not subject))
-    return Reading(reason, names, subject, label)
+    return PaperReading(reason, names, subject, label)

@@ -28,7 +28,7 @@ _INNER_FOLDS = 4
 
 
 @dataclass(frozen=True, slots=True)
-class Example:
+class TrainingExample:
     features: Features
     label: Label
 
@@ -50,7 +50,7 @@ _KIND_QUESTIONS = (
 )
 
 
-def train(examples: Sequence[Example]) -> Classifier:
+def train(examples: Sequence[TrainingExample]) -> Classifier:
     """Raises ValueError where a label has too few examples or only one value."""
     answers: dict[str, list[str | None]] = {
         "kind": [example.label.kind.value for example in examples],

@@ -13,12 +13,12 @@ from uptake.papers.evaluation import cross_validate
 from uptake.papers.features import features
 from uptake.papers.labels import Label
 from uptake.papers.outline import outline_of
-from uptake.papers.training import Example, train
+from uptake.papers.training import TrainingExample, train
 from uptake.sources.label_files import read_labels
 from uptake.sources.snapshot import BadLine, read_snapshot
 
 
-def load_examples(labels_file: Path, paper_files: Sequence[Path]) -> list[Example]:
+def load_examples(labels_file: Path, paper_files: Sequence[Path]) -> list[TrainingExample]:
     """The labelled papers that the files hold, in order of id."""
     labels = {}
     for record in read_labels(labels_file):
@@ -32,7 +32,7 @@ def load_examples(labels_file: Path, paper_files: Sequence[Path]) -> list[Exampl
         if isinstance(paper, Paper) and paper.arxiv_id in labels
     }
     return [
-        Example(features(paper, outline_of(paper), coined_names(paper)), labels[arxiv_id])
+        TrainingExample(features(paper, outline_of(paper), coined_names(paper)), labels[arxiv_id])
         for arxiv_id, paper in sorted(papers.items())
     ]
 

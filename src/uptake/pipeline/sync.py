@@ -31,7 +31,7 @@ from uptake.pipeline.tracked import find_framework
 from uptake.store.operating.source_states import ANALYSIS
 from uptake.store.operating.sync_attempts import record_end, record_start
 
-Step = Callable[[Instance, Sequence[Framework]], list[SyncFailure]]
+SyncStep = Callable[[Instance, Sequence[Framework]], list[SyncFailure]]
 _log = logging.getLogger(__name__)
 
 
@@ -78,7 +78,7 @@ def _fulltext(instance: Instance, _frameworks: Sequence[Framework]) -> list[Sync
     return [SyncFailure(message) for message in sync_fulltext(instance)]
 
 
-_STEPS: dict[str, Step] = {
+_STEPS: dict[str, SyncStep] = {
     "code": _code,
     "papers": _papers,
     "pulls": _pulls,

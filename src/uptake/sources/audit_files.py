@@ -6,7 +6,14 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import TypeVar
 
-from uptake.domain.audit import Basis, ChangeType, ModelReport, ReviewedTraits, Statement, Usage
+from uptake.domain.audit import (
+    Basis,
+    ChangeType,
+    MethodStatement,
+    ModelReport,
+    ReviewedTraits,
+    Usage,
+)
 from uptake.domain.errors import InputError
 from uptake.sources.csv_files import CsvRow, as_word, read_rows
 from uptake.sources.paper_fields import read_id
@@ -85,7 +92,7 @@ def _report(row: CsvRow, credit: str) -> ModelReport:
         raise ValueError(f"methods has {len(names)} entries and usage has {len(usages)}")
     if wrong := [each for each in usages if each not in _USAGES]:
         raise ValueError(f"usage is {wrong[0][:40]!r}; use one of {', '.join(_USAGES)}")
-    statements = tuple(map(Statement, names, (_USAGES[each] for each in usages)))
+    statements = tuple(map(MethodStatement, names, (_USAGES[each] for each in usages)))
     return ModelReport(arxiv_id, row.cells["report"], Basis.IMPORTED, statements, credit)
 
 

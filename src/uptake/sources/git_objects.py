@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import IO
 
-from uptake.domain.code import Commit
+from uptake.domain.code import GitCommit
 from uptake.domain.errors import SourceError
 from uptake.sources.git import Git
 
@@ -59,7 +59,7 @@ def first_parents(git: Git, head: str) -> list[str]:
 
 def read_commits(
     git: Git, shas: Sequence[str], first_position: int
-) -> list[tuple[Commit, list[FileChange]]]:
+) -> list[tuple[GitCommit, list[FileChange]]]:
     """Each commit with what it changes against its first parent. No blob is opened."""
     if not shas:
         return []
@@ -84,11 +84,11 @@ def read_commits(
     ]
 
 
-def _commit(position: int, header: list[str], changes: list[tuple[str, str]]) -> Commit:
+def _commit(position: int, header: list[str], changes: list[tuple[str, str]]) -> GitCommit:
     sha, timestamp, author, message = header
     number = _PULL_REQUEST.search(message.partition("\n")[0])
     statuses = [raw[-1] for raw, path in changes if path.endswith(".py")]
-    return Commit(
+    return GitCommit(
         position=position,
         sha=sha,
         time=bounded_time(timestamp),

@@ -26,7 +26,7 @@ Pair = tuple[str, str]
 
 
 @dataclass(frozen=True, slots=True)
-class SideCommit:
+class PullCommit:
     """A commit that the default branch does not have."""
 
     parents: tuple[str, ...]
@@ -37,7 +37,7 @@ class SideCommit:
 
 
 @dataclass(frozen=True, slots=True)
-class Edit:
+class BlobChange:
     """A blob is None on the side where the path is no regular file."""
 
     path: str
@@ -67,7 +67,7 @@ def ancestry(git: Git, default: str) -> dict[str, int]:
     return {sha: rank for rank, sha in enumerate(shas)}
 
 
-def side_commits(git: Git, heads: Iterable[str], default: str) -> dict[str, SideCommit]:
+def side_commits(git: Git, heads: Iterable[str], default: str) -> dict[str, PullCommit]:
     fields = git.run(
         *("log", "--stdin", "-z", "--no-color", "--no-mailmap", "--no-notes", "--encoding=UTF-8"),
         "--format=%H%x00%P%x00%at%x00%ct%x00%an%x00%B",
@@ -75,7 +75,7 @@ def side_commits(git: Git, heads: Iterable[str], default: str) -> dict[str, Side
     ).split("\0")
     records = (fields[start : start + 6] for start in range(0, len(fields) - 1, 6))
     return {
-        sha: SideCommit(
+        sha: PullCommit(
             tuple(parents.split()),
             bounded_time(written),
             bounded_time(committed),
@@ -86,15 +86,15 @@ def side_commits(git: Git, heads: Iterable[str], default: str) -> dict[str, Side
     }
 
 
-def read_edits(git: Git, pairs: Sequence[Pair]) -> dict[str, list[Edit]]:
+def read_edits(git: Git, pairs: Sequence[Pair]) -> dict[str, list[BlobChange]]:
     """The files that each head changes. No blob is opened."""
-    edits: dict[str, list[Edit]] = {}
-    current: list[Edit] = []
+    edits: dict[str, list[BlobChange]] = {}
+    current: list[BlobChange] = []
     fields = _diff(git, pairs, "--raw", "--no-abbrev", "--no-renames")
     for text in fields:
         if text.startswith(":"):
             old_mode, new_mode, old, new, _ = text[1:].split()
-            current.append(Edit(next(fields), _blob(old_mode, old), _blob(new_mode, new)))
+            current.append(BlobChange(next(fields), _blob(old_mode, old), _blob(new_mode, new)))
         else:
             current = edits[text] = []
     return edits
@@ -104,7 +104,7 @@ def _blob(mode: str, sha: str) -> str | None:
     return sha if mode.startswith("100") else None
 
 
-def complete_heads(git: Git, edits: Mapping[str, Sequence[Edit]]) -> set[str]:
+def complete_heads(git: Git, edits: Mapping[str, Sequence[BlobChange]]) -> set[str]:
     """The heads whose changed files are all in the directory, before and after."""
     blobs = {
         head: {blob for edit in changed for blob in (edit.old, edit.new) if blob}

@@ -11,7 +11,7 @@ from uptake.domain.frameworks import Framework
 from uptake.domain.papers import PaperProfile
 from uptake.domain.threads import Comment, Thread, ThreadFinding
 from uptake.domain.vocabulary import Origin, ThreadKind, name_key
-from uptake.names.finder import Finder, Found, Reference
+from uptake.names.finder import Finder, Reference, TextReferences
 from uptake.names.lexicon import Clue
 from uptake.names.spelling import is_no_word
 from uptake.threads import proposals, reports
@@ -27,7 +27,7 @@ _CLASS_SUFFIX = re.compile(r"(?<=[A-Za-z]{3})(?:Trainer|Config)\b")
 
 
 @dataclass(frozen=True, slots=True)
-class Reading:
+class ThreadReading:
     """What a thread's title and opening post say."""
 
     thread: Thread
@@ -66,7 +66,7 @@ class ThreadJudge:
                 key = (each.repository, each.pull_request)
                 self._landed_by.setdefault(key, []).append(each.method)
 
-    def read(self, framework: Framework, thread: Thread) -> Reading | None:
+    def read(self, framework: Framework, thread: Thread) -> ThreadReading | None:
         heading = _CLASS_SUFFIX.sub(r" \g<0>", thread.title)
         title, body = parse_title(heading), prose(thread.body)
         day = thread.created_at.date()
@@ -93,10 +93,10 @@ class ThreadJudge:
                 if each.method in spelled or self._is_spelled_in(each, key)
             ]
 
-        def names_in(words: str) -> proposals.Names:
+        def names_in(words: str) -> proposals.MethodNaming:
             new = {each.method for each in lacked}
             here = named_in(words)
-            return proposals.Names(
+            return proposals.MethodNaming(
                 lacked=tuple(self._words(each) for each in here if each.method in new),
                 had=tuple(self._words(each) for each in here if each.method not in new),
             )
@@ -122,11 +122,13 @@ class ThreadJudge:
             return None
         mentions = tuple(slug for slug in slugs if slug not in methods)
         arxiv_ids = tuple(dict.fromkeys(ids))
-        return Reading(thread, framework.name, title, body, kind, methods, mentions, arxiv_ids)
+        return ThreadReading(
+            thread, framework.name, title, body, kind, methods, mentions, arxiv_ids
+        )
 
     def conclude(
         self,
-        reading: Reading,
+        reading: ThreadReading,
         comments: Sequence[Comment],
         maintainers: Maintainers,
         *,
@@ -169,7 +171,9 @@ class ThreadJudge:
             failures=tuple(failures),
         )
 
-    def _methods_among(self, found: Found, framework: Framework, title: str) -> list[Reference]:
+    def _methods_among(
+        self, found: TextReferences, framework: Framework, title: str
+    ) -> list[Reference]:
         """A name that may be an ordinary word or abbreviation needs something to speak for it."""
         references = list(found.references)
         for ambiguity in found.ambiguous:

@@ -66,7 +66,7 @@ _DECLINING_LABEL = re.compile(r"won'?t.?(?:fix|do)|out.of.scope|declined|rejecte
 
 
 @dataclass(frozen=True, slots=True)
-class Verdict:
+class ThreadOutcome:
     outcome: Outcome
     comment: Comment | None = None
     maintainer_answered: bool = False
@@ -79,19 +79,19 @@ def decide(
     *,
     merged_in_git: bool = False,
     all_comments_read: bool = True,
-) -> Verdict:
+) -> ThreadOutcome:
     """`comments` are oldest first. Silence counts only once all of them have been read."""
     people = [each for each in comments if not is_automated(each)]
     answers = [each for each in people if not _by_opener(thread, each)]
     official = [each for each in answers if maintainers.wrote(each)]
     if thread.is_pull and (thread.merged_at or merged_in_git):
-        return Verdict(Outcome.MERGED, None, bool(official))
+        return ThreadOutcome(Outcome.MERGED, None, bool(official))
     if thread.is_open and answers:
-        return Verdict(Outcome.OPEN_ANSWERED, (official or answers)[-1], bool(official))
+        return ThreadOutcome(Outcome.OPEN_ANSWERED, (official or answers)[-1], bool(official))
     if not all_comments_read:
-        return Verdict(Outcome.UNKNOWN, None, bool(official))
+        return ThreadOutcome(Outcome.UNKNOWN, None, bool(official))
     if thread.is_open:
-        return Verdict(Outcome.OPEN_UNANSWERED)
+        return ThreadOutcome(Outcome.OPEN_UNANSWERED)
     until = (thread.closed_at or thread.updated_at) + _JUST_AFTER
     said = [each for each in comments if each.created_at <= until]
     # GitHub hides private members, so whoever had the last word may speak for the project.
@@ -100,7 +100,7 @@ def decide(
     if not deciders and thread.closed_by in {None, thread.author}:
         deciders = last_answer
     outcome, comment = _why_closed(thread, said, deciders)
-    return Verdict(outcome, comment, bool(official))
+    return ThreadOutcome(outcome, comment, bool(official))
 
 
 def _why_closed(

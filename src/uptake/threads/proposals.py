@@ -61,7 +61,7 @@ _HOW_TO = re.compile(r"^\W*how\ (?:to|do|can|is|does|should)\b|如何|怎么|怎
 
 
 @dataclass(frozen=True, slots=True)
-class Names:
+class MethodNaming:
     """The words in some text that name a method: those that the framework lacked, and had."""
 
     lacked: tuple[str, ...] = ()
@@ -77,7 +77,11 @@ class Request(Enum):
 
 
 def find_request(
-    thread: Thread, title: Title, body: str, cites_paper: bool, names_in: Callable[[str], Names]
+    thread: Thread,
+    title: Title,
+    body: str,
+    cites_paper: bool,
+    names_in: Callable[[str], MethodNaming],
 ) -> Request | None:
     """`cites_paper` says that the post cites a paper whose method the framework may lack."""
     if title.upkeep:
@@ -131,7 +135,7 @@ def _is_about_an_algorithm(title: Title, rest: str, cites_paper: bool) -> bool:
     return bool(_ALGORITHMIC.search(title.context) and _PART_OF_TRAINING.search(rest))
 
 
-def _names_a_new_method(names: Names, rest: str) -> bool:
+def _names_a_new_method(names: MethodNaming, rest: str) -> bool:
     return any(not is_staple(name) for name in names.lacked) or has_unknown_name(rest)
 
 
@@ -154,7 +158,7 @@ def is_staple(name: str) -> bool:
     return bool(_STAPLE.fullmatch(name))
 
 
-def _asks_for_a_staple(thread: Thread, title: Title, names: Names) -> bool:
+def _asks_for_a_staple(thread: Thread, title: Title, names: MethodNaming) -> bool:
     """ "Support GRPO" asks for the method, while "Support GRPO on NPU" asks for something else."""
     if thread.is_pull and names.had and (title.context or _PLUMBING.search(thread.title)):
         return False

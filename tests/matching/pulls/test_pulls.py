@@ -3,7 +3,7 @@ import datetime as dt
 import pytest
 
 from uptake.catalog.loading import load_catalog
-from uptake.domain.code import Commit, RepositoryFacts
+from uptake.domain.code import GitCommit, RepositoryFacts
 from uptake.domain.frameworks import Framework
 from uptake.domain.papers import CoinedName, PaperProfile
 from uptake.domain.pulls import AddedOption, HeadStatus, PullHead
@@ -50,7 +50,9 @@ def linked(on_default_branch="", **heads):
     frameworks = [Framework(name, name, name) for name in heads]
     facts = {}
     for name in heads:
-        start = Commit(0, "base", dt.datetime(2026, 1, 1, tzinfo=dt.UTC), "", "Start", None, 1, 1)
+        start = GitCommit(
+            0, "base", dt.datetime(2026, 1, 1, tzinfo=dt.UTC), "", "Start", None, 1, 1
+        )
         facts[name] = RepositoryFacts(name, DAY, [start])
         found = OptionReader().read("trainer/old.py", on_default_branch.encode())
         SpanTracker(facts[name].history).see(0, "trainer/old.py", found)

@@ -17,7 +17,7 @@ from uptake.domain.progress import Progress
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.operating.backup import dump, restore
 from uptake.settings import Settings
-from uptake.store.backup.format import Batch, read_dump, write_dump
+from uptake.store.backup.format import RowBatch, read_dump, write_dump
 from uptake.store.database import open_database
 from uptake.store.migrate import upgrade
 from uptake.store.revisions import latest_revision
@@ -234,7 +234,7 @@ ROWS = st.lists(st.lists(VALUES | st.text() | st.binary(), min_size=2, max_size=
 @given(ROWS, st.integers(0), st.integers(0, 255))
 def test_a_changed_byte_gives_the_same_rows_or_a_refusal(rows, position, mask):
     file = io.BytesIO()
-    written = [Batch("slugs", ["slug", "source"], rows)]
+    written = [RowBatch("slugs", ["slug", "source"], rows)]
     write_dump(file, latest_revision(), written)
     assert list(read_dump(io.BytesIO(file.getvalue()))[1]) == written
     damaged = bytearray(file.getvalue())

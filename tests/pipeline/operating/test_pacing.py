@@ -11,7 +11,7 @@ from tests.support import arxiv_asker
 from tests.support.fake_arxiv import FakeArxiv, Reply
 from tests.support.programs import environment_of
 from uptake.pipeline.operating.pacing import SharedPause, SharedTurns
-from uptake.sources.arxiv.client import ArxivClient, Manners
+from uptake.sources.arxiv.client import ArxivClient, RequestPolicy
 from uptake.sources.pauses import Paused
 from uptake.store.operating.request_turns import free_turn, try_take_turn
 from uptake.store.tables.papers import RequestTurnRow
@@ -48,7 +48,7 @@ def test_a_pause_that_begins_while_a_client_waits_for_its_turn_stops_it(engine):
 
     with FakeArxiv() as arxiv:
         pause = SharedPause(engine, "arXiv", arxiv.url)
-        client = ArxivClient(arxiv.url, Overtaken(engine, "arXiv"), pause, Manners())
+        client = ArxivClient(arxiv.url, Overtaken(engine, "arXiv"), pause, RequestPolicy())
         with closing(client), pytest.raises(Paused):
             client.get(client.oai_url, {}, bytes)
     assert arxiv.requests == []

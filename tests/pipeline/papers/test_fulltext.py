@@ -13,7 +13,7 @@ from uptake.pipeline.imports import import_papers
 from uptake.pipeline.papers.audit_imports import import_reports, import_traits
 from uptake.pipeline.papers.fulltext import sync_fulltext
 from uptake.pipeline.papers.sync import sync_papers
-from uptake.sources.arxiv.html import crawl_manners
+from uptake.sources.arxiv.html import crawl_policy
 from uptake.store.findings.audit import load_pool, load_reports, load_traits
 from uptake.store.tables.audit import FullTextRow
 
@@ -127,7 +127,7 @@ def test_pages_that_always_fail_starve_no_other(instance, arxiv):
 
 
 def test_the_real_host_gets_its_crawl_delay():
-    assert crawl_manners(None).delay == 15
+    assert crawl_policy(None).delay == 15
 
 
 @pytest.mark.both_databases

@@ -11,12 +11,18 @@ from tests.support.loopback import dead_end
 from tests.support.papers import make_paper, rfc_2822
 from tests.support.pauses import RecordedPause
 from uptake.domain.errors import SourceError
-from uptake.sources.arxiv.client import MAX_REPLY_BYTES, ArxivClient, BadReply, Manners, manners_for
+from uptake.sources.arxiv.client import (
+    MAX_REPLY_BYTES,
+    ArxivClient,
+    BadReply,
+    RequestPolicy,
+    request_policy_for,
+)
 from uptake.sources.arxiv.look_up import look_up, parse_feed
 from uptake.sources.arxiv.oai import first_page, parse_page
 
 PAPER = make_paper(title="Fish & <Chips>", comments="9 pages")
-MANNERS = Manners(delay=3, retry_waits=(5, 15))
+MANNERS = RequestPolicy(delay=3, retry_waits=(5, 15))
 FAULTS = {
     "rate exceeded": RATE_EXCEEDED,
     "truncated": TRUNCATED,
@@ -94,7 +100,7 @@ def test_obeys_retry_after_in_seconds_and_as_a_date(arxiv, client, turns, pause)
 def test_a_reply_over_the_cap_fails_at_once(arxiv, turns, pause, is_packed):
     for size in (MAX_REPLY_BYTES, MAX_REPLY_BYTES + 1):
         arxiv.faults += [Reply(body="x" * size, gzip=is_packed)]
-    with closing(ArxivClient(arxiv.url, turns, pause, Manners())) as client:
+    with closing(ArxivClient(arxiv.url, turns, pause, RequestPolicy())) as client:
         assert client.get(client.oai_url, {}, len) == MAX_REPLY_BYTES
         with pytest.raises(SourceError, match="over 64 MB"):
             client.get(client.oai_url, {}, len)
@@ -116,7 +122,7 @@ def test_a_closed_port_is_tried_twice(turns, pause):
     ],
 )
 def test_only_loopback_is_spared_the_delay(url, delay):
-    assert manners_for(url).delay == delay
+    assert request_policy_for(url).delay == delay
 
 
 @given(st.binary(max_size=200), st.sampled_from([parse_page, parse_feed]))

@@ -8,7 +8,7 @@ from tests.support.pauses import RecordedPause
 from tests.support.timeouts import hasten_hanging_requests
 from uptake.domain.errors import SourceError
 from uptake.sources.github.client import GitHubClient
-from uptake.sources.github.listings import Listing, Position, RemoteRepository
+from uptake.sources.github.listings import Listing, ListingPosition, RemoteRepository
 
 
 @pytest.fixture
@@ -69,7 +69,7 @@ def test_a_502_on_reviews_is_retried(github):
 def test_a_502_on_a_list_halves_the_page_and_is_then_retried(github):
     github.largest_comment_page = 0
     with connect(github.url, []) as client, pytest.raises(SourceError, match="status 502"):
-        list(RemoteRepository(client, "acme/rl").walk(Listing.COMMENTS, Position()))
+        list(RemoteRepository(client, "acme/rl").walk(Listing.COMMENTS, ListingPosition()))
     sizes = [int(request.query["per_page"]) for request in github.requests[1:]]
     assert sizes == [100, 50, 25, 12, 6, 6, 6, 6]
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
-from uptake.domain.code import Commit, Release
+from uptake.domain.code import GitCommit, ReleaseTag
 from uptake.domain.fixes import Edit, Shipment
 from uptake.domain.versions import in_version_order
 from uptake.options.patches.titles import is_in_history
 
 
 class Shipping:
-    def __init__(self, releases: Iterable[Release], shipments: Sequence[Shipment]) -> None:
+    def __init__(self, releases: Iterable[ReleaseTag], shipments: Sequence[Shipment]) -> None:
         numbered = {each.tag: (1 << number, each) for number, each in enumerate(shipments)}
         self._releases = [
             (release, *numbered[release.tag])
@@ -17,7 +17,7 @@ class Shipping:
             if release.tag in numbered
         ]
 
-    def split(self, commit: Commit, edits: Sequence[Edit]) -> tuple[list[str], list[str]]:
+    def split(self, commit: GitCommit, edits: Sequence[Edit]) -> tuple[list[str], list[str]]:
         """The tags with the fix, and those with the bug, in version order.
 
         A release from before the faulty code was written is in neither.

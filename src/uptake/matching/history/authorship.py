@@ -2,13 +2,13 @@
 
 import re
 
-from uptake.domain.code import Commit
+from uptake.domain.code import GitCommit
 from uptake.domain.vocabulary import name_key
 
 _CO_AUTHOR = re.compile(r"^(?:Co-authored|Signed-off)-by: *([^<\n]+)", re.IGNORECASE | re.MULTILINE)
 
 
-def is_by_author(commit: Commit, authors: str) -> bool | None:
+def is_by_author(commit: GitCommit, authors: str) -> bool | None:
     """None where it cannot be told: no authors are recorded, or the commit has only a handle."""
     known = set()
     for author in re.split(r",|\band\b", authors):

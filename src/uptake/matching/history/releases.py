@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from uptake.domain.code import Release, RepositoryFacts
+from uptake.domain.code import ReleaseTag, RepositoryFacts
 from uptake.domain.findings import Evidence, ReleaseState
 from uptake.domain.versions import in_version_order
 from uptake.domain.vocabulary import Status
@@ -49,7 +49,7 @@ def release_states(links: FrameworkLinks) -> Iterator[ReleaseState]:
             yield ReleaseState(target, links.codebase.framework.name, release.tag, status)
 
 
-def _pinned_positions(recipes: Sequence[RepositoryFacts], release: Release) -> dict[str, int]:
+def _pinned_positions(recipes: Sequence[RepositoryFacts], release: ReleaseTag) -> dict[str, int]:
     """A release includes a recipe repository at the commit that it pins as a submodule."""
     return {
         facts.name: commit.position
@@ -67,7 +67,7 @@ def _at(linked: list[LinkedOption], positions: Mapping[str, int]) -> list[Linked
     ]
 
 
-def _tree(links: FrameworkLinks, release: Release, pins: Mapping[str, int]) -> TreeIndex:
+def _tree(links: FrameworkLinks, release: ReleaseTag, pins: Mapping[str, int]) -> TreeIndex:
     main, *recipes = links.codebase.repositories
     spans = [span for span in main.released.spans if span.covers(release.position)]
     for facts in recipes:
@@ -77,7 +77,7 @@ def _tree(links: FrameworkLinks, release: Release, pins: Mapping[str, int]) -> T
 
 
 def _state(
-    links: FrameworkLinks, release: Release, target: str, tree: TreeIndex, found: Presence
+    links: FrameworkLinks, release: ReleaseTag, target: str, tree: TreeIndex, found: Presence
 ) -> ReleaseState:
     knowledge = links.knowledge
     state = ReleaseState(

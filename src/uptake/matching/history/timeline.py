@@ -3,7 +3,7 @@
 import datetime as dt
 from collections.abc import Sequence
 
-from uptake.domain.code import Commit
+from uptake.domain.code import GitCommit
 from uptake.domain.findings import Event
 from uptake.domain.vocabulary import Change
 from uptake.matching.codebase import OptionOccurrence
@@ -52,7 +52,7 @@ def _stretches(
 
 
 def _event(
-    change: Change, occurrence: OptionOccurrence, commit: Commit
+    change: Change, occurrence: OptionOccurrence, commit: GitCommit
 ) -> tuple[Event, OptionOccurrence]:
     return Event(
         change, occurrence.facts.name, commit.sha, commit.date, commit.pull_request

@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 
-from uptake.domain.code import Commit, OptionKind
+from uptake.domain.code import GitCommit, OptionKind
 from uptake.domain.vocabulary import name_key
 from uptake.matching.codebase import OptionOccurrence, is_bulk
 from uptake.matching.known import Knowledge
@@ -98,7 +98,7 @@ def by_docs(context: RuleContext) -> Iterator[LinkedOption]:
             yield LinkedOption(min(arrived, key=likeliest_switch), link)
 
 
-def born_settings(context: RuleContext) -> dict[Commit, list[OptionOccurrence]]:
+def born_settings(context: RuleContext) -> dict[GitCommit, list[OptionOccurrence]]:
     """The unlinked algorithm settings that each focused commit was the first to have."""
     born = defaultdict(list)
     for occurrence in context.unlinked:
@@ -136,7 +136,7 @@ def _linked(occurrence: OptionOccurrence, target: str, rule: Rule) -> LinkedOpti
     return LinkedOption(occurrence, MethodLink(target, rule, rank))
 
 
-def _adds_one_thing(commit: Commit, born: list[OptionOccurrence]) -> bool:
+def _adds_one_thing(commit: GitCommit, born: list[OptionOccurrence]) -> bool:
     return (
         len({occurrence.signature.identity for occurrence in born}) <= _MAX_NEW_OPTIONS
         and commit.changed_files <= _MAX_FILES_OF_A_FOCUSED_COMMIT
@@ -145,7 +145,7 @@ def _adds_one_thing(commit: Commit, born: list[OptionOccurrence]) -> bool:
     )
 
 
-def _names(commit: Commit, knowledge: Knowledge, target: str) -> bool:
+def _names(commit: GitCommit, knowledge: Knowledge, target: str) -> bool:
     subject = name_key(commit.subject)
     return any(name_key(name) in subject for name in knowledge.names_of(target))
 

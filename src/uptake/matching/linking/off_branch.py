@@ -6,7 +6,7 @@ They come from a release branch, or from a history that has been rewritten since
 import datetime as dt
 from collections.abc import Sequence
 
-from uptake.domain.code import Commit, RepositoryFacts
+from uptake.domain.code import GitCommit, RepositoryFacts
 from uptake.matching.codebase import Codebase, OptionOccurrence
 from uptake.matching.known import Knowledge
 from uptake.matching.linking.links import LinkedOption
@@ -34,7 +34,7 @@ def links_off_the_branch(
 def _releases_as_history(codebase: Codebase) -> Codebase:
     main = codebase.main
     commits = [
-        Commit(each.position, each.commit, _midnight(each.date), "", "", None, 0, 0)
+        GitCommit(each.position, each.commit, _midnight(each.date), "", "", None, 0, 0)
         for each in main.releases
     ]
     facts = RepositoryFacts(main.name, main.as_of, commits, main.released)

@@ -3,7 +3,7 @@
 import datetime as dt
 
 from uptake.domain.arxiv_ids import abstract_url
-from uptake.domain.code import Commit, RepositoryFacts, Span, Track
+from uptake.domain.code import GitCommit, RepositoryFacts, Span, Track
 from uptake.domain.frameworks import Framework
 from uptake.domain.pulls import PullHead
 from uptake.matching.codebase import Codebase
@@ -16,8 +16,8 @@ def as_codebase(framework: Framework, repository: str, head: PullHead) -> Codeba
     time = dt.datetime.combine(head.updated, dt.time(), dt.UTC)
     message = "\n".join(["; ".join(head.subjects), *map(abstract_url, head.cited)])
     commits = [
-        Commit(0, head.base, time, "", "", None, 0, 0),
-        Commit(1, head.head, time, head.author, message, head.number, 0, head.files),
+        GitCommit(0, head.base, time, "", "", None, 0, 0),
+        GitCommit(1, head.head, time, head.author, message, head.number, 0, head.files),
     ]
     spans = [
         Span(path, option, 1, line, line, cited_since=dict.fromkeys(option.cited, 1))

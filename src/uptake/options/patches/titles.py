@@ -2,7 +2,7 @@
 
 import re
 
-from uptake.domain.code import Commit
+from uptake.domain.code import GitCommit
 from uptake.domain.fixes import Shipment
 
 # A commit that changes more files than this does many things, whatever its title says.
@@ -26,13 +26,13 @@ _PULL_REQUEST = re.compile(r"\(#\d+\)")
 _WORDS_OF_A_UNIQUE_TITLE = 5
 
 
-def may_be_fix(commit: Commit) -> bool:
+def may_be_fix(commit: GitCommit) -> bool:
     title = title_of(commit)
     says_so = bool(_REPAIR.search(title.replace("_", " "))) and not _ELSEWHERE.search(title)
     return says_so and commit.position > 0 and commit.changed_files <= MAX_CHANGED_FILES
 
 
-def title_of(commit: Commit) -> str:
+def title_of(commit: GitCommit) -> str:
     """GitHub's merge commits have the pull request's title below their own."""
     first, *rest = [line for line in commit.message.split("\n") if line.strip()] or [""]
     return rest[0] if rest and first.startswith("Merge pull request #") else first
@@ -45,7 +45,7 @@ def unique_title(subject: str) -> str | None:
     return subject if len(subject.split()) >= _WORDS_OF_A_UNIQUE_TITLE else None
 
 
-def is_in_history(commit: Commit, shipment: Shipment) -> bool:
+def is_in_history(commit: GitCommit, shipment: Shipment) -> bool:
     picks = shipment.picks
     return commit.position < shipment.reach or (
         bool(picks) and (commit.sha in picks or unique_title(commit.subject) in picks)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from sqlalchemy import Connection
 
-from uptake.domain.code import Release, RepositoryFacts
+from uptake.domain.code import ReleaseTag, RepositoryFacts
 from uptake.domain.digests import digest_of
 from uptake.domain.fixes import PatchFacts
 from uptake.domain.frameworks import Framework
@@ -68,6 +68,6 @@ def _sync(instance: Instance, framework: Framework, name: str, content: str) -> 
         store.save_patches(connection, name, facts, READER_VERSION, content)
 
 
-def _pinned(releases: Sequence[Release], recipes: RepositoryFacts) -> dict[str, str]:
+def _pinned(releases: Sequence[ReleaseTag], recipes: RepositoryFacts) -> dict[str, str]:
     shas = {commit.sha for commit in recipes.commits}
     return {release.tag: pin for release in releases for pin in release.pins if pin in shas}

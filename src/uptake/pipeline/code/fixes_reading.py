@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from uptake.domain.code import Commit, RepositoryFacts
+from uptake.domain.code import GitCommit, RepositoryFacts
 from uptake.domain.fixes import Edit, Patch, PatchFacts, Shipment
 from uptake.options.patches.edits import edits_between
 from uptake.options.patches.probes import is_flawed, is_mended, squashed
@@ -48,7 +48,7 @@ def read_patches(
     return PatchFacts(code.commits[-1].sha, patches + new, shipments)
 
 
-def _patches(git: Git, commits: Sequence[Commit]) -> Iterator[Patch]:
+def _patches(git: Git, commits: Sequence[GitCommit]) -> Iterator[Patch]:
     positions = {commit.sha: commit.position for commit in commits if may_be_fix(commit)}
     modified = read_modifications(git, list(positions))
     changes = [each for each in modified if role_of(each.path) is Role.SOURCE]
@@ -61,7 +61,7 @@ def _patches(git: Git, commits: Sequence[Commit]) -> Iterator[Patch]:
 
 
 def _shipment(
-    git: Git, tag: str, commit: str, branch: Sequence[Commit], positions: dict[str, int]
+    git: Git, tag: str, commit: str, branch: Sequence[GitCommit], positions: dict[str, int]
 ) -> Shipment:
     if commit in positions:
         return Shipment(tag, commit, positions[commit] + 1, frozenset())

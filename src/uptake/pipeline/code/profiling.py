@@ -9,7 +9,7 @@ from uptake.catalog.loading import describe_framework, load_catalog
 from uptake.catalog.profiles.fingerprints import HEAD, ProfiledTree, format_trees
 from uptake.catalog.profiles.format import Profile
 from uptake.catalog.profiles.loading import load_profile, parse_profile, record_beside
-from uptake.domain.code import Release
+from uptake.domain.code import ReleaseTag
 from uptake.domain.errors import InputError
 from uptake.domain.versions import in_version_order
 from uptake.objective.anchors import Excerpt, excerpts_in
@@ -61,7 +61,7 @@ def anchor_histories(settings: Settings, path: Path, names: Sequence[str]) -> It
 
 def _excerpts(
     settings: Settings, profile: Profile
-) -> Iterator[tuple[Release, dict[str, Excerpt | None]]]:
+) -> Iterator[tuple[ReleaseTag, dict[str, Excerpt | None]]]:
     known = load_catalog(settings.operator_catalog).frameworks
     framework = next((f for f in known if f.is_called(profile.framework)), None)
     framework = framework or describe_framework(profile.framework)
@@ -69,9 +69,9 @@ def _excerpts(
         last_copy(settings.git_url, settings.clones, name) for name in framework.repositories
     )
     tags = stable_tags(main.git, framework.release_tags)
-    releases = in_version_order(Release(0, tag.name, tag.commit, tag.date) for tag in tags)
+    releases = in_version_order(ReleaseTag(0, tag.name, tag.commit, tag.date) for tag in tags)
     head = head_commit(main.git)
-    releases.append(Release(0, HEAD, head, main.as_of(head)))
+    releases.append(ReleaseTag(0, HEAD, head, main.as_of(head)))
     names = [release.tag for release in releases]
     if profile.since not in names:
         raise InputError(f"since: {framework.title} has no stable release {profile.since}.")

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from uptake.domain.code import Commit, OptionKind, Release, Track
+from uptake.domain.code import GitCommit, OptionKind, ReleaseTag, Track
 from uptake.domain.versions import stable_version
 from uptake.options.declarations import OptionAtRow
 from uptake.options.examples import read_examples
@@ -26,10 +26,10 @@ from uptake.sources.git_objects import (
 # Findings about a whole tree are filed under this path.
 _WHOLE_TREE = ""
 # The options of versions of files. None where one is wanted and has not been met yet.
-Parsed = dict[FileChange, list[OptionAtRow] | None]
+ParsedChanges = dict[FileChange, list[OptionAtRow] | None]
 
 
-def versions_in(git: Git, tags: Sequence[Tag]) -> Parsed:
+def versions_in(git: Git, tags: Sequence[Tag]) -> ParsedChanges:
     """Most of what a release holds is met in the history first, and need not be parsed twice."""
     return dict.fromkeys(
         FileChange(path, blob)
@@ -40,8 +40,12 @@ def versions_in(git: Git, tags: Sequence[Tag]) -> Parsed:
 
 
 def read_history(
-    git: Git, shas: Sequence[str], first_position: int, track: Track, parsed: Parsed | None = None
-) -> list[Commit]:
+    git: Git,
+    shas: Sequence[str],
+    first_position: int,
+    track: Track,
+    parsed: ParsedChanges | None = None,
+) -> list[GitCommit]:
     """Adds the commits `shas` to `track`, which holds the spans that were open before them."""
     commits = read_commits(git, shas, first_position)
     changes = [
@@ -76,8 +80,12 @@ def stable_tags(git: Git, pattern: str | None) -> list[Tag]:
 
 
 def read_releases(
-    git: Git, tags: Sequence[Tag], last: Release | None, track: Track, parsed: Parsed | None = None
-) -> list[Release]:
+    git: Git,
+    tags: Sequence[Tag],
+    last: ReleaseTag | None,
+    track: Track,
+    parsed: ParsedChanges | None = None,
+) -> list[ReleaseTag]:
     """Adds the trees of `tags` to `track`, which holds the spans that were open at `last`."""
     trees = _TreeReader(git, track, read_tree(git, last.commit).files if last else {}, parsed or {})
     releases = []
@@ -85,7 +93,7 @@ def read_releases(
         tree = read_tree(git, tag.commit)
         trees.read(position, tree.files, with_options=True)
         trees.note_unread_keys(position, track)
-        releases.append(Release(position, tag.name, tag.commit, tag.date, tree.pins))
+        releases.append(ReleaseTag(position, tag.name, tag.commit, tag.date, tree.pins))
     return releases
 
 
@@ -93,7 +101,7 @@ class _TreeReader:
     """Reads whole trees, each as its difference from the one before."""
 
     def __init__(
-        self, git: Git, track: Track, tracked_files: dict[str, str], parsed: Parsed
+        self, git: Git, track: Track, tracked_files: dict[str, str], parsed: ParsedChanges
     ) -> None:
         self._parsed = parsed
         self.tracker = SpanTracker(track)

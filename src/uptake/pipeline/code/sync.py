@@ -10,7 +10,7 @@ from uptake.domain.digests import digest_of
 from uptake.options.reader import EXTRACTOR_VERSION
 from uptake.pipeline.analysing.memory import no_collection
 from uptake.pipeline.code.reading import (
-    Parsed,
+    ParsedChanges,
     read_head,
     read_history,
     read_releases,
@@ -32,7 +32,7 @@ NO_RELEASES = "(?!)"
 
 
 @dataclass(frozen=True)
-class _Target:
+class _SyncTarget:
     """A repository as it is now. Of the blobs that it `lacked` when last read, it `lacks` some."""
 
     name: str
@@ -77,7 +77,7 @@ def sync_code(instance: Instance, repositories: Mapping[str, str | None]) -> lis
     return failures
 
 
-def _fetch(instance: Instance, name: str, pattern: str | None) -> _Target:
+def _fetch(instance: Instance, name: str, pattern: str | None) -> _SyncTarget:
     copy = fresh_copy(instance.settings.git_url, instance.settings.clones, name)
     head = head_commit(copy.git)
     as_of = copy.as_of(head)
@@ -85,10 +85,10 @@ def _fetch(instance: Instance, name: str, pattern: str | None) -> _Target:
         lacked = store.missing_blobs(connection, name)
     contents = read_blobs(copy.git, lacked) if lacked else ()
     lacks = [blob for blob, each in zip(lacked, contents, strict=True) if each == MISSING]
-    return _Target(name, copy.git, head, stable_tags(copy.git, pattern), as_of, lacked, lacks)
+    return _SyncTarget(name, copy.git, head, stable_tags(copy.git, pattern), as_of, lacked, lacks)
 
 
-def _confirm_unchanged(instance: Instance, target: _Target) -> bool:
+def _confirm_unchanged(instance: Instance, target: _SyncTarget) -> bool:
     with instance.engine.begin() as connection:
         state = store.repository_states(connection).get(target.name)
         if state is None or state.content != target.content(target.lacks):
@@ -98,7 +98,7 @@ def _confirm_unchanged(instance: Instance, target: _Target) -> bool:
     return True
 
 
-def _known(instance: Instance, target: _Target) -> RepositoryFacts:
+def _known(instance: Instance, target: _SyncTarget) -> RepositoryFacts:
     with instance.engine.connect() as connection:
         state = store.repository_states(connection).get(target.name)
         is_current = state is not None and state.extractor_version == EXTRACTOR_VERSION
@@ -108,7 +108,7 @@ def _known(instance: Instance, target: _Target) -> RepositoryFacts:
 
 
 @no_collection()
-def _read(target: _Target, facts: RepositoryFacts) -> RepositoryFacts:
+def _read(target: _SyncTarget, facts: RepositoryFacts) -> RepositoryFacts:
     facts.as_of = target.as_of
     shas = first_parents(target.git, target.head)
     if [commit.sha for commit in facts.commits] != shas[: len(facts.commits)]:
@@ -119,7 +119,7 @@ def _read(target: _Target, facts: RepositoryFacts) -> RepositoryFacts:
         # A tag was moved or deleted.
         facts.releases, facts.released, read = [], Track(), set()
     tags = [tag for tag in target.tags if (tag.name, tag.commit) not in read]
-    parsed: Parsed = {}
+    parsed: ParsedChanges = {}
     if new := shas[len(facts.commits) :]:
         parsed = versions_in(target.git, tags)
         facts.commits += read_history(target.git, new, len(facts.commits), facts.history, parsed)

@@ -14,7 +14,7 @@ from uptake.pipeline.instance import Instance
 from uptake.pipeline.operating.pacing import SharedPause
 from uptake.pipeline.papers.arxiv_access import arxiv_client
 from uptake.sources.arxiv.client import ArxivClient, Refused
-from uptake.sources.arxiv.html import crawl_manners, fetch_full_text
+from uptake.sources.arxiv.html import crawl_policy, fetch_full_text
 from uptake.sources.pauses import Paused, until
 from uptake.store.facts import audit as facts
 from uptake.store.findings import audit as store
@@ -33,7 +33,7 @@ MAX_FAILURES_IN_A_ROW = 3
 PAUSE_WHEN_FORBIDDEN = dt.timedelta(days=1)
 
 
-class _Queue:
+class _FetchQueue:
     """Papers that failed come last, the latest failure at the very end, so none starves another."""
 
     def __init__(self, wanted: list[str], failed: list[str]) -> None:
@@ -53,7 +53,7 @@ def sync_fulltext(instance: Instance) -> list[str]:
         settled = facts.settled_texts(connection, dt.datetime.now(dt.UTC) - ASK_AGAIN_AFTER)
         wanted = [each for each in _wanted(connection) if each not in settled]
         failed = load_cursor(connection, SOURCE).get("failed", [])
-    failures = _fetch(instance, _Queue(wanted, failed))
+    failures = _fetch(instance, _FetchQueue(wanted, failed))
     with instance.engine.begin() as connection:
         if failures:
             record_failure(connection, SOURCE, failures[-1])
@@ -71,10 +71,10 @@ def _wanted(connection: Connection) -> list[str]:
     return list(dict.fromkeys([*included, *sorted(matched_sample(pool)), *reports]))
 
 
-def _fetch(instance: Instance, queue: _Queue) -> list[str]:
+def _fetch(instance: Instance, queue: _FetchQueue) -> list[str]:
     wanted, in_a_row = queue.arxiv_ids, 0
     failures: list[str] = []
-    with closing(arxiv_client(instance, crawl_manners(instance.settings.arxiv_url))) as client:
+    with closing(arxiv_client(instance, crawl_policy(instance.settings.arxiv_url))) as client:
         for done, arxiv_id in enumerate(wanted):
             instance.progress.update("Reading full texts", done, len(wanted))
             rest = f"The next sync goes on with {len(wanted) - done:,} papers."

@@ -9,7 +9,7 @@ from uptake.papers.scope import POOL_START
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.papers.intake import take_in
 from uptake.sources.arxiv.client import ArxivClient
-from uptake.sources.arxiv.oai import ExpiredToken, Page, first_page, next_page
+from uptake.sources.arxiv.oai import ExpiredToken, HarvestPage, first_page, next_page
 from uptake.store.operating.source_states import load_cursor, save_cursor
 
 SOURCE = "papers"
@@ -19,7 +19,7 @@ _MAX_RESTARTS = 3
 
 
 @dataclass(frozen=True, slots=True)
-class _Position:
+class _HarvestPosition:
     """In the listing from `start` to `until`, whose first page arXiv dated `begun_on`."""
 
     start: dt.date = POOL_START
@@ -39,25 +39,25 @@ class _Position:
         days = {"from": self.start, "until": self.until, "begun_on": self.begun_on}
         return {key: str(day) for key, day in days.items() if day} | {"token": self.token}
 
-    def after(self, page: Page) -> "_Position":
+    def after(self, page: HarvestPage) -> "_HarvestPosition":
         begun_on = self.begun_on if self.token and self.begun_on else page.answered_on
         if page.token:
             return replace(self, token=page.token, begun_on=begun_on)
         if self.until:
             return _short_listing(self.until + _DAY, begun_on)
         # A record may change, or be dated, just before the first page and still be missing from it.
-        return _Position(max(POOL_START, begun_on - _DAY))
+        return _HarvestPosition(max(POOL_START, begun_on - _DAY))
 
 
-def _short_listing(start: dt.date, today: dt.date | None) -> _Position:
+def _short_listing(start: dt.date, today: dt.date | None) -> _HarvestPosition:
     until = start + _SHORT_LISTING
-    return _Position(start, until if today and until < today - _DAY else None)
+    return _HarvestPosition(start, until if today and until < today - _DAY else None)
 
 
 def harvest(instance: Instance, client: ArxivClient, wanted: Set[str]) -> None:
     """Each page is committed with the position after it, so a crash loses nothing."""
     with instance.engine.connect() as connection:
-        position = _Position.from_cursor(load_cursor(connection, SOURCE))
+        position = _HarvestPosition.from_cursor(load_cursor(connection, SOURCE))
     # A listing begun by an earlier sync ends at that sync's date, and needs another after it.
     is_current = position.token is None
     records = restarts = 0
@@ -85,7 +85,7 @@ def harvest(instance: Instance, client: ArxivClient, wanted: Set[str]) -> None:
         is_current = is_current or not page.token
 
 
-def _fetch(client: ArxivClient, position: _Position) -> Page:
+def _fetch(client: ArxivClient, position: _HarvestPosition) -> HarvestPage:
     if position.token:
         return next_page(client, position.token)
     return first_page(client, position.start, position.until)

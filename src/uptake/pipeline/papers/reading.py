@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from uptake.domain.papers import Paper
 from uptake.domain.vocabulary import PaperKind, name_key
 from uptake.papers.labels import Label
-from uptake.papers.reader import Reading, read_paper, reader_version
+from uptake.papers.reader import PaperReading, read_paper, reader_version
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.papers.intake import recall_set_aside
 from uptake.store.facts.papers import load_labels, load_papers
@@ -46,7 +46,9 @@ def _read_batch(connection: Connection, arxiv_ids: list[str], version: int) -> N
     save_findings(connection, findings, names)
 
 
-def _finding_row(paper: Paper, reading: Reading, imported: bool, version: int) -> dict[str, Any]:
+def _finding_row(
+    paper: Paper, reading: PaperReading, imported: bool, version: int
+) -> dict[str, Any]:
     label = reading.label
     return {
         "arxiv_id": paper.arxiv_id,
@@ -63,7 +65,7 @@ def _finding_row(paper: Paper, reading: Reading, imported: bool, version: int) -
     }
 
 
-def _name_rows(arxiv_id: str, reading: Reading) -> Iterator[Row]:
+def _name_rows(arxiv_id: str, reading: PaperReading) -> Iterator[Row]:
     for position, coined in enumerate(reading.names):
         yield {
             "arxiv_id": arxiv_id,

@@ -9,7 +9,7 @@ from uptake.pipeline.instance import Instance
 from uptake.pipeline.papers.arxiv_access import arxiv_client
 from uptake.pipeline.papers.harvest import SOURCE, harvest
 from uptake.pipeline.papers.intake import recall_set_aside, take_in
-from uptake.sources.arxiv.client import ArxivClient, Refused, manners_for
+from uptake.sources.arxiv.client import ArxivClient, Refused, request_policy_for
 from uptake.sources.arxiv.look_up import BATCH_SIZE, look_up
 from uptake.store.facts.papers import load_papers
 from uptake.store.operating.source_states import record_failure, record_success
@@ -36,7 +36,9 @@ def sync_papers(instance: Instance, wanted: Collection[str]) -> None:
 @contextmanager
 def _arxiv(instance: Instance) -> Iterator[ArxivClient]:
     try:
-        with closing(arxiv_client(instance, manners_for(instance.settings.arxiv_url))) as client:
+        with closing(
+            arxiv_client(instance, request_policy_for(instance.settings.arxiv_url))
+        ) as client:
             yield client
     except SourceError as error:
         with instance.engine.begin() as connection:

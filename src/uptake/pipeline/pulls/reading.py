@@ -19,7 +19,7 @@ from uptake.options.reader import (
 from uptake.sources import git_pulls
 from uptake.sources.git import Git
 from uptake.sources.git_objects import MAX_MESSAGE_CHARACTERS, head_commit, read_blobs
-from uptake.sources.git_pulls import Edit, SideCommit
+from uptake.sources.git_pulls import BlobChange, PullCommit
 from uptake.store.rows import batches
 
 # Raise the second number whenever the same head would give other facts.
@@ -32,7 +32,7 @@ _MAX_SUBJECT_CHARACTERS = 200
 _PARTS_OF_A_FAILED_BATCH = 10
 _log = logging.getLogger(__name__)
 
-_Identity = tuple[object, ...]
+_OptionIdentity = tuple[object, ...]
 
 
 class HeadReader:
@@ -91,11 +91,11 @@ class HeadReader:
         return [finish(outline) for outline in outlines]
 
     def _walk(
-        self, head: str, commits: Mapping[str, SideCommit]
-    ) -> tuple[list[SideCommit], str | None]:
+        self, head: str, commits: Mapping[str, PullCommit]
+    ) -> tuple[list[PullCommit], str | None]:
         """The head's commits, newest first, and its base."""
         queue, seen = [head], {head}
-        own: list[SideCommit] = []
+        own: list[PullCommit] = []
         for sha in queue:
             if (commit := commits.get(sha)) and len(own) <= MAX_COMMITS:
                 own.append(commit)
@@ -103,7 +103,7 @@ class HeadReader:
                 seen.update(commit.parents)
         return own, max(seen & self._ranks.keys(), key=self._ranks.__getitem__, default=None)
 
-    def _outline(self, number: int, head: str, commits: Mapping[str, SideCommit]) -> PullHead:
+    def _outline(self, number: int, head: str, commits: Mapping[str, PullCommit]) -> PullHead:
         every, base = self._walk(head, commits)
         if len(every) > MAX_COMMITS:
             return PullHead(number, head, HeadStatus.TOO_LARGE)
@@ -126,26 +126,26 @@ class HeadReader:
         )
 
 
-def _subject(commit: SideCommit) -> str:
+def _subject(commit: PullCommit) -> str:
     return commit.message.strip().partition("\n")[0]
 
 
-def _is_own(commit: SideCommit, number: int) -> bool:
+def _is_own(commit: PullCommit, number: int) -> bool:
     """Not a merge, nor another pull request's commit that a rebase or a branch brought along."""
     return len(commit.parents) < 2 and git_pulls.numbers_in(_subject(commit)) <= {number}
 
 
 def _added_options(
-    git: Git, edits: Mapping[str, Sequence[Edit]]
+    git: Git, edits: Mapping[str, Sequence[BlobChange]]
 ) -> dict[str, tuple[AddedOption, ...]]:
     """A head is left out if a source file of it cannot be read."""
-    by_path: dict[str, list[tuple[str, Edit]]] = defaultdict(list)
+    by_path: dict[str, list[tuple[str, BlobChange]]] = defaultdict(list)
     for head, changed in edits.items():
         for edit in changed:
             if is_read_in_history(edit.path):
                 by_path[edit.path].append((head, edit))
     gained: dict[str, list[AddedOption]] = {head: [] for head in edits}
-    lost: dict[str, set[_Identity]] = defaultdict(set)
+    lost: dict[str, set[_OptionIdentity]] = defaultdict(set)
     unreadable = set()
     for path, versions in _versions(git, by_path):
         for head, edit in by_path[path]:
@@ -173,8 +173,8 @@ def _added_options(
 
 
 def _versions(
-    git: Git, by_path: Mapping[str, Sequence[tuple[str, Edit]]]
-) -> Iterator[tuple[str, dict[str, dict[_Identity, OptionAtRow] | None]]]:
+    git: Git, by_path: Mapping[str, Sequence[tuple[str, BlobChange]]]
+) -> Iterator[tuple[str, dict[str, dict[_OptionIdentity, OptionAtRow] | None]]]:
     """Each path with the options in each of its blobs, or None where one cannot be had."""
     blobs = {
         path: dict.fromkeys(blob for _, edit in edits for blob in (edit.old, edit.new) if blob)
@@ -190,10 +190,10 @@ def _versions(
 
 def _options(
     reader: OptionReader, path: str, content: bytes | str
-) -> dict[_Identity, OptionAtRow] | None:
+) -> dict[_OptionIdentity, OptionAtRow] | None:
     if isinstance(content, str):
         return None
-    options: dict[_Identity, OptionAtRow] = {}
+    options: dict[_OptionIdentity, OptionAtRow] = {}
     found = reader.read(path, content)
     if len(found) > MAX_OPTIONS_IN_A_FILE and path.endswith(".py"):
         return None
@@ -206,7 +206,7 @@ def _options(
     return options
 
 
-def _identity(path: str, option: Option) -> _Identity:
+def _identity(path: str, option: Option) -> _OptionIdentity:
     if option.kind is OptionKind.ENTRYPOINT:
         return option.kind, path.rpartition("/")[2]
     return option[:4]

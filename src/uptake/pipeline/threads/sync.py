@@ -10,7 +10,7 @@ from uptake.domain.errors import SourceError
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.operating.pacing import SharedPause
 from uptake.sources.github.client import GitHubClient
-from uptake.sources.github.listings import Listing, Position, RemoteRepository
+from uptake.sources.github.listings import Listing, ListingPosition, RemoteRepository
 from uptake.store.facts import threads as store
 from uptake.store.operating import source_states
 from uptake.threads.judge import may_be_a_proposal
@@ -81,7 +81,7 @@ class _Sync:
         positions = self._cursor.setdefault(purpose, {})
         for listing in Listing:
             what = listing.name.lower().replace("_", " ")
-            position, done = Position(**positions.get(listing.value, {})), 0
+            position, done = ListingPosition(**positions.get(listing.value, {})), 0
             self._reading = _place(what, position)
             for page in remote.walk(listing, position):
                 positions[listing.value] = asdict(page.following)
@@ -132,7 +132,7 @@ class _Sync:
         source_states.save_cursor(connection, SOURCE, self._cursor, self._repository)
 
 
-def _place(what: str, position: Position) -> str:
+def _place(what: str, position: ListingPosition) -> str:
     return f"at the {what} of {position.since[:10]}" if position.since else f"before the {what}"
 
 

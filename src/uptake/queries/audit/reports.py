@@ -8,7 +8,7 @@ from sqlalchemy import select
 
 from uptake.audit import published
 from uptake.domain.arxiv_ids import abstract_url
-from uptake.domain.audit import WIDELY_INCLUDED, Basis, ModelReport, Statement, Usage
+from uptake.domain.audit import WIDELY_INCLUDED, Basis, MethodStatement, ModelReport, Usage
 from uptake.domain.vocabulary import Status, Subject
 from uptake.queries.audit.figures import Figure
 from uptake.queries.audit.scope import Selection
@@ -113,7 +113,7 @@ def _summary(report: ModelReport) -> ReadReport:
     )
 
 
-def _statement(report: ModelReport, said: Statement) -> ReportStatement:
+def _statement(report: ModelReport, said: MethodStatement) -> ReportStatement:
     passage = said.anchor and f"https://arxiv.org/html/{report.arxiv_id}#{said.anchor}"
     return ReportStatement(
         report=report.name,

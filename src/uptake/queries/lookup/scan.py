@@ -9,7 +9,7 @@ from sqlalchemy import select
 from uptake.domain.arxiv_ids import cited_ids
 from uptake.domain.errors import InputError
 from uptake.domain.findings import Method
-from uptake.names.finder import Finder, Found, Reference
+from uptake.names.finder import Finder, Reference, TextReferences
 from uptake.names.lexicon import Clue
 from uptake.queries.base import Record
 from uptake.queries.framework.targets import Target
@@ -82,7 +82,7 @@ def _sightings(
     ]
 
 
-def _shared_names(snapshot: Snapshot, found: Found) -> list[SharedName]:
+def _shared_names(snapshot: Snapshot, found: TextReferences) -> list[SharedName]:
     known = every_method(snapshot)
     ids = {ref.arxiv_id for each in found.ambiguous for ref in each.candidates if ref.arxiv_id}
     titles = {each.arxiv_id: each.title for each in papers.by_id(snapshot, ids)}

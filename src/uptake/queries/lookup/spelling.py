@@ -20,7 +20,7 @@ _LONG_WORD = re.compile(r"[^\W\d_]{5,}")
 
 
 @dataclass(frozen=True)
-class _Lexicon:
+class _KeyIndex:
     keys: list[str]
     slugs: dict[str, set[str]]
 
@@ -78,7 +78,7 @@ def _methods(snapshot: Snapshot, keys: list[str]) -> list[MethodSummary]:
     return sorted((known[slug] for slug in slugs if slug in known), key=methods.prominence)
 
 
-def _load(snapshot: Snapshot) -> _Lexicon:
+def _load(snapshot: Snapshot) -> _KeyIndex:
     key = columns(MethodKeyRow)
     slugs: dict[str, set[str]] = {}
     for spelling, slug in snapshot.connection.execute(select(key.key, key.method)):
@@ -86,4 +86,4 @@ def _load(snapshot: Snapshot) -> _Lexicon:
     for method in methods.every_method(snapshot).values():
         if method.expansion:
             slugs.setdefault(name_key(method.expansion), set()).add(method.slug)
-    return _Lexicon(sorted(slugs), slugs)
+    return _KeyIndex(sorted(slugs), slugs)

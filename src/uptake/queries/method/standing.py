@@ -19,7 +19,7 @@ from uptake.queries.thread.proposals import leading
 MAX_THREADS = 5
 MAX_NAMES = 3
 _MOST_TELLING = (Status.UNKNOWN, Status.PROPOSED, Status.DECLINED, Status.ABSENT)
-Attention = Literal["proposed", "mentioned", "none", "not_synced"]
+ThreadAttention = Literal["proposed", "mentioned", "none", "not_synced"]
 
 
 class Discussion(Record):
@@ -27,7 +27,7 @@ class Discussion(Record):
 
     framework: str
     title: str
-    attention: Attention = Field(description="`none` only where all threads were read.")
+    attention: ThreadAttention = Field(description="`none` only where all threads were read.")
     as_of: dt.date | None = Field(description="When they were last read to the end.")
     mentions: int = Field(description="Threads that name it and do not propose it.")
     latest: list[ThreadLink]
@@ -43,7 +43,7 @@ def discussions(
         named = mentioning(snapshot, method.slug, support.framework)
         named = [each for each in named if each.url not in proposed]
         read = support.threads_as_of
-        attention: Attention = "not_synced"
+        attention: ThreadAttention = "not_synced"
         if proposed or named:
             attention = "proposed" if proposed else "mentioned"
         elif read and read >= (method.published or read):

@@ -16,10 +16,10 @@ from uptake.queries.method.summary import MethodSummary
 from uptake.queries.snapshot import Snapshot
 
 # In the order that they take within one day.
-Kind = Literal[
+MilestoneKind = Literal[
     "paper", "request", "pull_request", "outcome", "landing", "move", "fix", "release", "removal"
 ]
-_CHANGES: dict[Change, tuple[Kind, str]] = {
+_CHANGES: dict[Change, tuple[MilestoneKind, str]] = {
     Change.LANDED: ("landing", "Landed"),
     Change.MOVED: ("move", "Moved"),
     Change.REMOVED: ("removal", "Removed"),
@@ -29,7 +29,7 @@ _CHANGES: dict[Change, tuple[Kind, str]] = {
 
 class Milestone(Record):
     date: dt.date
-    kind: Kind
+    kind: MilestoneKind
     text: str
     url: str | None = Field(description="The evidence.")
     framework: str | None = None
@@ -57,14 +57,14 @@ def timeline(
         url = abstract_url(method.arxiv_id) if method.arxiv_id else method.url
         text = f"Published as arXiv {method.arxiv_id}" if method.arxiv_id else "Published"
         events.append(Milestone(date=method.published, kind="paper", text=text, url=url))
-    return sorted(events, key=lambda each: (each.date, get_args(Kind).index(each.kind)))
+    return sorted(events, key=lambda each: (each.date, get_args(MilestoneKind).index(each.kind)))
 
 
-def _asked(support: Support) -> Iterator[tuple[dt.date, Kind, str, str]]:
+def _asked(support: Support) -> Iterator[tuple[dt.date, MilestoneKind, str, str]]:
     landed_by = {each.pull_request_url for each in support.history}
     for each in reversed(support.proposals):
         label = each.label(support.framework)
-        kind: Kind = "pull_request" if each.is_pull else "request"
+        kind: MilestoneKind = "pull_request" if each.is_pull else "request"
         dated_by_git = " (its first commit)" if each.state == "unknown" else ""
         yield each.opened, kind, f"{label}{dated_by_git} {each.title}".strip(), each.url
         is_the_landing = each.outcome == Outcome.MERGED and each.url in landed_by
@@ -73,7 +73,9 @@ def _asked(support: Support) -> Iterator[tuple[dt.date, Kind, str, str]]:
             yield each.decided, "outcome", f"{label} {what}", each.deciding_url or each.url
 
 
-def _built(snapshot: Snapshot, support: Support) -> Iterator[tuple[dt.date, Kind, str, str]]:
+def _built(
+    snapshot: Snapshot, support: Support
+) -> Iterator[tuple[dt.date, MilestoneKind, str, str]]:
     for event in support.history:
         kind, text = _CHANGES[event.change]
         text += " on or before this day" if event.date_is_upper_bound else ""

@@ -23,7 +23,7 @@ _RETRIES_WHEN_UNREACHABLE = 1
 
 
 @dataclass(frozen=True, slots=True)
-class Manners:
+class RequestPolicy:
     """Seconds between requests, before each retry, and that one reply may take."""
 
     delay: float = 3.0
@@ -31,17 +31,17 @@ class Manners:
     timeout: float = 90.0
 
 
-def manners_for(base_url: str | None) -> Manners:
+def request_policy_for(base_url: str | None) -> RequestPolicy:
     """arXiv's terms, unless `base_url` is a server on this machine."""
     host = urlsplit(base_url or "").hostname or ""
     try:
         is_local = host == "localhost" or ipaddress.ip_address(host).is_loopback
     except ValueError:
         is_local = False
-    return Manners(0.0, (0.05, 0.1, 0.2, 0.4), 20.0) if is_local else Manners()
+    return RequestPolicy(0.0, (0.05, 0.1, 0.2, 0.4), 20.0) if is_local else RequestPolicy()
 
 
-class Turns(Protocol):
+class RequestLock(Protocol):
     """Lets one request out at a time, whichever process makes it."""
 
     def take(self, at_most: float) -> None:
@@ -77,19 +77,19 @@ class ArxivClient:
     def __init__(
         self,
         base_url: str | None,
-        turns: Turns,
+        turns: RequestLock,
         pause: Pause,
-        manners: Manners,
+        policy: RequestPolicy,
         progress: Progress = SILENT,
     ) -> None:
         base = (base_url or "").rstrip("/")
         self.oai_url = f"{base or 'https://oaipmh.arxiv.org'}/oai"
         self.api_url = f"{base or 'https://export.arxiv.org'}/api/query"
         self._turns, self._pause = turns, pause
-        self._manners, self._progress = manners, progress
+        self._policy, self._progress = policy, progress
         self._http = httpx.Client(
             headers={"User-Agent": f"Uptake/{version('uptake')} (tracker of RL methods)"},
-            timeout=manners.timeout,
+            timeout=policy.timeout,
             follow_redirects=True,
         )
 
@@ -98,13 +98,13 @@ class ArxivClient:
 
     def get(self, url: str, query: Mapping[str, str], parse: Callable[[bytes], T]) -> T:
         """The parsed reply. `parse` raises BadReply to have it asked for again."""
-        waits, delay = self._manners.retry_waits, self._manners.delay
+        waits, delay = self._policy.retry_waits, self._policy.delay
         attempt = 0
         while True:
             wait = delay
             self._check_pause()
             # The deadline is checked between reads, each of which may take a whole timeout.
-            self._turns.take(at_most=2 * self._manners.timeout)
+            self._turns.take(at_most=2 * self._policy.timeout)
             try:
                 # The process that had the turn may have been sent away meanwhile.
                 self._check_pause()
@@ -126,7 +126,7 @@ class ArxivClient:
             raise Paused(f"arXiv refused an earlier request, and is not asked again {until(end)}")
 
     def _download(self, url: str, query: Mapping[str, str]) -> bytes:
-        deadline = time.monotonic() + self._manners.timeout
+        deadline = time.monotonic() + self._policy.timeout
         body = bytearray()
         try:
             with self._http.stream("GET", url, params=query or None) as response:
@@ -143,7 +143,7 @@ class ArxivClient:
         except (httpx.ConnectError, httpx.ConnectTimeout) as error:
             raise Unreachable(f"cannot connect to {urlsplit(url).hostname} ({error})") from error
         except httpx.TimeoutException as error:
-            raise BadReply(f"no whole reply within {self._manners.timeout:g} s") from error
+            raise BadReply(f"no whole reply within {self._policy.timeout:g} s") from error
         except httpx.HTTPError as error:
             raise BadReply(f"the connection broke ({error})") from error
         if body[:100].strip().startswith(b"Rate exceeded"):

@@ -8,7 +8,13 @@ from lxml import etree, html
 from lxml.html import HtmlElement
 
 from uptake.domain.audit import FullText, Passage
-from uptake.sources.arxiv.client import ArxivClient, BadReply, Manners, Refused, manners_for
+from uptake.sources.arxiv.client import (
+    ArxivClient,
+    BadReply,
+    Refused,
+    RequestPolicy,
+    request_policy_for,
+)
 
 CRAWL_DELAY_SECONDS = 15.0
 MAX_FRONT_MATTER = 6000
@@ -28,10 +34,10 @@ _APART_CLASSES = (
 _UNREAD_CLASSES = ("ltx_bibliography", "ltx_note_mark", "ltx_tag_note", "ltx_listing", "ltx_ERROR")
 
 
-def crawl_manners(base_url: str | None) -> Manners:
+def crawl_policy(base_url: str | None) -> RequestPolicy:
     """robots.txt asks for more time between pages than the API's terms do."""
-    manners = manners_for(base_url)
-    return replace(manners, delay=CRAWL_DELAY_SECONDS) if manners.delay else manners
+    policy = request_policy_for(base_url)
+    return replace(policy, delay=CRAWL_DELAY_SECONDS) if policy.delay else policy
 
 
 def fetch_full_text(client: ArxivClient, base_url: str | None, arxiv_id: str) -> FullText | None:

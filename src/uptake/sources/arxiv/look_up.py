@@ -18,14 +18,14 @@ _MALFORMED_ID, _ADDRESS_TOO_LONG = 400, 414
 
 
 @dataclass(frozen=True, slots=True)
-class Found:
+class LookupResult:
     """`problems` has a line for each entry that was unusable."""
 
     papers: list[Paper] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
 
 
-def look_up(client: ArxivClient, arxiv_ids: Sequence[str]) -> Found:
+def look_up(client: ArxivClient, arxiv_ids: Sequence[str]) -> LookupResult:
     """Those of up to `BATCH_SIZE` papers that arXiv knows, in any order."""
     query = {"id_list": ",".join(arxiv_ids), "max_results": str(len(arxiv_ids))}
     try:
@@ -37,21 +37,23 @@ def look_up(client: ArxivClient, arxiv_ids: Sequence[str]) -> Found:
         if refusal.status not in (_MALFORMED_ID, _ADDRESS_TOO_LONG):
             raise
         if len(arxiv_ids) == 1:
-            return Found()
+            return LookupResult()
         # One id that arXiv dislikes fails the whole batch.
         half = len(arxiv_ids) // 2
         first, second = look_up(client, arxiv_ids[:half]), look_up(client, arxiv_ids[half:])
-        return Found(first.papers + second.papers, first.problems + second.problems)
-    return Found([paper for paper in found.papers if paper.arxiv_id in arxiv_ids], found.problems)
+        return LookupResult(first.papers + second.papers, first.problems + second.problems)
+    return LookupResult(
+        [paper for paper in found.papers if paper.arxiv_id in arxiv_ids], found.problems
+    )
 
 
-def parse_feed(body: bytes) -> Found:
+def parse_feed(body: bytes) -> LookupResult:
     feed = parse_xml(body, "feed")
     entries = feed.findall("{*}entry")
     total = feed.findtext("{*}totalResults", "").strip()
     if not total.isdecimal() or len(entries) < int(total):
         raise BadReply(f"a page held {len(entries)} of {total[:20] or 'unknown'} results")
-    found = Found()
+    found = LookupResult()
     for entry in entries:
         _raise_if_error(entry)
         try:

@@ -16,7 +16,7 @@ class ExpiredToken(SourceError):
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
+class HarvestPage:
     """`answered_on` is arXiv's own date for the reply, and `token` leads to the next page."""
 
     answered_on: dt.date
@@ -25,7 +25,7 @@ class Page:
     problems: list[str] = field(default_factory=list)
 
 
-def first_page(client: ArxivClient, start: dt.date, until: dt.date | None) -> Page:
+def first_page(client: ArxivClient, start: dt.date, until: dt.date | None) -> HarvestPage:
     """Both days are inclusive."""
     query = {"verb": "ListRecords", "metadataPrefix": "arXivRaw", "set": "cs", "from": str(start)}
     if until:
@@ -33,25 +33,25 @@ def first_page(client: ArxivClient, start: dt.date, until: dt.date | None) -> Pa
     return client.get(client.oai_url, query, parse_page)
 
 
-def next_page(client: ArxivClient, token: str) -> Page:
+def next_page(client: ArxivClient, token: str) -> HarvestPage:
     page = client.get(client.oai_url, {"verb": "ListRecords", "resumptionToken": token}, parse_page)
     if page.token == token:
         raise ExpiredToken("arXiv gave the same resumption token twice")
     return page
 
 
-def parse_page(body: bytes) -> Page:
+def parse_page(body: bytes) -> HarvestPage:
     root = parse_xml(body, "OAI-PMH")
     if (error := root.find("{*}error")) is not None:
         code = error.get("code")
         if code == "noRecordsMatch":
-            return Page(_answered_on(root))
+            return HarvestPage(_answered_on(root))
         failure = ExpiredToken if code == "badResumptionToken" else SourceError
         raise failure(f"arXiv answered {code}: {(error.text or '').strip()[:200]}")
     token = root.findtext("{*}ListRecords/{*}resumptionToken", "").strip()
     if not token and root.find("{*}ListRecords/{*}record") is None:
         raise BadReply("a page had neither records nor an error")
-    page = Page(_answered_on(root), token or None)
+    page = HarvestPage(_answered_on(root), token or None)
     for record in root.iterfind("{*}ListRecords/{*}record/{*}metadata/{*}arXivRaw"):
         try:
             page.papers.append(_paper(record))

@@ -40,7 +40,7 @@ class Listing(Enum):
 
 
 @dataclass(frozen=True, slots=True)
-class Position:
+class ListingPosition:
     """Where a walk goes on: at `next_url` if there is one, else at `since`."""
 
     since: str | None = None
@@ -49,9 +49,9 @@ class Position:
 
 
 @dataclass(frozen=True, slots=True)
-class Page:
+class ListingPage:
     records: Sequence[Thread | Comment]
-    following: Position
+    following: ListingPosition
 
 
 class RemoteRepository:
@@ -66,7 +66,7 @@ class RemoteRepository:
             self.id = int(found["id"])
             self._path = f"/repos/{found['full_name']}"
 
-    def walk(self, listing: Listing, position: Position) -> Iterator[Page]:
+    def walk(self, listing: Listing, position: ListingPosition) -> Iterator[ListingPage]:
         """Each page from `position` to the end of the list."""
         size, links_in_a_row = PAGE_SIZE, 0
         seen: set[Thread | Comment] = set()
@@ -81,11 +81,11 @@ class RemoteRepository:
                 newest = max(record.updated_at for record in seen)
                 seen = {record for record in seen if record.updated_at >= newest - _OVERLAP}
             if not reply.next_url:
-                yield Page(records, _next_poll(position, reply, seen, size))
+                yield ListingPage(records, _next_poll(position, reply, seen, size))
                 return
             position = _next_page(position, reply, records, links_in_a_row)
             links_in_a_row = links_in_a_row + 1 if position.next_url else 0
-            yield Page(records, position)
+            yield ListingPage(records, position)
 
     def reviews(self, number: int) -> list[Comment]:
         """The submitted reviews of one pull request; none where it has been deleted."""
@@ -108,7 +108,7 @@ class RemoteRepository:
             url = reply.next_url
         return found
 
-    def _fetch(self, listing: Listing, position: Position, size: int) -> tuple[Reply, int]:
+    def _fetch(self, listing: Listing, position: ListingPosition, size: int) -> tuple[Reply, int]:
         query: dict[str, Any] = {"sort": "updated", "direction": "asc"}
         if listing is Listing.THREADS:
             query["state"] = "all"
@@ -136,32 +136,35 @@ class RemoteRepository:
 
 
 def _next_page(
-    position: Position, reply: Reply, records: Sequence[Thread | Comment], links_in_a_row: int
-) -> Position:
+    position: ListingPosition,
+    reply: Reply,
+    records: Sequence[Thread | Comment],
+    links_in_a_row: int,
+) -> ListingPosition:
     """Start again from the last time seen, because an edit shifts numbered pages and skips an item.
 
     Where many items share that time, starting again would read them twice, so follow the link.
     """
     if not records:
-        return Position(position.since, reply.next_url)
+        return ListingPosition(position.since, reply.next_url)
     restart = records[-1].updated_at - _SECOND
     since = max(_timestamp(restart), position.since or "")
     repeated = sum(record.updated_at >= restart for record in records)
     overdue = links_in_a_row >= _MOST_LINKS_IN_A_ROW and repeated < len(records)
     if since != position.since and (repeated <= len(records) / 4 or overdue):
-        return Position(since)
-    return Position(since, reply.next_url)
+        return ListingPosition(since)
+    return ListingPosition(since, reply.next_url)
 
 
 def _next_poll(
-    position: Position, reply: Reply, recent: set[Thread | Comment], size: int
-) -> Position:
+    position: ListingPosition, reply: Reply, recent: set[Thread | Comment], size: int
+) -> ListingPosition:
     """Overlap the last minutes, unless they are long past and would fill every poll's page."""
-    following = Position(position.since)
+    following = ListingPosition(position.since)
     if recent:
         newest = max(record.updated_at for record in recent)
         crowded = len(recent) >= size and reply.sent_at > newest + _OVERLAP
-        following = Position(_timestamp(newest + _SECOND if crowded else newest - _OVERLAP))
+        following = ListingPosition(_timestamp(newest + _SECOND if crowded else newest - _OVERLAP))
     # An ETag vouches for one page of one URL: items added after a full page would not change it.
     same_page = following.since == position.since and not position.next_url
     if same_page and size == PAGE_SIZE and len(reply.content) < size:

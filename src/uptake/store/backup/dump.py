@@ -27,7 +27,7 @@ from sqlalchemy import (
 from uptake.domain.errors import InputError
 from uptake.domain.progress import Progress
 from uptake.store.backup.fitting import fitted
-from uptake.store.backup.format import Batch, portable, read_dump, write_dump
+from uptake.store.backup.format import RowBatch, portable, read_dump, write_dump
 from uptake.store.database import connect
 from uptake.store.migrate import lock_schema, upgrade
 from uptake.store.operating.request_turns import keeping_turns
@@ -37,14 +37,14 @@ from uptake.store.tables import full_metadata
 ROWS_PER_FETCH = 200
 
 
-class _Tally:
+class _RowCounter:
     """Counts the rows that pass, and says so."""
 
     def __init__(self, progress: Progress, task: str) -> None:
         self._progress, self._task = progress, task
         self.rows = 0
 
-    def count(self, batches: Iterable[Batch]) -> Iterator[Batch]:
+    def count(self, batches: Iterable[RowBatch]) -> Iterator[RowBatch]:
         for batch in batches:
             yield batch
             self.rows += len(batch.rows)
@@ -53,7 +53,7 @@ class _Tally:
 
 def dump_tables(connection: Connection, file: IO[bytes], progress: Progress) -> int:
     """Write the connection's snapshot to `file`, and return the number of rows."""
-    tally = _Tally(progress, "Dumping rows")
+    tally = _RowCounter(progress, "Dumping rows")
     revision = stored_revision(connection) or latest_revision()
     write_dump(file, revision, tally.count(_select_all(connection)))
     return tally.rows
@@ -68,7 +68,7 @@ def restore_tables(
     _exclude_writers(connection, tables)
     if not replace and any(connection.scalar(select(exists().select_from(t))) for t in tables):
         raise InputError("The database already holds data. Pass --replace to overwrite it.")
-    tally = _Tally(progress, "Restoring rows")
+    tally = _RowCounter(progress, "Restoring rows")
     with _migrated(revision, batches) as current, keeping_turns(connection):
         for old in reversed(tables):
             connection.execute(delete(old))
@@ -81,17 +81,19 @@ def restore_tables(
     return tally.rows
 
 
-def _select_all(connection: Connection) -> Iterator[Batch]:
+def _select_all(connection: Connection) -> Iterator[RowBatch]:
     for source in full_metadata().sorted_tables:
         # JSON travels as its text, which keeps JSON's null apart from SQL's.
         values = [cast(c, Text) if isinstance(c.type, JSON) else c for c in source.columns]
         query = select(*values).execution_options(yield_per=ROWS_PER_FETCH)
         with connection.execute(query) as result:
             for rows in result.partitions():
-                yield Batch(source.name, source.columns.keys(), [[*map(portable, r)] for r in rows])
+                yield RowBatch(
+                    source.name, source.columns.keys(), [[*map(portable, r)] for r in rows]
+                )
 
 
-def _insert_all(connection: Connection, schema: MetaData, batches: Iterable[Batch]) -> None:
+def _insert_all(connection: Connection, schema: MetaData, batches: Iterable[RowBatch]) -> None:
     for batch in batches:
         known = schema.tables.get(batch.table)
         if known is None or not all(name in known.columns for name in map(str, batch.columns)):
@@ -112,7 +114,7 @@ def _read_back(connection: Connection, tables: list[Table]) -> None:
 
 
 @contextmanager
-def _migrated(revision: str, batches: Iterator[Batch]) -> Iterator[Iterator[Batch]]:
+def _migrated(revision: str, batches: Iterator[RowBatch]) -> Iterator[Iterator[RowBatch]]:
     """Rows of an older schema pass through a scratch database, where the migrations run on them."""
     if revision == latest_revision():
         yield batches
@@ -127,7 +129,7 @@ def _migrated(revision: str, batches: Iterator[Batch]) -> Iterator[Iterator[Batc
             scratch.dispose()
 
 
-def _fill_and_upgrade(scratch: Engine, revision: str, batches: Iterator[Batch]) -> None:
+def _fill_and_upgrade(scratch: Engine, revision: str, batches: Iterator[RowBatch]) -> None:
     upgrade(scratch, revision)
     with scratch.begin() as connection:
         schema = MetaData()

@@ -9,7 +9,7 @@ from sqlalchemy import JSON, Column, MetaData
 
 from uptake.domain.digests import digest_of
 from uptake.domain.storable import storable
-from uptake.store.backup.format import Batch
+from uptake.store.backup.format import RowBatch
 
 # An entry of an index holds about 2,700 bytes, for all its columns.
 _MAX_KEY_BYTES = 2000
@@ -17,7 +17,7 @@ _KEPT_CHARACTERS = 200
 _UNSTORABLE_ESCAPE = re.compile(r"\\u(?:0000|[dD][89a-fA-F])")
 
 
-def fitted(schema: MetaData, batches: Iterable[Batch]) -> Iterator[Batch]:
+def fitted(schema: MetaData, batches: Iterable[RowBatch]) -> Iterator[RowBatch]:
     """Tables and columns that `schema` lacks pass, for the caller to refuse."""
     rules = {
         (table.name, column.name): _rule_for(column)
@@ -33,7 +33,7 @@ def fitted(schema: MetaData, batches: Iterable[Batch]) -> Iterator[Batch]:
             ]
             for row in batch.rows
         ]
-        yield Batch(batch.table, batch.columns, rows)
+        yield RowBatch(batch.table, batch.columns, rows)
 
 
 def _rule_for(column: Column[Any]) -> Callable[[str], str]:

@@ -24,7 +24,7 @@ BATCH_BYTES = 2**20
 
 
 @dataclass(frozen=True)
-class Batch:
+class RowBatch:
     """Some rows of one table."""
 
     table: str
@@ -32,7 +32,7 @@ class Batch:
     rows: Sequence[Sequence[Any]]
 
 
-def write_dump(file: IO[bytes], revision: str, batches: Iterable[Batch]) -> None:
+def write_dump(file: IO[bytes], revision: str, batches: Iterable[RowBatch]) -> None:
     encode = json.JSONEncoder(default=_encode, separators=(",", ":")).encode
     with gzip.GzipFile("", "wb", compresslevel=4, fileobj=file, mtime=0) as packed:
 
@@ -49,7 +49,7 @@ def write_dump(file: IO[bytes], revision: str, batches: Iterable[Batch]) -> None
         write(END)
 
 
-def read_dump(file: IO[bytes]) -> tuple[str, Iterator[Batch]]:
+def read_dump(file: IO[bytes]) -> tuple[str, Iterator[RowBatch]]:
     """The schema's revision, and the rows. Damage may show only once the last row is read."""
     lines = _read_lines(file)
     try:
@@ -68,12 +68,12 @@ def read_dump(file: IO[bytes]) -> tuple[str, Iterator[Batch]]:
     return revision, _read_batches(lines)
 
 
-def _read_batches(lines: Iterator[tuple[Any, int]]) -> Iterator[Batch]:
+def _read_batches(lines: Iterator[tuple[Any, int]]) -> Iterator[RowBatch]:
     table, columns = "", list[str]()
     rows, size = list[list[Any]](), 0
     for number, (line, length) in enumerate(lines, start=2):
         if rows and (size > BATCH_BYTES or not isinstance(line, list)):
-            yield Batch(table, columns, rows)
+            yield RowBatch(table, columns, rows)
             rows, size = [], 0
         match line:
             case list() if table and len(line) == len(columns):

@@ -8,11 +8,11 @@ from typing import Any
 from sqlalchemy import Connection, delete, select, update
 
 from uptake.domain.code import (
-    Commit,
     ConfigSpan,
+    GitCommit,
     Option,
     OptionKind,
-    Release,
+    ReleaseTag,
     RepositoryFacts,
     Span,
     Track,
@@ -45,11 +45,11 @@ def synced_head(connection: Connection, repository: str) -> str | None:
     return connection.scalar(commits.order_by(CommitRow.position.desc()).limit(1))
 
 
-def load_releases(connection: Connection, repository: str) -> list[Release]:
+def load_releases(connection: Connection, repository: str) -> list[ReleaseTag]:
     """Oldest version first."""
     query = select(TagRow.position, TagRow.tag, TagRow.commit, TagRow.date)
     rows = connection.execute(query.filter_by(repository=repository))
-    return in_version_order(Release(*row) for row in rows)
+    return in_version_order(ReleaseTag(*row) for row in rows)
 
 
 def released_commits(connection: Connection, repository: str) -> list[str]:
@@ -94,9 +94,11 @@ def load_facts(connection: Connection, repository: str) -> RepositoryFacts | Non
         return connection.execute(query.order_by(getattr(model, order))).all()
 
     facts = RepositoryFacts(repository, as_of)
-    facts.commits = [Commit(*r) for r in rows(CommitRow, _columns(CommitRow, Commit), "position")]
-    for *values, pins in rows(TagRow, _columns(TagRow, Release), "position"):
-        facts.releases.append(Release(*values, pins=tuple(pins)))  # type: ignore[misc]
+    facts.commits = [
+        GitCommit(*r) for r in rows(CommitRow, _columns(CommitRow, GitCommit), "position")
+    ]
+    for *values, pins in rows(TagRow, _columns(TagRow, ReleaseTag), "position"):
+        facts.releases.append(ReleaseTag(*values, pins=tuple(pins)))  # type: ignore[misc]
     span_columns = [getattr(OptionSpanRow, name) for name in _SPAN_COLUMNS]
     config_columns = _columns(ConfigSpanRow, ConfigSpan)
     for name in _TRACKS:

@@ -13,12 +13,12 @@ from uptake.domain.papers import Paper
 from uptake.store.rows import batches, upsert
 from uptake.store.tables.papers import SetAsideBlockRow
 
-_Block = dict[str, list[Any]]
+_ColumnBlock = dict[str, list[Any]]
 _BLOCKS_IN_MEMORY = 100
 
 
 def set_aside(connection: Connection, papers: Iterable[Paper]) -> None:
-    arriving: dict[str, _Block] = defaultdict(dict)
+    arriving: dict[str, _ColumnBlock] = defaultdict(dict)
     for paper in papers:
         arriving[_prefix(paper.arxiv_id)][paper.arxiv_id] = _pack(paper)
     for prefixes in batches(sorted(arriving), _BLOCKS_IN_MEMORY):
@@ -42,7 +42,7 @@ def load_set_aside(connection: Connection, arxiv_ids: Collection[str]) -> list[P
     ]
 
 
-def _load_blocks(connection: Connection, prefixes: list[str]) -> Iterator[tuple[str, _Block]]:
+def _load_blocks(connection: Connection, prefixes: list[str]) -> Iterator[tuple[str, _ColumnBlock]]:
     query = select(SetAsideBlockRow.id_prefix, SetAsideBlockRow.records).where(
         SetAsideBlockRow.id_prefix.in_(prefixes)
     )

@@ -8,7 +8,7 @@ from pydantic import TypeAdapter
 from sqlalchemy import Connection, func, select, update
 
 from uptake.domain import findings as records
-from uptake.domain.code import Release
+from uptake.domain.code import ReleaseTag
 from uptake.domain.findings import Findings, FrameworkCopy
 from uptake.domain.fixes import FixCommit
 from uptake.domain.frameworks import Framework
@@ -70,7 +70,7 @@ def load_findings(connection: Connection, frameworks: Iterable[Framework]) -> Fi
     for framework in (framework for framework in frameworks if framework.name in stored):
         row, query = stored[framework.name], select(tables.ReleaseRow)
         query = query.filter_by(framework=framework.name).order_by(tables.ReleaseRow.position)
-        releases = tuple(load_records(connection, Release, query))
+        releases = tuple(load_records(connection, ReleaseTag, query))
         unread = TypeAdapter(tuple[records.SkippedFile, ...]).validate_python(row.unread_files)
         copies.append(FrameworkCopy(framework, row.as_of, row.head, releases, unread))
     keys = connection.execute(select(tables.MethodKeyRow))

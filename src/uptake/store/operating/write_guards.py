@@ -4,11 +4,11 @@ from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from contextvars import ContextVar
 
-Guard = Callable[[], None]
-_guards: ContextVar[tuple[Guard, ...]] = ContextVar("write_guards", default=())
+WriteGuard = Callable[[], None]
+_guards: ContextVar[tuple[WriteGuard, ...]] = ContextVar("write_guards", default=())
 
 
-def guarded_by(guard: Guard) -> AbstractContextManager[None]:
+def guarded_by(guard: WriteGuard) -> AbstractContextManager[None]:
     """`guard` raises to refuse a write."""
     return _using((*_guards.get(), guard))
 
@@ -24,7 +24,7 @@ def pass_guards() -> None:
 
 
 @contextmanager
-def _using(guards: tuple[Guard, ...]) -> Iterator[None]:
+def _using(guards: tuple[WriteGuard, ...]) -> Iterator[None]:
     token = _guards.set(guards)
     try:
         yield

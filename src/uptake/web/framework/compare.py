@@ -8,7 +8,7 @@ from uptake.queries.framework.compare import Comparison, compare
 from uptake.queries.framework.real_versions import find_real_target
 from uptake.web.pages.pickers import picker
 from uptake.web.pages.rendering import reading, render
-from uptake.web.protocol.parameters import API, Entry, Version, example
+from uptake.web.protocol.parameters import API, EntryParameter, VersionParameter, example
 
 router = APIRouter()
 
@@ -18,9 +18,9 @@ def compare_page(
     request: Request,
     source: Annotated[str | None, Query(alias="from")] = None,
     to: str | None = None,
-    from_version: Version = None,
-    to_version: Version = None,
-    entry: Entry = None,
+    from_version: VersionParameter = None,
+    to_version: VersionParameter = None,
+    entry: EntryParameter = None,
 ) -> Response:
     with reading(request) as snapshot:
         before = find_real_target(snapshot, source, from_version) if source else None
@@ -39,7 +39,7 @@ def compare_frameworks(
     request: Request,
     source: Annotated[str, Query(alias="from", description="`F` or `F@VERSION`.")],
     to: Annotated[str, Query(description="`F` or `F@VERSION`.")],
-    entry: Entry = None,
+    entry: EntryParameter = None,
 ) -> Comparison:
     """The methods gained, lost and respelled by a move, and the keys that an upgrade changes."""
     with reading(request) as snapshot:

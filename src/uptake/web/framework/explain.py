@@ -12,7 +12,7 @@ from uptake.queries.framework.targets import find_target
 from uptake.queries.snapshot import Snapshot
 from uptake.web.pages.pickers import picker
 from uptake.web.pages.rendering import reading, render
-from uptake.web.protocol.bodies import Form, Text, text_body
+from uptake.web.protocol.bodies import BodyText, FormFields, text_body
 from uptake.web.protocol.parameters import API
 
 router = APIRouter()
@@ -25,7 +25,7 @@ def explain_form(request: Request) -> Response:
 
 
 @router.post("/explain", include_in_schema=False)
-def explain_page(request: Request, form: Form) -> Response:
+def explain_page(request: Request, form: FormFields) -> Response:
     with reading(request) as snapshot:
         try:
             return _page(request, snapshot, form, answer=_answer(snapshot, form))
@@ -37,7 +37,7 @@ def explain_page(request: Request, form: Form) -> Response:
 @router.post(f"{API}/explain", openapi_extra=text_body("The script or config, as it is."))
 def explain_config(
     request: Request,
-    text: Text,
+    text: BodyText,
     framework: Annotated[str, Query(description="`F` or `F@VERSION`: what it is run with.")],
     to: Annotated[str | None, Query(description="`G` or `G@VERSION`: where it is to move.")] = None,
     syntax: Annotated[Syntax | None, Query(description="Default: by its content.")] = None,

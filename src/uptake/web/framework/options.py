@@ -11,7 +11,7 @@ from uptake.queries.snapshot import Snapshot
 from uptake.web.pages.cache import cached_page
 from uptake.web.pages.pickers import picker
 from uptake.web.pages.rendering import reading, render
-from uptake.web.protocol.parameters import API, Cursor, Entry, Version, example
+from uptake.web.protocol.parameters import API, Cursor, EntryParameter, VersionParameter, example
 
 router = APIRouter()
 KeyWords = Annotated[str, Query(max_length=400, description="Only keys that hold these words.")]
@@ -21,9 +21,9 @@ KeyWords = Annotated[str, Query(max_length=400, description="Only keys that hold
 def options_page(
     request: Request,
     name: str,
-    version: Version = None,
+    version: VersionParameter = None,
     q: KeyWords = "",
-    entry: Entry = None,
+    entry: EntryParameter = None,
     cursor: Cursor = None,
 ) -> Response:
     def build(snapshot: Snapshot) -> Response:
@@ -43,9 +43,9 @@ def options_page(
 def get_options(
     request: Request,
     name: str,
-    version: Version = None,
+    version: VersionParameter = None,
     q: KeyWords = "",
-    entry: Entry = None,
+    entry: EntryParameter = None,
     cursor: Cursor = None,
     limit: Annotated[int | None, Query(ge=1, description="Keys on a page. Default: all.")] = None,
 ) -> KeyListing:

@@ -14,7 +14,7 @@ from uptake.queries.snapshot import Snapshot
 from uptake.web.pages.cache import cached_page
 from uptake.web.pages.pickers import picker
 from uptake.web.pages.rendering import reading, render
-from uptake.web.protocol.parameters import API, Version, example
+from uptake.web.protocol.parameters import API, VersionParameter, example
 
 router = APIRouter()
 
@@ -26,7 +26,7 @@ def frameworks_page(request: Request) -> Response:
 
 
 @router.get("/frameworks/{name:path}", include_in_schema=False)
-def framework_page(request: Request, name: str, version: Version = None) -> Response:
+def framework_page(request: Request, name: str, version: VersionParameter = None) -> Response:
     def build(snapshot: Snapshot) -> Response:
         target = find_target(snapshot, name, version)
         return render(
@@ -50,7 +50,7 @@ def get_frameworks(request: Request) -> Page[ListedFramework]:
 @router.get(
     f"{API}/frameworks/{{name:path}}", openapi_extra=example("/frameworks/verl?version=0.6.1")
 )
-def get_framework(request: Request, name: str, version: Version = None) -> FrameworkDetail:
+def get_framework(request: Request, name: str, version: VersionParameter = None) -> FrameworkDetail:
     """A framework's methods, on its default branch or at a release, and what each release added."""
     with reading(request) as snapshot:
         return framework_detail(snapshot, find_target(snapshot, name, version))

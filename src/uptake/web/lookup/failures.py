@@ -14,7 +14,7 @@ from uptake.queries.snapshot import Snapshot
 from uptake.web.pages.cache import cached_page
 from uptake.web.pages.pickers import picker
 from uptake.web.pages.rendering import reading, render
-from uptake.web.protocol.parameters import API, FrameworkSpec, Version, example
+from uptake.web.protocol.parameters import API, FrameworkSpec, VersionParameter, example
 
 router = APIRouter()
 
@@ -27,7 +27,7 @@ def failures_page(request: Request) -> Response:
 
 @router.get("/failures/{slug}", include_in_schema=False)
 def failure_page(
-    request: Request, slug: str, framework: FrameworkSpec = None, version: Version = None
+    request: Request, slug: str, framework: FrameworkSpec = None, version: VersionParameter = None
 ) -> Response:
     def build(snapshot: Snapshot) -> Response:
         targets = find_targets(snapshot, framework, version)
@@ -54,7 +54,7 @@ def get_failures(request: Request) -> Page[ListedFailure]:
     f"{API}/failures/{{slug}}", openapi_extra=example("/failures/entropy_collapse?framework=verl")
 )
 def get_failure(
-    request: Request, slug: str, framework: FrameworkSpec = None, version: Version = None
+    request: Request, slug: str, framework: FrameworkSpec = None, version: VersionParameter = None
 ) -> FailureDetail:
     """The methods that claim to address a failure, unmerged papers, and users' reports."""
     with reading(request) as snapshot:

@@ -9,7 +9,7 @@ from uptake.queries.framework.targets import find_targets
 from uptake.queries.lookup.scan import Scan, scan
 from uptake.web.pages.pickers import picker
 from uptake.web.pages.rendering import reading, render
-from uptake.web.protocol.bodies import Form, Text, text_body
+from uptake.web.protocol.bodies import BodyText, FormFields, text_body
 from uptake.web.protocol.parameters import API, FrameworkSpec, example
 
 router = APIRouter()
@@ -21,7 +21,7 @@ def scan_form(request: Request) -> Response:
 
 
 @router.post("/scan", include_in_schema=False)
-def scan_page(request: Request, form: Form) -> Response:
+def scan_page(request: Request, form: FormFields) -> Response:
     return _page(request, form)
 
 
@@ -36,7 +36,7 @@ def scan_short_text(
 
 
 @router.post(f"{API}/scan", openapi_extra=text_body("Text, Markdown, HTML or BibTeX."))
-def scan_article(request: Request, text: Text, framework: FrameworkSpec = None) -> Scan:
+def scan_article(request: Request, text: BodyText, framework: FrameworkSpec = None) -> Scan:
     """The same for the body, of up to 1 MB and 500 papers. As `uptake scan --json` prints."""
     with reading(request) as snapshot:
         return scan(snapshot, text, find_targets(snapshot, framework))

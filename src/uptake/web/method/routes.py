@@ -17,7 +17,7 @@ from uptake.web.method.stories import story_of
 from uptake.web.pages.cache import cached_page
 from uptake.web.pages.pickers import picker
 from uptake.web.pages.rendering import link, reading, render
-from uptake.web.protocol.parameters import API, FrameworkSpec, Limit, Version, example
+from uptake.web.protocol.parameters import API, FrameworkSpec, Limit, VersionParameter, example
 
 router = APIRouter()
 
@@ -51,7 +51,7 @@ def home_page(request: Request, wanted: Annotated[HomeFilter, Query()]) -> Respo
 
 @router.get("/methods/{slug}", include_in_schema=False)
 def method_page(
-    request: Request, slug: str, framework: FrameworkSpec = None, version: Version = None
+    request: Request, slug: str, framework: FrameworkSpec = None, version: VersionParameter = None
 ) -> Response:
     def build(snapshot: Snapshot) -> Response:
         targets = find_targets(snapshot, framework, version)
@@ -78,7 +78,7 @@ def get_methods(request: Request, wanted: Annotated[MethodFilter, Query()]) -> M
     f"{API}/methods/{{slug}}", response_model=MethodDetail, openapi_extra=example("/methods/gspo")
 )
 def get_method(
-    request: Request, slug: str, framework: FrameworkSpec = None, version: Version = None
+    request: Request, slug: str, framework: FrameworkSpec = None, version: VersionParameter = None
 ) -> MethodDetail | Response:
     """A method, with settings, releases, fixes and evidence. A former slug redirects."""
     with reading(request) as snapshot:

@@ -46,8 +46,8 @@ async def _form(request: Request) -> dict[str, str]:
     return fields | {"text": text}
 
 
-Text = Annotated[str, Depends(_text)]
-Form = Annotated[dict[str, str], Depends(_form)]
+BodyText = Annotated[str, Depends(_text)]
+FormFields = Annotated[dict[str, str], Depends(_form)]
 
 
 def text_body(description: str) -> dict[str, Any]:

@@ -11,8 +11,12 @@ API = "/api/v1"
 FrameworkSpec = Annotated[
     str | None, Query(description="`F` or `F@VERSION`, such as `verl@0.6.1`. Default: all.")
 ]
-Version = Annotated[str | None, Query(description="A release of the framework, or `latest`.")]
-Entry = Annotated[str | None, Query(description="Only the keys of this module, script or class.")]
+VersionParameter = Annotated[
+    str | None, Query(description="A release of the framework, or `latest`.")
+]
+EntryParameter = Annotated[
+    str | None, Query(description="Only the keys of this module, script or class.")
+]
 Cursor = Annotated[str | None, Query(description="The `next_cursor` of the page before.")]
 Limit = Annotated[int, Query(ge=1, le=MAX_LIMIT, description="Items on a page.")]
 
