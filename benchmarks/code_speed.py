@@ -19,6 +19,7 @@ import psutil
 
 from uptake.options.paths import role_of
 from uptake.pipeline.analysing.analysis import analyze
+from uptake.pipeline.code.schemas import sync_schemas
 from uptake.pipeline.code.sync import NO_RELEASES, sync_code
 from uptake.pipeline.frameworks import tracked_frameworks
 from uptake.pipeline.imports import import_papers
@@ -27,6 +28,7 @@ from uptake.pipeline.startup import open_instance
 from uptake.pipeline.sync import sync
 from uptake.settings import Settings
 from uptake.store.facts.code import delete_facts
+from uptake.store.facts.schemas import forget_pack
 
 ENDINGS = ("py", "yaml", "yml", "toml", "sh", "slurm", "md", "mdx", "rst")
 
@@ -95,8 +97,14 @@ def main() -> None:
                 delete_facts(connection, name)
         first = measure("first sync code, with everything", lambda: sync(instance, "code"))
         again = measure("sync code, nothing new", lambda: sync(instance, "code"))
+        frameworks = tracked_frameworks(instance)
+        with instance.engine.begin() as connection:
+            for framework in frameworks:
+                forget_pack(connection, framework.name)
+        schemas = measure("of the first sync, schemas", lambda: sync_schemas(instance, frameworks))
     print(f"histories / git: {histories / git:.2f}")
     print(f"first sync / git: {first / git:.2f}")
+    print(f"schemas / git: {schemas / git:.2f}")
     print(f"nothing new / first sync: {again / first:.3f}")
 
 

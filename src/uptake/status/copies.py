@@ -73,13 +73,13 @@ def _by_keys(
     without = [other for tag, other in copy.neighbours.items() if tag not in having]
     for tag in dict.fromkeys([*having, None, *reversed(case.usable_releases)]):
         settings = _settings(case, tag)
-        is_telling = settings and not any(_takes(other, settings[0]) for other in without)
+        is_telling = settings and all(_takes(other, settings[0]) is False for other in without)
         if is_telling and _takes(schema, settings[0]):
             verdict = Verdict.of(Status.AVAILABLE, Reason(ReasonCode.AMONG_ITS_KEYS))
             kept = tuple(setting for setting in settings if _takes(schema, setting) is not False)
             return CopyVerdict(verdict, nearest, kept)
     for setting in _named_choices(schema, copy.selectors, method_name):
-        if not having and not any(_takes(other, setting) for other in without):
+        if not having and all(_takes(other, setting) is False for other in without):
             verdict = Verdict.of(Status.AVAILABLE, Reason(ReasonCode.NAMED_BY_A_CHOICE))
             return CopyVerdict(verdict, nearest, (setting,))
     return None

@@ -171,7 +171,8 @@ def _in_copy(
         agrees = (known.status in IN_THE_CODE) == (decided["status"] in IN_THE_CODE)
         shared = {field: getattr(known, field) for field in (*_OF_ALL_RELEASES, "threads_as_of")}
         support = known if agrees else support.model_copy(update=shared)
-    return support.model_copy(update=decided | {"copy_label": copy.label})
+    fixes = [fix for fix in support.fixes if fix.commit not in copy.commits]
+    return support.model_copy(update=decided | {"copy_label": copy.label, "fixes": fixes})
 
 
 def _on_branch(case: Case) -> dict[str, object]:

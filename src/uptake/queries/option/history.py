@@ -99,7 +99,11 @@ class EntryPointHistory:
             change = KeyChange(KeyChangeKind.ADDED, name, None, key)
             event = key_event(self._snapshot, change, first.target, first.target)
             is_new = first.index and schema_of(self._snapshot, self._versions[first.index - 1])
-            event.summary = f"Came with {first.entry.name}" if is_new else "There by then"
+            event.summary = (
+                f"Came with {first.entry.name}"
+                if is_new
+                else "In the earliest version that we read"
+            )
             yield event
 
     def _departure(self, name: str) -> Iterator[KeyEvent]:

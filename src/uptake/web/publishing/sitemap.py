@@ -22,6 +22,7 @@ def sitemap(request: Request) -> Response:
         paths = [
             *request.app.state.fixed_paths,
             *(f"/frameworks/{each.short_name}" for each in frameworks(snapshot).values()),
+            *(f"/frameworks/{each.short_name}/options" for each in frameworks(snapshot).values()),
             *(f"/failures/{slug}" for slug in every_failure(snapshot)),
             *(f"/methods/{each.slug}" for each in known),
             *dict.fromkeys(f"/papers/{each.arxiv_id}" for each in known if each.paper_title),
