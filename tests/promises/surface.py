@@ -133,7 +133,8 @@ def _members(cls):
         traits += [field.name for field in dataclasses.fields(cls)]
     for owner in (base for base in cls.__mro__ if base.__module__.startswith("uptake.")):
         for name, member in vars(owner).items():
-            is_public = not name.startswith(("_", "model_"))
+            # Class methods build a record from the rows of a query, which are private.
+            is_public = not (name.startswith(("_", "model_")) or isinstance(member, classmethod))
             traits += [name] * is_public
             if inspect.isfunction(member) and (is_public or name == "__init__"):
                 traits += _arguments(getattr(cls, name), name)
