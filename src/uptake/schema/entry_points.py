@@ -18,12 +18,11 @@ from uptake.schema.python.fields import FieldReader
 from uptake.schema.python.loaders import StartUp
 from uptake.schema.python.tracing import StartUpTracer
 from uptake.schema.python.values import Module, SourceClass
+from uptake.schema.scripts import MIN_KEYS, is_named_for_training, scripts, start_line
 
-# A script with fewer keys is a tool beside the trainer, such as one that prepares data.
-MIN_KEYS = 12
-_TOOLING = re.compile(r"(?:^|/)(?:docs?|tools|benchmarks?|data_?pre\w+|datasets?|notebooks?)/")
 _NESTED = (Loader.HYDRA, Loader.DOTTED, Loader.NESTED_FLAGS)
-_PAIRED_CLASS = re.compile(r"\nclass (\w+)(Config|Trainer)\b")
+_PAIRED_CLASS = re.compile(r"class (\w*)(Config|Arguments|Args|Trainer)[(:]")
+_LOADS = re.compile(r"add_argument\(|hydra\.main|HfArgumentParser\(")
 
 
 class EntryPointFinder:
@@ -37,37 +36,57 @@ class EntryPointFinder:
         self.destinations: dict[str, str] = {}
 
     def entry_points(self) -> list[EntryPoint]:
-        entries = self._runnables()
+        entries = self._runnables() or self._unstarted_parsers()
         # Where configs are nested files, their classes are not what a user writes.
-        nested = sum(entry.loader in _NESTED for entry in entries)
-        return entries if 3 * nested > len(entries) else [*entries, *self._config_classes()]
+        if 3 * sum(entry.loader in _NESTED for entry in entries) > len(entries):
+            return entries
+        entries += self._config_classes(needs_trainer=True)
+        return entries or list(self._config_classes(needs_trainer=False))
 
     def _runnables(self) -> list[EntryPoint]:
         files = self._files
         commands = list(console_commands(files))
-        functions = {command.path: command.function for command in commands}
-        scripts = [
-            path
-            for path in files.sources
-            if files.scanned(path, _main_line) and _may_train(files, path)
-        ]
-        entries = {}
-        for path in dict.fromkeys([*scripts, *functions]):
-            function = "" if path in scripts else functions[path]
-            if entry := self._runnable(path, self.tracer.trace(path, function)):
-                entries[path] = entry
+        functions = {command.path: command.function for command in commands} | dict.fromkeys(
+            scripts(files), ""
+        )
+        traced = (
+            self._runnable(path, self.tracer.trace(path, function))
+            for path, function in functions.items()
+        )
+        entries = {entry.path: entry for entry in traced if entry}
         for command in commands:
             for name, path in [(command.name, command.path), *subcommands(files, command, entries)]:
                 if path in entries:
                     entries[path] = replace(entries[path], aliases=(*entries[path].aliases, name))
-        return list(entries.values())
+        found = list(entries.values())
+        return [entry for entry in found if not _is_a_tool(entry)] or found
 
-    def _config_classes(self) -> Iterator[EntryPoint]:
+    def _unstarted_parsers(self) -> list[EntryPoint]:
+        """Where nothing is run, the functions that would load a config if they were."""
+        entries = []
+        for path in self._files.sources:
+            source = self._files.source(path)
+            start_up = StartUp()
+            for _, statement in source.statements if _LOADS.search(source.text) else ():
+                if statement.keyword == "def" and _LOADS.search(statement.text):
+                    traced = self.tracer.trace(path, statement.name, is_helper=True)
+                    start_up = replace(
+                        traced,
+                        parsers=start_up.parsers + traced.parsers,
+                        hydra=traced.hydra or start_up.hydra,
+                    )
+            if entry := self._runnable(path, start_up):
+                entries.append(
+                    entry
+                    if start_up.hydra
+                    else replace(entry, unknown_keys=UnknownKeys.UNDETERMINED)
+                )
+        return entries
+
+    def _config_classes(self, *, needs_trainer: bool) -> Iterator[EntryPoint]:
         """An `XConfig` beside an `XTrainer` is passed to it from the user's own Python."""
-        paths = sorted(
-            (path for path in self._files.sources if tier_of(path) is not Tier.RECIPE),
-            key=lambda path: tier_of(path) is not Tier.CORE,
-        )
+        paths = [path for path in self._files.sources if tier_of(path) is not Tier.RECIPE]
+        paths.sort(key=lambda path: tier_of(path) is not Tier.CORE)
         declared = [
             (path, *pair)
             for path in paths
@@ -76,23 +95,24 @@ class EntryPointFinder:
         trainers = {stem for _, stem, role in declared if role == "Trainer"}
         taken = set()
         for path, stem, role in declared:
-            config_class = (
-                self.tracer.attribute(Module(path), stem + role)
-                if role == "Config" and stem in trainers
-                else None
+            if role == "Trainer" or (needs_trainer and (stem not in trainers or role != "Config")):
+                continue
+            config_class = self.tracer.attribute(Module(path), stem + role)
+            if not isinstance(config_class, SourceClass):
+                continue
+            found = (
+                self._classes.keywords(config_class)
+                if needs_trainer
+                else self._classes.nested(config_class, is_enforced=False)
             )
-            if (
-                isinstance(config_class, SourceClass)
-                and (found := self._classes.keywords(config_class)).keys
-            ):
-                dotted = f"{self._files.module_name(path)}.{config_class.name}"
-                names = (
-                    (dotted,) if stem in taken else (config_class.name, f"{stem}Trainer", dotted)
-                )
+            dotted = f"{self._files.module_name(path)}.{config_class.name}"
+            trainer = [f"{stem}Trainer"] if stem in trainers else []
+            name, *aliases = [dotted] if stem in taken else [config_class.name, *trainer, dotted]
+            if found.keys:
                 taken.add(stem)
                 unknown_keys = self._fields.unknown_keys(config_class)
                 yield EntryPoint(
-                    names[0],
+                    name,
                     EntryKind.CLASS,
                     path,
                     config_class.line,
@@ -100,7 +120,7 @@ class EntryPointFinder:
                     unknown_keys,
                     found.keys,
                     tuple(found.open_parts),
-                    aliases=names[1:],
+                    aliases=tuple(aliases),
                 )
 
     def _runnable(self, path: str, start_up: StartUp) -> EntryPoint | None:
@@ -121,7 +141,7 @@ class EntryPointFinder:
             loader = Loader.DATACLASS_FLAGS if last.classes else Loader.ARGPARSE
             unknown_keys = last.unknown_keys
         is_core = tier_of(path) is not Tier.RECIPE
-        if len(found.keys) < (1 if is_core and loader is not Loader.ARGPARSE else MIN_KEYS):
+        if not found.keys:
             return None
         module = self._files.module_name(path)
         is_module = is_core and "." in module and all(map(str.isidentifier, module.split(".")))
@@ -129,7 +149,7 @@ class EntryPointFinder:
             module if is_module else path,
             EntryKind.MODULE if is_module else EntryKind.SCRIPT,
             path,
-            self._files.scanned(path, _main_line) or 1,
+            self._files.scanned(path, start_line) or 1,
             loader,
             unknown_keys,
             found.keys,
@@ -160,6 +180,10 @@ class EntryPointFinder:
             ), UnknownKeys.NEEDS_PLUS
         if config_class and declared:
             return declared, start_up.unknown_keys or self._fields.unknown_keys(config_class)
+        if start_up.defaults_file in self._files.tree.files:
+            return self._defaults.plain(
+                *posixpath.split(start_up.defaults_file or "")
+            ), UnknownKeys.UNDETERMINED
         if hydra:
             beside = (
                 posixpath.join(posixpath.dirname(path), name)
@@ -172,20 +196,6 @@ class EntryPointFinder:
         return None
 
 
-def _may_train(files: TreeFiles, path: str) -> bool:
-    return tier_of(path) is not Tier.RECIPE or (
-        not _TOOLING.search(path) and files.scanned(path, _takes_a_config)
-    )
-
-
-def _takes_a_config(text: str) -> bool:
-    if "add_argument" in text and not re.search(
-        r"yaml|toml|[cC]onfig|parse_known|\(parser\b", text
-    ):
-        return text.count("add_argument") >= MIN_KEYS
-    return any(word in text for word in ("parse", "Parser", "hydra", "argv", "cli(", "config"))
-
-
-def _main_line(text: str) -> int:
-    position = text.rfind("\nif __name__")
-    return text.count("\n", 0, position) + 2 if position >= 0 else 0
+def _is_a_tool(entry: EntryPoint) -> bool:
+    is_own_config = entry.loader is not Loader.ARGPARSE and tier_of(entry.path) is not Tier.RECIPE
+    return len(entry.keys) < MIN_KEYS and not (is_own_config or is_named_for_training(entry.path))

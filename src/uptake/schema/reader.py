@@ -12,7 +12,7 @@ from uptake.schema.files import ParsedContents, TreeFiles
 from uptake.schema.usage.marking import with_usage, wraps_a_trainer
 
 # Raise this when the same tree would give another schema; every release is then read again.
-SCHEMA_VERSION = 3
+SCHEMA_VERSION = 4
 _TIERS = (Tier.CORE, Tier.EXPERIMENTAL, Tier.RECIPE)
 _LEADING_WORDS = ("grpo", "ppo", "rl", "main", "train")
 _RL_WORDS = ("kl", "clip", "adv", "reward", "rollout", "num_generations")

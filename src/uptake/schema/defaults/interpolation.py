@@ -1,7 +1,7 @@
 """What OmegaConf's `${...}` comes to when nothing is overridden."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Container, Mapping
 
 from uptake.domain.schema import JsonValue
 from uptake.schema.python.values import UNKNOWN, Opaque
@@ -19,7 +19,11 @@ def is_interpolated(value: JsonValue) -> bool:
 
 
 def resolved(
-    name: str, value: JsonValue, values: Mapping[str, JsonValue], hops: int = 0
+    name: str,
+    value: JsonValue,
+    values: Mapping[str, JsonValue],
+    sections: Container[str],
+    hops: int = 0,
 ) -> "JsonValue | Opaque":
     """UNKNOWN where it needs a resolver, the environment or a mandatory key."""
     if value == "???" or hops > MAX_HOPS:
@@ -29,16 +33,17 @@ def resolved(
     if whole := _PART.fullmatch(value) or _SELECT.fullmatch(value):
         target = _absolute(name, whole[1])
         if values.get(target, "???") != "???":
-            return resolved(target, values[target], values, hops + 1)
-        is_section = any(other.startswith(f"{target}.") for other in values)
-        if whole.re is _PART or is_section:
+            return resolved(target, values[target], values, sections, hops + 1)
+        if whole.re is _PART or target in sections:
             return UNKNOWN
-        return resolved(name, _literal(whole[2] or "null"), values, hops + 1)
+        return resolved(name, _literal(whole[2] or "null"), values, sections, hops + 1)
     pieces = _PART.split(value)
     if len(pieces) > MAX_HOPS or any("${" in text for text in pieces[::2]):
         return UNKNOWN
     # Each part costs more hops than a whole value, since a text can hold several.
-    parts = [resolved(name, f"${{{target}}}", values, hops + 3) for target in pieces[1::2]]
+    parts = [
+        resolved(name, f"${{{target}}}", values, sections, hops + 3) for target in pieces[1::2]
+    ]
     pieces[1::2] = map(str, parts)
     text = "".join(pieces)
     return UNKNOWN if UNKNOWN in parts or len(text) > MAX_CHARACTERS else text

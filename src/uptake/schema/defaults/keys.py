@@ -10,7 +10,7 @@ from uptake.schema.defaults.documents import YamlValue, flattened
 from uptake.schema.defaults.interpolation import is_interpolated, resolved
 from uptake.schema.key_sets import GROUP_TYPE, KeySet
 from uptake.schema.python.annotations import type_of
-from uptake.schema.python.values import Opaque, SourceClass
+from uptake.schema.python.values import UNKNOWN, Opaque, SourceClass
 
 # A folder with more primary files than this holds a collection of examples, not defaults.
 MAX_PRIMARY_FILES = 24
@@ -26,7 +26,7 @@ class DefaultsKeys:
         self._plain: dict[tuple[str, str], KeySet] = {}
         self._targets: dict[tuple[str, str], KeySet] = {}
         # Entry points and variants have most keys in common.
-        self._keys: dict[tuple[str, int, int, str], tuple[SchemaKey, YamlValue]] = {}
+        self._keys: dict[tuple[str, int, int, str], SchemaKey] = {}
 
     def has_defaults(self, folder: str, name: str | None) -> bool:
         names = self._files.yaml_names(folder)
@@ -100,13 +100,19 @@ class DefaultsKeys:
             open_parts=[OpenPart(package, "a missing file") for package in composition.lacking]
         )
         found.open_parts += described.open_parts
-        for name, entry in entries.items():
-            found.keys[name] = self._key(name, entry, values, described.keys.get(name))
-            if entry.value == {} or (
-                is_interpolated(entry.value) and not found.keys[name].default_is_known
-            ):
-                found.open_parts.append(OpenPart(name))
         sections = {name.rpartition(".")[0] for name in entries}
+        for name, entry in entries.items():
+            default: JsonValue | Opaque = entry.value
+            is_derived = is_interpolated(entry.value)
+            if is_derived or default == "???":
+                default = resolved(name, entry.value, values, sections)
+            declared_key = described.keys.get(name)
+            identity = (name, id(entry), id(declared_key), repr(default) if is_derived else "")
+            if identity not in self._keys:
+                self._keys[identity] = _key(name, entry, default, declared_key)
+            found.keys[name] = self._keys[identity]
+            if default == {} or (is_derived and default is UNKNOWN):
+                found.open_parts.append(OpenPart(name))
         for name, key in described.keys.items():
             if name not in entries and name not in sections:
                 found.keys[name] = key if key.needs_plus else _added(key)
@@ -141,34 +147,25 @@ class DefaultsKeys:
                 found.open_parts.append(OpenPart(prefix[:-1], name))
         return self._targets[prefix, name]
 
-    def _key(
-        self, name: str, entry: YamlValue, values: dict[str, JsonValue], declared: SchemaKey | None
-    ) -> SchemaKey:
-        is_derived = is_interpolated(entry.value)
-        default = (
-            resolved(name, entry.value, values)
-            if is_derived or entry.value == "???"
-            else entry.value
-        )
-        identity = (name, id(entry), id(declared), repr(default) if is_derived else "")
-        if identity not in self._keys:
-            value = None if isinstance(default, Opaque) else default
-            key = SchemaKey(
-                name,
-                entry.path,
-                entry.line,
-                type=declared.type if declared else "" if value is None else type_of(value),
-                type_is_enforced=bool(declared and declared.type_is_enforced),
-                default=value,
-                default_is_known=not isinstance(default, Opaque),
-                default_expression=str(entry.value) if is_derived else "",
-                choices=declared.choices if declared else (),
-                choices_are_closed=bool(declared and declared.choices_are_closed),
-                required=entry.value == "???",
-                read=True,
-            )
-            self._keys[identity] = key, entry
-        return self._keys[identity][0]
+
+def _key(
+    name: str, entry: YamlValue, default: "JsonValue | Opaque", declared: SchemaKey | None
+) -> SchemaKey:
+    value = None if isinstance(default, Opaque) else default
+    return SchemaKey(
+        name,
+        entry.path,
+        entry.line,
+        type=declared.type if declared else "" if value is None else type_of(value),
+        type_is_enforced=bool(declared and declared.type_is_enforced),
+        default=value,
+        default_is_known=default is not UNKNOWN,
+        default_expression=str(entry.value) if is_interpolated(entry.value) else "",
+        choices=declared.choices if declared else (),
+        choices_are_closed=bool(declared and declared.choices_are_closed),
+        required=entry.value == "???",
+        read=True,
+    )
 
 
 def _added(key: SchemaKey, prefix: str = "") -> SchemaKey:

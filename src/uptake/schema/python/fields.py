@@ -33,7 +33,7 @@ _SAME_EVERYWHERE = SCALARS | WRAPPERS | {*CONTAINERS, "Any", "field", "Field", "
 _ADDS_NO_FIELDS = re.compile(
     r"^(?:object|abc\.|typing\w*\.|collections\.|pydantic\w*\.|msgspec\.)|Mixin$"
 )
-_EXTRA = re.compile(r"""\bextra["']?\s*[=:]\s*["'](allow|ignore|forbid)""")
+_EXTRA = re.compile(r"""extra["']?\s*[=:]\s*["'](allow|ignore|forbid)""")
 
 
 @dataclass(frozen=True, slots=True)

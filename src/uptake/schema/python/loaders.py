@@ -135,7 +135,11 @@ class StartUp:
             )
         if _READS_USER_INPUT.match(name):
             path = site.get(0, "file_")
-            if isinstance(path, str) and is_yaml_path(path) and not self.defaults_file:
+            if (
+                isinstance(path, str)
+                and is_yaml_path(path)
+                and not (self.defaults_file or self.is_complete)
+            ):
                 self.defaults_file = posixpath.normpath(path).lstrip("/")
             return Opaque.USER_INPUT
         if given := next((value for value in values if isinstance(value, SourceClass)), None):

@@ -23,6 +23,7 @@ class Statement:
 
     def __init__(self, text: str) -> None:
         self.text = text
+        self._has: dict[re.Pattern[str], bool] = {}
         named = _NAMED.match(text)
         self.keyword: str = named[1] or "" if named else ""
         self.name: str = named[2] or named[3] if named else ""
@@ -38,6 +39,11 @@ class Statement:
     @property
     def is_main_guard(self) -> bool:
         return _MAIN_GUARD.match(self.text) is not None
+
+    def has(self, pattern: re.Pattern[str]) -> bool:
+        if pattern not in self._has:
+            self._has[pattern] = pattern.search(self.text) is not None
+        return self._has[pattern]
 
     @cached_property
     def header(self) -> ast.ClassDef | None:

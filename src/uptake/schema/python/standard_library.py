@@ -34,6 +34,8 @@ def standard_call(function: External, site: CallSite) -> object:
             return posixpath.join(first, *map(str, rest))
         case name, [value] if name in _PASSING_ON:
             return value
+        case "open", [str(path), *_]:
+            return path
         case "cast", [_, value]:
             return value
         case "type", [_, list(bases), dict(members)]:
@@ -48,7 +50,7 @@ def standard_call(function: External, site: CallSite) -> object:
 def method_call(receiver: object, name: str, site: CallSite) -> object:
     """A method of a string, a path or a dict."""
     match receiver, name, site.arguments:
-        case str(), "resolve" | "absolute" | "as_posix" | "expanduser", []:
+        case str(), "resolve" | "absolute" | "as_posix" | "expanduser" | "read_text" | "open", []:
             return receiver
         case str(text), _, arguments if name in _TEXT_METHODS and len(text) < 200:
             try:

@@ -37,6 +37,7 @@ _LOADS_CONFIG = re.compile(
 )
 _LEADS_ON = re.compile(r"main|^__init__$|^_*parse|^(?:get|load)_(?:args|config)")
 _DECLARES_FIELDS = re.compile(r"(?:\s*@.*\n)*?\s*@[\w.]*(?:dataclass|define|attr\.s|chz)")
+_RUN_ON_IMPORT = re.compile(r"[pP]arse|add_argument|OmegaConf|cli\(|^main\(")
 _RETURNED = "return"
 
 
@@ -47,20 +48,32 @@ class StartUpTracer(ExpressionEvaluator):
         self._steps = MAX_STEPS
         self._entered: list[object] = []
 
-    def trace(self, path: str, function: str = "") -> StartUp:
-        """As `python path` would start, or a console command that calls `function`."""
+    def trace(self, path: str, function: str = "", *, is_helper: bool = False) -> StartUp:
+        """As `python path` would start, or a console command that calls `function`.
+
+        A helper is given a parser if it takes one, and need not parse anything itself.
+        """
         self._start_up = start_up = StartUp()
         self._steps, self._entered = MAX_STEPS, []
         module = self.module_scope(path)
         for offset, statement in self.files.source(path).statements:
-            is_run = statement.is_main_guard and not function
-            if is_run or (not statement.keyword and re.search(r"[pP]arser\b", statement.text)):
-                node = statement.node
-                body = node.body if is_run and isinstance(node, ast.If) else [node] if node else []
-                if is_run or not statement.is_main_guard:
-                    self._run(body, module.at(offset), is_certain=True)
-        if function:
-            self.call(ast.Call(ast.Name(function), [], [], lineno=1), module)
+            if statement.is_main_guard:
+                if not function and isinstance(statement.node, ast.If):
+                    self._run(statement.node.body, module.at(offset), is_certain=True)
+            elif not statement.keyword and _RUN_ON_IMPORT.search(statement.text) and statement.node:
+                self._run([statement.node], module.at(offset), is_certain=True)
+        if function and isinstance(start := self.lookup(function, module), Function):
+            given = ArgumentParser()
+            site = CallSite(
+                [given] if is_helper else [],
+                {},
+                ast.Call(ast.Name(function), [], [], lineno=1),
+                module,
+            )
+            returned = self._enter(start, site)
+            for parser in (given, returned) if is_helper else ():
+                if isinstance(parser, ArgumentParser) and (parser.flags or parser.classes):
+                    start_up.parsers.append(parser)
         # What is evaluated from here on is a default, and belongs to no start-up.
         self._start_up, self._steps = StartUp(), MAX_STEPS
         return start_up
@@ -132,7 +145,7 @@ class StartUpTracer(ExpressionEvaluator):
                 self._start_up.builds(source_class)
             return Instance(source_class, site.keywords)
         instance = Instance(source_class)
-        if not self._start_up.has_begun:
+        if not self._start_up.has_begun and len(self._entered) < 3:
             self.called(self.attribute(instance, "__init__"), site)
         return instance
 
@@ -145,7 +158,7 @@ class StartUpTracer(ExpressionEvaluator):
             for value in site.values
         ):
             return True
-        if _LEADS_ON.search(definition.name) or _LOADS_CONFIG.search(definition.text):
+        if _LEADS_ON.search(definition.name) or definition.has(_LOADS_CONFIG):
             return True
         is_near = not self._start_up.has_begun and len(self._entered) < 3
         return is_near and len(definition.text) < SHORT_FUNCTION
@@ -248,7 +261,8 @@ class StartUpTracer(ExpressionEvaluator):
             case ast.With(items_entered, body):
                 for item in items_entered:
                     if item.optional_vars:
-                        self._assign(item.optional_vars, UNKNOWN, scope, True)
+                        opened = self.evaluate(item.context_expr, scope)
+                        self._assign(item.optional_vars, opened, scope, True)
                 return self._run(body, scope, is_certain)
             case ast.Try(body, _, orelse):
                 return self._run(body + orelse, scope, is_certain)

@@ -165,10 +165,7 @@ class KeyReading:
         """Whether all that reads it from the config's root is in functions that nothing calls."""
         if section not in self._root_readers:
             readers = self._readers(section, self._code.shared)
-            is_live = f"{{{section}." in self._interpolated or f":{section}." in self._interpolated
-            self._root_readers[section] = (
-                [] if is_live or self._calls(readers, self._code.shared) else readers
-            )
+            self._root_readers[section] = [] if self._calls(readers, self._code.shared) else readers
         readers = self._root_readers[section]
         return bool(readers) and not self._readers(section, own) and not self._calls(readers, own)
 
