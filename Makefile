@@ -6,7 +6,7 @@ VENV ?= .venv
 BIN = $(VENV)/bin
 INSTALL = -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run test check constraints
+.PHONY: run test check accuracy constraints
 
 run: $(VENV)/.run-installed
 	$(BIN)/uptake serve $(ARGS)
@@ -19,6 +19,10 @@ check: $(VENV)/.dev-installed
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# Scores the matcher on the facts in UPTAKE_HOME. ARGS may name more label files.
+accuracy: $(VENV)/.run-installed
+	$(BIN)/python -m benchmarks.accuracy $(ARGS)
 
 # Pins the newest versions that pyproject.toml allows. Run it on Python 3.11, the oldest supported.
 constraints:

@@ -8,6 +8,7 @@ from tests.support.repositories import Repository
 from uptake.catalog.loading import load_catalog
 from uptake.domain.papers import Paper
 from uptake.pipeline.analysing.analysis import analyze
+from uptake.pipeline.code.schemas import sync_schemas
 from uptake.pipeline.code.sync import sync_code
 from uptake.pipeline.frameworks import tracked_frameworks
 from uptake.store.facts.papers import save_papers
@@ -70,10 +71,12 @@ class Lab:
         self.instance.settings.home.mkdir(exist_ok=True)
         (self.instance.settings.home / "catalog.toml").write_text(text)
 
-    def run(self, **layers):
+    def run(self, with_schemas=False, **layers):
         tracked = tracked_frameworks(self.instance)
         patterns = {name: each.release_tags for each in tracked for name in each.repositories}
         assert sync_code(self.instance, patterns) == []
+        if with_schemas:
+            assert sync_schemas(self.instance, tracked) == []
         analyze(self.instance, **layers)
         return self.found()
 

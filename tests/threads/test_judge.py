@@ -32,6 +32,7 @@ JUDGE = ThreadJudge(
     ],
     [],
     [landed("gspo", dt.date(2025, 8, 1), 5), landed("cispo", dt.date(2026, 1, 9), 77)],
+    [FRAMEWORK, Framework("acme/Sky-RL", "sky-rl", "Sky-RL")],
 )
 
 
@@ -136,3 +137,8 @@ Adds RLOO"""
 def test_any_post_can_be_judged(title, body, pull):
     finding = judge(f"{title} ; CISPO", body, pull)
     assert "cispo" in finding.methods + finding.mentions
+
+
+def test_a_tracked_frameworks_name_is_not_taken_for_a_new_method():
+    assert judge("Add CloudRL", pull=True)
+    assert not judge("Add SkyRL", pull=True)

@@ -118,6 +118,7 @@ class FrameworkEntry(_Entry):
     release_tags: Annotated[str, AfterValidator(_regular_expression)] | None = None
     company: Text | None = None
     in_audit: bool = False
+    reward_argument: Annotated[str, Field(pattern=r"^\w{1,80}$")] | None = None
 
 
 class CorrectionEntry(_Entry):

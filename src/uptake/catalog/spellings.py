@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 
 _NOTATION = re.compile(r"([\w*.-]+)(?:=(?:<([^<>]+)>|([\w*.+-]+)))?(?: & (\w+))?", re.ASCII)
+NAMED = "named"
 NAMED_THINGS = ("class", "function", "entrypoint")
 
 
@@ -13,6 +14,7 @@ class Spelling:
 
     `*` stands for any text, and a key of just `*` for any key that chooses part of the
     algorithm. With ` & word`, the same file must also have an option that contains the word.
+    With ` & named`, the framework must also cite the method, or name an example or commit for it.
     """
 
     key: str

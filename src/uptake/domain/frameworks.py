@@ -19,6 +19,8 @@ class Framework:
     release_tags: str | None = None
     company: str | None = None
     in_audit: bool = False
+    # The trainer's argument that takes reward functions, where a run is set up in Python.
+    reward_argument: str | None = None
 
     @property
     def repositories(self) -> tuple[str, ...]:

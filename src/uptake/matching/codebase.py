@@ -2,21 +2,25 @@
 
 import datetime as dt
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from uptake.domain.arxiv_ids import cited_ids
 from uptake.domain.code import GitCommit, Option, OptionKind, RepositoryFacts, Span, Track
 from uptake.domain.findings import Evidence
 from uptake.domain.frameworks import Framework
-from uptake.domain.vocabulary import Tier
-from uptake.matching.linking.signatures import Identity, Signature, signature_of
+from uptake.domain.schema import Schema
+from uptake.domain.vocabulary import Tier, name_key
+from uptake.matching.linking.signatures import DECLARED, OptionIdentity, Signature, signature_of
 from uptake.options.paths import recipe_folders, tier_of
+from uptake.options.words import leaf
 
 # A commit this large brought in code that was written elsewhere, at some earlier time.
 BULK_NEW_SOURCES = 40
 BULK_CHANGED_FILES = 100
+# The schema at a commit, where it has been read.
+SchemaAt = Callable[[str], Schema | None]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -65,9 +69,28 @@ class OptionOccurrence(Occurrence):
 def options_in(
     facts: RepositoryFacts, track: Track, in_recipe_repository: bool = False
 ) -> Iterator[OptionOccurrence]:
+    ends = {} if in_recipe_repository else _ends_of_stale_examples(track.spans)
     for span in track.spans:
         if signature := signature_of(span):
+            end = ends.get((span.path, leaf(span.option.key))) if ends else None
+            if end is not None and span.first < end and span.covers(end):
+                span = replace(span, end=end)
             yield OptionOccurrence(facts, span, in_recipe_repository, signature)
+
+
+def _ends_of_stale_examples(spans: Sequence[Span]) -> dict[tuple[str, str], int]:
+    """An example that declares a key only to hand it on stops working when the core drops it."""
+    core: dict[str, list[Span]] = defaultdict(list)
+    examples: list[Span] = []
+    for span in spans:
+        if span.option.kind in DECLARED and "_" in (name := leaf(span.option.key)):
+            (examples if tier_of(span.path) is Tier.RECIPE else core[name]).append(span)
+    ends = {}
+    for example in examples:
+        declared = core.get(name := leaf(example.option.key), [])
+        if all(span.end for span in declared) and any(s.covers(example.first) for s in declared):
+            ends[example.path, name] = max(span.end or 0 for span in declared)
+    return ends
 
 
 def is_bulk(commit: GitCommit) -> bool:
@@ -76,7 +99,13 @@ def is_bulk(commit: GitCommit) -> bool:
 
 
 class Codebase:
-    def __init__(self, framework: Framework, repositories: Sequence[RepositoryFacts]) -> None:
+    def __init__(
+        self,
+        framework: Framework,
+        repositories: Sequence[RepositoryFacts],
+        schema_at: SchemaAt | None = None,
+    ) -> None:
+        self.schema_at: SchemaAt = schema_at or (lambda commit: None)
         self.framework = framework
         self.repositories = repositories
         self.main = repositories[0]
@@ -85,7 +114,7 @@ class Codebase:
             for facts in repositories
             for occurrence in options_in(facts, facts.history, facts is not self.main)
         ]
-        self.by_identity: dict[Identity, list[OptionOccurrence]] = defaultdict(list)
+        self.by_identity: dict[OptionIdentity, list[OptionOccurrence]] = defaultdict(list)
         self._by_file: dict[tuple[str, str], list[OptionOccurrence]] = defaultdict(list)
         for occurrence in self.options:
             self.by_identity[occurrence.signature.identity].append(occurrence)
@@ -122,8 +151,8 @@ class Codebase:
         return min(occurrence.added.date, released or dt.date.max)
 
     @cached_property
-    def _first_released(self) -> dict[Identity, dt.date]:
-        dates: dict[Identity, dt.date] = {}
+    def _first_released(self) -> dict[OptionIdentity, dt.date]:
+        dates: dict[OptionIdentity, dt.date] = {}
         for released in options_in(self.main, self.main.released):
             date, identity = (
                 self.main.releases[released.span.first].date,
@@ -131,6 +160,12 @@ class Codebase:
             )
             dates[identity] = min(date, dates.get(identity, date))
         return dates
+
+    @cached_property
+    def titles(self) -> str:
+        """The commits' titles and the paths of examples and docs, each as a `name_key`."""
+        titles = {commit.subject for commit in self.main.commits}
+        return " ".join(map(name_key, titles | {config.path for config in self.main.head.configs}))
 
     def neighbours(self, occurrence: Occurrence) -> list[OptionOccurrence]:
         return self._by_file.get((occurrence.facts.name, occurrence.span.path), [])

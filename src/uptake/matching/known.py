@@ -53,14 +53,18 @@ class Knowledge:
             if paper.subject and paper.arxiv_id not in self.slugs_of_paper:
                 self._add_paper(paper, paper.subject)
 
-    def target_of(self, arxiv_id: str) -> str | None:
+    def target_of(self, arxiv_id: str, for_plug_in: bool = False) -> str | None:
         """The one method that citing this paper can mean, if there is one."""
         if slugs := self.slugs_of_paper.get(arxiv_id):
             wholes = [slug for slug in slugs if not self.catalog[slug].part_of]
+            # A paper is cited for its composite method, not for a side technique.
+            wholes = list(filter(None, {self.whole_of(slug) for slug in slugs})) or wholes
             return wholes[0] if len(wholes) == 1 else None
         paper = self.papers.get(arxiv_id)
         if paper is None or paper.subject:
             return arxiv_id if paper else None
+        if for_plug_in and paper.in_pool and paper.kind is PaperKind.APPLICATION:
+            return arxiv_id
         # A study or a model report offers no method as such, but code may be written for it.
         is_about_rl = paper.in_pool or _ABOUT_RL.search(paper.title)
         return arxiv_id if is_about_rl and paper.kind not in _NO_METHODS else None

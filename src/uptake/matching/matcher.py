@@ -13,7 +13,7 @@ from uptake.domain.pulls import PullHead
 from uptake.domain.usage import Setting
 from uptake.domain.versions import in_version_order
 from uptake.domain.vocabulary import name_key
-from uptake.matching.codebase import Codebase
+from uptake.matching.codebase import Codebase, SchemaAt
 from uptake.matching.fixes import find_fixes
 from uptake.matching.history.implementations import implementations
 from uptake.matching.history.mentions import mentions
@@ -30,11 +30,15 @@ _MAX_KEY_CHARACTERS = 400
 
 
 def _codebases(
-    frameworks: Iterable[Framework], facts: Mapping[str, RepositoryFacts]
+    frameworks: Iterable[Framework],
+    facts: Mapping[str, RepositoryFacts],
+    schemas: Mapping[str, SchemaAt],
 ) -> list[Codebase]:
     """A framework counts as read only when all its repositories are."""
     return [
-        Codebase(framework, [facts[name] for name in framework.repositories])
+        Codebase(
+            framework, [facts[name] for name in framework.repositories], schemas.get(framework.name)
+        )
         for framework in frameworks
         if all(name in facts for name in framework.repositories)
     ]
@@ -49,9 +53,10 @@ def match(
     with_catalog: bool = True,
     heads: Mapping[str, Sequence[PullHead]] | None = None,
     patches: Mapping[str, PatchFacts] | None = None,
+    schemas: Mapping[str, SchemaAt] | None = None,
 ) -> Findings:
     knowledge = Knowledge(papers, catalog.methods if with_catalog else {})
-    branches = _codebases(frameworks, facts)
+    branches = _codebases(frameworks, facts, schemas or {})
     knowledge = knowledge.with_cited({paper for branch in branches for paper in branch.cited})
     findings = Findings()
     copies = {}

@@ -24,19 +24,30 @@ _HOOK = re.compile(r"^ {8}(\w+_fn)[:=]", re.MULTILINE)
 _STEP_NAME = re.compile(r"""\.get\(\s*["'](\w+)[^)]*|(?:\.|["'])(\w+)""")
 _MATCH = re.compile(r"^ *match ([\w.]+):$|^ *case (.+):", re.MULTILINE)
 _REGISTERED = re.compile(
-    rf"""register\w{{0,300}}+\(\s*(?:name=)?(?:["']({_NAME})["']|[A-Z]\w+\.(\w+))"""
+    rf"""register\w{{0,300}}+\(\s*(?:(\w{{1,40}})=)?(?:["']({_NAME})["']|[A-Z]\w+\.(\w+))"""
 )
 _RECEIVER = re.compile(r"(?<![\w.])[\w.]+$")
 _TABLE = re.compile(r" *(?:self\.)?(\w+)(?:: [^=\n]+)? = \{\n([^{}]*+)\}")
 _TABLE_ENTRY = re.compile(
-    rf"""^[^\S\n]*+["']({_NAME})["']: \[?["']?[A-Za-z_][\w.]*["']?[,\]]""", re.M
+    rf"""^[^\S\n]*+["']({_NAME})["']: (\[?["']?[A-Za-z_][\w.]*)["']?[,\]]""", re.M
 )
-_TABLE_ITEM = re.compile(rf"""^(\w+)\[["']({_NAME})["']\] = [A-Za-z_][\w.]*$""", re.MULTILINE)
+_TABLE_ITEM = re.compile(rf"""^(\w+)\[["']({_NAME})["']\] = ([A-Za-z_][\w.]*)$""", re.MULTILINE)
+_CLASS_NAME = re.compile(r"[A-Z]\w*[a-z]\w*")
+_ALLOWED = re.compile(
+    r"\b(?:supported|valid|allowed|available)_(\w{1,60}?)s?(?:: [^=\n]{1,80})?"
+    r" = ([\[({][^=]{0,1000})",
+    re.IGNORECASE,
+)
+_MAY_LIST_VALUES = re.compile(r"(?:ted|lid|wed|ble|TED|LID|WED|BLE)_")
+_LISTED = re.compile(rf"""["']({_NAME})["'](?!:)""")
 _TABLE_WORDS = {"registry", "map", "mapping", "fns", "funcs", "functions", "classes", "cls"}
-_PLURAL_TABLES = {"losses", "algorithms", "estimators", "trainers", "orms", "algos", "processors"}
+_PLURAL_TABLES = {"losses", "algorithms", "estimators", "trainers", "algos", "processors"}
 _DEFINITION = re.compile(r"^( *)(?:async )?(def|class) (\w+)", re.MULTILINE)
 _DOCSTRING = re.compile(r':\n\s*r?"""(.*?)(?:"""|\n[^\S\n]*+(?:Args|Parameters)\b)', re.DOTALL)
-_ALGORITHM_FUNCTION = re.compile(r"loss|advantage|reward|penalt|punish|filter|score|_function$")
+_ALGORITHM_FUNCTION = re.compile(
+    r"loss|advantage|reward|penalt|punish|filter|score|_function$|is_weights"
+)
+_CLOSING = {"[": "]", "(": ")", "{": "}"}
 _NOT_SETTINGS = {"__name__", "role", "k", "key", "c", "x", "v", "s", "split", "tag", "status"}
 _BRANCH_LINES = 12
 _MAX_LOOK_BACK = 1000
@@ -97,10 +108,12 @@ def behaviour_options(piece: bytes) -> Iterator[OptionAtRow]:
     yield from _definitions(code)
     yield from _comparisons(code)
     yield from _reads(code)
-    if " = {\n" in code.text or "] = " in code.text:
+    if " = {\n" in code.text:
         yield from _tables(code)
     if code.text.startswith(("    def train(", "    def fit(")):
         yield from _hooks(code)
+    if _MAY_LIST_VALUES.search(code.text):
+        yield from _allowed_values(code)
     if "     case " in code.text:
         yield from _cases(code)
 
@@ -116,7 +129,9 @@ def _definitions(code: _Code) -> Iterator[OptionAtRow]:
     docstring = _DOCSTRING.search(code.text)
     note = docstring[1] if docstring else ""
     if definition and offered:
-        yield code.row(definition.start()), noted(Option(OptionKind.FUNCTION, value=name), note)
+        row = code.row(definition.start())
+        beside = f"{note} {comments_above(code.lines, row)}".strip()
+        yield row, noted(Option(OptionKind.FUNCTION, value=name), beside)
     described = f"{note} {comments_in(code.text)}" if registered else ""
     for found in registered:
         line = code.text[code.line_start(found.start()) : found.start()]
@@ -125,8 +140,11 @@ def _definitions(code: _Code) -> Iterator[OptionAtRow]:
         if registry.endswith(("register_buffer", "register_parameter")):
             continue
         decorates = line.lstrip().startswith("@")
-        value = found[1] or found[2].lower()
-        entry = Option(OptionKind.ENTRY, registry, value, name if decorates else "")
+        # In `register(trainer_type="dpo")`, the keyword is the key that a user sets.
+        key = found[1] if "_" in (found[1] or "") else registry
+        entry = Option(
+            OptionKind.ENTRY, key, found[2] or found[3].lower(), name if decorates else ""
+        )
         yield code.row(found.start()), noted(entry, described if decorates else "")
 
 
@@ -203,21 +221,39 @@ def _steps(expression: str) -> list[str]:
 
 
 def _tables(code: _Code) -> Iterator[OptionAtRow]:
-    for found in filter(None, [_TABLE_ITEM.match(code.text)]):
-        if _is_registry(found[1]):
-            yield code.row(found.start()), Option(OptionKind.ENTRY, found[1], found[2])
     for opening in re.finditer(r" = \{\n", code.text):
         line_start = code.text.rfind("\n", 0, opening.start()) + 1
         table = _TABLE.match(code.text, line_start, opening.end() + 6000)
-        if table and _is_registry(table[1]):
-            for entry in _TABLE_ENTRY.finditer(table[2]):
+        for entry in _TABLE_ENTRY.finditer(table[2]) if table else ():
+            if table and _is_registry(table[1], entry[2]):
                 row = code.row(table.start(2) + entry.start(1))
                 option = Option(OptionKind.ENTRY, table[1], entry[1])
                 yield row, noted(option, comments_above(code.lines, row))
 
 
-def _is_registry(name: str) -> bool:
+def plug_in_options(statement: bytes) -> Iterator[OptionAtRow]:
+    """From `table["name"] = SomeClass`, by which a plug-in adds itself."""
+    text = statement[:_MAX_LOOK_BACK].decode(errors="replace")
+    if (found := _TABLE_ITEM.search(text)) and _is_registry(found[1], found[3]):
+        yield (
+            text.count("\n", 0, found.start()),
+            Option(OptionKind.ENTRY, found[1], found[2], found[3]),
+        )
+
+
+def _allowed_values(code: _Code) -> Iterator[OptionAtRow]:
+    """A list that a key is checked against declares its choices, as a `Literal` does."""
+    for found in _ALLOWED.finditer(code.text):
+        listed = found[2].partition(_CLOSING[found[2][0]])[0]
+        if is_algorithmic(key := found[1].lower()):
+            row = code.row(found.start())
+            yield from ((row, Option(OptionKind.BRANCH, key, v)) for v in _LISTED.findall(listed))
+
+
+def _is_registry(name: str, member: str) -> bool:
     found = words(name)
+    if name.islower() and name.endswith("s") and _CLASS_NAME.fullmatch(member):
+        return not is_infrastructure(name)
     is_about_training = is_algorithmic(name) or "trainer" in found
     is_table = not _TABLE_WORDS.isdisjoint(found)
     return (is_table and is_about_training) or not _PLURAL_TABLES.isdisjoint(found[-1:])

@@ -6,12 +6,19 @@ tree-sitter reads syntax newer than the running Python's, and goes on after an e
 import re
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import takewhile
 
 import tree_sitter_python
 from tree_sitter import Language, Node, Parser
 
 from uptake.domain.code import Option, OptionKind
-from uptake.options.notes import MAX_PROSE_CHARACTERS, comments_above, noted, with_values
+from uptake.options.notes import (
+    MAX_PROSE_CHARACTERS,
+    comments_above,
+    comments_in,
+    noted,
+    with_values,
+)
 
 OptionAtRow = tuple[int, Option]
 
@@ -19,7 +26,7 @@ _LANGUAGE = Language(tree_sitter_python.language())
 _CONFIG_NAME = re.compile(r"Config|Arguments|Args|Settings|[Pp]aram(?:eter)?s|Options|Cfg")
 _ALGORITHM_CLASS = re.compile(
     r"(Trainer|Learner|Loss|LossFn|Estimator|Algorithm|Controller|Advantage|Fn|Reward|Manager"
-    r"|Filter|Callback|Penalty|Actor|Pipeline|Replay)$"
+    r"|Filter|Callback|Penalty|Actor|Pipeline|Replay|Scheduler|Plugin|Sampler)$"
 )
 _HEADING = re.compile(rb"^class [^:]*", re.MULTILINE)
 _OF_INTEREST = re.compile(
@@ -58,15 +65,19 @@ def class_options(outline: bytes) -> Iterator[OptionAtRow]:
     name, bases = _field(node, "name"), _field(node, "superclasses").strip("()")
     members = body.named_children
     docstring = _docstring(members[0]) if members else ""
+    lines = outline.decode(errors="replace").split("\n")
     is_config = bool(_CONFIG_NAME.search(name) or "BaseModel" in bases or "Config" in bases)
     if is_config or _ALGORITHM_CLASS.search(name):
         declared = Option(
             OptionKind.CLASS, value=name, type=" ".join(bases.split())[:_MAX_TYPE_CHARACTERS]
         )
         summary = _SECTION.split(docstring, maxsplit=1)[0]
-        yield node.start_point.row, noted(declared, summary)
+        row = node.start_point.row
+        # A plug-in often cites its paper in a comment above or just under its heading.
+        below = "\n".join(takewhile(lambda line: line.lstrip().startswith("#"), lines[row + 1 :]))
+        comments = "" if is_config else f"{comments_above(lines, row)} {comments_in(below)}"
+        yield row, noted(declared, f"{summary} {comments}".strip())
     if is_config or "Enum" in bases:
-        lines = outline.decode(errors="replace").split("\n")
         read = _enum_member if "Enum" in bases else _config_field
         documented = {found[2]: found[0] for found in _ARGUMENT_DOC.finditer(docstring)}
         for member, after in zip(members, [*members[1:], None], strict=False):

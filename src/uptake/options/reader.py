@@ -8,7 +8,7 @@ from uptake.domain.code import Option, OptionKind
 from uptake.domain.errors import InputError
 from uptake.domain.vocabulary import Syntax, Tier
 from uptake.options import pieces
-from uptake.options.behaviour import behaviour_options
+from uptake.options.behaviour import behaviour_options, plug_in_options
 from uptake.options.citations import citation_options
 from uptake.options.declarations import OptionAtRow, class_options, flag_options, type_alias_options
 from uptake.options.examples import too_many_blocks
@@ -18,12 +18,13 @@ from uptake.options.paths import Role, role_of, tier_of
 from uptake.options.words import is_infrastructure, mentions_algorithm
 
 # Raise this whenever the same repository would give other facts: all are then read again.
-EXTRACTOR_VERSION = 5
+EXTRACTOR_VERSION = 6
 MAX_OPTIONS_IN_A_FILE = 5000
 # Names end up in keys of the database, and PostgreSQL indexes about 2,700 bytes.
 MAX_NAME_CHARACTERS = 300
 MAX_DEFAULT_CHARACTERS = 400
 
+_HEAD_BYTES = 500
 _IMPORTS = (b"import ", b"from ")
 
 
@@ -119,6 +120,8 @@ class _FileVersion:
         found = _code_options(piece)
         if b"Literal[" in piece or (b"Config" in piece and piece[:1].isupper()):
             found += _taken(type_alias_options(piece))
+        if b"] = " in piece[:_HEAD_BYTES]:
+            found += _taken(plug_in_options(piece))
         if piece.startswith(b"if __name__") or b"\nif __name__" in piece:
             found.append((0, Option(OptionKind.ENTRYPOINT)))
         return found

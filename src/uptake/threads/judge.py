@@ -18,7 +18,7 @@ from uptake.threads import proposals, reports
 from uptake.threads.outcomes import decide
 from uptake.threads.people import Maintainers, is_automated
 from uptake.threads.prose import prose
-from uptake.threads.titles import Title, parse_title
+from uptake.threads.titles import Title, framework_names, parse_title
 
 # Catalog names that engineers use for other things.
 _ALSO_EVERYDAY = frozenset({"AOT", "ECHO", "GPG", "LOOP", "R2", "REAL", "SSD"})
@@ -56,7 +56,9 @@ class ThreadJudge:
         methods: Sequence[Method],
         profiles: Sequence[PaperProfile],
         implementations: Sequence[Implementation],
+        frameworks: Sequence[Framework] = (),
     ) -> None:
+        self._framework_names = framework_names(frameworks)
         self._finder = Finder(methods, profiles)
         self._methods = {each.slug: each for each in methods}
         self._landed = {(each.framework, each.method): each.date for each in implementations}
@@ -68,7 +70,7 @@ class ThreadJudge:
 
     def read(self, framework: Framework, thread: Thread) -> ThreadReading | None:
         heading = _CLASS_SUFFIX.sub(r" \g<0>", thread.title)
-        title, body = parse_title(heading), prose(thread.body)
+        title, body = parse_title(self._framework_names.sub("", heading)), prose(thread.body)
         day = thread.created_at.date()
         text = f"{heading}.\n{body}"
         found = self._finder.find(text, day)

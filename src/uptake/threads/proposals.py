@@ -14,7 +14,7 @@ _STAPLE = re.compile(r"\b(?:ppo|grpo|dpo|reinforce(?!\+)|rlhf|rlvr)(?:_?trainer)
 # A method is often proposed before we have its paper, or has none.
 _SHAPED_LIKE_A_METHOD = re.compile(
     r"""\b(?!(?i:\w*repo|(?:ray|async|base|megatron|main_)(?:p|gr|d)po|
-      typo|tempo|expo|topo|hypo|nemo-?rl|prime-?rl|async-?rl|skyrl|verl|easyr1)\b)
+      typo|tempo|expo|topo|hypo|async-?rl)\b)
     (?: (?i:[a-z0-9][\w-]{0,12}po)(?:Trainer)? | [A-Z][A-Za-z]{2,}-?RL | (?i:[a-z]{5,}\+\+) )
     (?![\w+])""",
     re.VERBOSE | re.ASCII,

@@ -1,7 +1,10 @@
 """Take a title apart: its tags, whether it asks for something, and for what."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
+
+from uptake.domain.frameworks import Framework
 
 _FLAGS = re.IGNORECASE | re.VERBOSE | re.ASCII
 _TAG = re.compile(r"[\[【]([^\[\]【】]{1,50})[\]】]")
@@ -47,7 +50,7 @@ _CONTEXT = re.compile(
 _FILLER = re.compile(
     r"""\b(?:a|an|the|this|it|new|novel|init|initial|first-class|full|basic|optional|native|experimental|official|more
       |other|any|and|or|be|is|are|will|when|you|we|there|have|do|does|can|please|now|yet|option
-      |descriptions?|feature|future|codes?|verl|trl|openrlhf|slime|areal|rl|training|recipes?|methods?|paper)\b
+      |descriptions?|feature|future|codes?|rl|training|recipes?|methods?|paper)\b
     | 是否|可以|能否|请问|考虑|计划|希望|什么时候|一下|未来|后续|训练|方法|[会有吗么呢的了对]""",
     _FLAGS,
 )
@@ -64,6 +67,13 @@ class Title:
     upkeep: bool
     wish: str
     context: str
+
+
+def framework_names(frameworks: Iterable[Framework]) -> re.Pattern[str]:
+    """In a title, a framework's name says where and not what, though some look like methods."""
+    names = {name for framework in frameworks for name in (framework.short_name, framework.title)}
+    spellings = ("[- ]?".join(map(re.escape, re.split("[- ]", name))) for name in sorted(names))
+    return re.compile(rf" ?\b(?:{'|'.join(spellings) or '(?!)'})\b", re.IGNORECASE | re.ASCII)
 
 
 def parse_title(title: str) -> Title:

@@ -213,9 +213,9 @@ def test_a_key_that_only_a_recipe_reads_is_a_recipe_until_that_leaves_the_tree(l
     reader = "def loss(args):\n    return args.filter_groups\n"
     main.commit({LOSSES: flags('"--filter-groups"'), "recipe/mine/fit.py": reader})
     main.tag("v1.0")
-    main.pin(
-        "recipes", Repository.served_to(lab.instance, "lab/recipes").commit({"a/b.py": reader})
-    )
+    recipes = Repository.served_to(lab.instance, "lab/recipes")
+    main.pin("recipes", recipes.commit({"a/b.py": "x = 1\n"}))
+    recipes.commit({"a/b.py": reader})
     main.commit({"recipe/mine/fit.py": None})
     main.tag("v2.0")
     lab.run()

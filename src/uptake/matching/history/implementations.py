@@ -80,7 +80,8 @@ def head_tree(codebase: Codebase) -> TreeIndex:
     main = codebase.main
     spans = [s for facts in codebase.repositories for s in facts.history.spans if s.end is None]
     configs = [config for facts in codebase.repositories for config in facts.head.configs]
-    return TreeIndex(main.commits[-1].sha, spans + main.head.spans, configs)
+    commit, spans = main.commits[-1].sha, spans + main.head.spans
+    return TreeIndex(commit, spans, configs, codebase.framework, codebase.schema_at(commit))
 
 
 def _ever_unread(codebase: Codebase) -> TreeIndex:

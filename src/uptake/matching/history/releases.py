@@ -37,10 +37,14 @@ def release_states(links: FrameworkLinks) -> Iterator[ReleaseState]:
         pins = _pinned_positions(links.codebase.repositories[1:], release)
         tree = _tree(links, release, pins)
         present = _at(linked, {main.name: release.position}) + _at(recipes, pins)
-        targets = by_target(present, knowledge)
+        targets = {
+            target: found
+            for target, options in by_target(present, knowledge).items()
+            for companions in [_at(related.get(target, []), {main.name: release.position})]
+            if (found := presence(tree, options, companions))
+        }
         for target, found in targets.items():
-            companions = _at(related.get(target, []), {main.name: release.position})
-            state = _state(links, release, target, tree, presence(tree, found, companions))
+            state = _state(links, release, target, tree, found)
             if state.status is Status.AVAILABLE:
                 had[target] = None
             yield state
@@ -73,7 +77,8 @@ def _tree(links: FrameworkLinks, release: ReleaseTag, pins: Mapping[str, int]) -
     for facts in recipes:
         spans += [span for span in facts.history.spans if span.covers(pins.get(facts.name, -1))]
     configs = [config for config in main.released.configs if config.covers(release.position)]
-    return TreeIndex(release.commit, spans, configs)
+    schema = links.codebase.schema_at(release.commit)
+    return TreeIndex(release.commit, spans, configs, links.codebase.framework, schema)
 
 
 def _state(

@@ -6,7 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from uptake.domain.code import GitCommit, OptionKind
-from uptake.domain.vocabulary import name_key
+from uptake.domain.vocabulary import Tier, name_key
 from uptake.matching.codebase import OptionOccurrence, is_bulk
 from uptake.matching.known import Knowledge
 from uptake.matching.linking.context import RuleContext
@@ -31,14 +31,18 @@ _MAX_NEW_OPTIONS = 12
 ASIDE = re.compile(r"recommend|suggest|used in|as in|similar|see also|unlike|e\.g\.|such as", re.I)
 _ASIDE_REACH = 70
 _WAYS_IN_CLASSES = ("trainer", "loss", "estimator", "controller", "learner", "algorithm")
+_PLUG_INS = ("reward", "punish", "penalty", "processor", "filter")
+# In the core, these are machinery that cites the systems it was modelled on.
+_PLUG_INS_OF_EXAMPLES = ("scheduler", "plugin", "sampler")
 
 
 def by_citation(context: RuleContext) -> Iterator[LinkedOption]:
     knowledge = context.knowledge
     for occurrence in context.unlinked:
-        cited = [
-            (paper, t) for paper in occurrence.span.cited_since if (t := knowledge.target_of(paper))
-        ]
+        if not (papers := occurrence.span.cited_since):
+            continue
+        is_plug_in = occurrence.option.kind is OptionKind.CLASS and _is_plug_in(occurrence)
+        cited = [(paper, t) for paper in papers if (t := knowledge.target_of(paper, is_plug_in))]
         if len(cited) != 1 or not could_be_a_method(occurrence):
             continue
         [(arxiv_id, target)] = cited
@@ -113,9 +117,9 @@ def born_settings(context: RuleContext) -> dict[GitCommit, list[OptionOccurrence
 def could_be_a_method(occurrence: OptionOccurrence) -> bool:
     option, signature = occurrence.option, occurrence.signature
     if signature.shape is Shape.CLASS:
-        return signature.value.endswith(_WAYS_IN_CLASSES)
+        return signature.value.endswith(_WAYS_IN_CLASSES) or _is_plug_in(occurrence)
     if signature.shape is Shape.FUNCTION:
-        return any(word in signature.value for word in ("reward", "punish", "processor"))
+        return any(word in signature.value for word in _PLUG_INS)
     if signature.shape is Shape.CHOICE:
         # What a key does by default is the baseline that the cited method departs from.
         return signature.is_algorithmic and option.value != option.default
@@ -124,6 +128,11 @@ def could_be_a_method(occurrence: OptionOccurrence) -> bool:
     return signature.shape is Shape.KEY and (
         signature.is_algorithmic or (is_key and is_described_so)
     )
+
+
+def _is_plug_in(occurrence: OptionOccurrence) -> bool:
+    endings = _PLUG_INS + (_PLUG_INS_OF_EXAMPLES if occurrence.tier is Tier.RECIPE else ())
+    return occurrence.signature.value.endswith(endings)
 
 
 def _is_aside(note: str, arxiv_id: str) -> bool:

@@ -17,7 +17,8 @@ from uptake.matching.linking.signatures import DECLARED
 from uptake.options.words import ADDS
 
 _WORD = re.compile(r"[\w+*]+")
-_LONGEST_NAME_WORDS = 4
+_LONGEST_NAME_WORDS = 6
+_WORDS_OF_AN_EXPANSION = 3
 _DESCRIPTION_CHARACTERS = 200
 _key = lru_cache(maxsize=1 << 16)(name_key)
 
@@ -55,15 +56,15 @@ def _rare_names(context: RuleContext) -> dict[str, str]:
 
 def _named_in(text: str, names: Mapping[str, str], any_case: bool) -> set[str]:
     """Longest names first, so that "Dr. GRPO" is not also GRPO."""
-    found, parts, start = set(), _WORD.findall(text), 0
+    found, parts, start = dict[str, int](), _WORD.findall(text), 0
     keys = [_key(part) for part in parts]
     while start < len(parts):
         length = 1
         for end in range(min(len(parts), start + _LONGEST_NAME_WORDS), start, -1):
             target = names.get("".join(keys[start:end]))
             if target and (any_case or end > start + 1 or not parts[start][1:].islower()):
-                found.add(target)
-                length = end - start
+                length = found[target] = end - start
                 break
         start += length
-    return found
+    # An expansion may only describe the method that the text goes on to name.
+    return {target for target in found if found[target] < _WORDS_OF_AN_EXPANSION} or set(found)

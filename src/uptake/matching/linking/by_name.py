@@ -51,12 +51,16 @@ def name_uses(occurrence: OptionOccurrence, names: Container[str]) -> Iterator[N
     use = next((each for each in _possible_uses(signature, own_name) if each.key in names), None)
     if use and use.key != own_name:
         yield use
-    for folder in reversed(occurrence.folders[:3]) if in_recipe else ():
-        key = "".join(w for w in words(folder.rpartition("/")[2]) if w not in _SCRIPT_WORDS)
-        if key in names:
-            rank = Rank.NAMED_SWITCH if signature.shape is Shape.ENTRYPOINT else Rank.CLASS
-            yield NameUse(key, rank, True, Rule.FOLDER)
-            break
+    if in_recipe and (key := folder_name(occurrence, names)):
+        rank = Rank.NAMED_SWITCH if signature.shape is Shape.ENTRYPOINT else Rank.CLASS
+        yield NameUse(key, rank, True, Rule.FOLDER)
+
+
+def folder_name(occurrence: OptionOccurrence, names: Container[str]) -> str | None:
+    """The name that the innermost named recipe folder carries."""
+    folders = (words(folder.rpartition("/")[2]) for folder in reversed(occurrence.folders))
+    keys = ("".join(word for word in folder if word not in _SCRIPT_WORDS) for folder in folders)
+    return next((key for key in keys if key in names), None)
 
 
 @cache

@@ -65,7 +65,8 @@ def undoubted_names(
         if target not in knowledge.catalog and knowledge.papers[target].subject:
             for name in knowledge.names_of(target):
                 names.setdefault(name_key(name), target)
-    names |= {name_key(entry.name): slug for slug, entry in knowledge.catalog.items()}
+    for slug, entry in knowledge.catalog.items():
+        names |= dict.fromkeys(map(name_key, filter(None, (entry.name, entry.expansion))), slug)
     common = {slug for slug, entry in knowledge.catalog.items() if entry.common_name}
     return {
         key: target

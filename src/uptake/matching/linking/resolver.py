@@ -28,7 +28,7 @@ from uptake.matching.linking.learning import (
 )
 from uptake.matching.linking.links import LinkedOption, MethodLink, Rule
 from uptake.matching.linking.renames import by_rename
-from uptake.matching.linking.signatures import Identity
+from uptake.matching.linking.signatures import OptionIdentity
 
 _LEAD = dt.timedelta(days=60)
 
@@ -51,7 +51,7 @@ class FrameworkLinks:
     meanings: Mapping[str, MethodCandidate]
     toss_ups: Sequence[tuple[NameUsage, list[MethodCandidate]]]
     direct: Mapping[OptionOccurrence, list[MethodLink]]
-    inferred: Mapping[Identity, MethodLink] = field(default_factory=dict)
+    inferred: Mapping[OptionIdentity, MethodLink] = field(default_factory=dict)
 
     def of(self, occurrence: OptionOccurrence) -> list[MethodLink]:
         """For an option of the history or of a release."""
@@ -132,7 +132,7 @@ def _infer(
     for rule in rules:
         context = RuleContext(codebase, knowledge, links.linked, links.unlinked, aliases, names)
         settled = {knowledge.paper_of(link.target) or link.target for _, link in links.linked}
-        accepted: dict[Identity, MethodLink] = {}
+        accepted: dict[OptionIdentity, MethodLink] = {}
         for evidence in rule(context):
             if _is_accepted(evidence, knowledge, settled, births):
                 accepted.setdefault(evidence.occurrence.signature.identity, evidence.link)

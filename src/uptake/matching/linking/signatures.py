@@ -9,7 +9,7 @@ from uptake.domain.code import OptionKind, Span
 from uptake.options.words import is_algorithmic, is_infrastructure, snake, words
 
 # A key and its value.
-Identity = tuple[str, str]
+OptionIdentity = tuple[str, str]
 
 
 class Shape(Enum):
@@ -51,7 +51,7 @@ class Signature:
     value: str
     is_algorithmic: bool
     is_selector: bool
-    identity: Identity
+    identity: OptionIdentity
 
 
 def signature_of(span: Span) -> Signature | None:

@@ -9,8 +9,8 @@ from uptake.domain.code import ConfigSpan
 from uptake.domain.findings import Example
 from uptake.domain.usage import Setting
 from uptake.domain.vocabulary import Syntax, name_key
-from uptake.matching.usage.keys import KeyStyle, TypedKey
-from uptake.matching.usage.settings import UNSET, as_typed
+from uptake.matching.usage.keys import KeyStyle, TypedKey, as_typed
+from uptake.matching.usage.settings import UNSET
 from uptake.matching.usage.trees import TreeIndex
 from uptake.options.paths import Role, role_of
 from uptake.options.words import leaf, words

@@ -1,5 +1,8 @@
 """Work out the whole key of an option, as a user types it in that framework."""
 
+import json
+import re
+import shlex
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
@@ -10,6 +13,7 @@ from uptake.domain.vocabulary import Syntax, name_key
 from uptake.matching.usage.trees import KeyUse, TreeIndex
 from uptake.options.words import is_algorithmic, leaf, snake, words
 
+ANY_VALUE = "<value>"
 _EMPTY_WORDS = {"type", "mode", "name", "fn", "register"}
 _SAME_VALUE_BONUS = 1000
 
@@ -31,6 +35,30 @@ class TypedKey:
     owner: str = ""
     # How much the framework's own examples use it.
     weight: float = 1
+    # From the schema: the entry points that take it, and whether Hydra wants a `+` before it.
+    entries: frozenset[str] = frozenset()
+    needs_plus: bool = False
+
+
+def as_typed(key: TypedKey, value: str) -> str:
+    """The text to copy. On a command line it is quoted, so that the shell passes it on as it is."""
+    is_boolean = value.lower() in ("true", "false")
+    is_plain = is_boolean or value == ANY_VALUE or bool(re.fullmatch(r"[-\d.e]+|\[.*\]", value))
+    literal = value if is_plain else json.dumps(value)
+    match key.style:
+        case KeyStyle.SWITCH:
+            return shlex.quote(key.text)
+        case KeyStyle.FLAG:
+            # A flag may take several words, but a list or a dict in brackets is one.
+            is_one = value.startswith(("[", "{"))
+            return shlex.join([key.text, *([value] if is_one else value.split())])
+        case KeyStyle.CALL:
+            return f"{key.owner}({key.text}={value.title() if is_boolean else literal})"
+        case KeyStyle.TOML:
+            return f"{key.text} = {literal}"
+        case KeyStyle.YAML:
+            return f"{key.text}: {value}"
+    return shlex.quote(f"{'+' * key.needs_plus}{key.text}={value}")
 
 
 def whole_key(tree: TreeIndex, option: Option, path: str = "") -> TypedKey | None:
@@ -49,13 +77,16 @@ def whole_key(tree: TreeIndex, option: Option, path: str = "") -> TypedKey | Non
 
 def is_called_in_python(tree: TreeIndex, owner: str) -> bool:
     """A config class that is handed to a trainer of the same name, as the examples do."""
-    trainer = owner.removesuffix("Config") + "Trainer"
-    return trainer in tree.classes and tree.is_set_up_in_python and owner not in tree.typed_as
+    trainers = (owner.removesuffix("Config") + ending for ending in ("Trainer", "Learner"))
+    has_trainer = any(trainer in tree.classes for trainer in trainers)
+    return has_trainer and tree.is_set_up_in_python and owner not in tree.typed_as
 
 
 def _key_of_field(tree: TreeIndex, field: Option) -> TypedKey:
     if is_called_in_python(tree, field.owner):
-        return TypedKey(field.key, KeyStyle.CALL, field.default, field.owner)
+        # With no entry points to go by, the class that others build on is the main one.
+        weight = 1 + (0 if tree.has_a_schema else len(tree.subclasses.get(field.owner, ())))
+        return TypedKey(field.key, KeyStyle.CALL, field.default, field.owner, weight)
     if (
         field.key in ("type", "name")
         and field.default
@@ -69,7 +100,7 @@ def _key_of_field(tree: TreeIndex, field: Option) -> TypedKey:
         return _as_used(tree, best.key, uses, field.default)
     # No example sets it, so it goes where examples put the other fields of its class.
     beside = [
-        use._replace(key=_with_leaf(use.key, field.key))
+        use._replace(key=_with_leaf(use.key, field.key), value=use.value if use.config else "$")
         for sibling in tree.fields_of.get(field.owner, ())
         for use in _agreeing(tree.tallied(sibling.key), [p + sibling.key for p in places])
     ]
@@ -114,6 +145,8 @@ def _key_of_registry(tree: TreeIndex, entry: Option) -> TypedKey | None:
     """The key that takes this registry's values: by its annotation, else by the examples."""
     if fields := tree.typed_as.get(entry.key):
         return _key_of_field(tree, fields[0]._replace(value=entry.value))
+    if entry.key in tree.declared:
+        return _key_of_chain(tree, entry.key, entry.value, None)
     values = {snake(each.value) for each in tree.of_kind[entry.kind] if each.key == entry.key}
     registry_words = {word[:3] for word in words(entry.key) if word not in _EMPTY_WORDS}
     takers: dict[str, list[KeyUse]] = defaultdict(list)
@@ -127,7 +160,9 @@ def _key_of_registry(tree: TreeIndex, entry: Option) -> TypedKey | None:
         return len({use.value for use in takers[name]}) + 2 * shared_words, name
 
     score, name = max(map(fit, filter(is_algorithmic, takers)), default=(0, ""))
-    best = _commonest(takers[name], entry.value) if score > 1 else None
+    # A value of several words that an example gives a key is no coincidence.
+    own = tree.uses_of_value.get(snake(entry.value), []) if "_" in entry.value else []
+    best = _commonest(takers[name] if score > 1 else own, entry.value)
     return best and _key_of_chain(tree, best.key, entry.value, None)
 
 

@@ -8,7 +8,7 @@ from uptake.domain.usage import Setting
 from uptake.domain.vocabulary import Tier
 from uptake.matching.codebase import OptionOccurrence
 from uptake.matching.known import Knowledge
-from uptake.matching.linking.links import LinkedOption, Rank
+from uptake.matching.linking.links import LinkedOption, Rank, Rule
 from uptake.matching.linking.signatures import Shape
 from uptake.matching.usage.settings import settings_of
 from uptake.matching.usage.trees import TreeIndex
@@ -40,7 +40,9 @@ def by_target(
     for each in linked:
         grouped[each.link.target].append(each)
         if whole := knowledge.whole_of(each.link.target):
-            parts[whole].append(each)
+            # An option that selects the whole comes before those of its parts.
+            link = each.link._replace(rank=each.link.rank + Rank.COMMON_NAME_AS_VALUE)
+            parts[whole].append(each._replace(link=link))
     for whole, found in parts.items():
         if whole in grouped or len({link.target for _, link in found}) >= PARTS_OF_A_WHOLE:
             grouped[whole] += found
@@ -49,10 +51,11 @@ def by_target(
 
 def presence(
     tree: TreeIndex, linked: list[LinkedOption], related: Iterable[LinkedOption]
-) -> Presence:
+) -> Presence | None:
+    """None where all that is left is a helper class, which often outlives its setting."""
     live = [each for each in linked if not _is_dead(tree, each.occurrence)]
     dead = [each for each in linked if _is_dead(tree, each.occurrence)]
-    ignored = [setting.key for setting, _ in settings_of(tree, dead)] if dead else []
+    ignored = [offer.setting.key for offer in settings_of(tree, dead)] if dead else []
     if dead and all(occurrence.in_recipe_repository for occurrence, _ in live):
         # The framework itself accepts the key and ignores it, whatever another repository does.
         live = []
@@ -61,9 +64,11 @@ def presence(
     tier = min((_tier(tree, occurrence) for occurrence, _ in live), key=lambda each: each.rank)
     usable = [each for each in related if not _is_dead(tree, each.occurrence)]
     found = settings_of(tree, [*live, *usable])
+    if not found and all(map(_is_left_over, live)):
+        return None
     best = [each for each in live if found and each.occurrence is found[0].occurrence]
     shown = (best or [min(live, key=lambda each: (each.occurrence.tier.rank, each.link.rank))])[0]
-    settings = [setting for setting, _ in found]
+    settings = [offer.setting for offer in found]
     is_composite = len({link.target for _, link in live}) > 1
     if tier is Tier.CORE and best and not is_composite and _is_on_by_default(settings[0], shown):
         tier = Tier.DEFAULT
@@ -73,6 +78,10 @@ def presence(
 def _is_dead(tree: TreeIndex, occurrence: OptionOccurrence) -> bool:
     name = tree.unread_key(occurrence.option)
     return name is not None and not tree.unread[name] and not occurrence.in_recipe_repository
+
+
+def _is_left_over(linked: LinkedOption) -> bool:
+    return linked.occurrence.signature.shape is Shape.CLASS and linked.link.rule is Rule.SPELLING
 
 
 def _tier(tree: TreeIndex, occurrence: OptionOccurrence) -> Tier:

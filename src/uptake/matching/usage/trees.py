@@ -1,13 +1,15 @@
 """One tree, at the head or at a release, indexed for working out settings."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
 from uptake.domain.code import ConfigSpan, Option, OptionKind, Span
+from uptake.domain.frameworks import Framework
+from uptake.domain.schema import EntryPoint, Schema, SchemaKey
 from uptake.domain.vocabulary import Syntax
 from uptake.matching.linking.signatures import owner_words
 from uptake.options.paths import Role, role_of
@@ -20,6 +22,7 @@ _MAX_NESTING = 5
 _MAX_PLACES = 40
 _SHARE_OF_PYTHON_EXAMPLES = 0.1
 _SHARE_OF_FLAGS = 0.6
+_SHARE_OF_KNOWN_KEYS = 0.5
 
 
 class KeyUse(NamedTuple):
@@ -30,6 +33,11 @@ class KeyUse(NamedTuple):
     config: ConfigSpan | None
     weight: float
     times: int = 1
+
+
+class DeclaredKey(NamedTuple):
+    entry: EntryPoint
+    key: SchemaKey
 
 
 @lru_cache(maxsize=1 << 12)
@@ -44,14 +52,31 @@ def _uses_in(config: ConfigSpan) -> list[tuple[str, KeyUse]]:
 
 
 class TreeIndex:
-    def __init__(self, commit: str, spans: Iterable[Span], configs: Iterable[ConfigSpan]) -> None:
+    def __init__(
+        self,
+        commit: str,
+        spans: Iterable[Span],
+        configs: Iterable[ConfigSpan],
+        framework: Framework | None = None,
+        schema: Schema | None = None,
+    ) -> None:
         self.commit = commit
+        self.schema = schema or Schema()
+        self.reward_argument = framework.reward_argument if framework else None
         self.configs = list(configs)
         self._tallies: dict[str, list[KeyUse]] = {}
         self.of_kind: dict[OptionKind, list[Option]] = defaultdict(list)
+        reads = []
         for span in spans:
             self.of_kind[span.option.kind].append(span.option)
+            if span.option.kind in (OptionKind.READ, OptionKind.BRANCH):
+                reads.append(span)
         self.unread = {option.key: option.value for option in self.of_kind[OptionKind.UNREAD]}
+        # A recipe in a repository of its own may read a key that the release does not.
+        for span in reads if self.unread else ():
+            for name in span.option.key.split("."):
+                if self.unread.get(name) == "":
+                    self.unread[name] = span.path
         self.classes = {option.value: option for option in self.of_kind[OptionKind.CLASS]}
 
     def unread_key(self, option: Option) -> str | None:
@@ -91,6 +116,28 @@ class TreeIndex:
         return dict(found)
 
     @cached_property
+    def schema_keys(self) -> dict[str, list[DeclaredKey]]:
+        """By the last part of the key, the most central entry point first."""
+        found = defaultdict(list)
+        for entry in self.schema.entry_points:
+            for keys in (entry.keys, *(variant.keys for variant in entry.variants)):
+                for key in keys.values():
+                    found[leaf(key.name)].append(DeclaredKey(entry, key))
+        return dict(found)
+
+    @cached_property
+    def has_a_schema(self) -> bool:
+        """One that lacks most of what the examples set has missed the real entry points."""
+        typed = [name for name, uses in self.uses.items() for use in uses if use.weight >= 1]
+        known = sum(name in self.schema_keys for name in typed)
+        return bool(self.schema_keys) and known >= len(typed) * _SHARE_OF_KNOWN_KEYS
+
+    @cached_property
+    def commonest_syntax(self) -> Syntax | None:
+        syntaxes = Counter(config.syntax for config in self.configs)
+        return max(syntaxes, key=syntaxes.__getitem__, default=None)
+
+    @cached_property
     def sample_uses(self) -> list[KeyUse]:
         return [uses[0] for uses in self.uses.values()]
 
@@ -113,7 +160,8 @@ class TreeIndex:
     @cached_property
     def is_set_up_in_python(self) -> bool:
         in_python = sum(config.syntax is Syntax.PYTHON for config in self.configs)
-        return in_python >= len(self.configs) * _SHARE_OF_PYTHON_EXAMPLES
+        has_no_command_line = bool(self.schema.entry_points) and not self.has_a_schema
+        return has_no_command_line or in_python >= len(self.configs) * _SHARE_OF_PYTHON_EXAMPLES
 
     @cached_property
     def declared(self) -> dict[str, list[Option]]:
@@ -145,7 +193,7 @@ class TreeIndex:
         return dict(found)
 
     @cached_property
-    def _subclasses(self) -> dict[str, list[str]]:
+    def subclasses(self) -> dict[str, list[str]]:
         found = defaultdict(list)
         for name, option in self.classes.items():
             for base in _class_names(option.type):
@@ -158,7 +206,7 @@ class TreeIndex:
 
     def _places(self, owner: str, seen: tuple[str, ...]) -> Iterator[str]:
         holders = self.typed_as.get(owner) or [
-            field for sub in self._subclasses.get(owner, ()) for field in self.typed_as.get(sub, ())
+            field for sub in self.subclasses.get(owner, ()) for field in self.typed_as.get(sub, ())
         ]
         holders = [field for field in holders if field.owner not in seen]
         if not holders or len(seen) > _MAX_NESTING:

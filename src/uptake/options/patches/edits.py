@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from uptake.domain.fixes import Edit
 from uptake.options.patches.probes import probe, squashed
-from uptake.options.patches.steps import Flattener, Place, Step, parse
+from uptake.options.patches.steps import Flattener, Step, StepContext, parse
 from uptake.options.pieces import MEMBERS, STATEMENTS, class_name, outline_and_methods
 from uptake.options.words import mentions_algorithm
 
@@ -69,7 +69,7 @@ class _Version:
         for scope, code in pieces:
             if (body := parse(code)) is None:
                 raise SyntaxError
-            self.steps += Flattener(code).steps(body, Place(scope))
+            self.steps += Flattener(code).steps(body, StepContext(scope))
             self.functions[*scope, *(getattr(each, "name", "") for each in body[:1])] = code
 
     def words_around(self, scope: tuple[str, ...]) -> set[str]:
@@ -88,7 +88,7 @@ def _edits(path: str, old: _Version, new: _Version) -> Iterator[Edit]:
     if removed and added:
         nameless = _nameless(removed, tokens, new) | _nameless(added, tokens, old)
         removed, added = _unmatched(removed, added, lambda step: nameless[id(step)])
-    groups: dict[Place, tuple[list[Step], list[Step]]] = defaultdict(lambda: ([], []))
+    groups: dict[StepContext, tuple[list[Step], list[Step]]] = defaultdict(lambda: ([], []))
     for side, steps in enumerate((removed, added)):
         for step in steps:
             groups[step.place][side].append(step)

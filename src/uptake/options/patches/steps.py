@@ -19,12 +19,12 @@ _MAX_START_BYTES = 300
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 
-class Place(NamedTuple):
+class StepContext(NamedTuple):
     scope: tuple[str, ...]
     registered: tuple[str, ...] = ()
     guards: tuple[Guard, ...] = ()
 
-    def under(self, guards: list[Guard]) -> "Place":
+    def under(self, guards: list[Guard]) -> "StepContext":
         if not guards or len(self.guards) >= _MAX_GUARDS:
             return self
         return self._replace(guards=(*self.guards, *guards)[:_MAX_GUARDS])
@@ -33,7 +33,7 @@ class Place(NamedTuple):
 class Step(NamedTuple):
     """A simple statement, or the head of a compound one. `text` is its lines."""
 
-    place: Place
+    place: StepContext
     node: ast.AST
     text: bytes
     is_condition: bool = False
@@ -59,18 +59,20 @@ class Flattener:
         # Statements on one line share their text.
         self._texts: dict[tuple[int, int], bytes] = {}
 
-    def steps(self, body: list[ast.stmt], place: Place) -> Iterator[Step]:
+    def steps(self, body: list[ast.stmt], place: StepContext) -> Iterator[Step]:
         for statement in body:
             yield from self._statement(statement, place)
             if isinstance(statement, ast.If) and _only_leaves(statement):
                 place = place.under(guards_of(statement.test, holds=False))
 
-    def _statement(self, node: ast.stmt, place: Place) -> Iterator[Step]:
+    def _statement(self, node: ast.stmt, place: StepContext) -> Iterator[Step]:
         if isinstance(node, (*_DEFINITIONS, ast.ClassDef)):
             calls = [each for each in node.decorator_list if isinstance(each, ast.Call)]
             given = [each for call in calls for each in call.args[:1]]
             registered = (*place.registered, *filter(None, map(value_of, given)))
-            yield from self.steps(node.body, Place((*place.scope, node.name), registered, place[2]))
+            yield from self.steps(
+                node.body, StepContext((*place.scope, node.name), registered, place[2])
+            )
         elif isinstance(node, ast.If):
             yield from self._branches(node, place)
         elif isinstance(node, ast.Match):
@@ -92,7 +94,7 @@ class Flattener:
         elif not self._is_inert(node):
             yield self._step(place, node)
 
-    def _branches(self, node: ast.If, place: Place) -> Iterator[Step]:
+    def _branches(self, node: ast.If, place: StepContext) -> Iterator[Step]:
         guards = guards_of(node.test)
         inside = list(self.steps(node.body, place.under(guards)))
         otherwise = place.under(guards_of(node.test, holds=False)) if node.orelse else place
@@ -108,7 +110,9 @@ class Flattener:
         reports = _REPORTING.match(self._lines[node.lineno], 0, _MAX_START_BYTES)
         return isinstance(node, _INERT) or is_docstring or is_annotation or bool(reports)
 
-    def _step(self, place: Place, node: ast.stmt | ast.expr, is_condition: bool = False) -> Step:
+    def _step(
+        self, place: StepContext, node: ast.stmt | ast.expr, is_condition: bool = False
+    ) -> Step:
         rows = first, last = node.lineno, node.end_lineno or node.lineno
         if rows not in self._texts:
             self._texts[rows] = b"\n".join(self._lines[first : last + 1]).strip()

@@ -31,8 +31,9 @@ def judge_code(
     catalog, facts, heads, stand_in = inputs.catalog, inputs.facts, inputs.heads, inputs.stand_in
     papers = stand_in.profiles_to_match(inputs.papers)
     matched = match(
-        inputs.frameworks, facts, papers, catalog, inputs.slugs, with_catalog, heads, inputs.patches
-    )
+        inputs.frameworks, facts, papers, catalog, inputs.slugs, with_catalog,
+        heads, inputs.patches, inputs.schemas,
+    )  # fmt: skip
     new = _overruled(stand_in.merged_with(matched), inputs, with_corrections)
     hold_state = judge_holds(
         new, inputs.previous, inputs.hold_state, facts.keys(), accepted,
@@ -77,7 +78,10 @@ def _without_starter_papers(
         return None
     if not inputs.facts:
         return Findings()
-    own = match(inputs.frameworks, inputs.facts, inputs.papers, inputs.catalog, matched.slugs)
+    own = match(
+        inputs.frameworks, inputs.facts, inputs.papers, inputs.catalog, matched.slugs,
+        schemas=inputs.schemas,
+    )  # fmt: skip
     known = {method.slug for method in own.methods}
     fitting = [c for c in inputs.catalog.corrections if followed(own.slugs, c.method) in known]
     narrowed = replace(inputs, catalog=replace(inputs.catalog, corrections=fitting))

@@ -15,12 +15,14 @@ from uptake.domain.papers import PaperProfile
 from uptake.domain.pulls import PullCoverage, PullHead
 from uptake.domain.rules import RuleFiles
 from uptake.domain.starter import Starter
+from uptake.matching.codebase import SchemaAt
 from uptake.pipeline.code.fixes import stored_patches
 from uptake.pipeline.starter.stand_in import StandIn
 from uptake.store.facts.code import load_facts
 from uptake.store.facts.papers import load_profiles
 from uptake.store.facts.pulls import count_heads, load_heads
 from uptake.store.facts.rules import load_rule_files
+from uptake.store.facts.schemas import load_schemas
 from uptake.store.findings.holds import load_hold_state
 from uptake.store.findings.implementations import load_findings
 from uptake.store.ledger.decisions import load_slugs
@@ -36,6 +38,7 @@ class AnalysisInputs:
     facts: Mapping[str, RepositoryFacts]
     heads: Mapping[str, Sequence[PullHead]]
     patches: Mapping[str, PatchFacts]
+    schemas: Mapping[str, SchemaAt]
     rule_files: Mapping[str, RuleFiles]
     pull_coverage: Sequence[PullCoverage]
     papers: Sequence[PaperProfile]
@@ -71,6 +74,7 @@ def load_inputs(
         facts=facts,
         heads=load_heads(connection, names),
         patches=stored_patches(connection, names),
+        schemas=load_schemas(connection, facts),
         rule_files=load_rule_files(connection),
         pull_coverage=count_heads(connection, frameworks),
         papers=load_profiles(connection, {*wanted_papers, *sources}),

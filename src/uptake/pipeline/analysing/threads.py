@@ -28,7 +28,7 @@ def judge_threads(
     read = {name: each for each in frameworks for name in each.repositories if name in stored}
     findings: list[ThreadFinding] = []
     if read:
-        judge = ThreadJudge(methods, profiles, implementations)
+        judge = ThreadJudge(methods, profiles, implementations, frameworks)
         for repository, framework in read.items():
             merged = frozenset(merged_pull_requests.get(repository, ()))
             findings += _judge_repository(connection, judge, framework, repository, merged)

@@ -16,7 +16,7 @@ from uptake.schema.reader import SCHEMA_VERSION
 from uptake.store.starter.versions import stored_versions
 
 # Raise this whenever the same facts and catalog would give other findings.
-JUDGEMENT_VERSION = 2
+JUDGEMENT_VERSION = 3
 
 
 def current_versions() -> dict[str, str]:

@@ -1,11 +1,12 @@
 """Save and load the packs of schemas: the instance's own, and the starter's that stand in."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from sqlalchemy import Connection, delete, select
 
+from uptake.domain.schema import Schema
 from uptake.domain.schema_packs import SchemaNames, SchemaPack
-from uptake.store.facts.schema_packs import unpack_names
+from uptake.store.facts.schema_packs import PackReader, unpack_names
 from uptake.store.rows import as_row, insert_all, upsert
 from uptake.store.tables.schemas import SchemaPackRow, StarterSchemaPackRow
 
@@ -28,6 +29,13 @@ def load_pack(
         if row := connection.execute(query.filter_by(framework=framework)).first():
             return SchemaPack(*row)
     return None
+
+
+def load_schemas(
+    connection: Connection, frameworks: Iterable[str]
+) -> dict[str, Callable[[str], Schema | None]]:
+    """For each framework, its schema at a commit."""
+    return {name: PackReader.of(load_pack(connection, name)).schema for name in frameworks}
 
 
 def load_names(connection: Connection) -> dict[str, SchemaNames]:

@@ -84,7 +84,7 @@ def load_findings(connection: Connection, frameworks: Iterable[Framework]) -> Fi
 
 def _framework_row(position: int, copy: FrameworkCopy) -> dict[str, Any]:
     row = as_row(copy.framework)
-    del row["release_tags"]
+    del row["release_tags"], row["reward_argument"]
     unread = [as_row(file) for file in copy.unread_files]
     return dict(row, position=position, as_of=copy.as_of, head=copy.head, unread_files=unread)
 
