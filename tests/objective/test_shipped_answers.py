@@ -18,6 +18,9 @@ from uptake.objective.rulebook import rulebook_for
 METHODS = load_catalog().methods
 VERL = "python -m verl.trainer.main_ppo "
 OPENRLHF = "python -m openrlhf.cli.train_ppo_ray "
+NEMO = "python examples/run_grpo.py "
+SWIFT = "swift rlhf --rlhf_type grpo "
+AREAL = "python examples/math/gsm8k_rl.py "
 CORRECTION = "algorithm.rollout_correction.rollout_"
 
 
@@ -72,6 +75,24 @@ def evaluated(framework, release, text):
             OPENRLHF + "--policy_loss_type gspo --enable_vllm_is_correction",
             {"sampler_correction": "none", "aggregation": "sequence_mean"},
         ),
+        ("nemo-rl", "v0.7.0", NEMO + "loss_fn.use_kl_in_reward=true", {"kl_in": "none"}),
+        ("nemo-rl", "v0.6.0", NEMO + "loss_fn.use_kl_in_reward=true", {"kl_in": "loss"}),
+        ("ms-swift", "v4.5.2", SWIFT + "--scale_rewards none", {"scale": "none"}),
+        ("ms-swift", "v4.5.2", SWIFT + "--advantage_estimator rloo", {"kl_in": "reward"}),
+        ("ms-swift", "v3.11.3", "megatron rlhf --rlhf_type grpo", {"kl_coefficient": 0.1}),
+        ("areal", "v1.0.3", AREAL + "actor.use_decoupled_loss=true", {"correction_high": 5}),
+        (
+            "areal",
+            "v1.0.4",
+            AREAL + "actor.use_decoupled_loss=true",
+            {"sampler_correction": "none"},
+        ),
+        (
+            "skyrl",
+            "head",
+            "python -m my.main generator.sampling_params.max_generate_length=8",
+            {"overlong": "none"},
+        ),
     ],
 )
 def test_facets(framework, release, text, facets):
@@ -90,6 +111,11 @@ def test_facets(framework, release, text, facets):
         ("verl", "v0.6.1", "dapo", "reward_model.overlong_buffer.penalty_factor=1.0"),
         ("trl", "v1.9.0", "tis", "use_vllm=True"),
         ("slime", "v0.3.1", "reinforce-plus-plus", "--normalize-advantages"),
+        ("nemo-rl", "v0.7.0", "tis", "loss_fn.use_importance_sampling_correction=true"),
+        ("nemo-rl", "v0.7.0", "gspo", "loss_fn.token_level_loss=false"),
+        ("ms-swift", "v4.5.2", "cispo", "--epsilon_high 5.0"),
+        ("areal", "v1.0.4", "icepop", "actor.use_decoupled_loss: true"),
+        ("skyrl", "skyrl-v0.3.0", "adaptive-kl", "trainer.algorithm.use_kl_loss=false"),
     ],
 )
 def test_blocks_have_their_companions(framework, release, method, needed):
