@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from operator import itemgetter
 
 from uptake.catalog.entries import MethodEntry
 from uptake.catalog.profiles.formulas import references
@@ -18,7 +19,7 @@ from uptake.domain.objective import (
 from uptake.objective.blocks import Block, write_block
 from uptake.objective.edits import Draft
 from uptake.objective.evaluation import Evaluation
-from uptake.objective.rulebook import Rulebook
+from uptake.objective.rulebook import EntryRules, Rulebook
 from uptake.objective.solver import FacetGoal, Goal, MethodGoal, Solution, Solver
 
 # What is written for a facet that has no match, in place of a default that may want a critic.
@@ -61,8 +62,23 @@ def move(
 ) -> Move | None:
     """`named_methods` are on in the source. None where every config would be refused."""
     extras = [slug for slug in named_methods if not methods[slug].computes]
-    attempts = [_attempt(Solver(rules), objective, extras, methods) for rules in target.entries]
-    return min(filter(None, attempts), key=lambda pair: pair[0], default=(None, None))[1]
+    attempts: list[tuple[tuple[int, ...], Move]] = []
+    for rules in target.entries:
+        if not attempts or _may_do_better(rules, min(attempts, key=itemgetter(0))[1], extras):
+            attempts += filter(None, [_attempt(Solver(rules), objective, extras, methods)])
+    return min(attempts, key=itemgetter(0))[1] if attempts else None
+
+
+def _may_do_better(rules: EntryRules, best: Move, extras: list[str]) -> bool:
+    """Only by a rule of its own for something that `best` misses."""
+    missed = tuple(d.facet for d in best.differences if d.reason is not Mismatch.UNKNOWN_BEFORE)
+    lost = set(extras) - best.evaluation.switched_on.keys()
+    tried = set(map(id, best.evaluation.rules.rules))
+    return any(
+        lost.intersection(rule.turns_on) or any(name.startswith(missed) for name in rule.gives)
+        for rule in rules.rules
+        if id(rule) not in tried
+    )
 
 
 def _attempt(

@@ -16,7 +16,7 @@ MAX_REPAIRS = 8
 MAX_SHADOWS = 3
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class FacetGoal:
     """Any of `values` is tried. It is met where `condition` holds, or else by one of them."""
 
@@ -30,7 +30,7 @@ class FacetGoal:
         return self.facet in facets and any(same_value(facets[self.facet], v) for v in self.values)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class MethodGoal:
     """A method that rules name is to be on, or off."""
 
@@ -65,6 +65,7 @@ class Solver:
 
     rules: EntryRules
     _evaluations: dict[frozenset[object], Evaluation] = field(default_factory=dict)
+    _verdicts: dict[tuple[int, bool], dict[Goal, bool]] = field(default_factory=dict)
 
     def solve(self, goals: Sequence[Goal], start: Draft | None = None) -> Solution:
         draft = satisfying(self.rules, start or {}, self.rules.entry.when) or {}
@@ -88,9 +89,11 @@ class Solver:
 
     def judge(self, draft: Draft, goals: Sequence[Goal], is_lenient: bool = False) -> Solution:
         evaluation = self.evaluate(draft)
-        facets = in_rule_facets(evaluation.objective)
-        met = tuple(_is_met(goal, evaluation, facets, is_lenient) for goal in goals)
-        return Solution(draft, evaluation, met)
+        known = self._verdicts.setdefault((id(evaluation), is_lenient), {})
+        if new := [goal for goal in goals if goal not in known]:
+            facets = in_rule_facets(evaluation.objective)
+            known |= {goal: _is_met(goal, evaluation, facets, is_lenient) for goal in new}
+        return Solution(draft, evaluation, tuple(map(known.__getitem__, goals)))
 
     def _toward(self, draft: Draft, goal: Goal, is_lenient: bool) -> Iterator[Draft]:
         if self.judge(draft, [goal], is_lenient).met[0]:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from enum import Enum
+from functools import lru_cache
 
 Scalar = str | float | bool | None
 Value = Scalar | tuple[Scalar, ...]
@@ -25,6 +26,7 @@ _WORDS |= dict.fromkeys((NULL, "none", "~", ""))
 _NUMBER = re.compile(r"[-+]?(?:\d[\d_]*\.?\d*|\.\d+)(?:e[-+]?\d{1,3})?|[-+]?inf", re.ASCII)
 
 
+@lru_cache(4096, typed=True)
 def scalar(written: object) -> Scalar:
     if isinstance(written, bool | int | float):
         return written
