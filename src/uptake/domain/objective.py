@@ -14,7 +14,7 @@ NEVER_BINDS = 1e4
 NO_BOUND = 1e9
 
 
-class Basis(StrEnum):
+class AnswerBasis(StrEnum):
     """What an answer rests on."""
 
     EXECUTED = "executed"
@@ -27,9 +27,9 @@ class Basis(StrEnum):
 
 
 _BASIS_WORDS = {
-    Basis.EXECUTED: "Checked by running the release's own code",
-    Basis.MODEL_READ: "Read from the code by a model",
-    Basis.DETECTED: "Detected automatically",
+    AnswerBasis.EXECUTED: "Checked by running the release's own code",
+    AnswerBasis.MODEL_READ: "Read from the code by a model",
+    AnswerBasis.DETECTED: "Detected automatically",
 }
 
 

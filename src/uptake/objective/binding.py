@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
 from uptake.catalog.profiles.conditions import all_hold
-from uptake.catalog.profiles.values import UNKNOWN, Unknown, Written, scalar
+from uptake.catalog.profiles.values import UNKNOWN, Unknown, WrittenValue, scalar
 from uptake.configs.records import (
     GivenSetting,
     Include,
@@ -99,13 +99,13 @@ def _bound(rules: EntryRules, reading: Reading, is_assumed: bool) -> BoundConfig
 
 def _assign(
     rules: EntryRules, given: list[GivenSetting]
-) -> tuple[dict[str, GivenSetting], dict[str, Written | Unknown]]:
+) -> tuple[dict[str, GivenSetting], dict[str, WrittenValue | Unknown]]:
     names: dict[str, list[str]] = {}
     for name, key in rules.keys.items():
         for spelling in filter(None, (key.key, *key.also)):
             names.setdefault(plain_key(spelling), []).append(name)
     settings: dict[str, GivenSetting] = {}
-    typed: dict[str, Written | Unknown] = {}
+    typed: dict[str, WrittenValue | Unknown] = {}
     for setting in given:
         path, value = plain_key(setting.key), setting.value
         if setting.notation is Notation.FLAG and not value:

@@ -9,8 +9,8 @@ from typing import Any
 
 import yaml
 
-from uptake.catalog.profiles.format import Key, Style
-from uptake.catalog.profiles.values import NULL, Value, Written
+from uptake.catalog.profiles.format import ProfiledKey, Style
+from uptake.catalog.profiles.values import NULL, KeyValue, WrittenValue
 from uptake.domain.vocabulary import Syntax
 from uptake.objective.rulebook import EntryRules
 
@@ -37,7 +37,7 @@ class Block:
 
 def write_block(
     rules: EntryRules,
-    draft: Mapping[str, Written],
+    draft: Mapping[str, WrittenValue],
     suggested: Container[str] = (),
     is_whole_config: bool = False,
 ) -> Block:
@@ -48,7 +48,7 @@ def write_block(
         # With the dot, a section counts as typed once a key within it is.
         typed = [f"{key.key}." for key, _, _ in settings]
         settings += [
-            (Key(key=name), value, True)
+            (ProfiledKey(key=name), value, True)
             for name, value in entry.mandatory.items()
             if not any(path.startswith(f"{name}.") for path in typed)
         ]
@@ -76,7 +76,7 @@ def write_block(
     return Block(entry.entry, _SYNTAXES.get(style, Syntax.SHELL), tuple(lines), text)
 
 
-def setting_text(key: Key, value: Value) -> str:
+def setting_text(key: ProfiledKey, value: KeyValue) -> str:
     """For a value that nobody typed, such as a default, in no framework's syntax."""
     present = (
         tuple(item for item in value if item is not None) if isinstance(value, tuple) else value
@@ -84,7 +84,7 @@ def setting_text(key: Key, value: Value) -> str:
     return f"{key.key}={_shown(key, NULL if present is None else present)}"
 
 
-def _data(key: Key, value: Written) -> Any:
+def _data(key: ProfiledKey, value: WrittenValue) -> Any:
     if not isinstance(value, tuple):
         return None if value == NULL else value
     if key.separator in (None, " "):
@@ -93,14 +93,16 @@ def _data(key: Key, value: Written) -> Any:
     return key.separator.join(item if isinstance(item, str) else str(float(item)) for item in value)
 
 
-def _shown(key: Key, value: Written) -> str:
+def _shown(key: ProfiledKey, value: WrittenValue) -> str:
     data = _data(key, value)
     if isinstance(data, list):
         return " ".join(map(str, data))
     return data if isinstance(data, str) else json.dumps(data)
 
 
-def _text(key: Key, value: Written, style: Style, draft: Mapping[str, Written]) -> str:
+def _text(
+    key: ProfiledKey, value: WrittenValue, style: Style, draft: Mapping[str, WrittenValue]
+) -> str:
     data, shown = _data(key, value), _shown(key, value)
     if key.text is not None:
         known = {**draft, "value": shown}

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from uptake.catalog.profiles.format import Rule
+from uptake.catalog.profiles.format import ProfileRule
 from uptake.catalog.profiles.formulas import references
 from uptake.domain.objective import OVERLONG_HALVES
 from uptake.objective.evaluation import Evaluation
@@ -12,7 +12,7 @@ from uptake.objective.evaluation import Evaluation
 class Cause:
     """With no `keys`, the value is built in."""
 
-    rule: Rule
+    rule: ProfileRule
     keys: list[str]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 
 from uptake.catalog.profiles.loading import AnchoredProfile
-from uptake.catalog.profiles.values import NULL, Written
+from uptake.catalog.profiles.values import NULL, WrittenValue
 from uptake.domain.anchors import Fingerprint
 from uptake.domain.schema import JsonValue, Schema
 from uptake.objective.rulebook import Rulebook, rulebook_for
@@ -36,7 +36,7 @@ def rulebook_at(
 
 def _changed_defaults(
     rulebook: Rulebook, then: Schema, now: Schema
-) -> Iterator[tuple[tuple[str, str], Written]]:
+) -> Iterator[tuple[tuple[str, str], WrittenValue]]:
     """Only changes: a profile's default may be what a null in the schema is later turned into."""
     for rules in rulebook.entries:
         before, after = (schema.entry_point(rules.entry.entry) for schema in (then, now))
@@ -46,7 +46,7 @@ def _changed_defaults(
                 yield (rules.entry.name, name), _written(new.default)
 
 
-def _written(default: JsonValue) -> Written:
+def _written(default: JsonValue) -> WrittenValue:
     if isinstance(default, list | dict):
         return json.dumps(default)
     return NULL if default is None else default

@@ -3,14 +3,14 @@
 from collections.abc import Iterator, Mapping
 
 from uptake.catalog.profiles.conditions import Condition
-from uptake.catalog.profiles.format import Rule
+from uptake.catalog.profiles.format import ProfileRule
 from uptake.catalog.profiles.formulas import KeyReference, Operation, compute, references, solve
-from uptake.catalog.profiles.values import NULL, UNKNOWN, Values, Written
+from uptake.catalog.profiles.values import NULL, UNKNOWN, KeyValues, WrittenValue
 from uptake.domain.objective import UNBOUNDED, FacetValue, same_value
 from uptake.objective.evaluation import resolve
 from uptake.objective.rulebook import EntryRules
 
-Draft = dict[str, Written]
+Draft = dict[str, WrittenValue]
 
 
 def satisfying(rules: EntryRules, draft: Draft, when: Mapping[str, Condition]) -> Draft | None:
@@ -38,7 +38,7 @@ def escaping(rules: EntryRules, draft: Draft, when: Mapping[str, Condition]) -> 
 
 
 def giving(
-    rules: EntryRules, draft: Draft, rule: Rule, facet: str, wanted: FacetValue
+    rules: EntryRules, draft: Draft, rule: ProfileRule, facet: str, wanted: FacetValue
 ) -> Draft | None:
     """The draft, changed so that `rule` applies and gives `wanted`."""
     outcome = rule.outcomes[facet]
@@ -66,7 +66,7 @@ def giving(
 
 
 def _edits(
-    rules: EntryRules, draft: Draft, name: str, condition: Condition, values: Values
+    rules: EntryRules, draft: Draft, name: str, condition: Condition, values: KeyValues
 ) -> Iterator[Draft]:
     """What might make the condition hold, the mildest first."""
     key = rules.keys[name]
@@ -98,7 +98,7 @@ def _edits(
         yield {**draft, name: candidate}
 
 
-def _opposites(condition: Condition) -> Iterator[Written]:
+def _opposites(condition: Condition) -> Iterator[WrittenValue]:
     if len(condition.one_of) == 1 and isinstance(condition.one_of[0], bool):
         yield not condition.one_of[0]
     if condition.is_set:
@@ -113,7 +113,7 @@ def _without(draft: Draft, name: str) -> Draft:
     return {key: value for key, value in draft.items() if key != name}
 
 
-def _items(rules: EntryRules, name: str, values: Values) -> list[str | float]:
+def _items(rules: EntryRules, name: str, values: KeyValues) -> list[str | float]:
     value = values[name]
     return [item for item in value if item is not None] if isinstance(value, tuple) else []
 

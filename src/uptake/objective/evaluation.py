@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from uptake.catalog.profiles.conditions import all_hold
-from uptake.catalog.profiles.format import UNREAD, Check, Rule
+from uptake.catalog.profiles.format import UNREAD, KeyConstraint, ProfileRule
 from uptake.catalog.profiles.formulas import KeyReference, Operation, compute
-from uptake.catalog.profiles.values import UNKNOWN, Unknown, Value, Values, Written
+from uptake.catalog.profiles.values import UNKNOWN, KeyValue, KeyValues, Unknown, WrittenValue
 from uptake.domain.objective import Objective, in_effect
 from uptake.objective.rulebook import EntryRules
 
 # What a config sets, by the profile's name for each key.
-Assignment = Mapping[str, Written | Unknown]
+Assignment = Mapping[str, WrittenValue | Unknown]
 
 
 @dataclass(frozen=True)
@@ -21,9 +21,9 @@ class Evaluation:
 
     rules: EntryRules
     typed: Assignment
-    values: Values
+    values: KeyValues
     given: Objective
-    deciders: dict[str, Rule]
+    deciders: dict[str, ProfileRule]
     has_unseen_keys: bool
 
     @cached_property
@@ -31,7 +31,7 @@ class Evaluation:
         return in_effect(self.given)
 
     @cached_property
-    def switched_on(self) -> dict[str, Rule]:
+    def switched_on(self) -> dict[str, ProfileRule]:
         """The methods that rules name, each with the first rule that turns it on."""
         named = (rule for rule in reversed(self.rules.rules) if rule.turns_on)
         return {
@@ -42,7 +42,7 @@ class Evaluation:
         }
 
     @cached_property
-    def check_values(self) -> Values:
+    def check_values(self) -> KeyValues:
         """To a check, a key that has no default and is not typed is not set."""
         if self.has_unseen_keys:
             return self.values
@@ -50,7 +50,7 @@ class Evaluation:
         return {**self.values, **dict.fromkeys(unset)}
 
     @cached_property
-    def failed_checks(self) -> list[Check]:
+    def failed_checks(self) -> list[KeyConstraint]:
         """Short of an error, a default is the framework's business and not the user's mistake."""
         values = self.check_values
         return [
@@ -69,7 +69,7 @@ def evaluate(rules: EntryRules, typed: Assignment, has_unseen_keys: bool = False
     """The first rule that applies gives a facet. `has_unseen_keys` puts every default in doubt."""
     values = resolve(rules, typed, has_unseen_keys)
     given: Objective = {}
-    deciders: dict[str, Rule] = {}
+    deciders: dict[str, ProfileRule] = {}
     for rule in rules.rules:
         if rule.gives.keys() <= deciders.keys() or (holds := all_hold(rule.when, values)) is False:
             continue
@@ -85,7 +85,7 @@ def evaluate(rules: EntryRules, typed: Assignment, has_unseen_keys: bool = False
 
 def resolve(
     rules: EntryRules, typed: Assignment, has_unseen_keys: bool = False
-) -> dict[str, Value | Unknown]:
+) -> dict[str, KeyValue | Unknown]:
     values = dict(rules.defaults)
     if has_unseen_keys:
         values |= {name: UNKNOWN for name, key in rules.keys.items() if key.fixed is None}

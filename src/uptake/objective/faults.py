@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from uptake.catalog.entries import MethodEntry
-from uptake.catalog.profiles.format import Check, Lack, Rule
+from uptake.catalog.profiles.format import KeyConstraint, Lack, ProfileRule
 from uptake.catalog.profiles.loading import AnchoredProfile
 from uptake.objective.rulebook import Rulebook
 
@@ -30,10 +30,10 @@ def profile_faults(anchored: AnchoredProfile, methods: Mapping[str, MethodEntry]
     yield from (f"no rule has the anchor {name}" for name in profile.anchors if name not in used)
 
 
-def describe(part: Rule | Check | Lack) -> str:
+def describe(part: ProfileRule | KeyConstraint | Lack) -> str:
     if isinstance(part, Lack):
         return f"the lack of {', '.join(part.methods)}"
-    if isinstance(part, Check):
+    if isinstance(part, KeyConstraint):
         return f"the check of {part.key}"
     condition = f" by {', '.join(part.when)}" if part.when else ""
     return f"the rule for {', '.join((*part.turns_on, *part.gives))}{condition}"

@@ -4,14 +4,16 @@ from collections.abc import Mapping
 
 from uptake.catalog.entries import MethodEntry
 from uptake.catalog.profiles.conditions import all_hold
-from uptake.catalog.profiles.format import Rule
+from uptake.catalog.profiles.format import ProfileRule
 from uptake.domain.objective import in_rule_facets
 from uptake.objective.causes import cause_of
 from uptake.objective.evaluation import Evaluation
 from uptake.objective.rulebook import Rulebook
 
 
-def methods_on(evaluation: Evaluation, methods: Mapping[str, MethodEntry]) -> dict[str, list[Rule]]:
+def methods_on(
+    evaluation: Evaluation, methods: Mapping[str, MethodEntry]
+) -> dict[str, list[ProfileRule]]:
     """By slug, the rules that make it so, the one that selects it first."""
     facets = in_rule_facets(evaluation.objective)
     on = {slug: [rule] for slug, rule in evaluation.switched_on.items() if slug in methods}

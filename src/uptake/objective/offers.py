@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from uptake.catalog.entries import MethodEntry
-from uptake.catalog.profiles.format import Rule
+from uptake.catalog.profiles.format import ProfileRule
 from uptake.domain.objective import RULE_FACETS, How, Objective
 from uptake.domain.vocabulary import Tier
 from uptake.objective.blocks import Block, write_block
@@ -25,7 +25,7 @@ class MethodOffer:
     block: Block
     how: How
     tier: Tier
-    rules: list[Rule]
+    rules: list[ProfileRule]
     notes: list[str]
     # Of the whole block, and of its required lines alone.
     evaluation: Evaluation
@@ -128,7 +128,7 @@ def _wishes(method: MethodEntry) -> Objective:
 
 
 def _with_suggestions(
-    solver: Solver, best: Solution, deciders: list[Rule], goals: list[Goal]
+    solver: Solver, best: Solution, deciders: list[ProfileRule], goals: list[Goal]
 ) -> Draft:
     keys = solver.rules.keys
     suggested = {

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from uptake.catalog.profiles.format import Check
+from uptake.catalog.profiles.format import KeyConstraint
 from uptake.catalog.profiles.values import UNKNOWN
 from uptake.configs.records import Reading
 from uptake.domain.problems import Problem, ProblemCode, Severity, SourceLine
@@ -41,7 +41,7 @@ def failed_checks(rulebook: Rulebook, bound: BoundConfig, reading: Reading) -> I
         )
 
 
-def _remedy(bound: BoundConfig, check: Check) -> str | None:
+def _remedy(bound: BoundConfig, check: KeyConstraint) -> str | None:
     rules = bound.evaluation.rules
     draft = {name: value for name, value in bound.evaluation.typed.items() if value is not UNKNOWN}
     mended = satisfying(rules, draft, check.needs) or {}

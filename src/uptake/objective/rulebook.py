@@ -6,9 +6,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from uptake.catalog.profiles.fingerprints import ProfiledTree
-from uptake.catalog.profiles.format import Check, EntryPoint, Key, Lack, Rule, Scoped
+from uptake.catalog.profiles.format import (
+    KeyConstraint,
+    Lack,
+    ProfiledEntry,
+    ProfiledKey,
+    ProfileRule,
+    Scoped,
+)
 from uptake.catalog.profiles.loading import AnchoredProfile
-from uptake.catalog.profiles.values import UNKNOWN, Unknown, Value, Written, items, scalar
+from uptake.catalog.profiles.values import UNKNOWN, KeyValue, Unknown, WrittenValue, items, scalar
 from uptake.domain.anchors import AnchoredCode, Fingerprint
 
 # A tree in which fewer of the anchors' symbols exist is another program.
@@ -19,14 +26,14 @@ MIN_SHARE_FOUND = 1 / 3
 class EntryRules:
     """What holds for one entry point. A rule that needs a key which it lacks is left out."""
 
-    entry: EntryPoint
-    keys: dict[str, Key]
-    rules: list[Rule]
-    checks: list[Check]
+    entry: ProfiledEntry
+    keys: dict[str, ProfiledKey]
+    rules: list[ProfileRule]
+    checks: list[KeyConstraint]
     lacked_methods: frozenset[str] = frozenset()
 
     @cached_property
-    def by_facet(self) -> dict[str, list[Rule]]:
+    def by_facet(self) -> dict[str, list[ProfileRule]]:
         by_facet = defaultdict(list)
         for rule in self.rules:
             for facet in rule.gives:
@@ -34,7 +41,7 @@ class EntryRules:
         return dict(by_facet)
 
     @cached_property
-    def defaults(self) -> dict[str, Value | Unknown]:
+    def defaults(self) -> dict[str, KeyValue | Unknown]:
         written = {
             n: key.default if key.fixed is None else key.fixed for n, key in self.keys.items()
         }
@@ -53,13 +60,13 @@ class EntryRules:
     def fallbacks(self) -> dict[str, str]:
         return {name: key.default_from for name, key in self.keys.items() if key.default_from}
 
-    def value(self, name: str, written: Written) -> Value:
+    def value(self, name: str, written: WrittenValue) -> KeyValue:
         separator = self.keys[name].separator
         return scalar(written) if separator is None else items(written, separator)
 
 
 @dataclass(frozen=True)
-class Citation:
+class RuleCitation:
     """The code behind a rule. With `true_of`, that is where it was read: it has changed since."""
 
     commit: str
@@ -76,7 +83,7 @@ class Rulebook:
     commit: str
     fingerprint: Fingerprint
     # By entry point and key, the defaults that have changed since.
-    own_defaults: Mapping[tuple[str, str], Written] = field(default_factory=dict)
+    own_defaults: Mapping[tuple[str, str], WrittenValue] = field(default_factory=dict)
 
     @property
     def was_read(self) -> bool:
@@ -91,7 +98,7 @@ class Rulebook:
         return [lack for lack in self.anchored.profile.lacks if self.applies(lack)]
 
     @cached_property
-    def parts(self) -> list[Rule | Check | Lack]:
+    def parts(self) -> list[ProfileRule | KeyConstraint | Lack]:
         """Everything anchored that is in force, once each."""
         in_force = {id(part) for entry in self.entries for part in (*entry.rules, *entry.checks)}
         in_force |= set(map(id, self.lacks))
@@ -103,15 +110,15 @@ class Rulebook:
         in_force = tuple(map(self.applies, self.anchored.profile.scoped))
         return in_force, frozenset(self.own_defaults.items())
 
-    def applies(self, part: Scoped, entry: EntryPoint | None = None) -> bool:
+    def applies(self, part: Scoped, entry: ProfiledEntry | None = None) -> bool:
         is_for_entry = not (entry and part.entries) or entry.name in part.entries
         return is_for_entry and self._positions[self.read_in.name] in self._span(part)
 
-    def holds(self, part: Rule | Check | Lack) -> bool:
+    def holds(self, part: ProfileRule | KeyConstraint | Lack) -> bool:
         """Whether each anchor has a digest that it had in a tree for which the rule was written."""
         return self.was_read or not self.changed_anchors(part)
 
-    def changed_anchors(self, part: Rule | Check | Lack) -> list[str]:
+    def changed_anchors(self, part: ProfileRule | KeyConstraint | Lack) -> list[str]:
         trees = [self.anchored.trees[position] for position in self._span(part)]
         return [
             name
@@ -123,14 +130,14 @@ class Rulebook:
             | {code.digest for tree in trees if (code := tree.anchors[identity])}
         ]
 
-    def cite(self, part: Rule | Check | Lack) -> Citation | None:
+    def cite(self, part: ProfileRule | KeyConstraint | Lack) -> RuleCitation | None:
         holds = self.holds(part)
         found = self.fingerprint if holds else self.read_in.anchors
         for name in part.anchors:
             if code := found.get(self.anchored.profile.anchors[name].identity):
                 if holds:
-                    return Citation(self.commit, code)
-                return Citation(self.read_in.commit, code, self.read_in)
+                    return RuleCitation(self.commit, code)
+                return RuleCitation(self.read_in.commit, code, self.read_in)
         return None
 
     @cached_property
@@ -142,7 +149,7 @@ class Rulebook:
         end = positions[part.before] if part.before else len(positions)
         return range(positions[part.since] if part.since else 0, end)
 
-    def _rules_of(self, entry: EntryPoint) -> EntryRules:
+    def _rules_of(self, entry: ProfiledEntry) -> EntryRules:
         profile, keys = self.anchored.profile, {}
         for name, variants in profile.keys.items():
             if key := next((one for one in variants if self.applies(one, entry)), None):

@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from uptake.catalog.profiles.conditions import Condition
-from uptake.catalog.profiles.format import Rule
-from uptake.catalog.profiles.values import Values
+from uptake.catalog.profiles.format import ProfileRule
+from uptake.catalog.profiles.values import KeyValues
 from uptake.domain.objective import FacetValue, in_rule_facets, same_value
 from uptake.objective.edits import Draft, escaping, giving, satisfying
 from uptake.objective.evaluation import Evaluation, evaluate
@@ -24,7 +24,7 @@ class FacetGoal:
     values: tuple[FacetValue, ...]
     condition: Condition | None = None
 
-    def is_met_by(self, facets: Values) -> bool:
+    def is_met_by(self, facets: KeyValues) -> bool:
         if self.condition:
             return bool(self.condition.holds(self.facet, facets))
         return self.facet in facets and any(same_value(facets[self.facet], v) for v in self.values)
@@ -118,7 +118,9 @@ class Solver:
         else:
             yield from escaping(rules, draft, self.evaluate(draft).switched_on[goal.slug].when)
 
-    def _unshadowed(self, draft: Draft, rule: Rule, facet: str, depth: int) -> Iterator[Draft]:
+    def _unshadowed(
+        self, draft: Draft, rule: ProfileRule, facet: str, depth: int
+    ) -> Iterator[Draft]:
         """An earlier rule may still decide the facet."""
         yield draft
         decider = self.evaluate(draft).deciders.get(facet)

@@ -8,7 +8,14 @@ from typing import Annotated, Any
 from pydantic import PlainValidator
 
 from uptake.catalog.profiles.formulas import Formula, compute, parse_formula, references
-from uptake.catalog.profiles.values import UNKNOWN, Scalar, Value, Values, Written, scalar
+from uptake.catalog.profiles.values import (
+    UNKNOWN,
+    KeyValue,
+    KeyValues,
+    Scalar,
+    WrittenValue,
+    scalar,
+)
 from uptake.domain.objective import same_value
 
 _COMPARISONS = {
@@ -25,7 +32,7 @@ _FIELDS = {*_COMPARISONS, "not", "set", "has", "lacks", "items", "example"}
 class Condition:
     """`examples` are the values to write where it is to be made true."""
 
-    examples: tuple[Written, ...] = ()
+    examples: tuple[WrittenValue, ...] = ()
     one_of: tuple[Scalar, ...] = ()
     none_of: tuple[Scalar, ...] = ()
     comparisons: tuple[tuple[str, Formula], ...] = ()
@@ -58,7 +65,7 @@ class Condition:
     def other_keys(self) -> list[str]:
         return [key.name for _, formula in self.comparisons for key in references(formula)]
 
-    def holds(self, name: str, values: Values) -> bool | None:
+    def holds(self, name: str, values: KeyValues) -> bool | None:
         value = values.get(name, UNKNOWN)
         if value is UNKNOWN:
             return None
@@ -88,7 +95,7 @@ class Condition:
 Conditions = dict[str, Annotated[Condition, PlainValidator(Condition.parse)]]
 
 
-def all_hold(conditions: Mapping[str, Condition], values: Values) -> bool | None:
+def all_hold(conditions: Mapping[str, Condition], values: KeyValues) -> bool | None:
     verdict: bool | None = True
     for name, condition in conditions.items():
         if (holds := condition.holds(name, values)) is False:
@@ -102,7 +109,7 @@ def keys_in(conditions: Mapping[str, Condition]) -> set[str]:
     return {key for name, one in conditions.items() for key in (name, *one.other_keys)}
 
 
-def _is_among(value: Value, choices: tuple[Scalar, ...]) -> bool:
+def _is_among(value: KeyValue, choices: tuple[Scalar, ...]) -> bool:
     """A switch that is null is off."""
     return value in choices or (value is None and any(choice is False for choice in choices))
 

@@ -7,7 +7,7 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_valida
 
 from uptake.catalog.profiles.conditions import Conditions, keys_in
 from uptake.catalog.profiles.formulas import Formula, parse_formula, references
-from uptake.catalog.profiles.values import NULL, Written
+from uptake.catalog.profiles.values import NULL, WrittenValue
 from uptake.domain.digests import digest_of
 from uptake.domain.objective import RULE_FACETS, FacetValue
 from uptake.domain.vocabulary import Tier
@@ -18,11 +18,11 @@ Texts = Annotated[tuple[str, ...], BeforeValidator(lambda v: [v] if isinstance(v
 Style = Literal["hydra", "flags", "valued_flags", "python", "yaml", "toml"]
 
 
-class _Part(BaseModel):
+class _ProfileModel(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
 
-class Scoped(_Part):
+class Scoped(_ProfileModel):
     """True from the release `since` until `before`, of the entry points named or else of all."""
 
     since: str | None = None
@@ -30,7 +30,7 @@ class Scoped(_Part):
     entries: Texts = ()
 
 
-class Anchor(_Part):
+class Anchor(_ProfileModel):
     """The statements of `symbol` that mention one of `names`, in the first `path` that has it."""
 
     path: Texts = Field(min_length=1)
@@ -42,7 +42,7 @@ class Anchor(_Part):
         return digest_of(self.path, self.symbol, self.names)[:12]
 
 
-class EntryPoint(Scoped):
+class ProfiledEntry(Scoped):
     name: str
     entry: str
     matches: Texts = ()
@@ -51,17 +51,17 @@ class EntryPoint(Scoped):
     tier: Tier = Tier.CORE
     base: Texts = ()
     when: Conditions = {}
-    mandatory: dict[str, Written] = {}
+    mandatory: dict[str, WrittenValue] = {}
     note: str | None = None
 
 
-class Key(Scoped):
+class ProfiledKey(Scoped):
     key: str = ""
     also: Texts = ()
-    default: Written | None = None
+    default: WrittenValue | None = None
     default_from: str | None = None
-    fixed: Written | None = None
-    example: Written | None = None
+    fixed: WrittenValue | None = None
+    example: WrittenValue | None = None
     plus: bool = False
     section: bool = False
     separator: str | None = None
@@ -70,11 +70,11 @@ class Key(Scoped):
     preamble: str | None = None
 
 
-class Rule(Scoped):
+class ProfileRule(Scoped):
     when: Conditions = {}
     gives: dict[str, str | float | bool] = {}
     turns_on: Texts = ()
-    suggest: dict[str, Written] = {}
+    suggest: dict[str, WrittenValue] = {}
     tier: Tier | None = None
     write: bool = True
     note: str | None = None
@@ -96,7 +96,7 @@ class Rule(Scoped):
         return keys_in(self.when) | computed
 
 
-class Check(Scoped):
+class KeyConstraint(Scoped):
     key: str
     when: Conditions = {}
     needs: Conditions = {}
@@ -131,19 +131,19 @@ def _variants(written: Any) -> Any:
     return filled
 
 
-class Profile(_Part):
+class Profile(_ProfileModel):
     framework: str
     since: str
     unread_entries: Texts = ()
-    entries: tuple[EntryPoint, ...] = Field(min_length=1)
+    entries: tuple[ProfiledEntry, ...] = Field(min_length=1)
     anchors: dict[str, Anchor]
-    keys: dict[str, Annotated[tuple[Key, ...], BeforeValidator(_variants)]]
-    rules: tuple[Rule, ...]
-    checks: tuple[Check, ...] = ()
+    keys: dict[str, Annotated[tuple[ProfiledKey, ...], BeforeValidator(_variants)]]
+    rules: tuple[ProfileRule, ...]
+    checks: tuple[KeyConstraint, ...] = ()
     lacks: tuple[Lack, ...] = ()
 
     @property
-    def anchored(self) -> tuple[Rule | Check | Lack, ...]:
+    def anchored(self) -> tuple[ProfileRule | KeyConstraint | Lack, ...]:
         return (*self.rules, *self.checks, *self.lacks)
 
     @property

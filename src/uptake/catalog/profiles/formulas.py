@@ -4,7 +4,7 @@ import ast
 import operator
 from dataclasses import dataclass
 
-from uptake.catalog.profiles.values import UNKNOWN, Unknown, Values, whole_if_possible
+from uptake.catalog.profiles.values import UNKNOWN, KeyValues, Unknown, whole_if_possible
 
 _OPERATIONS = {
     ast.Add: operator.add,
@@ -59,7 +59,7 @@ def references(formula: object) -> list[KeyReference]:
     return [formula] if isinstance(formula, KeyReference) else []
 
 
-def compute(formula: Formula, values: Values) -> float | Unknown | None:
+def compute(formula: Formula, values: KeyValues) -> float | Unknown | None:
     """Null where a key is null, and unknown where one is no number."""
     if isinstance(formula, KeyReference):
         value = values.get(formula.name, UNKNOWN)
@@ -76,7 +76,7 @@ def compute(formula: Formula, values: Values) -> float | Unknown | None:
     return whole_if_possible(_OPERATIONS[formula.kind](left, right))
 
 
-def solve(formula: Formula, wanted: float, values: Values) -> tuple[KeyReference, float] | None:
+def solve(formula: Formula, wanted: float, values: KeyValues) -> tuple[KeyReference, float] | None:
     """The value of the first key that makes the formula give `wanted`."""
     if isinstance(formula, KeyReference):
         return formula, whole_if_possible(wanted)

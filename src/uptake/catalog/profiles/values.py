@@ -6,9 +6,9 @@ from enum import Enum
 from functools import lru_cache
 
 Scalar = str | float | bool | None
-Value = Scalar | tuple[Scalar, ...]
+KeyValue = Scalar | tuple[Scalar, ...]
 # As it is written: TOML has no null, so that is the text "null".
-Written = bool | int | float | str | tuple[bool | int | float | str, ...]
+WrittenValue = bool | int | float | str | tuple[bool | int | float | str, ...]
 NULL = "null"
 
 
@@ -19,7 +19,7 @@ class Unknown(Enum):
 
 
 UNKNOWN = Unknown.VALUE
-Values = Mapping[str, Value | Unknown]
+KeyValues = Mapping[str, KeyValue | Unknown]
 
 _WORDS: dict[str, Scalar] = {"true": True, "false": False, "yes": True, "no": False}
 _WORDS |= dict.fromkeys((NULL, "none", "~", ""))
@@ -38,7 +38,7 @@ def scalar(written: object) -> Scalar:
     return text
 
 
-def items(written: Written, separator: str) -> tuple[Scalar, ...] | None:
+def items(written: WrittenValue, separator: str) -> tuple[Scalar, ...] | None:
     """A list's items, however its syntax brackets them. None for null."""
     if isinstance(written, tuple):
         return tuple(map(scalar, written))

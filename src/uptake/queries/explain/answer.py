@@ -10,7 +10,7 @@ from uptake.options.words import is_algorithmic
 from uptake.queries.explain.describing import MAX_SHOWN, assessment, in_use, key_notices, written
 from uptake.queries.explain.migration import migrate
 from uptake.queries.explain.records import Explanation, Unread
-from uptake.queries.explain.run import ON_A_CONDITION, Run
+from uptake.queries.explain.run import ON_A_CONDITION, ConfigRun
 from uptake.queries.framework.compare import side_of
 from uptake.queries.framework.targets import Target
 from uptake.queries.option.release_keys import release_keys
@@ -36,7 +36,9 @@ def explain(
 def explain_reading(
     snapshot: Snapshot, text: str, reading: Reading, source: Target, to: Target | None = None
 ) -> Explanation:
-    run = Run(snapshot, source, reading, check_config(reading, release_keys(snapshot, source)))
+    run = ConfigRun(
+        snapshot, source, reading, check_config(reading, release_keys(snapshot, source))
+    )
     methods = list(in_use(run, run.methods))
     unread = sorted(_unread(run), key=lambda part: (not part.matters, part.line or 0))
     return Explanation(
@@ -53,7 +55,7 @@ def explain_reading(
     )
 
 
-def _unread(run: Run) -> Iterator[Unread]:
+def _unread(run: ConfigRun) -> Iterator[Unread]:
     for gap in run.reading.gaps[:MAX_UNREAD]:
         text, matters = gap.text[:MAX_SHOWN], gap.kind is not GapKind.CALLER_ARGUMENTS
         yield Unread(line=gap.line or None, text=text, reason=gap.reason, matters=matters)

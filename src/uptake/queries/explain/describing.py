@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 from uptake.configs.records import GivenSetting, Program, ProgramKind
 from uptake.domain.frameworks import permalink
-from uptake.domain.objective import FACETS, Basis, unknown_facets
+from uptake.domain.objective import FACETS, AnswerBasis, unknown_facets
 from uptake.domain.problems import Problem, ProblemCode, SourceLine
 from uptake.objective.causes import cause_of
 from uptake.queries.base import Place
@@ -18,7 +18,7 @@ from uptake.queries.explain.records import (
     NotChecked,
     Written,
 )
-from uptake.queries.explain.run import Run
+from uptake.queries.explain.run import ConfigRun
 from uptake.queries.framework.profiles import place_of
 from uptake.queries.framework.targets import Target, releases
 from uptake.queries.implementation.fixes import Fix
@@ -40,14 +40,14 @@ _KEY_PROBLEMS: dict[ProblemCode, KeyProblem] = {
 }
 
 
-def assessment(run: Run) -> Assessment:
+def assessment(run: ConfigRun) -> Assessment:
     bound, entry = run.bound, run.check.entry
     unknown = unknown_facets(run.objective) if bound else []
     return Assessment(
         objective=run.objective,
         facets=list(_facets(run)),
         unknown_facets=[FACETS[facet].title for facet in unknown],
-        basis=Basis.MODEL_READ if bound else Basis.DETECTED,
+        basis=AnswerBasis.MODEL_READ if bound else AnswerBasis.DETECTED,
         entry=bound.evaluation.rules.entry.entry if bound else entry.name if entry else None,
         caveats=list(_caveats(run)),
         problems=[_problem(run, problem) for problem in run.problems],
@@ -73,7 +73,7 @@ def lacking_fixes(support: Support) -> list[Fix]:
     return support.fixes if support.release else []
 
 
-def in_use(run: Run, slugs: Iterable[str]) -> Iterator[MethodInUse]:
+def in_use(run: ConfigRun, slugs: Iterable[str]) -> Iterator[MethodInUse]:
     for method, support in standing(run.snapshot, run.target, slugs):
         use = run.methods[method.slug]
         citation = run.rulebook.cite(use.rule) if run.rulebook and use.rule else None
@@ -93,11 +93,11 @@ def in_use(run: Run, slugs: Iterable[str]) -> Iterator[MethodInUse]:
             fixes=lacking_fixes(support),
             lowest_release_with_all_fixes=support.lowest_release_with_all_fixes,
             evidence=place_of(run.target, citation, "Computes it.") or support.evidence[:1],
-            basis=Basis.MODEL_READ if use.rule else Basis.DETECTED,
+            basis=AnswerBasis.MODEL_READ if use.rule else AnswerBasis.DETECTED,
         )
 
 
-def key_notices(run: Run) -> Iterator[KeyNotice]:
+def key_notices(run: ConfigRun) -> Iterator[KeyNotice]:
     settings = {setting.key: setting for setting in run.reading.settings}
     faults = {fault.given.key: fault for fault in run.key_faults}
     for problem in {problem.key: problem for problem in reversed(run.problems)}.values():
@@ -123,7 +123,7 @@ def written(given: GivenSetting | Program) -> Written:
     return Written(key=given.key, value=value, text=text, line=given.line or None, file=given.file)
 
 
-def _facets(run: Run) -> Iterator[DecidedFacet]:
+def _facets(run: ConfigRun) -> Iterator[DecidedFacet]:
     if not (run.rulebook and (bound := run.bound)):
         return
     for row in facet_rows(run.target, run.rulebook, bound.evaluation):
@@ -134,7 +134,7 @@ def _facets(run: Run) -> Iterator[DecidedFacet]:
             yield DecidedFacet(**vars(row), decided_by=list(map(written, settings)))
 
 
-def _caveats(run: Run) -> Iterator[str]:
+def _caveats(run: ConfigRun) -> Iterator[str]:
     label, bound = run.target.label, run.bound
     if not bound:
         uncovered = f"the profile of {label} does not cover what this runs"
@@ -152,7 +152,7 @@ def _caveats(run: Run) -> Iterator[str]:
         yield "A facet that depends on a branch of the script is left out."
 
 
-def _problem(run: Run, problem: Problem) -> ConfigProblem:
+def _problem(run: ConfigRun, problem: Problem) -> ConfigProblem:
     places = [_place(run, line) for line in problem.evidence]
     return ConfigProblem(
         code=problem.code,
@@ -166,7 +166,7 @@ def _problem(run: Run, problem: Problem) -> ConfigProblem:
     )
 
 
-def _place(run: Run, source: SourceLine) -> Place:
+def _place(run: ConfigRun, source: SourceLine) -> Place:
     name = run.target.framework.name
     commits = {release.tag: release.commit for release in releases(run.snapshot, name)}
     if run.rulebook:

@@ -18,7 +18,7 @@ from uptake.queries.explain.describing import (
     standing,
 )
 from uptake.queries.explain.records import Assessment, ChangedFacet, Migration, Moved
-from uptake.queries.explain.run import Run
+from uptake.queries.explain.run import ConfigRun
 from uptake.queries.framework.compare import side_of
 from uptake.queries.framework.profiles import catalog_of, rulebook_of
 from uptake.queries.framework.targets import Target
@@ -36,17 +36,17 @@ _NOTES = {
 _DRIFT = "Unchanged, your config goes from {before} to {after}."
 
 
-def migrate(before: Run, text: str, target: Target) -> Migration:
+def migrate(before: ConfigRun, text: str, target: Target) -> Migration:
     snapshot, moved = before.snapshot, _move(before, target)
     keys, stays = release_keys(snapshot, target), before.target.framework == target.framework
-    after: Run | None = None
+    after: ConfigRun | None = None
     if stays:
         check = check_upgrade(before.reading, release_keys(snapshot, before.target), keys)
-        after = Run(snapshot, target, before.reading, check)
+        after = ConfigRun(snapshot, target, before.reading, check)
     elif moved:
         # The answer is of the text itself, as the user would run it.
         reading = read_config(moved.block.text, "", moved.block.syntax)
-        after = Run(snapshot, target, reading, check_config(reading, keys))
+        after = ConfigRun(snapshot, target, reading, check_config(reading, keys))
     groups: dict[str, list[Moved]] = {"kept": [], "lost": [], "undecided": []}
     for group, method in _methods(before, after, target):
         groups[group].append(method)
@@ -66,7 +66,7 @@ def migrate(before: Run, text: str, target: Target) -> Migration:
     )
 
 
-def _move(before: Run, target: Target) -> Move | None:
+def _move(before: ConfigRun, target: Target) -> Move | None:
     if not (before.bound and (rulebook := rulebook_of(before.snapshot, target))):
         return None
     named = [slug for slug in before.bound.evaluation.switched_on if slug in before.methods]
@@ -74,7 +74,7 @@ def _move(before: Run, target: Target) -> Move | None:
     return move(before.objective, certain, rulebook, catalog_of(before.snapshot).methods)
 
 
-def _without_config(before: Run, target: Target) -> Assessment:
+def _without_config(before: ConfigRun, target: Target) -> Assessment:
     cause = f"no profile holds for {target.label}"
     if not before.bound:
         cause = "we cannot say what yours computes"
@@ -84,7 +84,7 @@ def _without_config(before: Run, target: Target) -> Assessment:
 
 
 def _differences(
-    before: Run, after: Run | None, moved: Move | None, target: Target
+    before: ConfigRun, after: ConfigRun | None, moved: Move | None, target: Target
 ) -> Iterator[ChangedFacet]:
     found = {one.facet: one for one in moved.differences} if moved else {}
     drift: list[FacetDifference] = []
@@ -113,7 +113,9 @@ def _changed(difference: FacetDifference, template: str, target: Target) -> Chan
     )
 
 
-def _methods(before: Run, after: Run | None, target: Target) -> Iterator[tuple[str, Moved]]:
+def _methods(
+    before: ConfigRun, after: ConfigRun | None, target: Target
+) -> Iterator[tuple[str, Moved]]:
     is_elsewhere = before.target.framework != target.framework
     for method, support in standing(before.snapshot, target, before.methods):
         group, note = _fate(method.slug, support, before, after)
@@ -134,7 +136,9 @@ def _methods(before: Run, after: Run | None, target: Target) -> Iterator[tuple[s
         yield group, moved
 
 
-def _fate(slug: str, support: Support, before: Run, after: Run | None) -> tuple[str, str]:
+def _fate(
+    slug: str, support: Support, before: ConfigRun, after: ConfigRun | None
+) -> tuple[str, str]:
     """Kept is what takes effect in the target, wherever we can tell that."""
     if after and slug in after.methods:
         return "kept", after.methods[slug].doubt or ""

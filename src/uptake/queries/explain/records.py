@@ -4,7 +4,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from uptake.domain.objective import ADDITIONS, Basis, FacetValue
+from uptake.domain.objective import ADDITIONS, AnswerBasis, FacetValue
 from uptake.domain.problems import ProblemCode, Severity
 from uptake.domain.usage import Difference, Setting
 from uptake.domain.vocabulary import Status, Syntax, Tier
@@ -68,7 +68,7 @@ class MethodInUse(Named):
     fixes: list[Fix] = Field(description="Those that the release lacks.")
     lowest_release_with_all_fixes: str | None
     evidence: list[Place]
-    basis: Basis = Basis.DETECTED
+    basis: AnswerBasis = AnswerBasis.DETECTED
 
 
 class KeyNotice(Written):
@@ -118,7 +118,7 @@ class Assessment(Record):
     )
     facets: list[DecidedFacet] = Field(default_factory=list)
     unknown_facets: list[str] = Field(default_factory=list, description="Their titles.")
-    basis: Basis = Basis.DETECTED
+    basis: AnswerBasis = AnswerBasis.DETECTED
     entry: str | None = Field(default=None, description="The entry point that it was read for.")
     caveats: list[str] = Field(default_factory=list, description="What the objective rests on.")
     problems: list[ConfigProblem] = Field(default_factory=list, description="The worst first.")

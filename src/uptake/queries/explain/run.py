@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from uptake.catalog.profiles.format import Rule
+from uptake.catalog.profiles.format import ProfileRule
 from uptake.checking.records import ConfigCheck
 from uptake.configs.records import GivenSetting, Program, Reading
 from uptake.domain.objective import Objective
@@ -39,11 +39,11 @@ class MethodUse:
 
     causes: list[GivenSetting | Program]
     doubt: str | None = None
-    rule: Rule | None = None
+    rule: ProfileRule | None = None
 
 
 @dataclass(frozen=True)
-class Run:
+class ConfigRun:
     snapshot: Snapshot
     target: Target
     reading: Reading

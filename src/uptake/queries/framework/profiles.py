@@ -7,7 +7,7 @@ from uptake.catalog.profiles.loading import AnchoredProfile, load_profile, profi
 from uptake.domain.frameworks import permalink
 from uptake.domain.schema import Schema
 from uptake.objective.coverage import covered_tags, rulebook_at
-from uptake.objective.rulebook import Citation, Rulebook
+from uptake.objective.rulebook import Rulebook, RuleCitation
 from uptake.queries.base import Place
 from uptake.queries.framework.targets import Target, releases
 from uptake.queries.option.schemas import commit_of, pack_of, schema_of
@@ -27,7 +27,7 @@ def rulebook_of(snapshot: Snapshot, target: Target) -> Rulebook | None:
     return kept[key]
 
 
-def place_of(target: Target, citation: Citation | None, reason: str) -> list[Place]:
+def place_of(target: Target, citation: RuleCitation | None, reason: str) -> list[Place]:
     """A folder has no commit to link to, so its path and line stand alone."""
     if citation is None:
         return []

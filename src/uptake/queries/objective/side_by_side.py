@@ -43,7 +43,7 @@ class SideBySide(Record):
 
 
 @dataclass(eq=False)
-class _Run:
+class _Candidate:
     target: Target
     rulebook: Rulebook
     offer: MethodOffer
@@ -72,7 +72,7 @@ def _compared(snapshot: Snapshot, slug: str, within: Target | None) -> SideBySid
     methods = catalog_of(snapshot).methods
     is_recipe = methods[slug].is_recipe
     offers: dict[object, MethodOffer | None] = {}
-    runs: list[_Run] = []
+    runs: list[_Candidate] = []
     without_route, without_profile = [], []
     continues = False
     for target in _targets(snapshot, within):
@@ -84,7 +84,7 @@ def _compared(snapshot: Snapshot, slug: str, within: Target | None) -> SideBySid
         if not (offer := offers[key]):
             without_route.append(side_of(target))
         else:
-            run = _Run(
+            run = _Candidate(
                 target, rulebook, offer, (offer.evaluation if is_recipe else offer.plain).objective
             )
             if continues and (last := runs[-1]).objective == run.objective:
@@ -112,7 +112,7 @@ def _targets(snapshot: Snapshot, within: Target | None) -> list[Target]:
     return [Target(framework, *releases(snapshot, framework.name)[-1:]) for framework in every]
 
 
-def _column(run: _Run, is_recipe: bool, outliers: list[str]) -> ObjectiveColumn:
+def _column(run: _Candidate, is_recipe: bool, outliers: list[str]) -> ObjectiveColumn:
     block, evaluation = run.offer.block, run.offer.evaluation if is_recipe else run.offer.plain
     return ObjectiveColumn(
         target=side_of(run.target),
@@ -125,12 +125,12 @@ def _column(run: _Run, is_recipe: bool, outliers: list[str]) -> ObjectiveColumn:
     )
 
 
-def _changes(runs: list[_Run], run: _Run) -> list[str]:
+def _changes(runs: list[_Candidate], run: _Candidate) -> list[str]:
     before = runs[max(runs.index(run) - 1, 0)].objective
     return [facet for facet, value in run.objective.items() if before.get(facet, value) != value]
 
 
-def _minorities(runs: list[_Run], run: _Run) -> list[str]:
+def _minorities(runs: list[_Candidate], run: _Candidate) -> list[str]:
     def commonest(facet: str) -> object:
         values = Counter(other.objective[facet] for other in runs if facet in other.objective)
         return values.most_common(1)[0][0]

@@ -13,14 +13,16 @@ from uptake.web.pages.rendering import reading, render
 from uptake.web.protocol.parameters import API, example
 
 router = APIRouter()
-Slug = Annotated[str, Query(description="The slug of a method or recipe.")]
-Within = Annotated[
+MethodParameter = Annotated[str, Query(description="The slug of a method or recipe.")]
+WithinParameter = Annotated[
     str | None, Query(description="Compare this framework's releases. Default: all frameworks.")
 ]
 
 
 @router.get("/objectives", include_in_schema=False)
-def objectives_page(request: Request, method: Slug = "grpo", framework: Within = None) -> Response:
+def objectives_page(
+    request: Request, method: MethodParameter = "grpo", framework: WithinParameter = None
+) -> Response:
     with reading(request) as snapshot:
         within, names = _within(snapshot, framework), comparable_methods(snapshot)
         table = side_by_side(snapshot, method.casefold(), within) if names else None
@@ -36,7 +38,7 @@ def objectives_page(request: Request, method: Slug = "grpo", framework: Within =
 
 @router.get(f"{API}/objectives", openapi_extra=example("/objectives?method=gspo"))
 def compare_objectives(
-    request: Request, method: Slug = "grpo", framework: Within = None
+    request: Request, method: MethodParameter = "grpo", framework: WithinParameter = None
 ) -> SideBySide:
     """What a method computes in each framework's latest release, or in each release of one."""
     with reading(request) as snapshot:
