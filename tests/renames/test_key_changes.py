@@ -73,3 +73,23 @@ def test_an_entry_point_is_followed_when_its_file_moves():
     moved, other = entry_point(name="pkg.cli.train_ppo"), entry_point(name="pkg.cli.train_dpo")
     assert counterpart(entry_point(name="examples.train_ppo"), Schema((other, moved))) == moved
     assert counterpart(entry_point(name="examples.train_kto"), Schema((other, moved))) is None
+    script = entry_point(name="examples/train_ppo.py", path="examples/train_ppo.py", kind="script")
+    assert counterpart(script, Schema((other, moved))) == moved
+
+
+def test_a_recipe_that_is_gone_did_not_move_to_a_namesake_that_stood_beside_it():
+    main, recipe = entry_point(name="pkg.main_ppo"), entry_point(name="recipe.mine.main_ppo")
+    assert counterpart(recipe, Schema((main,)), own=Schema((main, recipe))) is None
+
+
+def test_a_flag_that_is_filed_under_a_section_is_told_from_its_neighbours_by_its_default():
+    before = entry_point(key("--actor_learning_rate", 1e-6), key("--async_train", False))
+    after = entry_point(
+        key("--actor.adam.lr", 1e-6),
+        key("--actor.muon.lr", 0.02),
+        key("--train.async_enable", False),
+    )
+    assert changes(before, after)[:2] == [
+        ("renamed", "--actor_learning_rate", "--actor.adam.lr"),
+        ("renamed", "--async_train", "--train.async_enable"),
+    ]

@@ -28,7 +28,7 @@ def check_upgrade(reading: Reading, origin: ReleaseKeys, target: ReleaseKeys) ->
     checks: list[KeyCheck | None] = []
     problems: list[Problem] = []
     for old in origin.entry_points.invocations(reading):
-        lookup = old.lookup and target.lookup(old.lookup.entry, old.settings)
+        lookup = old.lookup and target.lookup(old.lookup.entry, old.settings, origin)
         if old.lookup and old.certainty is Certainty.NAMED:
             problems += _entry_point_changes(
                 old, lookup.entry.name if lookup else None, origin, target

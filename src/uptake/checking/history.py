@@ -25,9 +25,12 @@ class ReleaseKeys:
         schema = self.load()
         return EntryPoints(schema) if schema and schema.entry_points else None
 
-    def lookup(self, entry: EntryPoint, settings: list[GivenSetting]) -> KeyLookup | None:
-        """For this release's form of another release's entry point."""
-        if self.entry_points and (own := counterpart(entry, self.entry_points.schema)):
+    def lookup(
+        self, entry: EntryPoint, settings: list[GivenSetting], of: "ReleaseKeys"
+    ) -> KeyLookup | None:
+        """For this release's form of an entry point `of` another."""
+        home = of.entry_points.schema if of.entry_points else None
+        if self.entry_points and (own := counterpart(entry, self.entry_points.schema, home)):
             return self.entry_points.lookup(own, settings)
         return None
 
@@ -37,7 +40,7 @@ class ReleaseKeys:
         if (before, now) not in self._changes:
             labels = [release.label for release in self.earlier]
             way = self.earlier[: labels.index(old.label)] if old.label in labels else []
-            lookups = (release.lookup(now.entry, settings) for release in reversed(way))
+            lookups = (release.lookup(now.entry, settings, self) for release in reversed(way))
             between = [lookup.entry for lookup in lookups if lookup]
             ends = (release.entry_points for release in (old, self))
             unread = {path for end in ends if end for path in end.schema.unread_files}
@@ -68,7 +71,8 @@ class KeyHistory:
         if self.origin:
             return [self.origin]
         found = (
-            (old, old.lookup(self.lookup.entry, self.settings)) for old in self.release.earlier
+            (old, old.lookup(self.lookup.entry, self.settings, self.release))
+            for old in self.release.earlier
         )
         return [(old, lookup) for old, lookup in found if lookup]
 

@@ -13,6 +13,7 @@ _ALIKE = 0.6
 _SHORTEST_TELLING_HELP = 6
 _BOUNDS = {"high", "higher", "low", "max", "min", "upper", "lower"}
 _OPPOSITES = ({"high", "low"}, {"max", "min"}, {"upper", "lower"}, {"enable", "disable"})
+_FILLERS = {"use", "enable", "enabled"}
 _COMMON_DEFAULTS = (None, "none", "true", "false", "", "[]", "{}", 0.0, 1.0, -1.0)
 
 
@@ -37,6 +38,12 @@ class KeyRecord:
     @cached_property
     def section_words(self) -> frozenset[str]:
         return frozenset(words(self.name.lstrip("+").rpartition(".")[0]))
+
+    @cached_property
+    def telling_words(self) -> frozenset[str]:
+        """Of the whole name, less those that only make it a switch."""
+        spelled = " ".join(words(self.name)).replace("learning rate", "lr")
+        return frozenset(spelled.split()) - _FILLERS
 
     @cached_property
     def help_words(self) -> frozenset[str]:
@@ -110,7 +117,7 @@ def _pairs(
     """A schema has hundreds of each, and keys with no help text must share a word to be alike."""
     holding = defaultdict(set)
     for position, old in enumerate(gone):
-        for word in (*old.leaf_words, *old.section_words):
+        for word in (*old.leaf_words, *old.telling_words):
             holding[word].add(position)
     for new in arrived:
         sharing = sorted(set().union(*(holding[word] for word in new.leaf_words)))
@@ -146,6 +153,9 @@ def _replacement(old: KeyRecord, new: KeyRecord, of_one_method: bool) -> Rename 
         if old.selects is not None and new.selects is not None:
             return Rename(old, new, RenameBasis.SAME_ROLE)
         return Rename(old, new, RenameBasis.SAME_STEM) if _share_stem(old, new) else None
+    # A key that became a section is not the first key in it.
+    if new.name.startswith(f"{old.name}.") and old.default in (None, "null", "{}"):
+        return None
     # The actor's key is not the critic's, however alike they are.
     if not (old.section_words <= new.section_words or new.section_words <= old.section_words):
         return None
@@ -166,6 +176,15 @@ def _replacement(old: KeyRecord, new: KeyRecord, of_one_method: bool) -> Rename 
     has_its_default = _plain(old.default) == _plain(new.default) not in _COMMON_DEFAULTS
     if has_its_default and not old.help and _share_stem(old, new):
         return Rename(old, new, RenameBasis.ALIKE, likeness)
+    extra = new.telling_words - old.telling_words
+    is_filed_anew = len(old.telling_words) > 1 and old.telling_words <= new.telling_words
+    if (
+        is_filed_anew
+        and extra <= new.section_words
+        and len(extra) < 2
+        and old.default == new.default
+    ):
+        return Rename(old, new, RenameBasis.ALIKE, 0.1 / (1 + len(extra)))
     return None
 
 

@@ -8,7 +8,7 @@ from enum import StrEnum
 from functools import lru_cache
 from itertools import pairwise
 
-from uptake.domain.schema import EntryPoint, Schema, SchemaKey
+from uptake.domain.schema import EntryKind, EntryPoint, Schema, SchemaKey
 from uptake.renames.detector import KeyRecord, by_identity, find_renames
 
 
@@ -35,19 +35,36 @@ class KeyChange:
     after: SchemaKey | None
 
 
-def counterpart(entry: EntryPoint, other: Schema) -> EntryPoint | None:
-    """The same entry point in another release: by one of its names, or else moved as it was."""
+def counterpart(entry: EntryPoint, other: Schema, own: Schema | None = None) -> EntryPoint | None:
+    """The same entry point in another release: by one of its names, or else moved as it was.
+
+    `own` is the schema that it is from. What that has too is another entry point.
+    """
     for name in (entry.name, *entry.aliases):
         if found := other.entry_point(name):
             return found
-    moved = [
-        candidate
-        for candidate in other.entry_points
-        if candidate.kind is entry.kind
-        and candidate.path.rpartition("/")[2] == entry.path.rpartition("/")[2]
-        and candidate.name.rpartition(".")[2] == entry.name.rpartition(".")[2]
-    ]
-    return moved[0] if len(moved) == 1 else None
+    taken = {sibling.name for sibling in own.entry_points} if own else set()
+    place = _place(entry)
+    for depth in (1, 2):
+        moved = [
+            candidate
+            for candidate in other.entry_points
+            if _place(candidate)[-depth:] == place[-depth:] and candidate.name not in taken
+        ]
+        # Every recipe has its `main.py`, so a name alone is not enough where keys disagree.
+        if len(moved) == 1 and _share_keys(entry, moved[0]):
+            return moved[0]
+    return None
+
+
+def _place(entry: EntryPoint) -> list[str]:
+    is_class = entry.kind is EntryKind.CLASS
+    return entry.name.split(".") if is_class else entry.path.split("/")
+
+
+def _share_keys(first: EntryPoint, second: EntryPoint) -> bool:
+    shared = len(first.keys.keys() & second.keys.keys())
+    return 2 * shared >= min(len(first.keys), len(second.keys))
 
 
 def with_variants(entry: EntryPoint) -> EntryPoint:

@@ -28,7 +28,7 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class _Reading:
+class _PendingSchemas:
     """`copies` are the main repository's, then the recipes'. The last of `commits` is the head."""
 
     framework: Framework
@@ -40,7 +40,7 @@ class _Reading:
 def sync_schemas(instance: Instance, frameworks: Sequence[Framework]) -> list[SyncFailure]:
     """Follows `sync_code`, and fetches nothing. Returns the failures."""
     failures: list[SyncFailure] = []
-    work: list[_Reading] = []
+    work: list[_PendingSchemas] = []
     for framework in frameworks:
         with noting_failure(instance, failures, SOURCE, framework.name):
             work += filter(None, [_outdated(instance, framework)])
@@ -57,7 +57,7 @@ def sync_schemas(instance: Instance, frameworks: Sequence[Framework]) -> list[Sy
     return failures
 
 
-def _outdated(instance: Instance, framework: Framework) -> _Reading | None:
+def _outdated(instance: Instance, framework: Framework) -> _PendingSchemas | None:
     with instance.engine.connect() as connection:
         states = repository_states(connection)
         read = list(takewhile(states.__contains__, framework.repositories))
@@ -68,17 +68,17 @@ def _outdated(instance: Instance, framework: Framework) -> _Reading | None:
         commits = [*released_commits(connection, framework.name), head]
     settings = instance.settings
     copies = [last_copy(settings.git_url, settings.clones, name).git for name in read]
-    return _Reading(framework, copies, commits, content)
+    return _PendingSchemas(framework, copies, commits, content)
 
 
-def _job(instance: Instance, reading: _Reading) -> Callable[[], SchemaPack]:
+def _job(instance: Instance, reading: _PendingSchemas) -> Callable[[], SchemaPack]:
     with instance.engine.connect() as connection:
         earlier = store.load_pack(connection, reading.framework.name)
     is_current = earlier is not None and earlier.reader_version == SCHEMA_VERSION
     return partial(_read, reading, earlier if is_current else None)
 
 
-def _read(reading: _Reading, earlier: SchemaPack | None) -> SchemaPack:
+def _read(reading: _PendingSchemas, earlier: SchemaPack | None) -> SchemaPack:
     writer, reader = PackWriter(earlier, reading.commits), SchemaReader()
     main, *recipes = reading.copies
     has_recipes = bool(reading.framework.recipe_repositories)

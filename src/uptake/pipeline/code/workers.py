@@ -10,14 +10,14 @@ from typing import TypeVar
 from uptake.domain.errors import SourceError
 from uptake.pipeline.scheduling.processes import ctrl_c_held_back, exit_with_parent
 
-Subject = TypeVar("Subject")
-Result = TypeVar("Result")
+_S = TypeVar("_S")
+_R = TypeVar("_R")
 _MAX_PROCESSES = 4
 
 
 def in_processes(
-    subjects: Sequence[Subject], job_for: Callable[[Subject], Callable[[], Result]]
-) -> Iterator[tuple[Subject, Callable[[], Result]]]:
+    subjects: Sequence[_S], job_for: Callable[[_S], Callable[[], _R]]
+) -> Iterator[tuple[_S, Callable[[], _R]]]:
     """Each subject as its job ends, with a call that gives the result or raises the failure."""
     # Starting processes costs more than a repository or two.
     if len(subjects) < 3:
@@ -35,7 +35,7 @@ def in_processes(
         pool.shutdown(cancel_futures=True)
 
 
-def _result(job: Future[Result]) -> Result:
+def _result(job: Future[_R]) -> _R:
     try:
         return job.result()
     except BrokenExecutor:

@@ -61,7 +61,7 @@ def compare_keys(
     merged: dict[tuple[KeyChangeKind, str, str], ChangedKey] = {}
     reached = set()
     for was in [find_entry_point(old, before, entry)] if entry else old.entry_points:
-        if (now := counterpart(was, new)) is None:
+        if (now := counterpart(was, new, old)) is None:
             result.entry_points_removed.append(was.name)
             continue
         reached.add(now.name)

@@ -30,7 +30,7 @@ class _Appearance:
 
 
 @dataclass(frozen=True)
-class _Step:
+class _ReleaseStep:
     """The changes between two appearances, under both the old name and the new."""
 
     before: _Appearance
@@ -40,7 +40,7 @@ class _Step:
 
 class EntryPointHistory:
     def __init__(self, snapshot: Snapshot, target: Target, entry: EntryPoint) -> None:
-        self._snapshot = snapshot
+        self._snapshot, self._own = snapshot, schema_of(snapshot, target)
         known = [*releases(snapshot, target.framework.name), None]
         self._versions = [Target(target.framework, release) for release in known]
         self._now = known.index(target.release)
@@ -67,14 +67,15 @@ class EntryPointHistory:
         return [*events, *self._departure(name)]
 
     def _follow(self, entry: EntryPoint, indexes: Sequence[int]) -> Iterator[_Appearance]:
+        own = self._own
         for index in indexes:
             schema = schema_of(self._snapshot, self._versions[index])
-            if schema and (found := counterpart(entry, schema)):
-                entry = found
+            if schema and (found := counterpart(entry, schema, own)):
+                entry, own = found, schema
                 yield _Appearance(index, self._versions[index], schema, found)
 
-    def _step(self, before: _Appearance, after: _Appearance) -> _Step:
-        kept: dict[tuple[str, str, str], _Step] = self._snapshot.store(__name__)
+    def _step(self, before: _Appearance, after: _Appearance) -> _ReleaseStep:
+        kept: dict[tuple[str, str, str], _ReleaseStep] = self._snapshot.store(__name__)
         place = before.target.spec, after.target.spec, before.entry.path + before.entry.name
         if place not in kept:
             unread = {*before.schema.unread_files, *after.schema.unread_files}
@@ -84,10 +85,10 @@ class EntryPointHistory:
                 for change in key_changes(*entries, unread_files=unread):
                     for name in {change.name, (change.after or change).name}:
                         by_name[name].append(change)
-            kept[place] = _Step(before, after, dict(by_name))
+            kept[place] = _ReleaseStep(before, after, dict(by_name))
         return kept[place]
 
-    def _event(self, step: _Step, change: KeyChange) -> KeyEvent:
+    def _event(self, step: _ReleaseStep, change: KeyChange) -> KeyEvent:
         event = key_event(self._snapshot, change, step.before.target, step.after.target)
         if step.after.index - step.before.index > 1:
             event.summary += f", at some time after {step.before.target.label}"

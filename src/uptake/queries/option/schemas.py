@@ -28,9 +28,11 @@ def entry_points_between(
     end = known.index(after.release) + bool(after.copy) if after.release else len(known)
     way = known[start + 1 : end] if start < end else known[start - 1 : end : -1] if start else []
     pack, found = pack_of(snapshot, before.framework.name), [entry]
-    for release in way:
-        if (schema := pack.schema(release.commit)) and (later := counterpart(found[-1], schema)):
+    own = schema_of(snapshot, before)
+    for schema in (pack.schema(release.commit) for release in way):
+        if schema and (later := counterpart(found[-1], schema, own)):
             found.append(later)
+            own = schema
     return found[1:]
 
 
