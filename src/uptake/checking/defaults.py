@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from uptake.checking.keys import KeyCheck
 from uptake.checking.lookup import sections_of
-from uptake.checking.values import same_value, written
+from uptake.checking.values import written
 from uptake.configs.records import Notation
 from uptake.domain.problems import Problem, ProblemCode, Severity, SourceLine
 from uptake.domain.schema import SchemaKey
@@ -22,7 +22,8 @@ def changed_defaults(check: KeyCheck, changes: list[KeyChange], origin: str) -> 
         if change.kind is not KeyChangeKind.DEFAULT_CHANGED or not old or not new:
             continue
         is_set = not check.given.isdisjoint((old.name, new.name, *sections_of(new.name)))
-        if is_set or old.required or new.required or _is_switched_off(new, check):
+        is_internal = new.name.rpartition(".")[2].startswith("_")
+        if is_set or old.required or new.required or is_internal or check.is_switched_off(new):
             continue
         before, after = written(old.default, notation), written(new.default, notation)
         message = f"The default of `{new.name}` changes from `{before}` to `{after}`."
@@ -48,15 +49,3 @@ def _pinned(old: SchemaKey, new: SchemaKey, value: str) -> str | None:
         if new.name.startswith("--")
         else f"{'+' * new.needs_plus}{new.name}={value}"
     )
-
-
-def _is_switched_off(key: SchemaKey, check: KeyCheck) -> bool:
-    typed = {check.lookup.name_of(setting): setting for setting in check.invocation.settings}
-    for section in sections_of(key.name):
-        for name in (f"{section}.enable", f"{section}.enabled"):
-            switch = check.lookup.entry.keys.get(name)
-            if switch and switch is not key and name != key.name:
-                setting = typed.get(name)
-                if same_value(setting.value, False) if setting else switch.default is False:
-                    return True
-    return False

@@ -18,6 +18,8 @@ class ReleaseKeys:
     label: str
     load: Callable[[], Schema | None]
     earlier: Sequence["ReleaseKeys"] = ()
+    # False where it stands in for a version that we have not read, such as a dev version.
+    is_exact: bool = True
     _changes: dict[tuple[KeyLookup, KeyLookup], list[KeyChange]] = field(default_factory=dict)
 
     @cached_property

@@ -194,7 +194,7 @@ class KeyCheck:
         filled = {section for name in self.given for section in sections_of(name)} | self.given
         for key in entry.keys.values():
             is_set = key.name in filled or not self.given.isdisjoint(sections_of(key.name))
-            if key.required and key.read is not False and not is_set:
+            if key.required and key.read is not False and not (is_set or self.is_switched_off(key)):
                 message = f"{entry.name} needs `{key.name}`, which this config does not set."
                 yield Problem(
                     ProblemCode.MISSING,
@@ -204,6 +204,17 @@ class KeyCheck:
                     file=reading.file,
                     evidence=(SourceLine(key.path, key.line),),
                 )
+
+    def is_switched_off(self, key: SchemaKey) -> bool:
+        """Whether it lies in a section whose `enable` is false."""
+        typed = {setting.key: setting for setting in self.invocation.settings}
+        for section in sections_of(key.name):
+            for name in {f"{section}.enable", f"{section}.enabled"} - {key.name}:
+                if switch := self.lookup.entry.keys.get(name):
+                    setting = typed.get(name)
+                    if same_value(setting.value, False) if setting else switch.default is False:
+                        return True
+        return False
 
     def _skip(self, setting: GivenSetting, reason: UncheckedReason, detail: str = "") -> None:
         self.unchecked.setdefault((reason, detail), []).append(setting.key)
@@ -224,7 +235,8 @@ class KeyCheck:
         if invocation.certainty is Certainty.STAND_IN:
             message += f" We have not read {invocation.reading.programs[0].name}, which may differ."
         is_doubtful = invocation.certainty is Certainty.STAND_IN or invocation.reading.is_saved
-        if severity is ERROR and (is_doubtful or setting.is_conditional):
+        is_doubtful |= setting.is_conditional or not self.history.release.is_exact
+        if severity is ERROR and is_doubtful:
             severity = WARNING
         place = SourceLine(key.path, key.line) if key else SourceLine(entry.path, entry.line)
         self.problems.append(

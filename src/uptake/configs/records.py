@@ -89,6 +89,7 @@ class GapKind(StrEnum):
     NOT_FOUND = "not_found"
     MORE_ARGUMENTS = "more_arguments"
     CALLER_ARGUMENTS = "caller_arguments"
+    COMMAND_LINE = "command_line"
     NEVER_PASSED = "never_passed"
     SYNTAX = "syntax"
     MISSING_SPACE = "missing_space"
@@ -100,6 +101,8 @@ _REASONS = {
     GapKind.NOT_FOUND: "That file was not found, so it was not read.",
     GapKind.MORE_ARGUMENTS: "It may add settings that the script does not show.",
     GapKind.CALLER_ARGUMENTS: "It may add settings that the script does not show.",
+    GapKind.COMMAND_LINE: "The script takes its settings from its command line. We read the "
+    "command in its docstring, if it has one. To be sure, give us the command that you run.",
     GapKind.NEVER_PASSED: "The shell never passes this to the program.",
     GapKind.SYNTAX: "This is not valid here, so what follows may be misread.",
     GapKind.MISSING_SPACE: "YAML reads this as text. A key needs a space after its colon.",
@@ -123,8 +126,8 @@ class Gap:
     @property
     def may_hide_settings(self) -> bool:
         """False for `"$@"`: a script is read as if it were run with no arguments."""
-        hiding = (GapKind.NOT_OPENED, GapKind.NOT_FOUND, GapKind.MORE_ARGUMENTS, GapKind.SYNTAX)
-        return self.kind in hiding
+        harmless = (GapKind.NEVER_PASSED, GapKind.MISSING_SPACE, GapKind.OTHER_RUN)
+        return self.kind not in (GapKind.CALLER_ARGUMENTS, *harmless)
 
 
 @dataclass

@@ -1,5 +1,6 @@
 """Command lines that a Python launcher builds from strings."""
 
+import posixpath
 import re
 import shlex
 from collections.abc import Iterator
@@ -34,6 +35,20 @@ def command_line_in(node: Node, reading: Reading, constants: Constants) -> list[
     if found.settings:
         reading.programs[:0] = found.programs
     return found.settings
+
+
+def documented_settings(root: Node, file: str) -> list[GivenSetting]:
+    """Those of the first command, in a docstring, that starts this script."""
+    name = re.escape(posixpath.basename(file)) if file.endswith(".py") else r"\w+\.py"
+    command = re.compile(rf"\b{name} ((?:.*\\\n)*+.*)")
+    for statement in root.named_children:
+        is_docstring = (
+            statement.type == "expression_statement" and statement.children[0].type == "string"
+        )
+        if is_docstring and (found := command.search(source_of(statement).rstrip("\"'"))):
+            text = Text.of_file(source_of(statement), file, statement.start_point[0] + 1)
+            return read_shell(text[found.start() : found.end()], Files()).settings
+    return []
 
 
 def _parts(node: Node, file: str, constants: Constants) -> Iterator[Text]:

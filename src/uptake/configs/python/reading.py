@@ -8,7 +8,7 @@ import tree_sitter_python
 from tree_sitter import Language, Node
 
 from uptake.configs.parse_trees import faulty_nodes, parse_tree
-from uptake.configs.python.command_lines import command_line_in
+from uptake.configs.python.command_lines import command_line_in, documented_settings
 from uptake.configs.python.values import MAX_ALTERNATIVES, PythonValue, source_of, values_of
 from uptake.configs.records import (
     Gap,
@@ -28,6 +28,7 @@ _CONFIG_CLASS = re.compile(
     r"(?!Lora|BitsAndBytes|Generation|Auto|Peft)[A-Z]\w*(?:Config|Arguments|Args)"
 )
 _CONFIG_VARIABLE = re.compile(r"(?:\w*_)?(?:args|config|cfg)")
+_PARSER = re.compile(r"\w+Parser(?:Plus)?")
 _BRANCHES = ("for_statement", "while_statement", "except_clause", "case_clause")
 _MAX_ENTRIES = 5000
 
@@ -42,6 +43,8 @@ def read_python(text: str, file: str) -> Reading:
         raise LimitError(TOO_DEEP) from error
     reading = script.reading
     reading.gaps += _faults(root, text, file)
+    if any(gap.kind is GapKind.COMMAND_LINE for gap in reading.gaps):
+        reading.settings[:0] = documented_settings(root, file)
     # What is called comes before what is only imported, and classes before functions.
     programs = {program.name: program for program in reversed(reading.programs + script.imported)}
     order = list(dict.fromkeys(program.name for program in reading.programs + script.imported))
@@ -144,6 +147,8 @@ class _Script:
         called, reading = self._called(node), self.reading
         if called and called.name == "add_argument":
             return
+        if called and _PARSER.fullmatch(called.name) and _CONFIG_CLASS.search(source_of(node)):
+            self._gap(GapKind.COMMAND_LINE, f"{called.name}(…)", node)
         if called and called.name == "update" and called.module in self.dicts:
             self.dicts[called.module] += self._entries(node)
         elif called and called.kind is ProgramKind.CONFIG_CLASS:

@@ -22,6 +22,7 @@ def release_keys(snapshot: Snapshot, target: Target) -> ReleaseKeys:
         pack = pack_of(snapshot, target.framework.name)
         earlier = [ReleaseKeys(old.tag, partial(pack.schema, old.commit)) for old in known[:end]]
         label = target.release.tag if target.release and not target.copy else target.label
+        is_exact = not target.copy or target.copy.schema is not None
         schema = schema_of(snapshot, target)
-        kept[name] = ReleaseKeys(label, lambda: schema, earlier[::-1])
+        kept[name] = ReleaseKeys(label, lambda: schema, earlier[::-1], is_exact)
     return kept[name]

@@ -1,0 +1,1 @@
+"""How well `uptake explain` checks configs. Each module is run with `python -m`."""

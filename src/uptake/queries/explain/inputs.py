@@ -1,0 +1,26 @@
+"""A config that has been read, before it is known which framework it is for."""
+
+from dataclasses import dataclass
+
+from uptake.configs.reading import read_config
+from uptake.configs.records import FileOpener, ProgramKind, Reading
+from uptake.domain.vocabulary import Syntax
+
+
+@dataclass(frozen=True)
+class ConfigInput:
+    text: str
+    reading: Reading
+
+    @classmethod
+    def read(
+        cls, text: str, file_name: str, syntax: Syntax | None, open_file: FileOpener | None
+    ) -> "ConfigInput":
+        return cls(text, read_config(text, file_name, syntax, open_file))
+
+    @property
+    def entry_points(self) -> tuple[str, ...]:
+        programs = self.reading.programs
+        return tuple(
+            program.name for program in programs if program.kind is not ProgramKind.FUNCTION
+        )
