@@ -83,8 +83,7 @@ def _say_located(
     """As a compiler would, or as a workflow command of GitHub Actions."""
     if for_github:
         place = f"file={file.translate(str.maketrans(_GITHUB_PROPERTY))},line={line or 1}"
-        say(
-            f"::{_GITHUB_LEVELS[severity]} {place}::{message.translate(str.maketrans(_GITHUB_MESSAGE))}"
-        )
+        escaped = message.translate(str.maketrans(_GITHUB_MESSAGE))
+        say(f"::{_GITHUB_LEVELS[severity]} {place}::{escaped}")
     else:
         say(f"{file}:{line or 1}: {severity}: {' '.join(message.split())}")
