@@ -1,16 +1,20 @@
+import re
 import subprocess
 import sys
 
 import pytest
 from alembic import command
 from alembic.script import ScriptDirectory
-from sqlalchemy import inspect
+from sqlalchemy import create_engine, insert, inspect, select
 
 from tests.support.later_release import add_migration
 from uptake.domain.errors import UptakeError
+from uptake.domain.findings import SkippedFile, missing_sources
+from uptake.sources.git_objects import MISSING
 from uptake.store.database import open_database
 from uptake.store.migrate import alembic_config, upgrade
 from uptake.store.revisions import MIGRATIONS, known_revisions, latest_revision, stored_revision
+from uptake.store.tables.findings import FrameworkRow
 
 OPEN_ON_CUE = """
 import sys
@@ -75,3 +79,24 @@ def test_programs_that_start_together_on_an_empty_database_all_succeed(kind, req
     for program in programs:
         print(url, file=program.stdin, flush=True)
     assert [(program.communicate()[0], program.returncode) for program in programs] == [("", 0)] * 3
+
+
+@pytest.mark.parametrize("kind", ["sqlite", "postgresql"])
+def test_the_tags_of_a_missing_file_leave_its_sentence(kind, request, tmp_path):
+    url = f"sqlite:///{tmp_path}/uptake.db"
+    if kind == "postgresql":
+        url = request.getfixturevalue("new_postgres_url")(migrated=False)
+    engine = create_engine(re.sub(r"^postgres\w*:", "postgresql+psycopg:", url))
+    upgrade(engine, "0003")
+    reasons = {"a.py": MISSING, "b.py": f"{MISSING}, in v1, v2", "c.py": "it is too large"}
+    files = [{"repository": "a/b", "path": path, "reason": why} for path, why in reasons.items()]
+    row = {"name": "a/b", "position": 0, "short_name": "b", "title": "B", "in_audit": False}
+    row |= {"recipe_repositories": [], "former_names": [], "unread_files": files}
+    with engine.begin() as connection:
+        connection.execute(insert(FrameworkRow), row)
+    upgrade(engine)
+    with engine.connect() as connection:
+        stored = connection.scalar(select(FrameworkRow.unread_files))
+    engine.dispose()
+    missing = missing_sources(SkippedFile(**file) for file in stored)
+    assert missing == {None: "a.py", "v1": "b.py", "v2": "b.py"}

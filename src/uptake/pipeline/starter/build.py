@@ -21,6 +21,7 @@ from uptake.schema.reader import SCHEMA_VERSION
 from uptake.store.facts.code import repository_states
 from uptake.store.facts.schemas import load_pack
 from uptake.store.findings.holds import load_holds
+from uptake.store.findings.implementations import load_findings
 from uptake.store.ledger.decisions import load_slugs
 from uptake.store.starter import export as store
 
@@ -64,8 +65,13 @@ def build_starter(instance: Instance, path: Path | None = None) -> Built:
 
 
 def _collect(connection: Connection, catalog: Catalog) -> Starter:
-    sources = store.method_sources(connection)
-    read = store.load_frameworks(connection, catalog.frameworks)
+    findings = load_findings(connection, catalog.frameworks)
+    sources = {method.slug: method.arxiv_id for method in findings.methods}
+    option_keys: dict[str, list[str]] = {}
+    for (slug, key), kind in sorted(findings.keys.items()):
+        if kind == "option":
+            option_keys.setdefault(slug, []).append(key)
+    read = store.load_frameworks(connection, findings)
     frameworks = {name: _without_prose(found) for name, found in read.items()}
     titled, referred_to = set(), set(sources.values())
     for found in frameworks.values():
@@ -82,7 +88,7 @@ def _collect(connection: Connection, catalog: Catalog) -> Starter:
         papers=[_bare(each, titled) for each in _choose(papers, referred_to)],
         title_words=_title_words(papers, titled),
         slugs={slug: ledger[slug] for slug in sorted(ledger) if followed(ledger, slug) in sources},
-        option_keys=store.option_keys(connection),
+        option_keys=option_keys,
         frameworks=frameworks,
         schemas={name: pack for name in frameworks if (pack := load_pack(connection, name))},
     )
