@@ -98,7 +98,7 @@ def _add_rules(engine):
             rules.Demand(rules.Topic.TESTS, asked, guide, "CONTRIBUTING.md", 8, "Add a test."),
             rules.Demand(rules.Topic.DOCS, required, agents, "AGENTS.md", 3, "You must write it."),
         ),
-        (rules.Place("CONTRIBUTING.md", 20, "New losses go in `core`."),),
+        (rules.PlacementRule("CONTRIBUTING.md", 20, "New losses go in `core`."),),
         (rules.Precedent(VERL, "core/algos.py", ("cispo",)),),
         (
             rules.StalePeriod(rules.Threads.ISSUES, "stale.yml", 4, 14, 16, ("pinned",)),
