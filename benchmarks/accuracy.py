@@ -12,8 +12,9 @@ import datetime as dt
 import json
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from functools import partial
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from typing import Any
 from unittest import mock
@@ -21,15 +22,17 @@ from unittest import mock
 from uptake.catalog.loading import load_catalog
 from uptake.domain.findings import Findings, Implementation
 from uptake.domain.usage import Setting
+from uptake.matching.codebase import Codebase
+from uptake.matching.known import Knowledge
 from uptake.matching.linking import resolver
-from uptake.matching.matcher import match
+from uptake.matching.linking.context import InferenceRule
+from uptake.matching.matcher import codebases_of, match
+from uptake.pipeline.analysing.inputs import AnalysisInputs, load_inputs
 from uptake.pipeline.papers.wanted import wanted_in
+from uptake.pipeline.starter.file import load_starter
 from uptake.pipeline.startup import open_instance
 from uptake.pipeline.tracked import tracked_in
 from uptake.settings import Settings
-from uptake.store.facts.code import load_facts
-from uptake.store.facts.papers import load_profiles
-from uptake.store.facts.schemas import load_schemas
 
 Label = dict[str, Any]
 LABELS = Path(__file__).parent / "labels"
@@ -116,16 +119,13 @@ def summary(counts: Counter[str]) -> str:
     )
 
 
-def load_matcher() -> Callable[..., Findings]:
+def load() -> AnalysisInputs:
     settings = Settings()
     catalog = load_catalog(settings.operator_catalog)
     with open_instance(settings).engine.connect() as connection:
-        frameworks = tracked_in(connection, catalog)
-        names = [name for framework in frameworks for name in framework.repositories]
-        facts = {name: found for name in names if (found := load_facts(connection, name))}
-        schemas = load_schemas(connection, facts)
-        papers = load_profiles(connection, wanted_in(connection, catalog), with_starter=True)
-    return partial(match, frameworks, facts, papers, catalog, {}, schemas=schemas)
+        frameworks, wanted = tracked_in(connection, catalog), wanted_in(connection, catalog)
+        inputs = load_inputs(connection, catalog, frameworks, load_starter(settings), wanted)
+    return replace(inputs, papers=inputs.stand_in.profiles_to_match(inputs.papers))
 
 
 def outcomes(
@@ -141,20 +141,44 @@ def outcomes(
     }
 
 
-def leave_out(sets: Mapping[str, list[Label]], run: Callable[..., Findings]) -> None:
+def leave_out(sets: Mapping[str, list[Label]], inputs: AnalysisInputs) -> None:
     """The catalog hides what a rule is worth on a method that it lacks, so it is left out too."""
-    rules = [*resolver.OWN_RULES, *resolver.LEARNING_RULES]
-    for with_catalog in (True, False):
-        for rule in (None, *rules):
-            kept = {
-                table: [other for other in getattr(resolver, table) if other is not rule]
-                for table in ("OWN_RULES", "LEARNING_RULES")
-            }
-            with mock.patch.multiple(resolver, **kept):
-                judged = outcomes(sets, run(with_catalog))
-            counts = Counter(outcome for found in judged.values() for outcome, _ in found)
-            name = f"without {rule.__name__}" if rule else "all rules"
-            print(f"{name + ('' if with_catalog else ', no catalog'):<38}{summary(counts)}")
+    labels = {(row["framework"], row["arxiv_id"]): row for rows in sets.values() for row in rows}
+    labelled = {framework for framework, _ in labels}
+    codebases = codebases_of(inputs.frameworks, inputs.facts, {})
+    cited = {paper for codebase in codebases for paper in codebase.cited}
+    for title, methods in (("With the catalog", inputs.catalog.methods), ("Without it", {})):
+        print(f"{title}, the rule alone gives these links:")
+        knowledge = Knowledge(inputs.papers, methods).with_cited(cited)
+        with mock.patch.object(resolver, "name_usages", cache(resolver.name_usages)):
+            whole = _landings(codebases, knowledge, None)
+            for rule in [*resolver.OWN_RULES, *resolver.LEARNING_RULES]:
+                rest = _landings(codebases, knowledge, rule)
+                earned = Counter(
+                    "dated otherwise"
+                    if link in rest
+                    else labels.get(link, {}).get("verdict", "unlabelled")
+                    for link, date in whole.items()
+                    if link[0] in labelled and rest.get(link) != date
+                )
+                print(f"  {rule.__name__:<18}{dict(earned) or 'none'}")
+
+
+def _landings(
+    codebases: Sequence[Codebase], knowledge: Knowledge, without: InferenceRule | None
+) -> dict[tuple[str, str], dt.date]:
+    tables = ("OWN_RULES", "LEARNING_RULES")
+    kept = {
+        name: [rule for rule in getattr(resolver, name) if rule is not without] for name in tables
+    }
+    dates: dict[tuple[str, str], dt.date] = {}
+    with mock.patch.multiple(resolver, **kept):
+        for links in resolver.resolve(codebases, knowledge):
+            for occurrence, link in links.linked:
+                if paper := knowledge.paper_of(link.target):
+                    key = links.codebase.framework.name, paper
+                    dates[key] = min(occurrence.added.date, dates.get(key, dt.date.max))
+    return dates
 
 
 def main() -> int:
@@ -164,11 +188,14 @@ def main() -> int:
     parser.add_argument("--record", action="store_true", help="make these scores the ones to keep")
     parser.add_argument("--leave-out", action="store_true", help="score without each rule in turn")
     arguments = parser.parse_args()
-    sets, run = read_sets([*sorted(LABELS.glob("*.jsonl")), *arguments.labels]), load_matcher()
+    sets, inputs = read_sets([*sorted(LABELS.glob("*.jsonl")), *arguments.labels]), load()
     if arguments.leave_out:
-        leave_out(sets, run)
+        leave_out(sets, inputs)
         return 0
-    recorded, judged, failures = json.loads(RECORD.read_text()), outcomes(sets, run()), []
+    findings = match(
+        inputs.frameworks, inputs.facts, inputs.papers, inputs.catalog, {}, schemas=inputs.schemas
+    )
+    recorded, judged, failures = json.loads(RECORD.read_text()), outcomes(sets, findings), []
     for name, found in judged.items():
         counts = Counter(outcome for outcome, _ in found)
         print(f"{name:<48}{summary(counts)}")

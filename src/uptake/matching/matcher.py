@@ -29,7 +29,7 @@ from uptake.options.words import leaf
 _MAX_KEY_CHARACTERS = 400
 
 
-def _codebases(
+def codebases_of(
     frameworks: Iterable[Framework],
     facts: Mapping[str, RepositoryFacts],
     schemas: Mapping[str, SchemaAt],
@@ -56,7 +56,7 @@ def match(
     schemas: Mapping[str, SchemaAt] | None = None,
 ) -> Findings:
     knowledge = Knowledge(papers, catalog.methods if with_catalog else {})
-    branches = _codebases(frameworks, facts, schemas or {})
+    branches = codebases_of(frameworks, facts, schemas or {})
     knowledge = knowledge.with_cited({paper for branch in branches for paper in branch.cited})
     findings = Findings()
     copies = {}

@@ -22,6 +22,7 @@ INFRASTRUCTURE_WORDS = frozenset(
     profiler project revision save seed server timeout tokenizer url val verbose wandb
     workers""".split()  # noqa: SIM905
 )
+LONGEST_NAME_WORDS = 7
 SWITCH_WORDS = frozenset({"use", "enable", "enabled", "apply", "do"})
 # How a commit's title says that it brings something new, or only looks after what is there.
 ADDS = re.compile(r"\b(?:add|feat|support|implement|introduc|integrat)", re.IGNORECASE)
@@ -37,6 +38,14 @@ def words(identifier: str) -> tuple[str, ...]:
 @lru_cache(maxsize=1 << 16)
 def snake(identifier: str) -> str:
     return "_".join(words(identifier))
+
+
+@lru_cache(maxsize=1 << 16)
+def phrases(text: str) -> frozenset[str]:
+    """Every run of words that is short enough for a name, as a `name_key`."""
+    found = words(text)
+    sizes = range(1, LONGEST_NAME_WORDS + 1)
+    return frozenset("".join(found[at : at + size]) for at in range(len(found)) for size in sizes)
 
 
 @lru_cache(maxsize=1 << 16)

@@ -52,6 +52,14 @@ def test_a_key_is_kept_respelled_or_dropped(key, value, shown):
     assert (fitted and as_typed(fitted, value)) == shown
 
 
+def test_a_variable_stands_for_the_key_that_lists_its_value():
+    tree = TreeIndex("abc", [], [], schema=Schema((ENTRY,)))
+
+    fitted = in_schema(tree, TypedKey("mode", KeyStyle.OVERRIDE), "gspo", "loss.py", is_choice=True)
+
+    assert fitted.text == "actor.loss_mode"
+
+
 def test_a_key_stands_where_no_schema_was_read():
     key = TypedKey("any.loss_mode", KeyStyle.OVERRIDE)
 

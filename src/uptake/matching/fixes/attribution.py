@@ -7,10 +7,10 @@ from typing import TypeVar
 
 from uptake.domain.fixes import Edit, Guard
 from uptake.domain.vocabulary import Tier
-from uptake.matching.fixes.marks import Marks, phrases
+from uptake.matching.fixes.marks import Marks
 from uptake.matching.fixes.purpose import central, is_about
 from uptake.options.paths import tier_of
-from uptake.options.words import words
+from uptake.options.words import phrases, words
 
 T = TypeVar("T")
 

@@ -2,28 +2,15 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from uptake.domain.code import OptionKind
 from uptake.domain.vocabulary import name_key
 from uptake.matching.codebase import OptionOccurrence
 from uptake.matching.linking.links import LinkedOption, MethodLink, Rule
 from uptake.matching.linking.signatures import Shape
-from uptake.options.words import SWITCH_WORDS, words
+from uptake.options.words import SWITCH_WORDS, phrases, words
 
-_LONGEST_NAME = 6
 _SUFFIXES = {"enable", "enabled", "mode", "type", "threshold", "cfg", "config", "path", "len"}
-
-
-@lru_cache(maxsize=1 << 16)
-def phrases(text: str) -> frozenset[str]:
-    """Every run of a few words, as a `name_key`."""
-    found = words(text.replace("++", " plus plus "))
-    return frozenset(
-        "".join(found[start:end])
-        for start in range(len(found))
-        for end in range(start + 1, min(start + _LONGEST_NAME, len(found)) + 1)
-    )
 
 
 @dataclass
@@ -47,9 +34,7 @@ class Marks:
 
     @classmethod
     def of(cls, names: Iterable[str], is_core: bool, linked: Iterable[LinkedOption]) -> "Marks":
-        marks = cls(
-            {"".join(words(name.replace("++", " plus plus "))) for name in names} - {""}, is_core
-        )
+        marks = cls({"".join(words(name)) for name in names} - {""}, is_core)
         for occurrence, link in linked:
             marks.occurrences.append(occurrence)
             if link.rule is Rule.FOLDER:

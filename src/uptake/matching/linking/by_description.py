@@ -14,10 +14,9 @@ from uptake.matching.linking.by_citation import (
 from uptake.matching.linking.context import RuleContext
 from uptake.matching.linking.links import LinkedOption, MethodLink, Rank, Rule
 from uptake.matching.linking.signatures import DECLARED
-from uptake.options.words import ADDS
+from uptake.options.words import ADDS, LONGEST_NAME_WORDS
 
 _WORD = re.compile(r"[\w+*]+")
-_LONGEST_NAME_WORDS = 6
 _WORDS_OF_AN_EXPANSION = 3
 _DESCRIPTION_CHARACTERS = 200
 _key = lru_cache(maxsize=1 << 16)(name_key)
@@ -60,7 +59,7 @@ def _named_in(text: str, names: Mapping[str, str], any_case: bool) -> set[str]:
     keys = [_key(part) for part in parts]
     while start < len(parts):
         length = 1
-        for end in range(min(len(parts), start + _LONGEST_NAME_WORDS), start, -1):
+        for end in range(min(len(parts), start + LONGEST_NAME_WORDS), start, -1):
             target = names.get("".join(keys[start:end]))
             if target and (any_case or end > start + 1 or not parts[start][1:].islower()):
                 length = found[target] = end - start

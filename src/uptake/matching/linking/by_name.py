@@ -9,7 +9,13 @@ from uptake.domain.vocabulary import name_key
 from uptake.matching.codebase import OptionOccurrence
 from uptake.matching.linking.links import Rank, Rule
 from uptake.matching.linking.signatures import Shape, Signature, is_switch
-from uptake.options.words import ALGORITHM_WORDS, SWITCH_WORDS, is_infrastructure, words
+from uptake.options.words import (
+    ALGORITHM_WORDS,
+    LONGEST_NAME_WORDS,
+    SWITCH_WORDS,
+    is_infrastructure,
+    words,
+)
 
 _AROUND_A_NAME = SWITCH_WORDS | {"with", "loss", "pref"}
 _CLASS_ENDINGS = {"trainer", "learner", "algorithm", "loss", "estimator"}
@@ -19,7 +25,6 @@ _CODE_IN_A_RECIPE = (OptionKind.ENTRYPOINT, OptionKind.CLASS, OptionKind.FUNCTIO
 _NOT_TRAINING = frozenset(
     "data dataset datasets preprocess prepare eval convert plot server utils".split()  # noqa: SIM905
 )
-_LONGEST_NAME_WORDS = 5
 
 
 class NameUse(NamedTuple):
@@ -95,7 +100,7 @@ def _possible_uses(signature: Signature, own_name: str) -> list[NameUse]:
 
 
 def _runs(parts: list[str], rank: int) -> Iterator[NameUse]:
-    for length in range(min(len(parts) - 1, _LONGEST_NAME_WORDS), 0, -1):
+    for length in range(min(len(parts) - 1, LONGEST_NAME_WORDS), 0, -1):
         for start in range(len(parts) - length + 1):
             run = parts[start : start + length]
             if not ALGORITHM_WORDS.issuperset(run):

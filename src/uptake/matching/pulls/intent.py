@@ -13,9 +13,8 @@ from uptake.domain.vocabulary import Tier, name_key
 from uptake.matching.known import Knowledge
 from uptake.matching.linking.links import LinkedOption, Rank, Rule
 from uptake.matching.linking.signatures import Shape
-from uptake.options.words import ADDS, SWITCH_WORDS, words
+from uptake.options.words import ADDS, SWITCH_WORDS, phrases, words
 
-_LONGEST_NAME_WORDS = 8
 _LONGEST_ACRONYM = 5
 # A long-lived branch names everything once.
 _SUBJECTS_FOR_EACH_NAMING = 20
@@ -36,7 +35,7 @@ class Intent:
     @property
     def naming_subjects(self) -> list[str]:
         keys = {name_key(name) for name in self.knowledge.names_of(self.target)}
-        naming = [each for each in self.head.subjects if not keys.isdisjoint(_phrases(each))]
+        naming = [each for each in self.head.subjects if not keys.isdisjoint(phrases(each))]
         return naming if len(naming) * _SUBJECTS_FOR_EACH_NAMING >= len(self.head.subjects) else []
 
     @property
@@ -73,7 +72,7 @@ class Intent:
         return any(
             name in subject
             if len(name) <= _LONGEST_ACRONYM and not name.isupper()
-            else name_key(name) in _phrases(subject)
+            else name_key(name) in phrases(subject)
             for name in self.knowledge.names_of(self.target)
             for subject in subjects
         )
@@ -101,12 +100,3 @@ def _is_core_setting(linked: LinkedOption) -> bool:
         and occurrence.tier is not Tier.RECIPE
     )
     return is_setting and link.rule in (Rule.NAME, Rule.SPELLING)
-
-
-def _phrases(text: str) -> set[str]:
-    parts = words(text)
-    return {
-        "".join(parts[start : start + length])
-        for start in range(len(parts))
-        for length in range(1, _LONGEST_NAME_WORDS + 1)
-    }

@@ -8,10 +8,12 @@ from uptake.domain.schema import EntryKind, EntryPoint, SchemaKey, UnknownKeys
 from uptake.domain.vocabulary import Syntax
 from uptake.matching.usage.keys import ANY_VALUE, KeyStyle, TypedKey
 from uptake.matching.usage.trees import DeclaredKey, TreeIndex
-from uptake.options.words import leaf
+from uptake.options.words import leaf, words
 
 
-def in_schema(tree: TreeIndex, key: TypedKey, value: str, path: str) -> TypedKey | None:
+def in_schema(
+    tree: TreeIndex, key: TypedKey, value: str, path: str, is_choice: bool = False
+) -> TypedKey | None:
     """The key as some entry point takes it with that value, or None where none does.
 
     `path` is the file in which the option was found.
@@ -29,6 +31,12 @@ def in_schema(tree: TreeIndex, key: TypedKey, value: str, path: str) -> TypedKey
     if not (same or is_a_tail) and _is_unlisted(tree, key):
         return key
     chosen = same or _respelled(tree, key, takers, path)
+    # A variable or a registry has a name of its own, but the key that feeds it lists the value.
+    fits = any(not found.key.choices or value in found.key.choices for found in chosen)
+    if is_choice and not fits and (listing := tree.schema_choices.get(value)):
+        said = set(words(key.text))
+        best = max(listing, key=lambda found: len(said.intersection(words(found.key.name))))
+        chosen, same = [found for found in listing if found.key.name == best.key.name], []
     if not chosen:
         return None
     entry, declared = chosen[0]

@@ -43,6 +43,8 @@ class CandidateSetting(NamedTuple):
     setting: Setting
     occurrence: OptionOccurrence
     key: TypedKey | None = None
+    # The entry points that take it, where the schema says.
+    entries: frozenset[str] = frozenset()
 
 
 def settings_of(tree: TreeIndex, linked: Sequence[LinkedOption]) -> list[CandidateSetting]:
@@ -66,14 +68,14 @@ def settings_of(tree: TreeIndex, linked: Sequence[LinkedOption]) -> list[Candida
 
 def _adds_to(tree: TreeIndex, first: CandidateSetting, offer: CandidateSetting) -> bool:
     """Whether a setting is worth showing after the one that selects the method."""
-    setting, occurrence, key = offer
+    setting, occurrence, _, entries = offer
     signature = occurrence.signature
+    if entries and first.entries and entries.isdisjoint(first.entries):
+        return False
     if signature.shape is Shape.ENTRYPOINT:
         return not occurrence.in_recipe_repository or first.occurrence.in_recipe_repository
     if setting.value == ANY_VALUE or occurrence.tier.rank > first.occurrence.tier.rank:
         return False
-    if key and first.key and key.entries and first.key.entries.isdisjoint(key.entries):
-        return not first.key.entries
     if signature.shape is Shape.KEY and setting.value == "false" and first.occurrence.option.value:
         # What is now one of several values was once a boolean.
         return setting.key != first.setting.key and is_switch(occurrence.span)
@@ -85,7 +87,7 @@ def _adds_to(tree: TreeIndex, first: CandidateSetting, offer: CandidateSetting) 
 def _preference(
     tree: TreeIndex, offer: CandidateSetting, link: MethodLink
 ) -> tuple[float | str, ...]:
-    setting, occurrence, key = offer
+    setting, occurrence, key, _ = offer
     option, shape, rank = occurrence.option, occurrence.signature.shape, link.rank
     weight = key.weight if key else 1
     if shape is Shape.CLASS:
@@ -111,14 +113,17 @@ def _offer(
 ) -> CandidateSetting | None:
     option, shape, path = occurrence.option, occurrence.signature.shape, occurrence.span.path
     if shape is Shape.ENTRYPOINT:
-        return CandidateSetting(_entrypoint(tree, path), occurrence)
+        # The schema knows where a recipe repository lies in the main one.
+        entry = tree.schema.entry_point(path)
+        setting = _entrypoint(tree, entry.path if entry else path)
+        return CandidateSetting(setting, occurrence, None, frozenset([entry.name] if entry else []))
     if shape is Shape.CLASS and _TRAINER.search(option.value):
         return CandidateSetting(
             Setting(TRAINER_KEY, option.value, f"{option.value}(...)"), occurrence
         )
     if shape in (Shape.CLASS, Shape.FUNCTION):
-        setting = _plug_in(tree, occurrence)
-        return CandidateSetting(setting, occurrence) if setting else None
+        plug_in = _plug_in(tree, occurrence)
+        return CandidateSetting(plug_in, occurrence) if plug_in else None
     is_container = not option.value and option.type.rstrip("]").endswith("Config")
     key: TypedKey | None
     if not option.value and (switch := _switch_of_container(tree, option.key)):
@@ -130,13 +135,13 @@ def _offer(
         if link.value in ("true", "false") and takes_no_boolean:
             return None
         value = option.value or link.value or _some_value(tree, occurrence, key)
-    if not key or not (key := in_schema(tree, key, value, path)):
+    is_choice = bool(option.value) and link.rule is not Rule.FOLDER
+    if not key or not (key := in_schema(tree, key, value, path, is_choice)):
         return None
     if key.style is KeyStyle.OVERRIDE and tree.commonest_syntax is Syntax.TOML:
         key = replace(key, style=KeyStyle.TOML)
-    return CandidateSetting(
-        Setting(key.text, value, as_typed(key, value), key.default), occurrence, key
-    )
+    setting = Setting(key.text, value, as_typed(key, value), key.default)
+    return CandidateSetting(setting, occurrence, key, key.entries)
 
 
 def _unplaced(tree: TreeIndex, option: Option) -> TypedKey | None:

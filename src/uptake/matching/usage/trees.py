@@ -14,7 +14,7 @@ from uptake.domain.vocabulary import Syntax
 from uptake.matching.linking.signatures import owner_words
 from uptake.options.paths import Role, role_of
 from uptake.options.unread import attribute_of
-from uptake.options.words import leaf, snake
+from uptake.options.words import is_algorithmic, leaf, snake
 
 # Docs and defaults files show a key less surely than a script that runs.
 _PASSING_WEIGHT = 0.3
@@ -123,6 +123,17 @@ class TreeIndex:
             for keys in (entry.keys, *(variant.keys for variant in entry.variants)):
                 for key in keys.values():
                     found[leaf(key.name)].append(DeclaredKey(entry, key))
+        return dict(found)
+
+    @cached_property
+    def schema_choices(self) -> dict[str, list[DeclaredKey]]:
+        """The keys about the algorithm, by each value that they list."""
+        found = defaultdict(list)
+        for namesakes in self.schema_keys.values():
+            for declared in namesakes:
+                if declared.key.choices and is_algorithmic(declared.key.name):
+                    for choice in declared.key.choices:
+                        found[str(choice)].append(declared)
         return dict(found)
 
     @cached_property
