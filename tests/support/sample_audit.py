@@ -25,7 +25,7 @@ from uptake.domain.audit import (
 )
 from uptake.domain.frameworks import Framework
 from uptake.domain.threads import ThreadFinding
-from uptake.pipeline.analysing.audit import judge_audit
+from uptake.pipeline.analysing.audit import judge_audit, read_full_texts
 from uptake.pipeline.analysing.failures import judge_failures
 from uptake.sources.arxiv.html import parse_page
 from uptake.store.facts import audit as facts
@@ -102,6 +102,7 @@ def add_threads(engine, repositories=(VERL, TRL, AREAL)):
 
 def rejudge(engine):
     """The audit's part of an analysis. A whole one would erase the sample's other findings."""
+    read_full_texts(engine)
     with engine.begin() as connection:
         findings = load_findings(connection, [])
         save_failures(connection, judge_failures(connection, findings.methods))

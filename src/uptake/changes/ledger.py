@@ -42,7 +42,7 @@ def changed_entries(
         return all_layers and event.framework in (tracked if is_of_thread else read)
 
     changed, matched = [], set()
-    for entry in sorted(stored, key=lambda each: _precedence(each, findings)):
+    for entry in sorted(stored, key=lambda entry: _precedence(entry, findings)):
         event = replace(entry.event, method=followed(findings.slugs, entry.event.method))
         kept = replace(entry, event=event) if all_layers else entry
         if event.identity in matched:

@@ -23,7 +23,7 @@ def with_starter_slugs(ledger: Mapping[str, SlugRecord], starter: Starter) -> di
 def current_slugs(starter: Starter, findings: Findings) -> dict[str, str]:
     """From the starter's slug for each method to this instance's."""
     known = {method.slug for method in findings.methods}
-    of_paper = {each.arxiv_id: each.slug for each in findings.methods if not each.part_of}
+    of_paper = {method.arxiv_id: method.slug for method in findings.methods if not method.part_of}
     slugs = {}
     for slug, record in starter.slugs.items():
         ours = findings.slugs.get(slug)
