@@ -7,7 +7,7 @@ from uptake.domain.schema import OpenPart, SchemaKey
 from uptake.schema.dependencies import TRAINING_ARGUMENTS
 from uptake.schema.key_sets import KeySet
 from uptake.schema.python.fields import ClassField, FieldReader
-from uptake.schema.python.values import Instance, Opaque, SourceClass, as_json
+from uptake.schema.python.values import ClassInstance, Opaque, SourceClass, as_json
 
 MAX_NESTING = 8
 # Classes that hold each other several times over could give any number of keys.
@@ -137,7 +137,9 @@ class ClassKeys:
         """The keys of a field that holds a config class, or one of several."""
         declaration = field.declaration
         default = (
-            declaration.default if isinstance(declaration.default, Instance) else Instance(None)
+            declaration.default
+            if isinstance(declaration.default, ClassInstance)
+            else ClassInstance(None)
         )
         members = list(declaration.type.sections)
         if default.of and default.of not in members and len(members) == 1:

@@ -1,9 +1,10 @@
 """What OmegaConf's `${...}` comes to when nothing is overridden."""
 
 import re
-from collections.abc import Container, Mapping
+from collections.abc import Mapping
 
 from uptake.domain.schema import JsonValue
+from uptake.schema.defaults.documents import MAX_NODES, YamlValue
 from uptake.schema.python.values import UNKNOWN, Opaque
 
 MAX_HOPS = 12
@@ -18,11 +19,29 @@ def is_interpolated(value: JsonValue) -> bool:
     return isinstance(value, str) and "${" in value
 
 
+def with_sections_copied(entries: dict[str, YamlValue]) -> dict[str, YamlValue]:
+    """A key that interpolates a whole section has that section's keys, and each can be set."""
+    entries = dict(entries)
+    sections = {
+        name[:end]
+        for name in {name.rpartition(".")[0] + "." for name in entries}
+        for end in range(len(name))
+        if name[end] == "."
+    }
+    for name, entry in [item for item in entries.items() if is_interpolated(item[1].value)]:
+        whole = _PART.fullmatch(str(entry.value)) or _SELECT.fullmatch(str(entry.value))
+        if whole and (target := _absolute(name, whole[1])) in sections and len(entries) < MAX_NODES:
+            del entries[name]
+            for inner in [inner for inner in entries if inner.startswith(f"{target}.")]:
+                entries[name + inner.removeprefix(target)] = entry._replace(value=f"${{{inner}}}")
+            sections.add(name)
+    return entries
+
+
 def resolved(
     name: str,
     value: JsonValue,
     values: Mapping[str, JsonValue],
-    sections: Container[str],
     hops: int = 0,
 ) -> "JsonValue | Opaque":
     """UNKNOWN where it needs a resolver, the environment or a mandatory key."""
@@ -33,17 +52,15 @@ def resolved(
     if whole := _PART.fullmatch(value) or _SELECT.fullmatch(value):
         target = _absolute(name, whole[1])
         if values.get(target, "???") != "???":
-            return resolved(target, values[target], values, sections, hops + 1)
-        if whole.re is _PART or target in sections:
+            return resolved(target, values[target], values, hops + 1)
+        if whole.re is _PART:
             return UNKNOWN
-        return resolved(name, _literal(whole[2] or "null"), values, sections, hops + 1)
+        return resolved(name, _literal(whole[2] or "null"), values, hops + 1)
     pieces = _PART.split(value)
     if len(pieces) > MAX_HOPS or any("${" in text for text in pieces[::2]):
         return UNKNOWN
     # Each part costs more hops than a whole value, since a text can hold several.
-    parts = [
-        resolved(name, f"${{{target}}}", values, sections, hops + 3) for target in pieces[1::2]
-    ]
+    parts = [resolved(name, f"${{{target}}}", values, hops + 3) for target in pieces[1::2]]
     pieces[1::2] = map(str, parts)
     text = "".join(pieces)
     return UNKNOWN if UNKNOWN in parts or len(text) > MAX_CHARACTERS else text

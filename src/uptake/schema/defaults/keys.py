@@ -7,7 +7,7 @@ from uptake.domain.schema import CONFIG_NAME, JsonValue, OpenPart, SchemaKey
 from uptake.schema.class_keys import ClassKeys
 from uptake.schema.defaults.composition import Composition
 from uptake.schema.defaults.documents import YamlValue, flattened
-from uptake.schema.defaults.interpolation import is_interpolated, resolved
+from uptake.schema.defaults.interpolation import is_interpolated, resolved, with_sections_copied
 from uptake.schema.key_sets import GROUP_TYPE, KeySet
 from uptake.schema.python.annotations import type_of
 from uptake.schema.python.values import UNKNOWN, Opaque, SourceClass
@@ -26,7 +26,7 @@ class DefaultsKeys:
         self._plain: dict[tuple[str, str], KeySet] = {}
         self._targets: dict[tuple[str, str], KeySet] = {}
         # Entry points and variants have most keys in common.
-        self._keys: dict[tuple[str, int, int, str], SchemaKey] = {}
+        self._keys: dict[tuple[str, str, int, int, str], SchemaKey] = {}
 
     def has_defaults(self, folder: str, name: str | None) -> bool:
         names = self._files.yaml_names(folder)
@@ -89,7 +89,7 @@ class DefaultsKeys:
         return self._whole[folder, ""]
 
     def _of(self, composition: Composition, declared: KeySet | None = None) -> KeySet:
-        entries = flattened(composition.content)
+        entries = with_sections_copied(flattened(composition.content))
         values = {name: entry.value for name, entry in entries.items()}
         described = KeySet()
         described.add(declared or KeySet())
@@ -105,9 +105,15 @@ class DefaultsKeys:
             default: JsonValue | Opaque = entry.value
             is_derived = is_interpolated(entry.value)
             if is_derived or default == "???":
-                default = resolved(name, entry.value, values, sections)
+                default = resolved(name, entry.value, values)
             declared_key = described.keys.get(name)
-            identity = (name, id(entry), id(declared_key), repr(default) if is_derived else "")
+            identity = (
+                name,
+                entry.path,
+                entry.line,
+                id(declared_key),
+                repr(default) if is_derived else "",
+            )
             if identity not in self._keys:
                 self._keys[identity] = _key(name, entry, default, declared_key)
             found.keys[name] = self._keys[identity]

@@ -7,8 +7,8 @@ from uptake.domain.schema import JsonValue
 from uptake.schema.python.tracing import StartUpTracer
 from uptake.schema.python.values import (
     External,
+    NameScope,
     Opaque,
-    Scope,
     SourceClass,
     TypeExpression,
     as_json,
@@ -61,7 +61,7 @@ class AnnotationReader:
     def __init__(self, tracer: StartUpTracer) -> None:
         self._tracer = tracer
 
-    def read(self, node: ast.expr, scope: Scope, depth: int = 0) -> FieldType:
+    def read(self, node: ast.expr, scope: NameScope, depth: int = 0) -> FieldType:
         match node:
             case _ if depth > MAX_ALIASES:
                 return _ANYTHING
@@ -101,7 +101,7 @@ class AnnotationReader:
         return replace(_ANYTHING, names=(value.name,))
 
     def _generic(
-        self, generic: ast.expr, parts: list[ast.expr], scope: Scope, depth: int
+        self, generic: ast.expr, parts: list[ast.expr], scope: NameScope, depth: int
     ) -> FieldType:
         name = last_name(generic)
         if name == "Literal":

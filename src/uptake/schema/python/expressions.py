@@ -13,8 +13,8 @@ from uptake.schema.python.values import (
     CallSite,
     External,
     Function,
+    NameScope,
     Opaque,
-    Scope,
     SourceClass,
     TypeExpression,
     as_json,
@@ -63,13 +63,13 @@ def either(first: object, second: object) -> object:
 
 class ExpressionEvaluator(NameResolver):
     @abstractmethod
-    def call(self, node: ast.Call, scope: Scope) -> object: ...
+    def call(self, node: ast.Call, scope: NameScope) -> object: ...
 
     @abstractmethod
     def spend(self) -> bool:
         """Counts one step, and says whether there was one left."""
 
-    def evaluate(self, node: ast.expr, scope: Scope) -> object:
+    def evaluate(self, node: ast.expr, scope: NameScope) -> object:
         match node:
             case ast.Constant(value):
                 return value if is_literal(value) else UNKNOWN
@@ -112,7 +112,7 @@ class ExpressionEvaluator(NameResolver):
             case ast.Lambda():
                 return Function(node, scope)
             case ast.ListComp(item, [loop]) | ast.GeneratorExp(item, [loop]) if not loop.ifs:
-                inner_scope = Scope(scope.path, scope.offset, scope)
+                inner_scope = NameScope(scope.path, scope.offset, scope)
                 among = self.iterated(self.evaluate(loop.iter, scope))
                 rounds = self.rounds(loop.target, among or [], inner_scope)
                 return (
@@ -120,7 +120,7 @@ class ExpressionEvaluator(NameResolver):
                 )
         return UNKNOWN
 
-    def call_site(self, node: ast.Call, scope: Scope) -> CallSite:
+    def call_site(self, node: ast.Call, scope: NameScope) -> CallSite:
         """What is unpacked and is not known stands under the name `**`."""
         keywords: dict[str, object] = {}
         for keyword in node.keywords:
@@ -138,13 +138,13 @@ class ExpressionEvaluator(NameResolver):
             return self.enum_values(value)
         return list(value) if isinstance(value, list | dict) else None
 
-    def rounds(self, target: ast.expr, among: list[object], scope: Scope) -> Iterator[None]:
+    def rounds(self, target: ast.expr, among: list[object], scope: NameScope) -> Iterator[None]:
         for item in among:
             if self.spend():
                 scope.variables.update(unpacked(target, item))
                 yield
 
-    def _items(self, nodes: list[ast.expr], scope: Scope) -> list[object]:
+    def _items(self, nodes: list[ast.expr], scope: NameScope) -> list[object]:
         items: list[object] = []
         for node in nodes:
             if isinstance(node, ast.Starred):
@@ -154,7 +154,7 @@ class ExpressionEvaluator(NameResolver):
                 items.append(self.evaluate(node, scope))
         return items
 
-    def _first_deciding(self, deciding: bool, operands: list[ast.expr], scope: Scope) -> object:
+    def _first_deciding(self, deciding: bool, operands: list[ast.expr], scope: NameScope) -> object:
         doubted: list[object] = []
         for operand in operands:
             value = self.evaluate(operand, scope)
@@ -164,7 +164,7 @@ class ExpressionEvaluator(NameResolver):
                 doubted.append(value)
         return either(doubted[0], value) if doubted else value
 
-    def _subscript(self, owner: ast.expr, index: ast.expr, scope: Scope) -> object:
+    def _subscript(self, owner: ast.expr, index: ast.expr, scope: NameScope) -> object:
         if isinstance(owner, ast.Attribute) and owner.attr == "parents":
             path, steps = self.evaluate(owner.value, scope), self.evaluate(index, scope)
             if isinstance(path, str) and isinstance(steps, int):

@@ -21,9 +21,9 @@ from uptake.schema.python.source import Statement
 from uptake.schema.python.tracing import StartUpTracer
 from uptake.schema.python.values import (
     UNKNOWN,
+    ClassInstance,
     External,
-    Instance,
-    Scope,
+    NameScope,
     SourceClass,
     as_json,
 )
@@ -121,7 +121,7 @@ class FieldReader:
     def _declared(self, owner: SourceClass) -> Iterator[ClassField]:
         path = owner.scope.path
         for name, value in owner.made_fields.items():
-            default = Instance(value) if isinstance(value, SourceClass) else UNKNOWN
+            default = ClassInstance(value) if isinstance(value, SourceClass) else UNKNOWN
             yield ClassField(
                 name, path, owner.line, Declaration(self._annotations.of(value), default, True)
             )
@@ -145,7 +145,7 @@ class FieldReader:
                 if declaration:
                     yield ClassField(member.name, path, offset + 1, declaration)
 
-    def _member(self, member: Statement, scope: Scope) -> Declaration | None:
+    def _member(self, member: Statement, scope: NameScope) -> Declaration | None:
         if known := _SELF_CONTAINED.get(member):
             return known
         node = member.node
@@ -161,7 +161,7 @@ class FieldReader:
             )
         return declaration
 
-    def _parameters(self, parameters: ast.arguments, scope: Scope) -> Iterator[ClassField]:
+    def _parameters(self, parameters: ast.arguments, scope: NameScope) -> Iterator[ClassField]:
         positional = parameters.args[1:]
         missing: list[ast.expr | None] = [None] * (len(positional) - len(parameters.defaults))
         defaults = [*missing, *parameters.defaults, *parameters.kw_defaults]
@@ -172,7 +172,7 @@ class FieldReader:
             )
 
     def _declaration(
-        self, annotation: ast.expr, value: ast.expr | None, scope: Scope
+        self, annotation: ast.expr, value: ast.expr | None, scope: NameScope
     ) -> Declaration:
         declaration = Declaration(self._annotations.read(annotation, scope))
         if (settings := declaration.type.settings) and isinstance(settings.node, ast.Call):
@@ -181,7 +181,9 @@ class FieldReader:
             return self._with_settings(declaration, value, scope)
         return self._with_default(declaration, value, scope) if value else declaration
 
-    def _with_default(self, declaration: Declaration, node: ast.expr, scope: Scope) -> Declaration:
+    def _with_default(
+        self, declaration: Declaration, node: ast.expr, scope: NameScope
+    ) -> Declaration:
         if last_name(node) == "MISSING" or getattr(node, "value", None) in (..., "???"):
             return declaration
         default = self.tracer.evaluate(node, scope)
@@ -190,7 +192,9 @@ class FieldReader:
             declaration, default=default, has_default=True, default_expression=expression
         )
 
-    def _with_settings(self, declaration: Declaration, call: ast.Call, scope: Scope) -> Declaration:
+    def _with_settings(
+        self, declaration: Declaration, call: ast.Call, scope: NameScope
+    ) -> Declaration:
         nodes = {keyword.arg: keyword.value for keyword in call.keywords}
         if default := nodes.get("default", call.args[0] if call.args else None):
             declaration = self._with_default(declaration, default, scope)

@@ -9,8 +9,8 @@ from uptake.domain.schema import Loader, UnknownKeys
 from uptake.schema.python.values import (
     UNKNOWN,
     CallSite,
+    ClassInstance,
     External,
-    Instance,
     Opaque,
     SourceClass,
 )
@@ -74,7 +74,9 @@ class StartUp:
 
     @property
     def has_begun(self) -> bool:
-        return bool(self.parsers or self.hydra or self.defaults_file)
+        """A parser that lets other flags pass may only be looking ahead for one."""
+        is_strict = any(parser.unknown_keys is UnknownKeys.REFUSED for parser in self.parsers)
+        return is_strict or bool(self.hydra or self.defaults_file)
 
     @property
     def is_complete(self) -> bool:
@@ -102,7 +104,7 @@ class StartUp:
     def parsed(self, parser: ArgumentParser, method: str, site: CallSite) -> object:
         if parser not in self.parsers and not self.is_complete:
             self.parsers.append(parser)
-        namespace = Instance(None)
+        namespace = ClassInstance(None)
         for flag in parser.flags:
             name, default = flag.get(0, ""), flag.keywords.get("default")
             if isinstance(name, str) and is_yaml_path(default):

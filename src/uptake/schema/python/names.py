@@ -10,13 +10,13 @@ from uptake.schema.files import TreeFiles
 from uptake.schema.python.source import PlacedStatement, Statement
 from uptake.schema.python.values import (
     UNKNOWN,
+    ClassInstance,
     External,
     Function,
     Imported,
-    Instance,
     Module,
+    NameScope,
     Opaque,
-    Scope,
     SourceClass,
     Super,
     TypeExpression,
@@ -28,19 +28,19 @@ _UNBOUND = object()
 class NameResolver(ABC):
     def __init__(self, files: TreeFiles) -> None:
         self.files = files
-        self._modules: dict[str, Scope] = {}
+        self._modules: dict[str, NameScope] = {}
         self._ancestries: dict[SourceClass, list[SourceClass | External]] = {}
 
     @abstractmethod
-    def evaluate(self, node: ast.expr, scope: Scope) -> object: ...
+    def evaluate(self, node: ast.expr, scope: NameScope) -> object: ...
 
-    def module_scope(self, path: str) -> Scope:
+    def module_scope(self, path: str) -> NameScope:
         if path not in self._modules:
             # The leading slash tells a path in the tree from one relative to the user's folder.
-            self._modules[path] = Scope(path, variables={"__file__": f"/{path}"})
+            self._modules[path] = NameScope(path, variables={"__file__": f"/{path}"})
         return self._modules[path]
 
-    def lookup(self, name: str, scope: Scope) -> object:
+    def lookup(self, name: str, scope: NameScope) -> object:
         while name not in scope.variables and scope.parent:
             scope = scope.parent
         value = self._variable(name, scope)
@@ -63,9 +63,9 @@ class NameResolver(ABC):
                 inner = self.files.module(f".{name}", path) if "__init__" in path else None
                 value = self._variable(name, self.module_scope(path))
                 return value if value not in (_UNBOUND, UNKNOWN) or not inner else Module(inner)
-            case Instance(of, attributes) if name in attributes or of is None:
+            case ClassInstance(of, attributes) if name in attributes or of is None:
                 return attributes.get(name, UNKNOWN)
-            case Instance(SourceClass() as of):
+            case ClassInstance(SourceClass() as of):
                 return self._member(self.ancestry(of), name, owner)
             case SourceClass():
                 return (
@@ -73,7 +73,7 @@ class NameResolver(ABC):
                     if name == "__name__"
                     else self._member(self.ancestry(owner), name, owner)
                 )
-            case Super(after, Instance(SourceClass() as of)) if after in self.ancestry(of):
+            case Super(after, ClassInstance(SourceClass() as of)) if after in self.ancestry(of):
                 ancestry = self.ancestry(of)
                 return self._member(ancestry[ancestry.index(after) + 1 :], name, owner.receiver)
             case str() if name == "parent":
@@ -132,7 +132,7 @@ class NameResolver(ABC):
                     return self.evaluate(member.node.value, scope)
         return UNKNOWN
 
-    def _variable(self, name: str, scope: Scope) -> object:
+    def _variable(self, name: str, scope: NameScope) -> object:
         variables = scope.variables
         if name not in variables:
             variables[name] = UNKNOWN  # Ends a circular definition.
@@ -150,7 +150,7 @@ class NameResolver(ABC):
         value = self.attribute(Module(path) if path else External(imported.module), imported.name)
         return UNKNOWN if value is _UNBOUND else value
 
-    def _definition(self, name: str, scope: Scope) -> object:
+    def _definition(self, name: str, scope: NameScope) -> object:
         if scope.path not in self.files.tree.files:
             return _UNBOUND
         source = self.files.source(scope.path)
@@ -178,7 +178,7 @@ class NameResolver(ABC):
             (value for value in found if not isinstance(value, Opaque | External)), _UNBOUND
         )
 
-    def nested_definition(self, node: ast.FunctionDef | ast.ClassDef, scope: Scope) -> object:
+    def nested_definition(self, node: ast.FunctionDef | ast.ClassDef, scope: NameScope) -> object:
         if isinstance(node, ast.FunctionDef):
             return Function(node, scope)
         first = scope.line(node.decorator_list[0] if node.decorator_list else node) - 1
@@ -186,7 +186,7 @@ class NameResolver(ABC):
         text = "\n".join(lines[first : scope.offset + (node.end_lineno or 0) - 1])
         return SourceClass(node.name, scope.at(first), scope.line(node), Statement(text))
 
-    def _defined(self, placed: PlacedStatement, module: Scope) -> object:
+    def _defined(self, placed: PlacedStatement, module: NameScope) -> object:
         offset, statement = placed
         scope = module.at(offset)
         if statement.keyword == "def":

@@ -17,11 +17,11 @@ from uptake.schema.python.standard_library import method_call, standard_call
 from uptake.schema.python.values import (
     UNKNOWN,
     CallSite,
+    ClassInstance,
     External,
     Function,
-    Instance,
+    NameScope,
     Opaque,
-    Scope,
     SourceClass,
     Super,
 )
@@ -82,7 +82,7 @@ class StartUpTracer(ExpressionEvaluator):
         self._steps -= 1
         return self._steps > 0
 
-    def call(self, node: ast.Call, scope: Scope) -> object:
+    def call(self, node: ast.Call, scope: NameScope) -> object:
         if isinstance(node.func, ast.Attribute):
             receiver, method = self.evaluate(node.func.value, scope), node.func.attr
             if isinstance(receiver, ArgumentParser):
@@ -95,7 +95,7 @@ class StartUpTracer(ExpressionEvaluator):
                 site = self.call_site(node, scope)
                 if Opaque.USER_INPUT in site.values and self.is_config_class(receiver):
                     self._start_up.builds(receiver)
-                    return Instance(receiver)
+                    return ClassInstance(receiver)
             callee = self.attribute(receiver, method)
         else:
             callee = self.evaluate(node.func, scope)
@@ -143,8 +143,8 @@ class StartUpTracer(ExpressionEvaluator):
                 self._start_up.builds(source_class)
             elif site.keywords.get("**") is Opaque.USER_INPUT:
                 self._start_up.builds(source_class)
-            return Instance(source_class, site.keywords)
-        instance = Instance(source_class)
+            return ClassInstance(source_class, site.keywords)
+        instance = ClassInstance(source_class)
         if not self._start_up.has_begun and len(self._entered) < 3:
             self.called(self.attribute(instance, "__init__"), site)
         return instance
@@ -170,7 +170,7 @@ class StartUpTracer(ExpressionEvaluator):
             return UNKNOWN
         if node in self._entered or len(self._entered) > MAX_DEPTH or not self.spend():
             return UNKNOWN
-        scope = Scope(
+        scope = NameScope(
             function.scope.path, function.scope.offset, function.scope, {}, function, site
         )
         self._entered.append(node)
@@ -196,13 +196,19 @@ class StartUpTracer(ExpressionEvaluator):
                 return site.arguments
             if name == External("classmethod"):
                 return [
-                    receiver.of if isinstance(receiver, Instance) else receiver,
+                    receiver.of if isinstance(receiver, ClassInstance) else receiver,
                     *site.arguments,
                 ]
-        return [receiver, *site.arguments] if isinstance(receiver, Instance) else site.arguments
+        return (
+            [receiver, *site.arguments] if isinstance(receiver, ClassInstance) else site.arguments
+        )
 
     def _bind(
-        self, parameters: ast.arguments, given: list[object], named: dict[str, object], scope: Scope
+        self,
+        parameters: ast.arguments,
+        given: list[object],
+        named: dict[str, object],
+        scope: NameScope,
     ) -> None:
         positional = [parameter.arg for parameter in parameters.posonlyargs + parameters.args]
         by_name = [parameter.arg for parameter in parameters.kwonlyargs]
@@ -222,7 +228,7 @@ class StartUpTracer(ExpressionEvaluator):
             rest = {name: value for name, value in named.items() if name not in scope.variables}
             scope.variables[parameters.kwarg.arg] = rest
 
-    def _run(self, body: list[ast.stmt], scope: Scope, is_certain: bool) -> bool:
+    def _run(self, body: list[ast.stmt], scope: NameScope, is_certain: bool) -> bool:
         """Whether the block always leaves."""
         remaining = STATEMENTS_AFTER + 1
         for node in body:
@@ -233,7 +239,7 @@ class StartUpTracer(ExpressionEvaluator):
                 return True
         return False
 
-    def _step(self, node: ast.stmt, scope: Scope, is_certain: bool) -> bool:
+    def _step(self, node: ast.stmt, scope: NameScope, is_certain: bool) -> bool:
         match node:
             case ast.Expr(value):
                 self.evaluate(value, scope)
@@ -278,9 +284,9 @@ class StartUpTracer(ExpressionEvaluator):
                 return True
         return False
 
-    def _assign(self, target: ast.expr, value: object, scope: Scope, is_certain: bool) -> None:
+    def _assign(self, target: ast.expr, value: object, scope: NameScope, is_certain: bool) -> None:
         if isinstance(target, ast.Attribute):
-            if isinstance(owner := self.evaluate(target.value, scope), Instance):
+            if isinstance(owner := self.evaluate(target.value, scope), ClassInstance):
                 owner.attributes[target.attr] = value
         elif isinstance(target, ast.Subscript):
             owner, name = self.evaluate(target.value, scope), self.evaluate(target.slice, scope)
@@ -290,7 +296,7 @@ class StartUpTracer(ExpressionEvaluator):
             earlier = scope.variables.get(variable, part)
             scope.variables[variable] = part if is_certain else either(part, earlier)
 
-    def _note_refusal(self, node: ast.If, scope: Scope) -> None:
+    def _note_refusal(self, node: ast.If, scope: NameScope) -> None:
         """`if leftovers: raise` makes a lenient parser strict."""
         if self._start_up.parsers and Opaque.LEFTOVERS in scope.variables.values():
             names = (part.id for part in ast.walk(node.test) if isinstance(part, ast.Name))

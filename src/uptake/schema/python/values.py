@@ -21,12 +21,12 @@ UNKNOWN = Opaque.UNKNOWN
 
 
 @dataclass(eq=False, slots=True)
-class Scope:
+class NameScope:
     """Line `n` of the statement that is being read is line `offset + n - 1` of `path`."""
 
     path: str
     offset: int = 0
-    parent: "Scope | None" = None
+    parent: "NameScope | None" = None
     variables: dict[str, object] = field(default_factory=dict)
     function: "Function | None" = None
     caller: "CallSite | None" = None
@@ -34,9 +34,9 @@ class Scope:
     def line(self, node: ast.stmt | ast.expr) -> int:
         return self.offset + node.lineno - 1
 
-    def at(self, offset: int) -> "Scope":
+    def at(self, offset: int) -> "NameScope":
         """The same variables, for another statement of the file."""
-        return Scope(self.path, offset, self.parent, self.variables)
+        return NameScope(self.path, offset, self.parent, self.variables)
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +69,7 @@ class TypeExpression:
     """A type alias."""
 
     node: ast.expr
-    scope: Scope
+    scope: NameScope
 
 
 @dataclass(frozen=True, slots=True)
@@ -77,7 +77,7 @@ class Function:
     """`definition` is still text where it stands at the top of a file or class."""
 
     definition: Statement | ast.FunctionDef | ast.Lambda
-    scope: Scope
+    scope: NameScope
     owner: "SourceClass | None" = None
     receiver: object = None
 
@@ -87,7 +87,7 @@ class SourceClass:
     """A class of the tree. One that `type()` made has `made_fields` and no statement."""
 
     name: str
-    scope: Scope
+    scope: NameScope
     line: int
     statement: Statement | None = None
     bases: list[object] | None = None
@@ -99,7 +99,7 @@ class SourceClass:
 
 
 @dataclass(eq=False, slots=True)
-class Instance:
+class ClassInstance:
     """`of` is None for a parser's namespace."""
 
     of: SourceClass | None
@@ -117,7 +117,7 @@ class CallSite:
     arguments: list[object]
     keywords: dict[str, object]
     node: ast.Call
-    scope: Scope
+    scope: NameScope
 
     @property
     def values(self) -> list[object]:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from uptake.domain.schema import SchemaKey
 from uptake.schema.python.names import NameResolver
 from uptake.schema.usage.branches import ComparisonsOf
-from uptake.schema.usage.registries import Subject, registries, selects_from
+from uptake.schema.usage.registries import RegistryWords, registries, selects_from
 from uptake.schema.usage.visibility import CodeInUse
 
 _TEXT_TYPES = frozenset({"str", "str | None", "list[str]", "list[str] | None", "str | list[str]"})
@@ -42,10 +42,10 @@ class ChoiceFinder:
             for name in names & code.names(path):
                 self._users[name].append(path)
 
-    def own_registries(self, entry_path: str) -> dict[Subject, list[str | None]]:
+    def own_registries(self, entry_path: str) -> dict[RegistryWords, list[str | None]]:
         return registries(self._resolver, self._code.own(entry_path))
 
-    def with_choices(self, key: SchemaKey, own: dict[Subject, list[str | None]]) -> SchemaKey:
+    def with_choices(self, key: SchemaKey, own: dict[RegistryWords, list[str | None]]) -> SchemaKey:
         """`own` are the registrations of the entry point's own files."""
         found = self._choices(key, own)
         return (
@@ -54,7 +54,9 @@ class ChoiceFinder:
             else key
         )
 
-    def _choices(self, key: SchemaKey, own: dict[Subject, list[str | None]]) -> Choices | None:
+    def _choices(
+        self, key: SchemaKey, own: dict[RegistryWords, list[str | None]]
+    ) -> Choices | None:
         compared = self._compared(key)
         for subject, names in self._registries.items():
             if (

@@ -12,12 +12,14 @@ _REGISTRATION = re.compile(
 )
 _NO_SUBJECT = frozenset({"registry", "register", "fn", "func", "function", "cls", "self"})
 
-Subject = frozenset[str]
+RegistryWords = frozenset[str]
 
 
-def registries(resolver: NameResolver, paths: Iterable[str]) -> dict[Subject, list[str | None]]:
+def registries(
+    resolver: NameResolver, paths: Iterable[str]
+) -> dict[RegistryWords, list[str | None]]:
     """The names in each, by the words of its own name. None is a name that cannot be told."""
-    found: dict[Subject, list[str | None]] = defaultdict(list)
+    found: dict[RegistryWords, list[str | None]] = defaultdict(list)
     for path in paths:
         for receiver, ending, name, enum, member in resolver.files.scanned(path, _registrations):
             # A bare `register` is named by its folder, and may have entries elsewhere.
@@ -36,7 +38,7 @@ def registries(resolver: NameResolver, paths: Iterable[str]) -> dict[Subject, li
     return found
 
 
-def selects_from(key: SchemaKey, subject: Subject) -> bool:
+def selects_from(key: SchemaKey, subject: RegistryWords) -> bool:
     """Whether each word of the registry's name is, or abbreviates, a word of the key's end."""
     words = _words(" ".join(key.name.split(".")[-2:]))
     return all(
@@ -59,6 +61,6 @@ def _registrations(text: str) -> list[tuple[str, str, str, str, str]]:
     return found
 
 
-def _words(name: str) -> Subject:
+def _words(name: str) -> RegistryWords:
     words = re.findall(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])", name)
     return frozenset(word.lower() for word in words) - _NO_SUBJECT

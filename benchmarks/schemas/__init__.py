@@ -1,0 +1,1 @@
+"""Schemas against what the frameworks' own loaders give."""
