@@ -85,7 +85,8 @@ def test_each_key_has_its_history_and_a_link_to_each_change(uptake, repository):
     commit = repository.git("rev-parse", "v1.0.0")
     assert old["--prompt_length"]["history"][-1]["url"].endswith(f"{commit}/{MAIN}#L7")
     assert list(keys(uptake, "trainer", "--vllm-mode", "--entry", "train")) == ["--vllm_mode"]
-    assert "last in v1.0.0" in uptake("options", "trainer", "prompt_length").out
+    assert "--prompt_length  v1.1.0  Removed" in uptake("options", "trainer", "prompt_length").out
+    assert "--seed  on the default branch" in uptake("options", "trainer@1.0.0", "seed").out
     assert "It has: trainer.train" in uptake("options", "trainer", "--entry", "serve").err
 
 

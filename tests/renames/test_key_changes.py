@@ -93,3 +93,15 @@ def test_a_flag_that_is_filed_under_a_section_is_told_from_its_neighbours_by_its
         ("renamed", "--actor_learning_rate", "--actor.adam.lr"),
         ("renamed", "--async_train", "--train.async_enable"),
     ]
+
+
+def test_a_renamed_section_takes_its_keys_along_but_not_to_another_model():
+    def section(name):
+        return entry_point(*(key(f"{name}.{leaf}", 1) for leaf in ("mode", "workers", "parser")))
+
+    moved = changes(section("rollout.openai"), section("rollout.agent"))
+    assert moved[0] == ("renamed", "rollout.openai.mode", "rollout.agent.mode")
+    assert {kind for kind, *_ in changes(section("actor.lora"), section("critic.lora"))} == {
+        "removed",
+        "added",
+    }

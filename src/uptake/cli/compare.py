@@ -8,7 +8,8 @@ from uptake.cli.output import say, say_json, say_table, warn_held
 
 if TYPE_CHECKING:
     from uptake.queries.implementation.cells import Cell
-    from uptake.queries.option.changes import ChangedKey, KeyComparison
+    from uptake.queries.option.changes import KeyComparison
+    from uptake.queries.option.records import ChangedKey
 
 commands = typer.Typer()
 

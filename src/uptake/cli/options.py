@@ -81,6 +81,12 @@ def _report(listing: "KeyListing", text: str) -> None:
             say()
             say(entry + (", besides those above" if number and not text else ""), bold=True)
             say_table(map(_row, keys))
+    if listing.former_keys:
+        say()
+        say(f"No longer in {listing.former_keys[0].entry_points[0]}:", bold=True)
+        say_table(
+            [key.key, key.release or "Default branch", key.summary] for key in listing.former_keys
+        )
     if listing.in_other_releases:
         say()
         say("In other versions:", bold=True)

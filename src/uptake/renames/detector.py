@@ -5,11 +5,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import IntEnum, auto
 from functools import cached_property
+from itertools import takewhile
 
 from uptake.domain.vocabulary import name_key
 from uptake.options.words import leaf, words
 
 _ALIKE = 0.6
+_MOST = 0.75
+_FEWEST_IN_A_SECTION = 3
+_ROLES = {"actor", "policy", "critic", "ref", "reference", "reward", "teacher", "student"}
 _SHORTEST_TELLING_HELP = 6
 _BOUNDS = {"high", "higher", "low", "max", "min", "upper", "lower"}
 _OPPOSITES = ({"high", "low"}, {"max", "min"}, {"upper", "lower"}, {"enable", "disable"})
@@ -56,6 +60,7 @@ class RenameBasis(IntEnum):
     ALIKE = auto()  # much the same help text or, without one, name
     SAME_STEM = auto()
     SAME_ROLE = auto()  # each selects the method
+    SECTION_RENAMED = auto()
     MOVED = auto()  # the same name in another section
     DEPRECATED = auto()  # the old key stays, and a new one has taken its default
     NEW_VALUE = auto()  # the key stays, and selects the method by another word
@@ -87,6 +92,7 @@ def find_renames(
         for name, key in old.items()
         if name in new
     ]
+    found += _moved_with_section(gone, arrived)
     candidates = sorted(filter(None, found), key=_strength, reverse=True)
     renames: list[Rename] = []
     while candidates:
@@ -123,6 +129,37 @@ def _pairs(
         sharing = sorted(set().union(*(holding[word] for word in new.leaf_words)))
         for position in range(len(gone)) if every or new.help else sharing:
             yield gone[position], new
+
+
+def _moved_with_section(gone: list[KeyRecord], arrived: list[KeyRecord]) -> Iterator[Rename]:
+    """A section has a new name if most of the keys that it lost turn up together, unchanged."""
+    by_leaf, moves = defaultdict(list), defaultdict(list)
+    for new in arrived:
+        by_leaf[new.leaf_words, new.default].append(new)
+    for old in gone:
+        roles = old.section_words & _ROLES
+        alike = [
+            (_shared_ending(old, new), new)
+            for new in by_leaf[old.leaf_words, old.default]
+            if not roles or new.section_words & _ROLES in (roles, set())
+        ]
+        longest = max((length for length, _ in alike), default=0)
+        for new in (new for length, new in alike if length == longest > 0):
+            moves[old.name.rsplit(".", longest)[0], new.name.rsplit(".", longest)[0]].append(
+                (old, new)
+            )
+    for pairs in (pairs for pairs in moves.values() if len(pairs) >= _FEWEST_IN_A_SECTION):
+        columns = zip(*(old.name.split(".")[:-1] for old, _ in pairs), strict=False)
+        section = ".".join(parts[0] for parts in takewhile(lambda p: len(set(p)) == 1, columns))
+        lost = sum(old.name.startswith(f"{section}.") for old in gone)
+        if section and (share := len(pairs) / lost) >= _MOST:
+            yield from (Rename(*pair, RenameBasis.SECTION_RENAMED, share) for pair in pairs)
+
+
+def _shared_ending(old: KeyRecord, new: KeyRecord) -> int:
+    """In parts of the name."""
+    parts = zip(reversed(old.name.split(".")), reversed(new.name.split(".")), strict=False)
+    return len(list(takewhile(lambda pair: pair[0] == pair[1], parts)))
 
 
 def _strength(rename: Rename) -> tuple[RenameBasis, float]:

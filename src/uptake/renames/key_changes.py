@@ -137,7 +137,7 @@ def _fate(
         yield KeyChange(KeyChangeKind.RENAMED, key.name, key, successor)
     elif kept.read is False and key.read is not False:
         yield KeyChange(KeyChangeKind.IGNORED, key.name, key, successor or kept)
-    now = successor or kept
+    now = kept or successor
     if now and now.read is not False and not same_default(key, now):
         yield KeyChange(KeyChangeKind.DEFAULT_CHANGED, key.name, key, now)
 

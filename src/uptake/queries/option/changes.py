@@ -6,14 +6,10 @@ from uptake.queries.base import Record
 from uptake.queries.framework.targets import Target
 from uptake.queries.option.history import key_event
 from uptake.queries.option.listing import find_entry_point
-from uptake.queries.option.records import KeyEvent
+from uptake.queries.option.records import ChangedKey
 from uptake.queries.option.schemas import entry_points_between, schema_of
 from uptake.queries.snapshot import Snapshot
 from uptake.renames.key_changes import KeyChangeKind, counterpart, key_changes, with_variants
-
-
-class ChangedKey(KeyEvent):
-    entry_points: list[str] = Field(description="As the first side calls them.")
 
 
 class KeyComparison(Record):

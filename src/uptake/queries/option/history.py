@@ -1,7 +1,7 @@
 """A key's history: what each release did to it, followed through its renames."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -17,6 +17,8 @@ from uptake.renames.key_changes import (
     key_changes,
     with_variants,
 )
+
+_ENDINGS = (KeyChangeKind.REMOVED, KeyChangeKind.RENAMED)
 
 
 @dataclass(frozen=True)
@@ -65,6 +67,19 @@ class EntryPointHistory:
             moved = (c.after for c in changes if c.kind is KeyChangeKind.RENAMED and c.after)
             name = next((new.name for new in moved), name)
         return [*events, *self._departure(name)]
+
+    def former_keys(self, matches: Callable[[str], bool]) -> list[KeyEvent]:
+        """The last removal or rename of each key that it once had, up to this version."""
+        return list(
+            {
+                name: self._event(step, change)
+                for step in self._steps
+                if step.after.index <= self._now
+                for name, changes in step.changes.items()
+                for change in changes
+                if change.name == name and change.kind in _ENDINGS and matches(name)
+            }.values()
+        )
 
     def _follow(self, entry: EntryPoint, indexes: Sequence[int]) -> Iterator[_Appearance]:
         own = self._own

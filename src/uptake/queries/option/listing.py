@@ -16,6 +16,7 @@ from uptake.queries.errors import NotFoundError
 from uptake.queries.framework.targets import Target
 from uptake.queries.option.history import EntryPointHistory
 from uptake.queries.option.records import (
+    ChangedKey,
     FoundKey,
     KeyDeclaration,
     ListedEntryPoint,
@@ -54,6 +55,9 @@ class KeyListing(Record):
     total: int = Field(description="The keys that match, on all pages.")
     options: list[ListedKey]
     next_cursor: str | None = Field(description="Pass it as `cursor`. Null on the last page.")
+    former_keys: list[ChangedKey] = Field(
+        description="Matching keys that the chosen entry point, or else the most central, has lost."
+    )
     in_other_releases: list[FoundKey] = Field(description="Matching keys that this version lacks.")
     entry_points: list[ListedEntryPoint]
     unread_files: list[str] = Field(description="Keys declared in these are missing here.")
@@ -97,7 +101,12 @@ def list_keys(
         events = history(positions[first.entry_points[0]]).of(name) if with_history else []
         return ListedKey(**vars(first), key=storable(name), history=events, others=others)
 
-    present = _uses(schema.entry_points, text) if entry else uses
+    former = [
+        ChangedKey(**vars(event), entry_points=[entries[0].name])
+        for event in (history(0).former_keys(key_matcher(text)) if text and entries else ())
+        if event.key not in uses or uses[event.key][0].entries[0] is not entries[0]
+    ][:MAX_IN_OTHER_RELEASES]
+    present = {*(_uses(schema.entry_points, text) if entry else uses), *(key.key for key in former)}
     elsewhere = find_keys(snapshot, text, len(present) + MAX_IN_OTHER_RELEASES, [target.framework])
     return KeyListing(
         framework=target.framework.name,
@@ -111,6 +120,7 @@ def list_keys(
         total=len(uses),
         options=[listed(name) for name in names],
         next_cursor=next_cursor,
+        former_keys=former,
         in_other_releases=[key for key in elsewhere if found and key.key not in present][
             :MAX_IN_OTHER_RELEASES
         ],

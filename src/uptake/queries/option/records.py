@@ -27,6 +27,10 @@ class KeyEvent(Record):
     url: str | None
 
 
+class ChangedKey(KeyEvent):
+    entry_points: list[str] = Field(description="Those that it bears on, by their earlier names.")
+
+
 class KeyDeclaration(Record):
     """A key as some entry points take it."""
 
