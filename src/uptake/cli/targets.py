@@ -32,10 +32,10 @@ def target_of(snapshot: Snapshot, spec: str) -> Target:
         return _in_folder(snapshot, spec)
     name, version = split_spec(spec)
     framework = find_framework(snapshot, name)
-    if version.startswith(("/", ".", "~")):
-        return _in_folder(snapshot, spec.partition("@")[2].strip() or version, framework)
     with suppress(UnknownVersionError):
         return find_target(snapshot, spec)
+    if _is_path(snapshot, path := spec.partition("@")[2].strip() or version):
+        return _in_folder(snapshot, path, framework)
     if commit := commit_in(version):
         from uptake.pipeline.code.on_the_spot import read_commit
         from uptake.queries.framework.local_copies import commit_target

@@ -1,26 +1,31 @@
 """A method's status in a version that was not analysed: a commit, a dev version, a folder."""
 
+import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from uptake.domain.schema import Schema, SchemaKey
+from uptake.domain.trees import SourceTree
 from uptake.domain.usage import Setting
 from uptake.domain.vocabulary import IN_THE_CODE, Change, Status, name_key
 from uptake.status.case import Case
 from uptake.status.reasons import Reason, ReasonCode, Verdict
 from uptake.status.verdict import decide
 
+_NUMBER_OR_SWITCH = re.compile(r"true|false|-?[\d.]+(?:e-?\d+)?|<\w+>|", re.IGNORECASE)
+
 
 @dataclass(frozen=True)
 class CopyCase:
     """`neighbours` are the versions that stand in for it, by tag, with None for the branch.
 
-    `schema` is its own, where it was read. `commits` are those that it is known to hold.
+    `schema` and `tree` are its own, if read. `commits` are those that it is known to hold.
     `selectors` are the settings by which the framework's other methods are chosen.
     """
 
     neighbours: Mapping[str | None, Schema | None]
     schema: Schema | None = None
+    tree: SourceTree | None = None
     commits: Collection[str] = ()
     is_placed: bool = True
     adds_keys: bool = False
@@ -47,11 +52,8 @@ def decide_for_copy(case: Case, copy: CopyCase, method_name: str) -> CopyVerdict
     if having and lacking and (holds := _holds_landing(case, copy)) is not None:
         having, lacking = (having, []) if holds else ([], lacking)
     for tag in having:
-        for setting in _settings(case, tag)[:1]:
-            if _takes(copy.neighbours[tag], setting) and _takes(copy.schema, setting) is False:
-                return _unknown(
-                    nearest, Reason(ReasonCode.NOT_AMONG_ITS_KEYS, subject=setting.text)
-                )
+        if lacked := _lacked(case, copy, tag, verdicts[tag]):
+            return _unknown(nearest, Reason(ReasonCode.NOT_AMONG_ITS_KEYS, subject=lacked))
     if not copy.is_placed or (copy.adds_keys and lacking):
         return _unknown(nearest, Reason(ReasonCode.COPY_DIFFERS))
     if having and lacking:
@@ -63,6 +65,16 @@ def decide_for_copy(case: Case, copy: CopyCase, method_name: str) -> CopyVerdict
     reasons = (*verdicts[tag].reasons, Reason(ReasonCode.JUDGED_BY, tag or "the default branch"))
     verdict = replace(verdicts[tag], status=status, reasons=reasons)
     return CopyVerdict(verdict, tag, _settings(case, tag) if having else ())
+
+
+def _lacked(case: Case, copy: CopyCase, tag: str | None, verdict: Verdict) -> str | None:
+    """The setting or the file by which a neighbour has the method, if the copy is without it."""
+    for setting in _settings(case, tag)[:1]:
+        takes = _takes(copy.schema, setting)
+        if takes is not None and _takes(copy.neighbours[tag], setting) is not False:
+            return None if takes else setting.text
+    paths = [e.path for e in verdict.evidence if e.repository == case.coverage.framework]
+    return paths[0] if paths and copy.tree and not any(map(copy.tree.locate, paths)) else None
 
 
 def _by_keys(
@@ -102,10 +114,10 @@ def _takes(schema: Schema | None, setting: Setting) -> bool | None:
     keys = [key for key in _keys(schema, setting) if key.read is not False]
     if not keys:
         return None if schema.unread_files else False
-    is_a_word = setting.value[:1].isalpha() and setting.value.casefold() not in ("true", "false")
-    if not is_a_word or any(setting.value in map(str, (*k.choices, k.default)) for k in keys):
+    if _NUMBER_OR_SWITCH.fullmatch(setting.value):
         return True
-    return False if all(key.choices for key in keys) else None
+    choices = {str(choice) for key in keys for choice in key.choices}
+    return setting.value in choices if choices else None
 
 
 def _keys(schema: Schema, setting: Setting) -> Iterator[SchemaKey]:

@@ -39,7 +39,7 @@ _SENTENCES = {
     ReasonCode.OUT_OF_SCOPE: "The paper is out of scope, so we have not looked.",
     ReasonCode.AMONG_ITS_KEYS: "Its setting is among this copy's keys.",
     ReasonCode.NAMED_BY_A_CHOICE: "One of this copy's choices has its name.",
-    ReasonCode.NOT_AMONG_ITS_KEYS: "This copy lacks {subject}, so it is gone or has another name.",
+    ReasonCode.NOT_AMONG_ITS_KEYS: "This copy lacks {subject}, by which we know the method.",
     ReasonCode.JUDGED_BY: "That is true of {release}, which stands in for this version.",
     ReasonCode.NEIGHBOURS_DIFFER: (
         "It lies between {release}, which has it, and {other_release}, which does not."

@@ -18,8 +18,11 @@ from uptake.sources.trees import commit_trees
 
 def read_folder(location: str, is_wanted: Callable[[str], bool]) -> LocalCopy:
     """`is_wanted` picks the package by its name, where the folder holds several."""
-    folder = open_folder(Path(location).expanduser(), is_wanted)
-    if not any(path.endswith(".py") for path in folder.tree.files):
+    path = Path(location)
+    with suppress(RuntimeError):
+        path = path.expanduser()
+    folder = open_folder(path, is_wanted)
+    if not any(name.endswith(".py") for name in folder.tree.files):
         raise InputError(f"{location} holds no Python code. Give a checkout or a package's folder.")
     schema = SchemaReader().read(folder.tree)
     return LocalCopy(location, folder.tree, schema, folder.names, folder.version, folder.ancestors)

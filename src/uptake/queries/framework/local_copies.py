@@ -9,6 +9,7 @@ from uptake.domain.schema import Schema
 from uptake.queries.framework.real_versions import (
     Neighbours,
     commit_in,
+    commits_held,
     named,
     place_commit,
     place_version,
@@ -70,6 +71,7 @@ def folder_target(
         label,
         assumed,
         neighbours,
+        commits_held(snapshot, framework, copy.ancestors),
         is_placed=bool(placed),
         adds_keys=not (placed and _adds_nothing(snapshot, framework, copy.schema, placed)),
         tree=copy.tree,

@@ -47,9 +47,9 @@ def find_real_target(snapshot: Snapshot, spec: str, version: str | None = None) 
     name, wanted = split_spec(spec, version)
     framework, commit = find_framework(snapshot, name), commit_in(wanted)
     if commit and (placed := place_commit(snapshot, framework, [commit])):
-        history = list(_history(snapshot, framework.name))
-        ends = [end for end, sha in enumerate(history, 1) if sha.startswith(commit)]
-        return _standing_in(framework, wanted, placed, commits=history[: min(ends, default=0)])
+        return _standing_in(
+            framework, wanted, placed, commits=commits_held(snapshot, framework, [commit])
+        )
     if framework.as_of and (
         placed := place_version(releases_named(snapshot, framework, name), wanted)
     ):
@@ -122,6 +122,20 @@ def place_commit(
             with_branch = [*known, None]
             return (known[past[-1] - 1], with_branch[past[-1]]) if past else (with_branch[0],)
     return None
+
+
+def commits_held(
+    snapshot: Snapshot, framework: FrameworkSummary, ancestors: Sequence[str]
+) -> list[str]:
+    """The default branch up to the last of `ancestors` on it. A shallow clone lists few itself."""
+    history, length = (
+        list(_history(snapshot, framework.name)),
+        len(ancestors[0]) if ancestors else 0,
+    )
+    own = set(ancestors)
+    return history[
+        : max((end for end, sha in enumerate(history, 1) if sha[:length] in own), default=0)
+    ]
 
 
 def named(release: Release | None) -> str:

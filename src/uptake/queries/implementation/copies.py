@@ -27,6 +27,7 @@ def in_copy(
     copy_case = CopyCase(
         {tag: copy.schema and schema_of(snapshot, near) for tag, near in ours.items()},
         copy.schema,
+        copy.tree,
         copy.commits,
         copy.is_placed,
         copy.adds_keys,
