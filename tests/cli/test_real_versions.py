@@ -245,3 +245,12 @@ def test_the_framework_and_its_version_are_inferred_and_said(
     for listing, cause in refusals.items():
         with pytest.raises(InputError, match=cause):
             inferred("mine.py", listing)
+
+
+@pytest.mark.both_databases
+def test_schemas_pass_through_a_dump(uptake, repository, tmp_path):
+    before = keys(uptake, "trainer@1.0.0")
+    assert uptake("dump", tmp_path / "dump.gz").status == 0
+    uptake("framework", "remove", "trainer")
+    assert uptake("restore", tmp_path / "dump.gz", "--replace").status == 0
+    assert keys(uptake, "trainer@1.0.0") == before
