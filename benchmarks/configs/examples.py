@@ -8,8 +8,10 @@ from functools import cache
 from uptake.configs.reading import read_config
 from uptake.configs.records import Reading
 from uptake.domain.errors import InputError
+from uptake.domain.trees import SourceTree
 from uptake.options.paths import Role, role_of
 from uptake.queries.framework.targets import Target
+from uptake.queries.option.schemas import commit_of
 from uptake.queries.snapshot import Reader, Snapshot
 from uptake.settings import Settings
 from uptake.sources.git_copies import last_copy
@@ -25,12 +27,16 @@ def synced() -> Iterator[Snapshot]:
         yield snapshot
 
 
-def examples_of(target: Target) -> Iterator[Reading]:
-    """Each read with `--follow`."""
+@contextmanager
+def tree_of(target: Target) -> Iterator[SourceTree]:
     settings = Settings()
     git = last_copy(settings.git_url, settings.clones, target.framework.name).git
     with commit_trees(git) as commits:
-        tree = commits.at(target.release.commit if target.release else target.framework.head)
+        yield commits.at(commit_of(target) or "")
+
+
+def examples_of(target: Target, follows: bool = True) -> Iterator[Reading]:
+    with tree_of(target) as tree:
 
         @cache
         def open_file(path: str) -> str | None:
@@ -43,7 +49,9 @@ def examples_of(target: Target) -> Iterator[Reading]:
             )
             if _EXAMPLE.search(path) and (role_of(path) is Role.CONFIG or is_script):
                 try:
-                    reading = read_config(open_file(path) or "", path, None, open_file)
+                    reading = read_config(
+                        open_file(path) or "", path, None, open_file if follows else None
+                    )
                 except InputError:
                     continue
                 if len(reading.settings) >= LEAST_SETTINGS:

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from uptake.checking.defaults import changed_defaults
 from uptake.checking.entry_points import Certainty, Invocation
 from uptake.checking.history import KeyHistory, ReleaseKeys
 from uptake.checking.keys import KeyCheck
 from uptake.checking.records import ConfigCheck, Unchecked, UncheckedReason
+from uptake.checking.unset import changed_defaults, missing_keys
 from uptake.configs.records import GapKind, Reading
 from uptake.domain.problems import Problem, ProblemCode, Severity, SourceLine, worst_first
 
@@ -34,8 +34,8 @@ def check_upgrade(reading: Reading, origin: ReleaseKeys, target: ReleaseKeys) ->
                 old, lookup.entry.name if lookup else None, origin, target
             )
         elif not lookup:
-            lookup = target.entry_points.best_fit(old.settings)
-        invocations.append(replace(old, lookup=lookup))
+            lookup = next(iter(target.entry_points.fitting(old.settings)), None)
+        invocations.append(replace(old, lookup=lookup, rivals=()))
         checks.append(check := _checked(invocations[-1], target, (origin, old)))
         if check and old.lookup and old.reading is reading:
             changes = target.changes_since(origin, old.lookup, check.lookup, old.settings)
@@ -95,7 +95,7 @@ def _gathered(
     unchecked = list(_hidden(reading))
     for invocation, check in zip(invocations, checks, strict=True):
         if check:
-            problems += check.problems
+            problems += [*check.problems, *missing_keys(check)]
             unchecked += [
                 Unchecked(reason, tuple(dict.fromkeys(names)), detail)
                 for (reason, detail), names in check.unchecked.items()

@@ -1,16 +1,20 @@
 """Which entry point takes a config's settings."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from uptake.checking.lookup import KeyLookup
+from uptake.checking.values import value_fault
 from uptake.configs.records import GivenSetting, ProgramKind, Reading
 from uptake.domain.schema import CONFIG_NAME, EntryKind, EntryPoint, Schema
 
 # Of a config's keys, the share that an entry point must declare to be taken for its own.
 _LEAST_FIT = 0.4
+_NEARLY = 0.97
+_CHANGES_DEFAULTS = re.compile(r"@|^hydra\.searchpath$")
 _STARTED = (ProgramKind.MODULE, ProgramKind.SCRIPT, ProgramKind.COMMAND)
 
 
@@ -30,6 +34,17 @@ class Invocation:
     settings: list[GivenSetting]
     lookup: KeyLookup | None
     certainty: Certainty
+    # For a stand-in, the program that really takes them.
+    program: str = ""
+    # Where the config names no entry point, the others that fit it nearly as well.
+    rivals: Sequence[KeyLookup] = ()
+
+    def other_taker(self, setting: GivenSetting) -> EntryPoint | None:
+        for rival in self.rivals:
+            key = rival.find(setting)
+            if key and key.read is not False and not value_fault(setting, key):
+                return rival.entry
+        return None
 
 
 class EntryPoints:
@@ -64,6 +79,8 @@ class EntryPoints:
             for setting in settings
             if (name := bare.name_of(setting)) in selectors or (name := setting.key) in selectors
         }
+        if any(_CHANGES_DEFAULTS.search(s.key) and s.key not in selectors for s in settings):
+            chosen["--config"] = "the user's own"
         selection = (entry.name, frozenset(chosen.items()))
         if selection not in self._lookups:
             self._lookups[selection] = KeyLookup(entry.selected(chosen))
@@ -71,13 +88,20 @@ class EntryPoints:
 
     def _invocation(self, reading: Reading, settings: list[GivenSetting], owner: str) -> Invocation:
         entry = self.schema.entry_point(owner) if owner else self._named(reading)
-        if entry or owner:
-            return Invocation(
-                reading, settings, self.lookup(entry, settings) if entry else None, Certainty.NAMED
-            )
-        starts = any(program.kind in _STARTED for program in reading.programs)
-        certainty = Certainty.STAND_IN if starts else Certainty.INFERRED
-        return Invocation(reading, settings, self.best_fit(settings), certainty)
+        if entry:
+            lookup = self.lookup(entry, settings)
+            # An entry point may hand its arguments to another, which one of them names.
+            for setting in settings:
+                if setting.key.endswith("entrypoint") and not lookup.knows(setting):
+                    return Invocation(reading, settings, lookup, Certainty.STAND_IN, setting.value)
+            return Invocation(reading, settings, lookup, Certainty.NAMED)
+        if owner:
+            return Invocation(reading, settings, None, Certainty.NAMED)
+        best, *rivals = self.fitting(settings) or [None]
+        for program in reading.programs:
+            if program.kind in _STARTED:
+                return Invocation(reading, settings, best, Certainty.STAND_IN, program.name)
+        return Invocation(reading, settings, best, Certainty.INFERRED, "", [*filter(None, rivals)])
 
     def _named(self, reading: Reading) -> EntryPoint | None:
         for program in reading.programs:
@@ -86,20 +110,18 @@ class EntryPoints:
                 return entry
         return None
 
-    def best_fit(self, settings: list[GivenSetting]) -> KeyLookup | None:
-        """Of equals, the most central. A config for other defaults may fit a variant."""
+    def fitting(self, settings: list[GivenSetting]) -> list[KeyLookup]:
+        """The best first, and of equals the most central. It may be one for other defaults."""
         distinct = list({setting.key: setting for setting in settings}.values())
-        best, most = None, max(len(distinct) * _LEAST_FIT, 1) - 0.01
+        fits: dict[KeyLookup, int] = {}
         for entry in self.schema.entry_points:
             names = [v.value for v in entry.variants if v.selector == CONFIG_NAME]
             choices = [[replace(_SELECTOR, value=name), *distinct] for name in names]
             for choice in (distinct, *choices):
                 lookup = self.lookup(entry, choice)
-                if (fit := sum(map(lookup.knows, distinct))) > most:
-                    best, most = lookup, fit
-            if most == len(distinct):
-                break
-        return best
+                fits[lookup] = sum(map(lookup.knows, distinct))
+        least = max(len(distinct) * _LEAST_FIT, max(fits.values(), default=0) * _NEARLY, 1)
+        return sorted((one for one in fits if fits[one] >= least), key=lambda one: -fits[one])
 
 
 _SELECTOR = GivenSetting(CONFIG_NAME, "", 0)

@@ -1,6 +1,5 @@
 """The problems of the settings that go to one entry point."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from uptake.checking.entry_points import Certainty, Invocation
@@ -8,7 +7,7 @@ from uptake.checking.history import FormerKey, KeyHistory
 from uptake.checking.lookup import KeyLookup, sections_of
 from uptake.checking.records import UncheckedReason
 from uptake.checking.values import same_value, value_fault
-from uptake.configs.records import GapKind, GivenSetting, Notation
+from uptake.configs.records import GivenSetting, Notation
 from uptake.domain.problems import Problem, ProblemCode, Severity, SourceLine
 from uptake.domain.schema import Loader, SchemaKey, UnknownKeys
 
@@ -42,7 +41,6 @@ class KeyCheck:
             self.given.add(key.name if key else name)
             if setting.prefix[:1] == "+" or setting.notation is Notation.FIELD:
                 self._added.update((name, *sections_of(name)))
-        self.problems += self._missing()
 
     def _is_for_the_loader(self, setting: GivenSetting, name: str) -> bool:
         if name in self.lookup.selectors or name in self.lookup.sections:
@@ -50,7 +48,8 @@ class KeyCheck:
         if self.lookup.entry.loader in _DOTTED:
             is_group = "/" in name or "@" in name
             return setting.notation is Notation.FLAG or is_group or name.startswith("hydra.")
-        return name.lstrip("-") in ("config", "help")
+        # A section in capitals holds environment variables.
+        return name.lstrip("-") in ("config", "help") or name.partition(".")[0].isupper()
 
     def _declared(self, setting: GivenSetting, key: SchemaKey, is_overruled: bool) -> None:
         self.checked.add(setting.key)
@@ -100,6 +99,7 @@ class KeyCheck:
         ):
             return
         is_refused = self._is_refused(setting, name, is_open=bool(holder or part))
+        is_private = name.rpartition(".")[2].startswith("_")
         if holder:
             self.given.add(holder.name)
         if not is_refused and entry.ignores(holder.name if holder else name):
@@ -113,7 +113,7 @@ class KeyCheck:
         elif is_refused and (holder or part):
             message = f"`{name}` is not among the defaults, so Hydra takes it only with a `+`."
             self._report(ProblemCode.UNKNOWN_KEY, ERROR, setting, message, holder, f"+{name}")
-        elif reading.is_saved or setting.is_in_list:
+        elif reading.is_saved or setting.is_in_list or is_private:
             self._skip(setting, UncheckedReason.UNDECLARED)
             return
         elif (slip := self.lookup.misspelt(name)) or is_refused:
@@ -123,12 +123,19 @@ class KeyCheck:
         elif holder or part:
             self._skip(setting, UncheckedReason.OPEN_PART, part.defined_by if part else "")
             return
-        elif entry.unknown_keys is UnknownKeys.IGNORED or self._is_hydra_override(setting):
-            self._unknown(setting, self.lookup.nearest(name), NOTE if setting.prefix else WARNING)
+        elif self._is_likely_unread(setting, name):
+            nearest = self.lookup.nearest(name)
+            self._unknown(setting, nearest, WARNING if nearest and not setting.prefix else NOTE)
         else:
             self._skip(setting, UncheckedReason.UNDECLARED)
             return
         self.checked.add(setting.key)
+
+    def _is_likely_unread(self, setting: GivenSetting, name: str) -> bool:
+        """A whole section that nothing declares is more often the user's own than a mistake."""
+        is_in_place = "." not in name or name.rpartition(".")[0] in self.lookup.sections
+        is_dropped = self.lookup.entry.unknown_keys is UnknownKeys.IGNORED
+        return is_in_place and (is_dropped or self._is_hydra_override(setting))
 
     def _is_typed(self, setting: GivenSetting) -> bool:
         return setting.notation is not Notation.FIELD
@@ -149,7 +156,7 @@ class KeyCheck:
         message = f"{entry.name} has no key `{setting.key}`."
         if severity is not ERROR:
             message = f"{entry.name} declares no key `{setting.key}`, so it may do nothing."
-        use = self._spelling(setting, nearest) if nearest else None
+        use = self.lookup.spelling(nearest, setting.notation) if nearest else None
         message += f" The nearest is `{use}`." if use else ""
         self._report(ProblemCode.UNKNOWN_KEY, severity, setting, message, nearest, use)
 
@@ -173,48 +180,8 @@ class KeyCheck:
         self.given.add(former.successor.name)
         name = self.lookup.name_of(setting)
         inner = name.removeprefix(former.key.name) if name.startswith(f"{former.key.name}.") else ""
-        spelling = self._spelling(setting, former.successor) + inner
+        spelling = self.lookup.spelling(former.successor, setting.notation) + inner
         return f"{setting.prefix}{spelling.lstrip('+')}" if inner else spelling
-
-    def _spelling(self, setting: GivenSetting, key: SchemaKey) -> str:
-        """That key, as it would be typed in the place of `setting`."""
-        if setting.notation is Notation.FLAG:
-            is_nested = self.lookup.entry.loader is Loader.NESTED_FLAGS
-            return f"--{key.name.replace('_', '-') if is_nested else key.name.removeprefix('--')}"
-        if setting.notation is Notation.OVERRIDE:
-            return "+" * key.needs_plus + key.name
-        return key.name.removeprefix("--").replace("-", "_")
-
-    def _missing(self) -> Iterator[Problem]:
-        reading, entry = self.invocation.reading, self.lookup.entry
-        if reading.is_saved or any(gap.may_hide_settings for gap in reading.gaps):
-            return
-        may_follow = any(gap.kind is GapKind.CALLER_ARGUMENTS for gap in reading.gaps)
-        is_whole = self.invocation.certainty is Certainty.NAMED and not may_follow
-        filled = {section for name in self.given for section in sections_of(name)} | self.given
-        for key in entry.keys.values():
-            is_set = key.name in filled or not self.given.isdisjoint(sections_of(key.name))
-            if key.required and key.read is not False and not (is_set or self.is_switched_off(key)):
-                message = f"{entry.name} needs `{key.name}`, which this config does not set."
-                yield Problem(
-                    ProblemCode.MISSING,
-                    ERROR if is_whole else NOTE,
-                    key.name,
-                    message,
-                    file=reading.file,
-                    evidence=(SourceLine(key.path, key.line),),
-                )
-
-    def is_switched_off(self, key: SchemaKey) -> bool:
-        """Whether it lies in a section whose `enable` is false."""
-        typed = {setting.key: setting for setting in self.invocation.settings}
-        for section in sections_of(key.name):
-            for name in {f"{section}.enable", f"{section}.enabled"} - {key.name}:
-                if switch := self.lookup.entry.keys.get(name):
-                    setting = typed.get(name)
-                    if same_value(setting.value, False) if setting else switch.default is False:
-                        return True
-        return False
 
     def _skip(self, setting: GivenSetting, reason: UncheckedReason, detail: str = "") -> None:
         self.unchecked.setdefault((reason, detail), []).append(setting.key)
@@ -233,11 +200,13 @@ class KeyCheck:
         if setting.is_conditional:
             message += " It is set only on a condition."
         if invocation.certainty is Certainty.STAND_IN:
-            message += f" We have not read {invocation.reading.programs[0].name}, which may differ."
+            message += f" We have not read {invocation.program}, which may differ."
         is_doubtful = invocation.certainty is Certainty.STAND_IN or invocation.reading.is_saved
         is_doubtful |= setting.is_conditional or not self.history.release.is_exact
         if severity is ERROR and is_doubtful:
             severity = WARNING
+        if severity is not NOTE and (other := invocation.other_taker(setting)):
+            severity, message = NOTE, f"{message} {other.name} takes it."
         place = SourceLine(key.path, key.line) if key else SourceLine(entry.path, entry.line)
         self.problems.append(
             Problem(

@@ -1,5 +1,6 @@
 """Find a typed key in an entry point, as its loader would."""
 
+import re
 from collections.abc import Iterable
 from functools import cached_property
 
@@ -11,6 +12,7 @@ from uptake.domain.schema import EntryPoint, Loader, SchemaKey
 
 _ARGPARSE = (Loader.ARGPARSE, Loader.DATACLASS_FLAGS)
 _CHARACTERS_PER_SLIP = 8
+_SHORT_WORD = 3
 
 
 class KeyLookup:
@@ -60,6 +62,15 @@ class KeyLookup:
             return longer.popitem()[1] if len(longer) == 1 else None
         return None
 
+    def spelling(self, key: SchemaKey, notation: Notation) -> str:
+        """That key, as it is typed in that notation."""
+        if notation is Notation.FLAG:
+            is_nested = self.entry.loader is Loader.NESTED_FLAGS
+            return f"--{key.name.replace('_', '-') if is_nested else key.name.removeprefix('--')}"
+        if notation is Notation.OVERRIDE:
+            return "+" * key.needs_plus + key.name
+        return key.name.removeprefix("--").replace("-", "_")
+
     def holder(self, name: str) -> SchemaKey | None:
         """The declared key, such as a dict or a list, that `name` lies inside."""
         for section in sections_of(name):
@@ -81,9 +92,7 @@ class KeyLookup:
             return same if name.startswith("--") else None
         slips = min(len(_leaf(name)) // _CHARACTERS_PER_SLIP + 1, 2)
         found = closest(name, self.entry.keys, slips)
-        # `adam_beta1` is no slip for `adam_beta2`, nor `top_k` for `top_p`.
-        is_sibling = found and found[:-1] == name[:-1] and not name[-2:].isalpha()
-        return self.entry.keys[found] if found and not is_sibling else None
+        return self.entry.keys[found] if found and not are_siblings(name, found) else None
 
     def nearest(self, name: str) -> SchemaKey | None:
         """A slip, else the same key in another section, else a like key in the same section."""
@@ -101,6 +110,14 @@ def closest(typed: str, names: Iterable[str], most_edits: int) -> str | None:
     distance = DamerauLevenshtein.distance
     found = process.extractOne(typed, list(names), scorer=distance, score_cutoff=most_edits)
     return found[0] if found else None
+
+
+def are_siblings(one: str, other: str) -> bool:
+    """`adam_beta1` is no slip for `adam_beta2`, nor `ep_size` for `pp_size`."""
+    words, other_words = (set(re.findall(r"[a-zA-Z]+|\d+", name)) for name in (one, other))
+    own, theirs = "".join(sorted(words - other_words)), "".join(sorted(other_words - words))
+    is_substituted = len(own) == len(theirs) <= _SHORT_WORD and sorted(own) != sorted(theirs)
+    return is_substituted or (own + theirs).isdecimal()
 
 
 def sections_of(name: str) -> list[str]:

@@ -4,7 +4,7 @@ import json
 import re
 from dataclasses import dataclass
 
-from uptake.checking.lookup import closest
+from uptake.checking.lookup import are_siblings, closest
 from uptake.configs.records import GivenSetting, Notation
 from uptake.domain.schema import JsonValue, SchemaKey
 
@@ -32,7 +32,8 @@ def value_fault(setting: GivenSetting, key: SchemaKey) -> ValueFault | None:
         return None
     if value.lower() in _NULLS and (key.default is None or "None" in key.type or not key.choices):
         return None
-    return _choice_fault(setting, key) if key.choices else _type_fault(setting, key)
+    has_choices = not all(isinstance(choice, bool) for choice in key.choices)
+    return _choice_fault(setting, key) if has_choices else _type_fault(setting, key)
 
 
 def same_value(typed: str, value: JsonValue) -> bool:
@@ -62,7 +63,10 @@ def _choice_fault(setting: GivenSetting, key: SchemaKey) -> ValueFault | None:
             by_case = next((word for word in words if word.lower() == item.lower()), None)
             near = by_case or closest(item, words, len(item) // 5)
             # Where a list of choices is only a hint, a value that is unlike them all may be right.
-            if key.choices_are_closed or (near and not by_case):
+            is_slip = (
+                near and not by_case and closest(item, [near], 1) and not are_siblings(item, near)
+            )
+            if key.choices_are_closed or is_slip:
                 shown = ", ".join(words[:_MAX_CHOICES_SHOWN]) + ", …" * bool(
                     words[_MAX_CHOICES_SHOWN:]
                 )

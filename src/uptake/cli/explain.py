@@ -33,7 +33,7 @@ class ProblemFormat(StrEnum):
 
 
 @dataclass(frozen=True)
-class _Request:
+class _ExplainOptions:
     files: list[str]
     framework: str | None
     env_file: str | None
@@ -92,7 +92,9 @@ def explain(
     """Say what a launch script or config computes, and what is wrong with it. It is never run."""
     from uptake.cli.explain_gate import gated_problems
 
-    request = _Request(list(dict.fromkeys(files)), framework, env, to, syntax, follow, accept or [])
+    request = _ExplainOptions(
+        list(dict.fromkeys(files)), framework, env, to, syntax, follow, accept or []
+    )
     results = dict(_explained(request))
     answers = [result for result in results.values() if not isinstance(result, InputError)]
     if as_json:
@@ -107,7 +109,7 @@ def explain(
         raise typer.Exit(1)
 
 
-def _explained(request: _Request) -> Iterator[tuple[str, "Explanation | InputError"]]:
+def _explained(request: _ExplainOptions) -> Iterator[tuple[str, "Explanation | InputError"]]:
     """Of several files, one that cannot be read does not stop the others."""
     from uptake.cli.explain_gate import with_accepted
     from uptake.cli.opening import reading

@@ -25,7 +25,7 @@ from uptake.configs.records import (
 )
 from uptake.configs.shell.arguments import CONFIG_FILE
 from uptake.configs.shell.runs import read_shell
-from uptake.configs.shell.text import Text
+from uptake.configs.shell.text import ShellText
 from uptake.domain.errors import InputError
 from uptake.domain.schema import CONFIG_NAME
 from uptake.domain.storable import storable
@@ -35,6 +35,7 @@ MAX_SETTINGS = 5000
 _FENCE = re.compile(r"^```\w*+[ \t]*+$", re.MULTILINE)
 # What a chat or a word processor does to text.
 _PLAIN = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "\xa0": " "})
+_PROMPT = re.compile(r"^\$ ", re.MULTILINE)
 _CONFIG_FLAG = re.compile(r"--(?:custom[-_])?config(?:[-_](?:file|path))?|--cfg|--yaml[-_]config")
 _NAME_FLAGS = (CONFIG_NAME, "--config_name", "-cn")
 _FOLDER_FLAGS = ("--config-path", "--config_path", "--config-dir", "-cp", "-cd")
@@ -75,7 +76,9 @@ def read_config(
 def _read(text: str, file: str, syntax: Syntax, files: Files) -> Reading:
     match syntax:
         case Syntax.SHELL:
-            return read_shell(Text.of_file(text.translate(_PLAIN), file), files)
+            return read_shell(
+                ShellText.of_file(_PROMPT.sub("", text.translate(_PLAIN)), file), files
+            )
         case Syntax.PYTHON:
             return read_python(text.translate(_PLAIN), file)
         case Syntax.YAML:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from uptake.configs.documents.tree import DocumentNode, walk
-from uptake.configs.shell.text import Origin, Text
+from uptake.configs.shell.text import ShellText, TypedAt
 
 _COMMAND_KEYS = ("entrypoint", "command", "cmd", "run", "script", "program", "args", "arguments")
 _JOB_KEYS = {"apiVersion", "services", "tasks", "jobs", "containers", "spec", "steps", "Resources"}
@@ -18,8 +18,8 @@ _MAX_LINES_APART = 20
 
 @dataclass(frozen=True)
 class JobScript:
-    code: Text
-    environment: list[tuple[str, Text]]
+    code: ShellText
+    environment: list[tuple[str, ShellText]]
 
 
 def job_scripts(root: DocumentNode, text: str, file: str) -> Iterator[JobScript]:
@@ -33,7 +33,7 @@ def job_scripts(root: DocumentNode, text: str, file: str) -> Iterator[JobScript]
             for name, value in _environment(holder)
         ]
         values = {name: value.chars for name, value in environment}
-        parts: list[Text] = []
+        parts: list[ShellText] = []
         for node in filter(None, map(holder.fields.get, _COMMAND_KEYS)):
             parts += [_placed(node.text, node.line, lines, file)] * bool(node.text)
             for item in node.items:
@@ -43,7 +43,7 @@ def job_scripts(root: DocumentNode, text: str, file: str) -> Iterator[JobScript]
                     _placed(f"{word}\n" if is_line else shlex.quote(word), item.line, lines, file)
                 )
         if parts:
-            yield JobScript(Text.joined(parts, " "), environment)
+            yield JobScript(ShellText.joined(parts, " "), environment)
 
 
 def _filled(word: str, environment: dict[str, str]) -> str:
@@ -61,9 +61,9 @@ def _environment(holder: DocumentNode) -> Iterator[tuple[str, DocumentNode]]:
                 yield name, DocumentNode(value, item.line)
 
 
-def _placed(chars: str, line: int, lines: list[str], file: str) -> Text:
+def _placed(chars: str, line: int, lines: list[str], file: str) -> ShellText:
     """YAML folds and unquotes a value, so each word is looked for from the value's line on."""
-    origins: list[Origin] = []
+    origins: list[TypedAt] = []
     column = 0
     for word in re.findall(r"\s*+\S++|\s++", chars):
         start = re.split(r"[\"'\\]", word.strip().lstrip("\"'"))[0]
@@ -72,5 +72,5 @@ def _placed(chars: str, line: int, lines: list[str], file: str) -> Text:
             if position >= 0:
                 line, column = number, position + len(start)
                 break
-        origins += [Origin(file, line)] * len(word)
-    return Text(chars, origins)
+        origins += [TypedAt(file, line)] * len(word)
+    return ShellText(chars, origins)

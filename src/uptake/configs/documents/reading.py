@@ -11,7 +11,7 @@ from uptake.configs.documents.tree import DocumentNode
 from uptake.configs.files import Files
 from uptake.configs.records import Gap, GapKind, GivenSetting, Reading
 from uptake.configs.shell.runs import read_shell, training_run_of
-from uptake.configs.shell.text import Text
+from uptake.configs.shell.text import ShellText
 from uptake.domain.vocabulary import Syntax
 
 _SECTION = re.compile(r"[^:]++:\s*+(?:#.*)?")
@@ -30,8 +30,10 @@ def read_yaml(text: str, file: str, files: Files) -> Reading:
     for root in roots:
         if root.items:
             # Hydra saves a run's overrides as a list.
-            lines = (Text.of_file(shlex.quote(item.text), file, item.line) for item in root.items)
-            return read_shell(Text.joined(lines, " "), files)
+            lines = (
+                ShellText.of_file(shlex.quote(item.text), file, item.line) for item in root.items
+            )
+            return read_shell(ShellText.joined(lines, " "), files)
         if unwrapped := _without_wandb_wrappers(root):
             root, reading.is_saved = unwrapped, True
         reading.settings += read_layers(root, file, files)

@@ -11,7 +11,7 @@ from uptake.configs.files import Files
 from uptake.configs.python.values import Constants, source_of, values_of
 from uptake.configs.records import GivenSetting, Reading
 from uptake.configs.shell.runs import read_shell
-from uptake.configs.shell.text import Text
+from uptake.configs.shell.text import ShellText
 
 _COMMAND_LINE = re.compile(r"\s*+(?:--[a-z][\w.-]*+(?:[ =]|$)|python[\d.]* |\+?\w++\.[\w.]++=\S)")
 
@@ -19,12 +19,14 @@ _COMMAND_LINE = re.compile(r"\s*+(?:--[a-z][\w.-]*+(?:[ =]|$)|python[\d.]* |\+?\
 def command_line_in(node: Node, reading: Reading, constants: Constants) -> list[GivenSetting]:
     """The settings of a string or a list of strings. Its program is added to `reading`."""
     if node.type == "list":
-        words = [Text.joined(_parts(item, reading.file, constants)) for item in node.named_children]
+        words = [
+            ShellText.joined(_parts(item, reading.file, constants)) for item in node.named_children
+        ]
         if not any(_COMMAND_LINE.match(word.chars) for word in words):
             return []
-        code = Text.joined((word.saying(shlex.quote(word.chars)) for word in words), " ")
+        code = ShellText.joined((word.saying(shlex.quote(word.chars)) for word in words), " ")
     elif node.type in ("string", "concatenated_string"):
-        code = Text.joined(_parts(node, reading.file, constants))
+        code = ShellText.joined(_parts(node, reading.file, constants))
         is_documentation = node.parent and node.parent.type == "expression_statement"
         is_command = _COMMAND_LINE.match(code.chars) and re.search("[ =]", code.chars)
         if is_documentation or not is_command:
@@ -46,20 +48,20 @@ def documented_settings(root: Node, file: str) -> list[GivenSetting]:
             statement.type == "expression_statement" and statement.children[0].type == "string"
         )
         if is_docstring and (found := command.search(source_of(statement).rstrip("\"'"))):
-            text = Text.of_file(source_of(statement), file, statement.start_point[0] + 1)
+            text = ShellText.of_file(source_of(statement), file, statement.start_point[0] + 1)
             return read_shell(text[found.start() : found.end()], Files()).settings
     return []
 
 
-def _parts(node: Node, file: str, constants: Constants) -> Iterator[Text]:
+def _parts(node: Node, file: str, constants: Constants) -> Iterator[ShellText]:
     line = node.start_point[0] + 1
     if node.type == "string_content":
-        yield Text.of_file(source_of(node), file, line)
+        yield ShellText.of_file(source_of(node), file, line)
     elif node.type in ("string", "concatenated_string"):
         for child in node.named_children:
             yield from _parts(child, file, constants)
     elif node.type not in ("string_start", "string_end", "comment"):
         inner = node.child_by_field_name("expression") if node.type == "interpolation" else node
         *others, value = values_of(inner or node, constants)
-        text = Text.of_file(value.text, file, line)
+        text = ShellText.of_file(value.text, file, line)
         yield text if value.is_known and not others else text.saying(source_of(node)).hidden()

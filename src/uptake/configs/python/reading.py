@@ -35,7 +35,7 @@ _MAX_ENTRIES = 5000
 
 def read_python(text: str, file: str) -> Reading:
     root = parse_tree(_PYTHON, text.encode())
-    script = _Script(Reading(Syntax.PYTHON, file))
+    script = _PythonScript(Reading(Syntax.PYTHON, file))
     script.constants["__name__"] = [PythonValue("__main__", is_text=True)]
     try:
         script.visit(root)
@@ -73,7 +73,7 @@ def _line(node: Node) -> int:
 
 
 @dataclass
-class _Script:
+class _PythonScript:
     """Every function's body is read as if it were called once, where it stands."""
 
     reading: Reading

@@ -8,13 +8,13 @@ from collections.abc import Iterable
 
 from uptake.configs.documents.parsing import parse_toml, parse_yaml
 from uptake.configs.documents.tree import DocumentNode, flattened
-from uptake.configs.scanning.entries import Entry, ParsedConfig
+from uptake.configs.scanning.entries import ParsedConfig, ScannedSetting
 from uptake.configs.scanning.python_calls import parse_calls
 from uptake.configs.scanning.shell import parse_shell
 from uptake.domain.storable import storable
 from uptake.domain.vocabulary import Syntax
 
-__all__ = ["Entry", "ParsedConfig", "parse_config", "syntax_of"]
+__all__ = ["ParsedConfig", "ScannedSetting", "parse_config", "syntax_of"]
 
 _ENDINGS = {"yaml": Syntax.YAML, "yml": Syntax.YAML, "toml": Syntax.TOML}
 _ENDINGS |= {"py": Syntax.PYTHON, "python": Syntax.PYTHON}
@@ -41,4 +41,6 @@ def parse_config(text: str, syntax: Syntax) -> ParsedConfig:
 
 def _of_documents(roots: Iterable[DocumentNode]) -> ParsedConfig:
     settings = (one for root in roots for one in flattened(root) if one.value not in ("[]", "{}"))
-    return ParsedConfig([Entry(one.key, one.value or "null", one.line) for one in settings])
+    return ParsedConfig(
+        [ScannedSetting(one.key, one.value or "null", one.line) for one in settings]
+    )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 MODULE_KEY = "entrypoint"
 
 
-class Entry(NamedTuple):
+class ScannedSetting(NamedTuple):
     """A flag keeps its dashes, and nested keys are joined by dots."""
 
     key: str
@@ -17,4 +17,4 @@ class Entry(NamedTuple):
 
 @dataclass
 class ParsedConfig:
-    entries: list[Entry] = field(default_factory=list)
+    entries: list[ScannedSetting] = field(default_factory=list)

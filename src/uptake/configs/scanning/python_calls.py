@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from uptake.configs.scanning.entries import Entry, ParsedConfig
+from uptake.configs.scanning.entries import ParsedConfig, ScannedSetting
 from uptake.domain.errors import InputError
 
 _MAX_CHARACTERS_READ_AGAIN = 2_000_000
@@ -18,7 +18,7 @@ def parse_calls(text: str) -> ParsedConfig:
             line += text.count("\n", counted, found.start())
             counted = found.start()
             if found[1]:
-                entries.append(Entry(found[1], found[2].strip("\"'"), line))
+                entries.append(ScannedSetting(found[1], found[2].strip("\"'"), line))
     return ParsedConfig(entries)
 
 

@@ -6,7 +6,7 @@ A value that cannot be worked out without running something keeps its `$`.
 import math
 import re
 
-from uptake.configs.scanning.entries import MODULE_KEY, Entry, ParsedConfig
+from uptake.configs.scanning.entries import MODULE_KEY, ParsedConfig, ScannedSetting
 from uptake.domain.errors import LimitError
 
 MAX_VALUE_CHARACTERS = 4000
@@ -27,14 +27,14 @@ _SEPARATORS = set("\n;|&")
 
 
 def parse_shell(text: str) -> ParsedConfig:
-    script = _Script()
+    script = _ShellScan()
     script.read(text, 1, is_argument_list=False)
     return ParsedConfig(script.entries)
 
 
-class _Script:
+class _ShellScan:
     def __init__(self) -> None:
-        self.entries: list[Entry] = []
+        self.entries: list[ScannedSetting] = []
         self._variables: dict[str, str] = {}
         self._expanded = 0
 
@@ -54,7 +54,7 @@ class _Script:
                     self._variables[assignment[1]] = assignment[2]
                     word = assignment[2]
                 elif previous == "-m" and "." in word:
-                    self.entries.append(Entry(MODULE_KEY, word, line))
+                    self.entries.append(ScannedSetting(MODULE_KEY, word, line))
                 else:
                     at_start = False
                     flag_is_open = self._argument(word, line, flag_is_open)
@@ -66,13 +66,13 @@ class _Script:
     def _argument(self, word: str, line: int, flag_is_open: bool) -> bool:
         """Records `word`; says whether a flag is waiting for its values."""
         if flag := _FLAG.fullmatch(word):
-            self.entries.append(Entry(flag[1], flag[2] or "", line))
+            self.entries.append(ScannedSetting(flag[1], flag[2] or "", line))
             return flag[2] is None
         if self._holds_arguments(word) or word.endswith(("[@]}", "$@")):
             return False
         override = _ASSIGNMENT.fullmatch(word)
         if override and not override[1].isupper():
-            self.entries.append(Entry(override[1].lstrip("+"), override[2], line))
+            self.entries.append(ScannedSetting(override[1].lstrip("+"), override[2], line))
             return False
         if flag_is_open and word:
             last = self.entries[-1]

@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from uptake.configs.records import Gap, GapKind, GivenSetting, Notation
-from uptake.configs.shell.text import Text
+from uptake.configs.shell.text import ShellText
 
 # Stands for the key of a config file that is named with no flag, or after `@`.
 CONFIG_FILE = "@"
@@ -16,22 +16,24 @@ _CONFIG_ENDINGS = (".yaml", ".yml", ".toml")
 _MAX_VALUES = 200
 
 
-def looks_like_a_setting(word: Text) -> bool:
+def looks_like_a_setting(word: ShellText) -> bool:
     override = _OVERRIDE.fullmatch(word.chars)
     is_override = override and override[3] is not None and (override[1] or "." in override[2])
     return bool(is_override or (word.chars.startswith("--") and _FLAG.fullmatch(word.chars)))
 
 
-def read_arguments(words: list[Text]) -> tuple[list[GivenSetting], list[Gap]]:
+def read_arguments(words: list[ShellText]) -> tuple[list[GivenSetting], list[Gap]]:
     settings: list[GivenSetting] = []
     gaps: list[Gap] = []
-    values: list[Text] | None = None  # Those of the flag that is still open.
+    values: list[ShellText] | None = None  # Those of the flag that is still open.
     skips = False
     for word in words:
         chars, (file, line) = word.chars, word.origin
         override = _OVERRIDE.fullmatch(chars)
         # `--tag a=b` gives a value, and `--resume a.b=1` an override.
-        is_value = values == [] and line == settings[-1].line and not looks_like_a_setting(word)
+        follows_flag = values is not None and line == settings[-1].line
+        is_pair = not values or "=" in values[-1].chars
+        is_value = follows_flag and is_pair and not looks_like_a_setting(word)
         if flag := _FLAG.fullmatch(chars):
             value = word[flag.start(2) :] if flag[2] is not None else word[:0]
             settings.append(_setting(flag[1], value, word, Notation.FLAG))
@@ -49,7 +51,7 @@ def read_arguments(words: list[Text]) -> tuple[list[GivenSetting], list[Gap]]:
         elif values is not None and len(values) < _MAX_VALUES:
             if chars.strip():
                 values.append(word)
-                value = Text.joined(values, " ")
+                value = ShellText.joined(values, " ")
                 settings[-1] = replace(settings[-1], value=value.shown, is_known=value.is_known)
         elif word.shown.endswith(_CONFIG_ENDINGS) and not skips:
             settings.append(_setting(CONFIG_FILE, word[chars[0] == "@" :], word, Notation.FLAG))
@@ -57,18 +59,18 @@ def read_arguments(words: list[Text]) -> tuple[list[GivenSetting], list[Gap]]:
     return settings, gaps
 
 
-def _may_be_arguments(word: Text) -> bool:
+def _may_be_arguments(word: ShellText) -> bool:
     """Whether it starts with what we do not know, and is no path."""
     is_path = "/" in word.shown.partition("=")[0] or word.shown.endswith(_CONFIG_ENDINGS)
     return not word[:1].is_known and not is_path
 
 
-def _is_apart(word: Text) -> bool:
+def _is_apart(word: ShellText) -> bool:
     return bool(re.search(r"(?:ARGS|OPTS|FLAGS|OPTIONS|OVERRIDES)\}?$", word.shown, re.IGNORECASE))
 
 
 def _setting(
-    key: str, value: Text, word: Text, notation: Notation, prefix: str = ""
+    key: str, value: ShellText, word: ShellText, notation: Notation, prefix: str = ""
 ) -> GivenSetting:
     shown = value.shown
     # Hydra has quotes of its own, inside the shell's.

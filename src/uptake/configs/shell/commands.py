@@ -8,16 +8,16 @@ from uptake.configs.records import IncludeKind
 from uptake.configs.shell.arguments import looks_like_a_setting
 from uptake.configs.shell.conditions import holds
 from uptake.configs.shell.launchers import Launch, launch_of
-from uptake.configs.shell.state import ASSIGNMENT, Jump, Outcome, ShellState
-from uptake.configs.shell.text import Text
-from uptake.configs.shell.trace import Run
-from uptake.configs.shell.variables import ARGUMENTS, Value
+from uptake.configs.shell.state import ASSIGNMENT, Jump, ShellState, Success
+from uptake.configs.shell.text import ShellText
+from uptake.configs.shell.trace import ProgramStart
+from uptake.configs.shell.variables import ARGUMENTS, Elements
 
 _MAX_CALLS = 20
 _MAX_SEQUENCE = 1000
 
 
-def carry_out(shell: ShellState, words: list[Text], stdin: Text | None) -> Outcome:
+def carry_out(shell: ShellState, words: list[ShellText], stdin: ShellText | None) -> Success:
     if not words:
         return True
     name, arguments = words[0].chars, words[1:]
@@ -45,7 +45,7 @@ def carry_out(shell: ShellState, words: list[Text], stdin: Text | None) -> Outco
             _read(shell, words, stdin)
             return None
         case "eval":
-            return shell.run_text(Text.joined(arguments, " "))
+            return shell.run_text(ShellText.joined(arguments, " "))
         case "source" | "." if arguments:
             _run_file(shell, arguments[0], arguments[1:] or None)
         case "echo" | "printf" | "cat" | "pwd" | "dirname" | "basename" | "realpath" | "readlink":
@@ -66,7 +66,7 @@ def _has_started(shell: ShellState) -> bool:
     return any(len(run.arguments) > 1 and not run.is_conditional for run in shell.trace.runs)
 
 
-def _call(shell: ShellState, name: str, arguments: list[Text]) -> Outcome:
+def _call(shell: ShellState, name: str, arguments: list[ShellText]) -> Success:
     if len(shell.frames) >= _MAX_CALLS:
         return None
     shell.frames.append({ARGUMENTS: shell.variables.alternatives.get(ARGUMENTS)})
@@ -82,7 +82,7 @@ def _call(shell: ShellState, name: str, arguments: list[Text]) -> Outcome:
     return None
 
 
-def _set(shell: ShellState, arguments: list[Text]) -> None:
+def _set(shell: ShellState, arguments: list[ShellText]) -> None:
     first = arguments[0].chars if arguments else ""
     if first == "--":
         shell.variables.set(ARGUMENTS, [arguments[1:]])
@@ -90,11 +90,11 @@ def _set(shell: ShellState, arguments: list[Text]) -> None:
         shell.exports_all = first[0] == "-"
 
 
-def _read(shell: ShellState, words: list[Text], stdin: Text | None) -> None:
+def _read(shell: ShellState, words: list[ShellText], stdin: ShellText | None) -> None:
     options = "".join(word.chars for word in words if word.chars.startswith("-"))
     names = [word for word in words[1:] if word.chars.isidentifier()]
     for name in names:
-        value: Value = [name.saying(f"${name.chars}").hidden()]
+        value: Elements = [name.saying(f"${name.chars}").hidden()]
         if stdin and len(names) == 1 and "a" in options:
             value = [
                 stdin[found.start() : found.end()] for found in re.finditer(r"\S+", stdin.chars)
@@ -104,7 +104,7 @@ def _read(shell: ShellState, words: list[Text], stdin: Text | None) -> None:
         shell.variables.set(name.chars, [value])
 
 
-def _path(shell: ShellState, word: Text) -> str:
+def _path(shell: ShellState, word: ShellText) -> str:
     """Paths that we work out start from the directory that the command line is run in."""
     is_whole = not word[:1].is_known
     return posixpath.normpath(
@@ -113,15 +113,15 @@ def _path(shell: ShellState, word: Text) -> str:
 
 
 def _printed(
-    shell: ShellState, words: list[Text], operands: list[Text], stdin: Text | None
-) -> Text | None:
+    shell: ShellState, words: list[ShellText], operands: list[ShellText], stdin: ShellText | None
+) -> ShellText | None:
     name, arguments = words[0], words[1:]
     if name.chars == "echo":
         has_option = bool(arguments) and arguments[0].chars in ("-n", "-e")
-        return Text.joined([Text.joined(arguments[has_option:], " "), name.saying("\n")])
+        return ShellText.joined([ShellText.joined(arguments[has_option:], " "), name.saying("\n")])
     if name.chars == "printf":
         ending = re.fullmatch(r"%[sq]( |\\n|)", arguments[0].chars) if arguments else None
-        return ending and Text.joined(arguments[1:], ending[1].replace("\\n", "\n"))
+        return ending and ShellText.joined(arguments[1:], ending[1].replace("\\n", "\n"))
     if name.chars == "cat":
         return None if operands else stdin
     if name.chars == "pwd":
@@ -139,7 +139,7 @@ def _printed(
     return name.saying(result) if operands[0].is_known else name.saying(result).hidden()
 
 
-def _sequence(shell: ShellState, arguments: list[Text]) -> Text | None:
+def _sequence(shell: ShellState, arguments: list[ShellText]) -> ShellText | None:
     match [shell.expander().number(word) for word in arguments]:
         case [int(first), *steps, int(last)] if last - first < _MAX_SEQUENCE:
             numbers = range(first, last + 1, (steps[0] if steps else 1) or 1)
@@ -147,7 +147,7 @@ def _sequence(shell: ShellState, arguments: list[Text]) -> Text | None:
     return None
 
 
-def _launch(shell: ShellState, launch: Launch, stdin: Text | None) -> None:
+def _launch(shell: ShellState, launch: Launch, stdin: ShellText | None) -> None:
     trace = shell.trace
     trace.exported |= shell.variables.exported
     code = stdin if launch.reads_code_from_input else launch.code
@@ -165,10 +165,12 @@ def _launch(shell: ShellState, launch: Launch, stdin: Text | None) -> None:
                 return
     if launch.programs or launch.arguments:
         is_conditional = trace.undecided_branches > 0
-        trace.runs.append(Run(launch.programs, launch.arguments, is_conditional, shell.directory))
+        trace.runs.append(
+            ProgramStart(launch.programs, launch.arguments, is_conditional, shell.directory)
+        )
 
 
-def _run_file(shell: ShellState, name: Text, arguments: list[Text] | None) -> bool:
+def _run_file(shell: ShellState, name: ShellText, arguments: list[ShellText] | None) -> bool:
     """Says whether the file could be opened."""
     file, line = name.origin
     if name.shown.endswith(("activate", "conda.sh", "bashrc", "profile", "set_env.sh")):
@@ -182,6 +184,6 @@ def _run_file(shell: ShellState, name: Text, arguments: list[Text] | None) -> bo
         if arguments:
             shell.variables.set(ARGUMENTS, [arguments])
         with suppress(Jump):
-            shell.run_text(Text.of_file(opened.text, opened.path, opened.first_line))
+            shell.run_text(ShellText.of_file(opened.text, opened.path, opened.first_line))
         shell.restore(hidden)
     return True

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable
 from fnmatch import fnmatchcase
 
-from uptake.configs.shell.text import Text
+from uptake.configs.shell.text import ShellText
 
 _COMPARISONS: dict[str, Callable[[int, int], bool]] = {
     "-eq": operator.eq,
@@ -22,11 +22,11 @@ def negated(result: bool | None) -> bool | None:
     return None if result is None else not result
 
 
-def matches(word: Text, pattern: Text) -> bool | None:
+def matches(word: ShellText, pattern: ShellText) -> bool | None:
     return fnmatchcase(word.chars, pattern.chars) if word.is_known and pattern.is_known else None
 
 
-def holds(words: list[Text]) -> bool | None:
+def holds(words: list[ShellText]) -> bool | None:
     chars = [word.chars for word in words]
     if "(" in chars:
         return None

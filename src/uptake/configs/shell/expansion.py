@@ -7,8 +7,8 @@ from fnmatch import fnmatchcase
 
 from uptake.configs.shell.arithmetic import calculate
 from uptake.configs.shell.quoting import end_of
-from uptake.configs.shell.text import EMPTY, Text
-from uptake.configs.shell.variables import ARGUMENTS, Value, Variables
+from uptake.configs.shell.text import EMPTY, ShellText
+from uptake.configs.shell.variables import ARGUMENTS, Elements, Variables
 
 _SPECIAL = re.compile(r"""[\\'"$`]""")
 _NAME = re.compile(r"[A-Za-z_]\w*|[\d@*#?$!]", re.ASCII)
@@ -21,15 +21,17 @@ _MAX_TRIMMED = 1000
 
 @dataclass
 class _Fields:
-    done: list[Text] = field(default_factory=list)
-    parts: list[Text] = field(default_factory=list)
+    done: list[ShellText] = field(default_factory=list)
+    parts: list[ShellText] = field(default_factory=list)
 
     def end(self) -> None:
         if self.parts:
-            self.done.append(self.parts[0] if len(self.parts) == 1 else Text.joined(self.parts))
+            self.done.append(
+                self.parts[0] if len(self.parts) == 1 else ShellText.joined(self.parts)
+            )
             self.parts = []
 
-    def add_split(self, text: Text) -> None:
+    def add_split(self, text: ShellText) -> None:
         start = 0
         for spaces in _SPACES.finditer(text.chars):
             self.parts += [text[start : spaces.start()]] * (spaces.start() > start)
@@ -43,17 +45,17 @@ class Expander:
     """In a test, a missing argument is empty, and `${X:-}` is whatever the environment holds."""
 
     variables: Variables
-    output_of: Callable[[Text], Text | None]
+    output_of: Callable[[ShellText], ShellText | None]
     count_characters: Callable[[int], None]
     is_in_test: bool = False
     splits: bool = True
 
-    def fields(self, word: Text) -> list[Text]:
+    def fields(self, word: ShellText) -> list[ShellText]:
         if "{" in word.chars and (braces := _BRACES.match(word.chars)):
             items = braces[4].split(",") if braces[4] else range(int(braces[2]), int(braces[3]) + 1)
             self.count_characters(len(items) * len(word.chars) * 10)
             before, after = word[: braces.end(1)], word[braces.end() :]
-            words = (Text.joined([before, word.saying(str(item)), after]) for item in items)
+            words = (ShellText.joined([before, word.saying(str(item)), after]) for item in items)
             return [text for spelt in words for text in self.fields(spelt)]
         if not _SPECIAL.search(word.chars):
             return [word] * bool(word.chars)
@@ -62,22 +64,24 @@ class Expander:
         fields.end()
         return fields.done
 
-    def string(self, word: Text, quote: str = "") -> Text:
+    def string(self, word: ShellText, quote: str = "") -> ShellText:
         """Unsplit, as in an assignment. `quote` is `<<` for the body of a here-document."""
         fields, splits, self.splits = _Fields(), self.splits, False
         self._expand(word, fields, quote)
         self.splits = splits
         fields.end()
-        return Text.joined(fields.done, " ")
+        return ShellText.joined(fields.done, " ")
 
-    def number(self, expression: Text) -> int | None:
+    def number(self, expression: ShellText) -> int | None:
         def value_of(name: str) -> str | None:
             value = self.variables.get(name)
-            return None if value is None else Text.joined(value[:1]).chars
+            return None if value is None else ShellText.joined(value[:1]).chars
 
         return calculate(self.string(expression).chars, value_of)
 
-    def _expand(self, word: Text, fields: _Fields, quote: str, is_result: bool = False) -> None:
+    def _expand(
+        self, word: ShellText, fields: _Fields, quote: str, is_result: bool = False
+    ) -> None:
         chars, position = word.chars, 0
         add_plain = fields.add_split if is_result and self.splits and not quote else None
         while position < len(chars):
@@ -87,7 +91,7 @@ class Expander:
                 (add_plain or fields.parts.append)(word[position:start])
             position = self._special(word, start, fields, quote) if found else start
 
-    def _special(self, word: Text, start: int, fields: _Fields, quote: str) -> int:
+    def _special(self, word: ShellText, start: int, fields: _Fields, quote: str) -> int:
         chars = word.chars
         mark, following = chars[start], chars[start + 1 : start + 2]
         if mark == "\\":
@@ -128,14 +132,14 @@ class Expander:
             self._add([whole.hidden() if output is None else output], fields, quote)
         return end
 
-    def _add(self, value: Value, fields: _Fields, quote: str) -> None:
+    def _add(self, value: Elements, fields: _Fields, quote: str) -> None:
         for index, text in enumerate(value):
             self.count_characters(len(text.chars))
             if index:
                 fields.end()
             (fields.add_split if self.splits and not quote else fields.parts.append)(text)
 
-    def _parameter(self, body: Text, whole: Text, fields: _Fields, quote: str) -> None:
+    def _parameter(self, body: ShellText, whole: ShellText, fields: _Fields, quote: str) -> None:
         parts = _PARAMETER.match(body.chars)
         if not parts or parts[1] == "!":
             fields.parts.append(whole.hidden())
@@ -145,7 +149,7 @@ class Expander:
         is_set = bool(value) and (operator[:1] != ":" or any(text.chars for text in value or ()))
         is_undecided = value is None and not operand.chars.strip("\"'") and self.is_in_test
         if parts[1] and value is not None:
-            size = len(value) if subscript in ("@", "*") else len(Text.joined(value).chars)
+            size = len(value) if subscript in ("@", "*") else len(ShellText.joined(value).chars)
             is_known = all(text.is_known or subscript for text in value)
             value = [whole.saying(str(size))] if is_known else None
         elif operator[-1:] in ("-", "=") and not is_set and not is_undecided:
@@ -165,10 +169,10 @@ class Expander:
         elif value and operator[-1:] not in ("-", "=", "?") and (operator or operand.chars):
             value = self._edited(value, operator, operand)
         if value and "*" in (name, subscript):
-            value = [Text.joined(value, " ")]
+            value = [ShellText.joined(value, " ")]
         self._add([whole.hidden()] if value is None else value, fields, quote)
 
-    def _value(self, name: str, subscript: str | None, whole: Text) -> Value | None:
+    def _value(self, name: str, subscript: str | None, whole: ShellText) -> Elements | None:
         if name in ("@", "*", "#") or (name.isdecimal() and name != "0"):
             arguments = self.variables.get(ARGUMENTS)
             if arguments is None and not self.is_in_test:
@@ -184,17 +188,21 @@ class Expander:
         is_lost = index is None or (index != 0 and not all(text.is_known for text in value))
         return None if is_lost else value[index:][:1]
 
-    def _sliced(self, value: Value, bounds: Text, from_one: bool, is_list: bool) -> Value | None:
+    def _sliced(
+        self, value: Elements, bounds: ShellText, from_one: bool, is_list: bool
+    ) -> Elements | None:
         numbers = [self.number(bounds.saying(bound)) for bound in bounds.chars.split(":")]
         if None in numbers:
             return None
         start, length = (numbers[0] or 0) - from_one, numbers[1] if numbers[1:] else None
         if from_one or is_list:
             return value[start:][:length]
-        return [text[start:][:length] for text in value] if Text.joined(value).is_known else None
+        return (
+            [text[start:][:length] for text in value] if ShellText.joined(value).is_known else None
+        )
 
-    def _edited(self, value: Value, operator: str, operand: Text) -> Value | None:
-        pattern, text = self.string(operand).chars, Text.joined(value, " ")
+    def _edited(self, value: Elements, operator: str, operand: ShellText) -> Elements | None:
+        pattern, text = self.string(operand).chars, ShellText.joined(value, " ")
         shown = text.shown
         if len(shown) > _MAX_TRIMMED:
             return None

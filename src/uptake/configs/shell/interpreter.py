@@ -13,35 +13,35 @@ from uptake.configs.shell.commands import carry_out
 from uptake.configs.shell.conditions import holds, matches, negated
 from uptake.configs.shell.quoting import split_words
 from uptake.configs.shell.redirections import Redirections, redirections_of
-from uptake.configs.shell.state import ASSIGNMENT, Jump, Outcome, ShellState
-from uptake.configs.shell.syntax import Script
-from uptake.configs.shell.text import Text
+from uptake.configs.shell.state import ASSIGNMENT, Jump, ShellState, Success
+from uptake.configs.shell.syntax import ParsedScript
+from uptake.configs.shell.text import ShellText
 
 _MAX_ROUNDS = 12
 _NONE = Redirections()
 
 
 class Shell(ShellState):
-    def run_text(self, code: Text) -> Outcome:
+    def run_text(self, code: ShellText) -> Success:
         self.trace.count_steps(2 + len(code.chars) // 100)
-        script = Script.parse(code)
+        script = ParsedScript.parse(code)
         self.trace.sources.append(code.chars)
         for fault in script.faults():
             file, line = fault.origin
             self.trace.gaps.append(Gap(GapKind.SYNTAX, fault.shown.strip(), line, file))
         return self._run_all(script, script.root.named_children)
 
-    def call(self, function: str) -> Outcome:
+    def call(self, function: str) -> Success:
         return self._run(*self.functions[function])
 
-    def _run_all(self, script: Script, nodes: Sequence[Node]) -> Outcome:
-        outcome: Outcome = True
+    def _run_all(self, script: ParsedScript, nodes: Sequence[Node]) -> Success:
+        outcome: Success = True
         for node in nodes:
             if node.is_named and node.type != "comment":
                 outcome = self._run(script, node)
         return outcome
 
-    def _run(self, script: Script, node: Node, outer: Redirections = _NONE) -> Outcome:
+    def _run(self, script: ParsedScript, node: Node, outer: Redirections = _NONE) -> Success:
         self.trace.count_steps()
         children = node.children
         match node.type:
@@ -79,14 +79,14 @@ class Shell(ShellState):
                 return self._run_all(script, children)
         return True
 
-    def _assignment(self, script: Script, node: Node) -> str:
+    def _assignment(self, script: ParsedScript, node: Node) -> str:
         value = node.child_by_field_name("value")
         if not value or value.type != "array":
             return self.assign(script.source(node))
         elements = (child for child in value.named_children if child.type != "comment")
         return self.assign(script.source(node), script.words(elements))
 
-    def _declare(self, script: Script, node: Node) -> None:
+    def _declare(self, script: ParsedScript, node: Node) -> None:
         keyword, variables = node.children[0].type, self.variables
         for child in node.named_children:
             word = script.source(child)
@@ -102,7 +102,7 @@ class Shell(ShellState):
             elif parts := ASSIGNMENT.match((text := self.expander().string(word)).chars):
                 variables.set(parts[1], [[text[parts.end() :]]])
 
-    def _command(self, script: Script, node: Node, outer: Redirections) -> Outcome:
+    def _command(self, script: ParsedScript, node: Node, outer: Redirections) -> Success:
         children = node.named_children
         assignments = [child for child in children if child.type == "variable_assignment"]
         own = redirections_of(script, children, self.expander())
@@ -112,7 +112,7 @@ class Shell(ShellState):
         if words and looks_like_a_setting(words[0]):
             words, assignments = [*map(script.source, assignments), *words], []
 
-        def expand() -> list[Text]:
+        def expand() -> list[ShellText]:
             expander = self.expander()
             return [text for word in words for text in expander.fields(word)]
 
@@ -131,7 +131,7 @@ class Shell(ShellState):
             self.variables.exported = exported
         return outcome
 
-    def _redirected(self, script: Script, node: Node, outer: Redirections) -> Outcome:
+    def _redirected(self, script: ParsedScript, node: Node, outer: Redirections) -> Success:
         body = node.child_by_field_name("body")
         redirections = redirections_of(script, node.named_children, self.expander())
         redirections.stdin = redirections.stdin or outer.stdin
@@ -140,7 +140,7 @@ class Shell(ShellState):
         if redirections.target or redirections.piped_to:
             parts, self.output = self.output[printed:], self.output[:printed]
             known = [text for text in parts if text is not None]
-            text = Text.joined(known) if known and len(known) == len(parts) else None
+            text = ShellText.joined(known) if known and len(known) == len(parts) else None
             if redirections.piped_to:
                 return self._pipeline(script, redirections.piped_to, Redirections(stdin=text))
             if redirections.target and text:
@@ -149,7 +149,9 @@ class Shell(ShellState):
                 )
         return self._run_all(script, redirections.followed_by) and outcome
 
-    def _pipeline(self, script: Script, stages: Sequence[Node], outer: Redirections) -> Outcome:
+    def _pipeline(
+        self, script: ParsedScript, stages: Sequence[Node], outer: Redirections
+    ) -> Success:
         stdin = outer.stdin
         for stage in stages:
             shell = self.subshell()
@@ -160,10 +162,10 @@ class Shell(ShellState):
         self.output.append(stdin)
         return None
 
-    def _list(self, script: Script, nodes: list[Node], outer: Redirections) -> Outcome:
+    def _list(self, script: ParsedScript, nodes: list[Node], outer: Redirections) -> Success:
         """`a && b || c`. What follows an undecided `a` is one branch, so `c` sees what `b` set."""
 
-        def rest(index: int, outcome: Outcome) -> Outcome:
+        def rest(index: int, outcome: Success) -> Success:
             if index >= len(nodes) - 1:
                 return outcome
             if outcome is None:
@@ -179,8 +181,8 @@ class Shell(ShellState):
 
         return rest(1, self._run(script, nodes[0]))
 
-    def _test(self, source: Text) -> Outcome:
-        def result() -> Outcome:
+    def _test(self, source: ShellText) -> Success:
+        def result() -> Success:
             expander = self.expander(is_in_test=True)
             if source.chars.startswith("(("):
                 number = expander.number(source[2:-2])
@@ -193,13 +195,13 @@ class Shell(ShellState):
         return results[0] if len(results) == 1 and self.trace.decides else None
 
     def _choose(
-        self, outcome: Outcome, taken: Callable[[], Outcome], otherwise: Callable[[], Outcome]
-    ) -> Outcome:
+        self, outcome: Success, taken: Callable[[], Success], otherwise: Callable[[], Success]
+    ) -> Success:
         if outcome is None:
             return self.either([otherwise, taken])
         return taken() if outcome else otherwise()
 
-    def _if(self, script: Script, nodes: list[Node]) -> Outcome:
+    def _if(self, script: ParsedScript, nodes: list[Node]) -> Success:
         kinds = [node.type for node in nodes]
         if "then" not in kinds:
             return self._run_all(script, nodes)
@@ -211,10 +213,10 @@ class Shell(ShellState):
         taken = partial(self._run_all, script, body)
         return self._choose(outcome, taken, partial(self._if, script, later))
 
-    def _case(self, script: Script, node: Node) -> None:
+    def _case(self, script: ParsedScript, node: Node) -> None:
         subject = script.source(node.child_by_field_name("value") or node)
         values = self.variants(lambda: self.expander(is_in_test=True).string(subject))
-        branches: list[Callable[[], Outcome]] = []
+        branches: list[Callable[[], Success]] = []
         for item in (child for child in node.children if child.type == "case_item"):
             nodes = item.children_by_field_name("value")
             patterns = [self.expander().string(word) for word in script.words(nodes)]
@@ -231,7 +233,7 @@ class Shell(ShellState):
             branches.insert(0, lambda: True)
         self.either(branches)
 
-    def _for(self, script: Script, node: Node) -> None:
+    def _for(self, script: ParsedScript, node: Node) -> None:
         name = script.source(node.child_by_field_name("variable") or node).chars
         words = script.words(node.children_by_field_name("value"))
         expand = self.expander().fields
@@ -241,7 +243,7 @@ class Shell(ShellState):
             if not self._round(script, node):
                 break
 
-    def _while(self, script: Script, node: Node) -> None:
+    def _while(self, script: ParsedScript, node: Node) -> None:
         """A loop that waits or counts is read as if it ran once, or not at all."""
         for counter in node.children_by_field_name("initializer"):
             source = script.source(counter)
@@ -255,7 +257,7 @@ class Shell(ShellState):
             if not outcome or not self._round(script, node):
                 break
 
-    def _round(self, script: Script, loop: Node) -> bool:
+    def _round(self, script: ParsedScript, loop: Node) -> bool:
         """Says whether the loop goes on."""
         try:
             self._run_all(script, loop.children_by_field_name("body"))

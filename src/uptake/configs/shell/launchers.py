@@ -5,7 +5,7 @@ import re
 from dataclasses import dataclass, field
 
 from uptake.configs.records import Program, ProgramKind
-from uptake.configs.shell.text import Text
+from uptake.configs.shell.text import ShellText
 
 # Each launcher, and how many words that are no options stand between it and its command.
 _LAUNCHERS = {
@@ -51,22 +51,25 @@ _BYSTANDERS = re.compile(
 class Launch:
     """What a command line comes down to: a program, shell code or a script, and its arguments."""
 
-    arguments: list[Text] = field(default_factory=list)
-    environment: list[Text] = field(default_factory=list)
+    arguments: list[ShellText] = field(default_factory=list)
+    environment: list[ShellText] = field(default_factory=list)
     programs: list[Program] = field(default_factory=list)
-    code: Text | None = None
-    script: Text | None = None
+    code: ShellText | None = None
+    script: ShellText | None = None
     reads_code_from_input: bool = False
 
 
-def launch_of(words: list[Text]) -> Launch:
+def launch_of(words: list[ShellText]) -> Launch:
     launch = Launch()
+    # Only a launcher hands a whole line to a shell.
+    if _is_shell_code(words[0]) and "/" not in words[0].chars.partition(" ")[0]:
+        return launch
     while words:
         words = _step(words, launch)
     return launch
 
 
-def _step(words: list[Text], launch: Launch) -> list[Text]:
+def _step(words: list[ShellText], launch: Launch) -> list[ShellText]:
     """Takes off the first command, and gives the one that it starts."""
     head, rest = words[0], words[1:]
     name = _name(head)
@@ -79,8 +82,8 @@ def _step(words: list[Text], launch: Launch) -> list[Text]:
         if _BYSTANDERS.fullmatch(module):
             return []
         return _program(ProgramKind.MODULE, module, rest[0], rest[1:], launch)
-    if _is_shell_code(head):
-        launch.code = Text.joined(words, " ")
+    if _is_shell_code(head) and head.chars[0] != "/":
+        launch.code = ShellText.joined(words, " ")
     elif name in _SHELLS:
         _shell(rest, launch)
     elif _PYTHON.fullmatch(name):
@@ -97,7 +100,7 @@ def _step(words: list[Text], launch: Launch) -> list[Text]:
             and command
             and _name(command[0]) not in _SHELLS[: len(command) < 3]
         ):
-            launch.code = Text.joined(command, " ")
+            launch.code = ShellText.joined(command, " ")
             return []
         return command
     elif name.endswith(".py"):
@@ -108,7 +111,7 @@ def _step(words: list[Text], launch: Launch) -> list[Text]:
         for index, word in enumerate(rest):
             # Some wrapper of the user's own.
             is_first = index == 0 and not head.is_known and word.chars == "-m"
-            if is_first or _starts_python(rest[index : index + 2]):
+            if is_first or starts_python(rest[index : index + 2]):
                 return rest[index:]
         if not head.is_known and rest and _is_start(rest[0]):
             return rest
@@ -119,13 +122,13 @@ def _step(words: list[Text], launch: Launch) -> list[Text]:
 
 
 def _program(
-    kind: ProgramKind, name: str, word: Text, arguments: list[Text], launch: Launch
-) -> list[Text]:
+    kind: ProgramKind, name: str, word: ShellText, arguments: list[ShellText], launch: Launch
+) -> list[ShellText]:
     chars = [argument.chars for argument in arguments]
     if "--" in chars and (inner := arguments[chars.index("--") + 1 :]) and _is_start(inner[0]):
         # Such a launcher hands its command to a shell, so `\&\&` joins two.
         if any(later.chars in ("&&", ";") for later in inner):
-            launch.code = Text.joined(map(_quoted, inner), " ")
+            launch.code = ShellText.joined(map(_quoted, inner), " ")
             return []
         return inner
     launch.programs.insert(0, Program(kind, name, word.origin.line, word.origin.file))
@@ -136,12 +139,12 @@ def _program(
     return []
 
 
-def _quoted(word: Text) -> Text:
+def _quoted(word: ShellText) -> ShellText:
     is_plain = word.chars in ("&&", ";", "|", ">") or "'" in word.chars
-    return word if is_plain else Text.joined([word.saying("'"), word, word.saying("'")])
+    return word if is_plain else ShellText.joined([word.saying("'"), word, word.saying("'")])
 
 
-def _shell(words: list[Text], launch: Launch) -> None:
+def _shell(words: list[ShellText], launch: Launch) -> None:
     takes_code = False
     while words and words[0].chars.startswith("-"):
         option = words[0].chars
@@ -154,12 +157,14 @@ def _shell(words: list[Text], launch: Launch) -> None:
     launch.reads_code_from_input = not words
 
 
-def _after_options(words: list[Text], operands: int, launch: Launch) -> list[Text]:
+def _after_options(words: list[ShellText], operands: int, launch: Launch) -> list[ShellText]:
     option = ""
     for index, word in enumerate(words):
         chars = word.chars
         if chars == "--" and not operands:
             return words[index + 1 :]
+        if option == "--entrypoint":
+            return [word, *_after_options(words[index + 1 :], 0, launch)[1:]]
         if chars.startswith("--wrap="):
             return [word[len("--wrap=") :]]
         if chars in ("-m", "--module") and not operands:
@@ -181,11 +186,11 @@ def _after_options(words: list[Text], operands: int, launch: Launch) -> list[Tex
     return []
 
 
-def _name(word: Text) -> str:
+def _name(word: ShellText) -> str:
     return posixpath.basename(word.shown)
 
 
-def _is_start(word: Text) -> bool:
+def _is_start(word: ShellText) -> bool:
     name = _name(word)
     if _is_shell_code(word) or name in _SHELLS or _PYTHON.fullmatch(name):
         return True
@@ -193,14 +198,16 @@ def _is_start(word: Text) -> bool:
     return is_launcher or (name.endswith((".py", *_SCRIPT_ENDINGS)) and "=" not in word.chars)
 
 
-def _starts_python(words: list[Text]) -> bool:
+def starts_python(words: list[ShellText]) -> bool:
     if _is_shell_code(words[0]):
-        return bool(re.search(r"\bpython[\d.]* (?:-[um] |\S+\.py\b)", words[0].chars))
+        return bool(
+            re.search(r"\b(?:python[\d.]*|uv run) (?:-[um] |\S{1,200}\.py\b)", words[0].chars)
+        )
     if _name(words[0]) in ("torchrun", "srun"):
         return True
     is_python = words[1:] and _PYTHON.fullmatch(_name(words[0]))
     return bool(is_python and (words[1].chars in ("-m", "-u") or words[1].chars.endswith(".py")))
 
 
-def _is_shell_code(word: Text) -> bool:
+def _is_shell_code(word: ShellText) -> bool:
     return " " in word.chars.strip() and not word.chars.lstrip().startswith(("{", "[", "-"))

@@ -2,7 +2,7 @@
 
 import re
 
-from uptake.configs.shell.text import Text
+from uptake.configs.shell.text import ShellText
 
 _CLOSERS = {"${": "}", "$(": ")", "(": ")", '"': '"', "`": "`"}
 _MARK = re.compile(r"""\\.|\$[{(]|[()}"'`]|(?<!<)<<-?[ \t]*['"]?([A-Za-z_]\w*)['"]?""", re.DOTALL)
@@ -34,7 +34,7 @@ def end_of(chars: str, start: int, limit: int | None = None) -> int | None:
     return None
 
 
-def split_words(text: Text) -> list[Text]:
+def split_words(text: ShellText) -> list[ShellText]:
     """At the spaces outside quotes. The words keep their quotes."""
     words, start, position = [], 0, 0
     while found := _WORD_BREAK.search(text.chars, position):

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from tree_sitter import Node
 
 from uptake.configs.shell.expansion import Expander
-from uptake.configs.shell.syntax import Script
-from uptake.configs.shell.text import Text
+from uptake.configs.shell.syntax import ParsedScript
+from uptake.configs.shell.text import ShellText
 
 
 @dataclass
@@ -15,14 +15,16 @@ class Redirections:
     """The grammar files under a redirection all that follows it on its line, arguments too."""
 
     arguments: list[Node] = field(default_factory=list)
-    stdin: Text | None = None
+    stdin: ShellText | None = None
     target: str = ""
     appends: bool = False
     piped_to: list[Node] = field(default_factory=list)
     followed_by: list[Node] = field(default_factory=list)
 
 
-def redirections_of(script: Script, nodes: Iterable[Node], expander: Expander) -> Redirections:
+def redirections_of(
+    script: ParsedScript, nodes: Iterable[Node], expander: Expander
+) -> Redirections:
     found, pending = Redirections(), list(nodes)
     for node in pending:
         if node.type == "file_redirect":

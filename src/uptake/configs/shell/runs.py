@@ -9,10 +9,11 @@ from uptake.configs.files import Files
 from uptake.configs.records import Gap, GapKind, GivenSetting, Program, ProgramKind, Reading
 from uptake.configs.shell.arguments import looks_like_a_setting, read_arguments
 from uptake.configs.shell.interpreter import Shell
+from uptake.configs.shell.launchers import starts_python
 from uptake.configs.shell.quoting import split_words
 from uptake.configs.shell.state import Jump
-from uptake.configs.shell.text import Text
-from uptake.configs.shell.trace import Run, Trace
+from uptake.configs.shell.text import ShellText
+from uptake.configs.shell.trace import ProgramStart, Trace
 from uptake.domain.errors import LimitError
 from uptake.domain.toml import TOO_DEEP
 from uptake.domain.vocabulary import Syntax
@@ -25,7 +26,9 @@ _TRAINING = re.compile(r"train|main|po\b|po_|\brl|_rl|pipeline")
 _REFERENCE = re.compile(r"\$\{?[#!]?(\w+)")
 
 
-def read_shell(code: Text, files: Files, environment: Sequence[tuple[str, Text]] = ()) -> Reading:
+def read_shell(
+    code: ShellText, files: Files, environment: Sequence[tuple[str, ShellText]] = ()
+) -> Reading:
     trace = _traced(code, Trace(files), environment)
     if not any(_is_training(run) for run in trace.runs) and re.search(
         r"\b(?:if|case)\b", code.chars
@@ -64,7 +67,7 @@ def training_run_of(readings: list[Reading]) -> Reading:
     return reading
 
 
-def _traced(code: Text, trace: Trace, environment: Sequence[tuple[str, Text]]) -> Trace:
+def _traced(code: ShellText, trace: Trace, environment: Sequence[tuple[str, ShellText]]) -> Trace:
     shell = Shell(trace)
     for name, value in (("0", code.saying(code.origin.file or "$0").hidden()), *environment):
         shell.variables.set(name, [[value]])
@@ -73,12 +76,17 @@ def _traced(code: Text, trace: Trace, environment: Sequence[tuple[str, Text]]) -
     try:
         with suppress(Jump):
             shell.run_text(code)
+        # A job script that we have not read may be handed its command in a variable.
+        for value in list(trace.assigned.values()):
+            if value and starts_python(value[:1]) and not any(map(_is_training, trace.runs)):
+                with suppress(Jump):
+                    shell.run_text(value[0])
     except RecursionError as error:
         raise LimitError(TOO_DEEP) from error
     return trace
 
 
-def _is_training(run: Run) -> bool:
+def _is_training(run: ProgramStart) -> bool:
     name = run.programs[0].name.rpartition("/")[2] if run.programs else ""
     return any(map(looks_like_a_setting, run.arguments)) and not _HELPER.search(name)
 
@@ -93,7 +101,7 @@ def _rank(reading: Reading) -> tuple[bool, bool, bool, int]:
 
 def _readings(trace: Trace) -> Iterator[Reading]:
     """The runs of one program from one place, or from branches of which one is taken, are one."""
-    groups: dict[tuple[Program | str | None, ...], list[Run]] = {}
+    groups: dict[tuple[Program | str | None, ...], list[ProgramStart]] = {}
     for run in trace.runs:
         program = run.programs[0] if run.programs else None
         configs = [word.shown for word in run.arguments if word.chars.endswith((".yaml", ".toml"))]
@@ -127,7 +135,7 @@ def _merged(variants: list[list[GivenSetting]]) -> list[GivenSetting]:
     return list(merged.values())
 
 
-def _unused(trace: Trace, code: Text) -> Iterator[list[Text]]:
+def _unused(trace: Trace, code: ShellText) -> Iterator[list[ShellText]]:
     """The script's own arrays and strings of settings that nothing refers to."""
     used = trace.exported.union(*map(_REFERENCE.findall, trace.sources))
     for name, value in trace.assigned.items():

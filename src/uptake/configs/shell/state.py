@@ -10,14 +10,14 @@ from tree_sitter import Node
 
 from uptake.configs.shell.expansion import Expander
 from uptake.configs.shell.quoting import split_words
-from uptake.configs.shell.syntax import Script
-from uptake.configs.shell.text import EMPTY, Text
+from uptake.configs.shell.syntax import ParsedScript
+from uptake.configs.shell.text import EMPTY, ShellText
 from uptake.configs.shell.trace import Trace
-from uptake.configs.shell.variables import Value, Variables
+from uptake.configs.shell.variables import Elements, Variables
 
 T = TypeVar("T")
 # Whether a command succeeds; None where only running it would tell.
-Outcome = bool | None
+Success = bool | None
 ASSIGNMENT = re.compile(r"([A-Za-z_]\w*)(?:\[([^\]]*)\])?(\+?)=", re.ASCII)
 
 
@@ -29,18 +29,18 @@ class Jump(Exception):
 class ShellState:
     trace: Trace
     variables: Variables = field(default_factory=Variables)
-    functions: dict[str, tuple[Script, Node]] = field(default_factory=dict)
+    functions: dict[str, tuple[ParsedScript, Node]] = field(default_factory=dict)
     # For each function being run, what its local variables hide.
-    frames: list[dict[str, list[Value] | None]] = field(default_factory=list)
+    frames: list[dict[str, list[Elements] | None]] = field(default_factory=list)
     directory: str = "."
     exports_all: bool = False
     # None stands for the output of a command that we do not imitate.
-    output: list[Text | None] = field(default_factory=list)
+    output: list[ShellText | None] = field(default_factory=list)
 
-    def run_text(self, code: Text) -> Outcome:
+    def run_text(self, code: ShellText) -> Success:
         raise NotImplementedError
 
-    def call(self, function: str) -> Outcome:
+    def call(self, function: str) -> Success:
         raise NotImplementedError
 
     def subshell(self, variables: Variables | None = None) -> Self:
@@ -51,11 +51,11 @@ class ShellState:
     def expander(self, is_in_test: bool = False) -> Expander:
         return Expander(self.variables, self._output_of, self.trace.count_characters, is_in_test)
 
-    def printed(self) -> Text | None:
+    def printed(self) -> ShellText | None:
         parts = [text for text in self.output if text is not None]
-        return Text.joined(parts) if len(parts) == len(self.output) else None
+        return ShellText.joined(parts) if len(parts) == len(self.output) else None
 
-    def _output_of(self, code: Text) -> Text | None:
+    def _output_of(self, code: ShellText) -> ShellText | None:
         shell = self.subshell()
         with suppress(Jump):
             shell.run_text(code)
@@ -73,13 +73,13 @@ class ShellState:
         variables.choice = 0
         return [result for index, result in enumerate(results) if result not in results[:index]]
 
-    def either(self, branches: Sequence[Callable[[], Outcome]]) -> Outcome:
+    def either(self, branches: Sequence[Callable[[], Success]]) -> Success:
         """Runs each from the same start. Afterwards a variable holds whatever one left in it."""
         if len(branches) == 1:
             return branches[0]()
         before, printed = self.variables, len(self.output)
         ends: list[Variables] = []
-        outcomes: set[Outcome] = set()
+        outcomes: set[Success] = set()
         self.trace.undecided_branches += 1
         for branch in branches:
             self.trace.count_steps(1 + len(before.alternatives) // 10)
@@ -96,7 +96,7 @@ class ShellState:
         self.output += [None] * (len(self.output) > printed)
         return outcomes.pop() if len(outcomes) == 1 else None
 
-    def assign(self, word: Text, elements: list[Text] | None = None) -> str:
+    def assign(self, word: ShellText, elements: list[ShellText] | None = None) -> str:
         """`word` is `NAME=value` as typed, and `elements` the words of an array. Gives the name."""
         parts = ASSIGNMENT.match(word.chars)
         if not parts:
@@ -105,7 +105,7 @@ class ShellState:
         if elements is None and word.chars[parts.end() :].startswith("("):
             elements = split_words(word[parts.end() + 1 : -1])
 
-        def value() -> Value:
+        def value() -> Elements:
             expander = self.expander()
             old = (self.variables.get(name) or []) if appends or subscript else []
             if elements is not None:
@@ -114,9 +114,9 @@ class ShellState:
             index = expander.number(word.saying(subscript)) if subscript else 0
             if index is None:
                 return [*old, new]
-            start = Text.joined(old[index:][:1]) if appends else EMPTY
+            start = ShellText.joined(old[index:][:1]) if appends else EMPTY
             self.trace.count_characters(len(start.chars))
-            return [*old[:index], Text.joined([start, new]), *old[index + 1 :]]
+            return [*old[:index], ShellText.joined([start, new]), *old[index + 1 :]]
 
         self.variables.set(name, self.variants(value))
         self.trace.assigned[name] = self.variables.alternatives[name][-1]
@@ -124,7 +124,7 @@ class ShellState:
             self.variables.exported |= {name}
         return name
 
-    def restore(self, hidden: dict[str, list[Value] | None]) -> None:
+    def restore(self, hidden: dict[str, list[Elements] | None]) -> None:
         for name, values in hidden.items():
             if values is None:
                 self.variables.alternatives.pop(name, None)

@@ -9,13 +9,14 @@ from tree_sitter import Language, Node
 
 from uptake.configs.parse_trees import faulty_nodes, parse_tree
 from uptake.configs.shell.quoting import end_of
-from uptake.configs.shell.text import Text
+from uptake.configs.shell.text import ShellText
 
 _BASH = Language(tree_sitter_bash.language())
 _NOT_ASCII = re.compile(r"[^\t\n -~]")
 _PLACEHOLDER = re.compile(r"<(?<=[= /]<)[A-Za-z][\w/ -]{0,60}\w>")
 _EXPANSION = re.compile(r"\$(?<!\\\$)(?:\{(?!\w++\})|\(\()")
 _ARITHMETIC = re.compile(r"(?:for|if|while) *+\(\((.{1,200}?)\)\)(?!\))")
+_BACKTICKS = re.compile(r"""`[^`\n'"#\\]++`""")
 _LAST_BACKSLASH = re.compile(r"\\(?<!\\\\)(?=\n[ \t]*+(?:\n|\Z)|\Z)")
 _ESCAPED_SPACE = re.compile(r"\\(?<!\\\\)[ \t]")
 _LEADING_BACKSLASH = re.compile(r"\n(?<!\\\n)([ \t]*+\\\n)")
@@ -23,20 +24,20 @@ _MAX_EXPANSION = 2000
 
 
 @dataclass(frozen=True, slots=True)
-class Script:
-    text: Text
+class ParsedScript:
+    text: ShellText
     root: Node
 
     @classmethod
-    def parse(cls, text: Text) -> "Script":
+    def parse(cls, text: ShellText) -> "ParsedScript":
         # A blank to fill in, such as <your path>, would be read as two redirections.
-        chars = _PLACEHOLDER.sub(lambda found: Text(found[0], []).hidden().chars, text.chars)
-        return cls(Text(chars, text.origins), parse_tree(_BASH, _simplified(chars)))
+        chars = _PLACEHOLDER.sub(lambda found: ShellText(found[0], []).hidden().chars, text.chars)
+        return cls(ShellText(chars, text.origins), parse_tree(_BASH, _simplified(chars)))
 
-    def source(self, node: Node) -> Text:
+    def source(self, node: Node) -> ShellText:
         return self.text[node.start_byte : node.end_byte]
 
-    def words(self, nodes: Iterable[Node]) -> list[Text]:
+    def words(self, nodes: Iterable[Node]) -> list[ShellText]:
         """The grammar cuts some words in two that bash does not."""
         spans: list[tuple[int, int]] = []
         for node in nodes:
@@ -46,7 +47,7 @@ class Script:
             spans.append((start, end))
         return [self.text[start:end] for start, end in spans]
 
-    def faults(self) -> Iterator[Text]:
+    def faults(self) -> Iterator[ShellText]:
         """The rest of the line, from each place where the grammar was not met."""
         last = len(self.text.chars.rstrip()) - 1
         for node in faulty_nodes(self.root):
@@ -66,6 +67,7 @@ def _simplified(chars: str) -> bytes:
     """
     chars = _NOT_ASCII.sub("_", chars)
     chars = _LAST_BACKSLASH.sub(" ", _ESCAPED_SPACE.sub("__", chars))
+    chars = _BACKTICKS.sub(lambda found: "$".ljust(len(found[0]), "v"), chars)
     chars = _LEADING_BACKSLASH.sub(lambda found: "\n" + " " * len(found[1]), chars)
     simple, position = bytearray(f"{chars}\n", "ascii"), 0
     for header in _ARITHMETIC.finditer(chars):

@@ -13,27 +13,27 @@ _REVEAL = {hidden: code for code, hidden in _HIDE.items()}
 _HIDDEN = re.compile(f"[{chr(_PRIVATE)}-{chr(_PRIVATE + 127)}]")
 
 
-class Origin(NamedTuple):
+class TypedAt(NamedTuple):
     file: str
     line: int
 
 
 @dataclass(slots=True)
-class Text:
+class ShellText:
     chars: str
-    origins: list[Origin]
+    origins: list[TypedAt]
 
     @classmethod
-    def of_file(cls, chars: str, file: str, first_line: int = 1) -> "Text":
-        origins: list[Origin] = []
+    def of_file(cls, chars: str, file: str, first_line: int = 1) -> "ShellText":
+        origins: list[TypedAt] = []
         for number, line in enumerate(chars.split("\n"), first_line):
-            origins += [Origin(file, number)] * (len(line) + 1)
+            origins += [TypedAt(file, number)] * (len(line) + 1)
         return cls(chars, origins[:-1])
 
     @classmethod
-    def joined(cls, parts: Iterable["Text"], separator: str = "") -> "Text":
+    def joined(cls, parts: Iterable["ShellText"], separator: str = "") -> "ShellText":
         chars: list[str] = []
-        origins: list[Origin] = []
+        origins: list[TypedAt] = []
         for part in parts:
             if separator and chars:
                 chars.append(separator)
@@ -42,12 +42,12 @@ class Text:
             origins += part.origins
         return cls("".join(chars), origins)
 
-    def __getitem__(self, span: slice) -> "Text":
-        return Text(self.chars[span], self.origins[span])
+    def __getitem__(self, span: slice) -> "ShellText":
+        return ShellText(self.chars[span], self.origins[span])
 
     @property
-    def origin(self) -> Origin:
-        return self.origins[0] if self.origins else Origin("", 0)
+    def origin(self) -> TypedAt:
+        return self.origins[0] if self.origins else TypedAt("", 0)
 
     @property
     def is_known(self) -> bool:
@@ -57,12 +57,12 @@ class Text:
     def shown(self) -> str:
         return self.chars if self.chars.isascii() else self.chars.translate(_REVEAL)
 
-    def hidden(self) -> "Text":
-        return Text(self.chars.translate(_HIDE), self.origins)
+    def hidden(self) -> "ShellText":
+        return ShellText(self.chars.translate(_HIDE), self.origins)
 
-    def saying(self, chars: str) -> "Text":
+    def saying(self, chars: str) -> "ShellText":
         """Other characters, from the same place."""
-        return Text(chars, [self.origin] * len(chars))
+        return ShellText(chars, [self.origin] * len(chars))
 
 
-EMPTY = Text("", [])
+EMPTY = ShellText("", [])

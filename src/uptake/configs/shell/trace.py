@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from uptake.configs.files import Files
 from uptake.configs.records import Gap, Program
-from uptake.configs.shell.text import Text
+from uptake.configs.shell.text import ShellText
 from uptake.domain.errors import LimitError
 
 MAX_STEPS = 60_000
@@ -12,11 +12,11 @@ MAX_EXPANDED_CHARACTERS = 2_000_000
 
 
 @dataclass(frozen=True)
-class Run:
+class ProgramStart:
     """One start of a program. It has no `programs` if a script that we did not open starts it."""
 
     programs: list[Program]
-    arguments: list[Text]
+    arguments: list[ShellText]
     is_conditional: bool
     directory: str
 
@@ -26,10 +26,10 @@ class Trace:
     files: Files
     # Takes every branch, for a script that would otherwise start nothing.
     decides: bool = True
-    runs: list[Run] = field(default_factory=list)
+    runs: list[ProgramStart] = field(default_factory=list)
     # Settings that stand where bash expects a command.
-    strays: list[list[Text]] = field(default_factory=list)
-    assigned: dict[str, list[Text]] = field(default_factory=dict)
+    strays: list[list[ShellText]] = field(default_factory=list)
+    assigned: dict[str, list[ShellText]] = field(default_factory=dict)
     exported: set[str] = field(default_factory=set)
     sources: list[str] = field(default_factory=list)
     gaps: list[Gap] = field(default_factory=list)

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from uptake.configs.shell.text import Text
+from uptake.configs.shell.text import ShellText
 
 # The elements of an array. A string has one, and an unset variable none.
-Value = list[Text]
+Elements = list[ShellText]
 ARGUMENTS = "@"
 MAX_ALTERNATIVES = 6
 
@@ -18,12 +18,12 @@ class Variables:
     So the work grows with the number of alternatives, and not with their combinations.
     """
 
-    alternatives: dict[str, list[Value]] = field(default_factory=dict)
+    alternatives: dict[str, list[Elements]] = field(default_factory=dict)
     exported: frozenset[str] = frozenset()
     choice: int = 0
     choices_met: int = 1
 
-    def get(self, name: str) -> Value | None:
+    def get(self, name: str) -> Elements | None:
         """None for a variable that could come from the environment."""
         values = self.alternatives.get(name)
         if values is None:
@@ -31,7 +31,7 @@ class Variables:
         self.choices_met = max(self.choices_met, len(values))
         return values[min(self.choice, len(values) - 1)]
 
-    def set(self, name: str, values: Sequence[Value]) -> None:
+    def set(self, name: str, values: Sequence[Elements]) -> None:
         distinct = list({tuple(text.chars for text in value): value for value in values}.values())
         # The first took no branch, and the last took them all.
         self.alternatives[name] = [distinct[0], *distinct[1:][1 - MAX_ALTERNATIVES :]]

@@ -1,15 +1,38 @@
-"""The defaults that a config relies on, and that differ in another release."""
+"""The keys that a config does not set: mandatory ones, and those whose default changes."""
 
 from collections.abc import Iterator
 
+from uptake.checking.entry_points import Certainty
 from uptake.checking.keys import KeyCheck
 from uptake.checking.lookup import sections_of
-from uptake.checking.values import written
-from uptake.configs.records import Notation
+from uptake.checking.values import same_value, written
+from uptake.configs.records import GapKind, Notation
 from uptake.domain.problems import Problem, ProblemCode, Severity, SourceLine
 from uptake.domain.schema import SchemaKey
 from uptake.options.words import is_algorithmic
 from uptake.renames.key_changes import KeyChange, KeyChangeKind
+
+
+def missing_keys(check: KeyCheck) -> Iterator[Problem]:
+    """Only a note where the rest may be given when the run is started."""
+    reading, entry = check.invocation.reading, check.lookup.entry
+    if reading.is_saved or any(gap.may_hide_settings for gap in reading.gaps):
+        return
+    may_follow = any(gap.kind is GapKind.CALLER_ARGUMENTS for gap in reading.gaps)
+    is_whole = check.invocation.certainty is Certainty.NAMED and not may_follow
+    filled = {section for name in check.given for section in sections_of(name)} | check.given
+    for key in entry.keys.values():
+        if not key.required or key.read is False or key.name in filled:
+            continue
+        if check.given.isdisjoint(sections_of(key.name)) and not _is_switched_off(key, check):
+            yield Problem(
+                ProblemCode.MISSING,
+                Severity.ERROR if is_whole and check.history.release.is_exact else Severity.NOTE,
+                key.name,
+                f"{entry.name} needs `{key.name}`, which this config does not set.",
+                file=reading.file,
+                evidence=(SourceLine(key.path, key.line),),
+            )
 
 
 def changed_defaults(check: KeyCheck, changes: list[KeyChange], origin: str) -> Iterator[Problem]:
@@ -23,7 +46,7 @@ def changed_defaults(check: KeyCheck, changes: list[KeyChange], origin: str) -> 
             continue
         is_set = not check.given.isdisjoint((old.name, new.name, *sections_of(new.name)))
         is_internal = new.name.rpartition(".")[2].startswith("_")
-        if is_set or old.required or new.required or is_internal or check.is_switched_off(new):
+        if is_set or old.required or new.required or is_internal or _is_switched_off(new, check):
             continue
         before, after = written(old.default, notation), written(new.default, notation)
         message = f"The default of `{new.name}` changes from `{before}` to `{after}`."
@@ -49,3 +72,15 @@ def _pinned(old: SchemaKey, new: SchemaKey, value: str) -> str | None:
         if new.name.startswith("--")
         else f"{'+' * new.needs_plus}{new.name}={value}"
     )
+
+
+def _is_switched_off(key: SchemaKey, check: KeyCheck) -> bool:
+    """Whether it lies in a section whose `enable` is false."""
+    typed = {setting.key: setting for setting in check.invocation.settings}
+    for section in sections_of(key.name):
+        for name in {f"{section}.enable", f"{section}.enabled"} - {key.name}:
+            if switch := check.lookup.entry.keys.get(name):
+                setting = typed.get(name)
+                if same_value(setting.value, False) if setting else switch.default is False:
+                    return True
+    return False
