@@ -121,3 +121,25 @@ def test_a_shell_passes_the_text_on_unchanged(style, key, value, words, tmp_path
     printed = subprocess.check_output(["sh", "-c", command], cwd=tmp_path, text=True)
 
     assert printed.splitlines() == words
+
+
+def test_a_config_group_is_chosen_by_name_and_its_values_are_no_defaults(lab):
+    main = (
+        "import hydra\n\n\n@hydra.main(config_path='../conf', config_name='base')\n"
+        "def main(cfg):\n    print(cfg.tune.policy_loss)\n\n\n"
+        "if __name__ == '__main__':\n    main()\n"
+    )
+    lab.framework(start="2025-08-01").commit(
+        {
+            "trainer/launch.py": main,
+            "conf/a_run.yaml": "tune:\n  policy_loss: gspo\n",
+            "conf/base.yaml": "defaults:\n  - tune: plain\nseed: 1\n",
+            "conf/tune/plain.yaml": "policy_loss: reinforce\n",
+            "conf/tune/grpo.yaml": "policy_loss: clipped\n",
+        }
+    )
+
+    found = lab.run(with_schemas=True)
+
+    assert typed(found["grpo"]) == ["tune=grpo"]
+    assert (typed(found["gspo"]), found["gspo"].tier) == (["tune.policy_loss=gspo"], "core")

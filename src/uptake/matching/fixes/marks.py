@@ -42,7 +42,7 @@ class Marks:
                     f for f in occurrence.folders if marks.names & phrases(f.rpartition("/")[2])
                 ]
                 marks.homes.update(f"{folder}/" for folder in folders[:1])
-            else:
+            elif link.rule is not Rule.CONFIG_FILE:
                 marks._add(occurrence, link)
         return marks
 

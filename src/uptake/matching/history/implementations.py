@@ -59,7 +59,8 @@ def implementations(
             status=status,
             tier=now.tier if now else _last_tier(working, events[-1][1]),
             origin=Origin.CATALOG
-            if target in knowledge.catalog and by_rule & {Rule.SPELLING, Rule.NAME, Rule.FOLDER}
+            if target in knowledge.catalog
+            and by_rule & {Rule.SPELLING, Rule.NAME, Rule.FOLDER, Rule.CONFIG_FILE}
             else Origin.DISCOVERY,
             repository=landing.repository,
             commit=landing.commit,

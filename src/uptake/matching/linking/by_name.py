@@ -2,6 +2,7 @@
 
 from collections.abc import Container, Iterator
 from functools import cache, lru_cache
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from uptake.domain.code import OptionKind
@@ -23,7 +24,7 @@ _CLASS_FILLERS = _CLASS_ENDINGS | {"ray", "advantage", "megatron", "fn"}
 _SCRIPT_WORDS = {"main", "run", "train", "start", "tune", "trainer", "training", "pipeline"}
 _CODE_IN_A_RECIPE = (OptionKind.ENTRYPOINT, OptionKind.CLASS, OptionKind.FUNCTION, OptionKind.ENTRY)
 _NOT_TRAINING = frozenset(
-    "data dataset datasets preprocess prepare eval convert plot server utils".split()  # noqa: SIM905
+    "data dataset datasets preprocess prepare eval convert plot server split utils".split()  # noqa: SIM905
 )
 
 
@@ -40,6 +41,8 @@ def name_uses(occurrence: OptionOccurrence, names: Container[str]) -> Iterator[N
     option, signature = occurrence.option, occurrence.signature
     if option.kind is OptionKind.DOCUMENTED:
         return
+    if option.kind is OptionKind.DEFAULT and (stem := _stem_key(occurrence.span.path)) in names:
+        yield NameUse(stem, Rank.ENTRYPOINT, True, Rule.CONFIG_FILE)
     if (
         signature.shape is Shape.KEY
         and "_" not in signature.keys[0]
@@ -66,6 +69,11 @@ def folder_name(occurrence: OptionOccurrence, names: Container[str]) -> str | No
     folders = (words(folder.rpartition("/")[2]) for folder in reversed(occurrence.folders))
     keys = ("".join(word for word in folder if word not in _SCRIPT_WORDS) for folder in folders)
     return next((key for key in keys if key in names), None)
+
+
+@cache
+def _stem_key(path: str) -> str:
+    return name_key(PurePosixPath(path).stem)
 
 
 @cache

@@ -49,6 +49,7 @@ def direct_links(
 ) -> list[MethodLink]:
     """A spelling outranks a name that is only part of the option, or is that of its whole."""
     links = by_spelling(occurrence, codebase, knowledge)
+    is_spelled = bool(links)
     wholes = {knowledge.whole_of(link.target) for link in links}
     for use in name_uses(occurrence, knowledge.names):
         meaning = meanings.get(use.key)
@@ -62,7 +63,7 @@ def direct_links(
         # A folder for GRPO holds the plug-ins of many papers.
         if use.rule is Rule.FOLDER and meaning.is_common and occurrence.span.cited_since:
             continue
-        if use.is_whole or not (links or meaning.is_common):
+        if use.is_whole or not (is_spelled or meaning.is_common):
             rank = Rank.COMMON_NAME_AS_VALUE if is_vague else use.rank
             links.append(MethodLink(meaning.target, use.rule, rank))
     return links

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from uptake.checking.values import value_fault, written
+from uptake.checking.values import same_value, value_fault, written
 from uptake.configs.records import GivenSetting, Notation
 from uptake.domain.schema import EntryKind, EntryPoint, SchemaKey, UnknownKeys
 from uptake.domain.vocabulary import Syntax
@@ -45,9 +45,11 @@ def in_schema(
         entries=frozenset(found.entry.name for found in chosen),
         needs_plus=declared.needs_plus,
     )
-    if same:
-        return key
     default = written(declared.default, Notation.FIELD) if declared.default_is_known else None
+    if same:
+        # A config that is not loaded by default may have been taken for the defaults.
+        is_right = not (key.default and default) or same_value(key.default or "", declared.default)
+        return key if is_right or declared.switch is not None else replace(key, default=default)
     style = _style(entry, declared, key.style)
     return replace(key, text=declared.name, style=style, default=default, owner=entry.name)
 

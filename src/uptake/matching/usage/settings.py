@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from operator import itemgetter
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from uptake.configs.scanning.entries import MODULE_KEY
@@ -112,6 +113,8 @@ def _offer(
     tree: TreeIndex, occurrence: OptionOccurrence, link: MethodLink
 ) -> CandidateSetting | None:
     option, shape, path = occurrence.option, occurrence.signature.shape, occurrence.span.path
+    if link.rule is Rule.CONFIG_FILE:
+        return _config_group(tree, occurrence)
     if shape is Shape.ENTRYPOINT:
         # The schema knows where a recipe repository lies in the main one.
         entry = tree.schema.entry_point(path)
@@ -142,6 +145,20 @@ def _offer(
         key = replace(key, style=KeyStyle.TOML)
     setting = Setting(key.text, value, as_typed(key, value), key.default)
     return CandidateSetting(setting, occurrence, key, key.entries)
+
+
+def _config_group(tree: TreeIndex, occurrence: OptionOccurrence) -> CandidateSetting | None:
+    """A file of a Hydra group is chosen by its name."""
+    path = PurePosixPath(occurrence.span.path)
+    for entry in tree.schema.entry_points:
+        for variant in entry.variants:
+            if (variant.selector.rpartition("/")[2], variant.value) == (
+                path.parent.name,
+                path.stem,
+            ):
+                text = as_typed(TypedKey(variant.selector, KeyStyle.OVERRIDE), variant.value)
+                return CandidateSetting(Setting(variant.selector, variant.value, text), occurrence)
+    return None
 
 
 def _unplaced(tree: TreeIndex, option: Option) -> TypedKey | None:
@@ -215,7 +232,10 @@ def _plug_in(tree: TreeIndex, occurrence: OptionOccurrence) -> Setting | None:
     name = occurrence.option.value
     is_function = occurrence.signature.shape is Shape.FUNCTION
     for use in _uses_near(tree, occurrence, snake(name)):
-        if is_function or (use.value.endswith(f".{name}") and not name.endswith("Config")):
+        is_its_path = f".{use.value}".endswith(
+            f".{PurePosixPath(occurrence.span.path).stem}.{name}"
+        )
+        if (is_its_path and not name.endswith("Config")) or (is_function and "." not in use.value):
             style = KeyStyle.FLAG if use.key.startswith("--") else KeyStyle.OVERRIDE
             return Setting(use.key, use.value, as_typed(TypedKey(use.key, style), use.value))
     for entry in () if is_function else tree.of_kind[OptionKind.ENTRY]:
