@@ -32,7 +32,7 @@ def score(case: Case, root: Path, python: Path) -> Counter[str]:
     )
     if run.returncode:
         sys.exit(f"The loader of {case.source} {case.entry} failed:\n{run.stderr[-1500:]}")
-    real = json.loads(run.stdout)
+    real = json.loads(run.stdout, parse_constant=lambda word: str(float(word)))
     entry = SchemaReader().read(checkout_tree(root)).entry_point(case.entry)
     keys = entry.selected(dict(typed.split("=") for typed in choice)).keys if entry else {}
     # Hydra's config holds neither a key that needs a + nor, as a rule, a group's name.

@@ -8,6 +8,7 @@ from uptake.schema.dependencies import TRAINING_ARGUMENTS
 from uptake.schema.key_sets import KeySet
 from uptake.schema.python.fields import ClassField, FieldReader
 from uptake.schema.python.values import ClassInstance, Opaque, SourceClass, as_json
+from uptake.schema.unions import any_of, tagged_union
 
 MAX_NESTING = 8
 # Classes that hold each other several times over could give any number of keys.
@@ -54,9 +55,8 @@ class ClassKeys:
 
     def keywords(self, config_class: SourceClass) -> KeySet:
         """As it is called from Python."""
-        fields = self.reader.fields(config_class)
-        keys = {name: field_key(name, field) for name, field in fields.items()}
-        return self._with_dependencies(config_class, keys)
+        nested = self.nested(config_class, is_enforced=False)
+        return replace(nested, keys=self._with_dependencies(config_class, dict(nested.keys)).keys)
 
     def flags(self, config_class: SourceClass) -> KeySet:
         """As HfArgumentParser makes them."""
@@ -142,11 +142,12 @@ class ClassKeys:
             else ClassInstance(None)
         )
         members = list(declaration.type.sections)
-        if default.of and default.of not in members and len(members) == 1:
-            members = (
-                [default.of] if members[0] in self.reader.tracer.ancestry(default.of) else members
-            )
-        members.sort(key=lambda member: member is not default.of)
+        if default.of and members[0] in self.reader.tracer.ancestry(default.of):
+            members[0] = default.of
+        if self.reader.is_kind(members[0], "TypedDict"):
+            # A dict of a narrower type fits too, as each back end's does.
+            members += [heir for member in members for heir in self.reader.heirs(member)]
+        members = sorted(dict.fromkeys(members), key=lambda member: member is not default.of)
         sections = [
             self._section(
                 prefix,
@@ -156,33 +157,12 @@ class ClassKeys:
             )
             for member in members
         ]
+        if len(sections) == 1 and (default.of or not declaration.has_default):
+            return sections[0]
         selector = prefix + declaration.discriminator
-        tags = [
-            section.keys[selector].choices if selector in section.keys else ()
-            for section in sections
-        ]
-        is_tagged = len(members) > 1 and all(tags)
-        base = KeySet()
-        for section in sections[:1] if is_tagged and default.of else reversed(sections):
-            base.add(section)
-        if not (default.of or (not declaration.has_default and len(members) == 1)) or (
-            len(members) > 1 and not is_tagged
-        ):
-            base.keys = {
-                name: replace(key, required=False) if key.required else key
-                for name, key in base.keys.items()
-            }
-        if is_tagged:
-            choices = tuple(tag for member_tags in tags for tag in member_tags)
-            for section in (base, *sections):
-                section.keys[selector] = replace(section.keys[selector], choices=choices)
-            variants = [
-                base.variant(selector, str(tag), section)
-                for section, member_tags in zip(sections, tags, strict=True)
-                for tag in member_tags
-            ]
-            base.variants = variants + [inner for section in sections for inner in section.variants]
-        return base
+        return tagged_union(sections, selector, first_is_default=default.of in members) or any_of(
+            sections
+        )
 
 
 def _flag(key: SchemaKey, field: ClassField) -> SchemaKey:

@@ -2,12 +2,12 @@
 
 import posixpath
 import re
-from collections.abc import Iterator
 from dataclasses import replace
 
 from uptake.domain.schema import EntryKind, EntryPoint, Loader, UnknownKeys
 from uptake.domain.vocabulary import Tier
 from uptake.options.paths import tier_of
+from uptake.schema.class_entries import class_entries
 from uptake.schema.class_keys import ClassKeys
 from uptake.schema.commands import console_commands, subcommands
 from uptake.schema.defaults.keys import DefaultsKeys
@@ -17,11 +17,10 @@ from uptake.schema.key_sets import KeySet
 from uptake.schema.python.fields import FieldReader
 from uptake.schema.python.loaders import StartUp
 from uptake.schema.python.tracing import StartUpTracer
-from uptake.schema.python.values import Module, SourceClass
+from uptake.schema.ranking import trains_by_rl
 from uptake.schema.scripts import MIN_KEYS, is_named_for_training, scripts, start_line
 
-_NESTED = (Loader.HYDRA, Loader.DOTTED, Loader.NESTED_FLAGS)
-_PAIRED_CLASS = re.compile(r"class (\w*)(Config|Arguments|Args|Trainer)[(:]")
+_NESTED = (Loader.HYDRA, Loader.DOTTED)
 _LOADS = re.compile(r"add_argument\(|hydra\.main|HfArgumentParser\(")
 
 
@@ -37,11 +36,11 @@ class EntryPointFinder:
 
     def entry_points(self) -> list[EntryPoint]:
         entries = self._runnables() or self._unstarted_parsers()
+        with_rl = [entry for entry in entries if trains_by_rl(entry)]
         # Where configs are nested files, their classes are not what a user writes.
-        if 3 * sum(entry.loader in _NESTED for entry in entries) > len(entries):
+        if 2 * sum(entry.loader in _NESTED for entry in with_rl) > len(with_rl):
             return entries
-        entries += self._config_classes(needs_trainer=True)
-        return entries or list(self._config_classes(needs_trainer=False))
+        return entries + class_entries(self._classes, with_roots=not with_rl, with_any=not entries)
 
     def _runnables(self) -> list[EntryPoint]:
         files = self._files
@@ -49,11 +48,13 @@ class EntryPointFinder:
         functions = {command.path: command.function for command in commands} | dict.fromkeys(
             scripts(files), ""
         )
-        traced = (
-            self._runnable(path, self.tracer.trace(path, function))
-            for path, function in functions.items()
-        )
-        entries = {entry.path: entry for entry in traced if entry}
+        entries = {}
+        for path, function in functions.items():
+            try:
+                if entry := self._runnable(path, self.tracer.trace(path, function)):
+                    entries[path] = entry
+            except RecursionError:
+                files.unparsed.add(path)
         for command in commands:
             for name, path in [(command.name, command.path), *subcommands(files, command, entries)]:
                 if path in entries:
@@ -82,46 +83,6 @@ class EntryPointFinder:
                     else replace(entry, unknown_keys=UnknownKeys.UNDETERMINED)
                 )
         return entries
-
-    def _config_classes(self, *, needs_trainer: bool) -> Iterator[EntryPoint]:
-        """An `XConfig` beside an `XTrainer` is passed to it from the user's own Python."""
-        paths = [path for path in self._files.sources if tier_of(path) is not Tier.RECIPE]
-        paths.sort(key=lambda path: tier_of(path) is not Tier.CORE)
-        declared = [
-            (path, *pair)
-            for path in paths
-            for pair in self._files.scanned(path, _PAIRED_CLASS.findall)
-        ]
-        trainers = {stem for _, stem, role in declared if role == "Trainer"}
-        taken = set()
-        for path, stem, role in declared:
-            if role == "Trainer" or (needs_trainer and (stem not in trainers or role != "Config")):
-                continue
-            config_class = self.tracer.attribute(Module(path), stem + role)
-            if not isinstance(config_class, SourceClass):
-                continue
-            found = (
-                self._classes.keywords(config_class)
-                if needs_trainer
-                else self._classes.nested(config_class, is_enforced=False)
-            )
-            dotted = f"{self._files.module_name(path)}.{config_class.name}"
-            trainer = [f"{stem}Trainer"] if stem in trainers else []
-            name, *aliases = [dotted] if stem in taken else [config_class.name, *trainer, dotted]
-            if found.keys:
-                taken.add(stem)
-                unknown_keys = self._fields.unknown_keys(config_class)
-                yield EntryPoint(
-                    name,
-                    EntryKind.CLASS,
-                    path,
-                    config_class.line,
-                    Loader.PYTHON,
-                    unknown_keys,
-                    found.keys,
-                    tuple(found.open_parts),
-                    aliases=tuple(aliases),
-                )
 
     def _runnable(self, path: str, start_up: StartUp) -> EntryPoint | None:
         found = KeySet()
@@ -174,16 +135,17 @@ class EntryPointFinder:
             and self._defaults.has_defaults(hydra.folder, hydra.name)
         ):
             return self._defaults.hydra(hydra.folder, hydra.name), UnknownKeys.NEEDS_PLUS
-        if start_up.defaults_file in self._files.tree.files and start_up.loader is Loader.HYDRA:
-            return self._defaults.plain(
-                *posixpath.split(start_up.defaults_file or ""), declared
-            ), UnknownKeys.NEEDS_PLUS
-        if config_class and declared:
-            return declared, start_up.unknown_keys or self._fields.unknown_keys(config_class)
-        if start_up.defaults_file in self._files.tree.files:
-            return self._defaults.plain(
-                *posixpath.split(start_up.defaults_file or "")
-            ), UnknownKeys.UNDETERMINED
+        unknown_keys = UnknownKeys.UNDETERMINED
+        if config_class:
+            unknown_keys = start_up.unknown_keys or self._fields.unknown_keys(config_class)
+        if start_up.defaults_file and start_up.defaults_file in self._files.tree.files:
+            found = self._defaults.plain(*posixpath.split(start_up.defaults_file), declared)
+            if start_up.loader is Loader.HYDRA:
+                return found, UnknownKeys.NEEDS_PLUS
+            keys = {name: replace(key, needs_plus=False) for name, key in found.keys.items()}
+            return replace(found, keys=keys), unknown_keys
+        if declared:
+            return declared, unknown_keys
         if hydra:
             beside = (
                 posixpath.join(posixpath.dirname(path), name)

@@ -3,8 +3,10 @@
 import ast
 import dataclasses
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -23,6 +25,7 @@ from uptake.schema.python.values import (
     UNKNOWN,
     ClassInstance,
     External,
+    Module,
     NameScope,
     SourceClass,
     as_json,
@@ -33,6 +36,14 @@ _SAME_EVERYWHERE = SCALARS | WRAPPERS | {*CONTAINERS, "Any", "field", "Field", "
 _ADDS_NO_FIELDS = re.compile(
     r"^(?:object|abc\.|typing\w*\.|collections\.|pydantic\w*\.|msgspec\.)|Mixin$"
 )
+_SUBCLASS = re.compile(r"\nclass (\w+)\((\w+)")
+_PUBLIC_NAME = re.compile(r"[^_]\w*")
+_FIELD_NAME = re.compile(r"[^_]\w*|_[a-z]\w*[^_]")
+_BEFORE_VALIDATION = 'model_validator(mode="before"'
+_QUOTED_NAME = re.compile(r'"([a-z]\w*)"(?= in |[,)\]:])')
+_QUOTED_PATH = re.compile(r'"([a-z]\w*(?:\.\w+)+)"')
+# A loader that also takes an older layout.
+_TRANSLATES = re.compile(r"(?:translate|migrate|upgrade)_\w+\(")
 _EXTRA = re.compile(r"""extra["']?\s*[=:]\s*["'](allow|ignore|forbid)""")
 
 
@@ -68,6 +79,8 @@ class FieldReader:
     def __init__(self, tracer: StartUpTracer) -> None:
         self.tracer = tracer
         self._annotations = AnnotationReader(tracer)
+        self._unparsed: set[SourceClass] = set()
+        self._taken_early: dict[SourceClass, set[str]] = {}
         self._own: dict[SourceClass, list[ClassField]] = {}
         self._all: dict[SourceClass, dict[str, ClassField]] = {}
 
@@ -86,9 +99,33 @@ class FieldReader:
         return self._all[config_class]
 
     def dependencies(self, config_class: SourceClass) -> list[str]:
-        """Its bases that are a dependency's and may have fields."""
+        """Its bases that are a dependency's and may have fields, and any that we cannot parse."""
+        self.fields(config_class)
+        unparsed = [
+            owner.name for owner in self.tracer.ancestry(config_class) if owner in self._unparsed
+        ]
         bases = self.tracer.foreign_bases(config_class)
-        return [base.name for base in bases if not _ADDS_NO_FIELDS.search(base.name)]
+        return unparsed + [base.name for base in bases if not _ADDS_NO_FIELDS.search(base.name)]
+
+    def heirs(self, config_class: SourceClass) -> list[SourceClass]:
+        """The classes that extend it directly."""
+        found = (
+            self.tracer.attribute(Module(path), name)
+            for path, name in self._extending.get(config_class.name, ())
+        )
+        return [
+            heir
+            for heir in found
+            if isinstance(heir, SourceClass) and config_class in self.tracer.ancestry(heir)
+        ]
+
+    @cached_property
+    def _extending(self) -> dict[str, list[tuple[str, str]]]:
+        files, by_base = self.tracer.files, defaultdict(list)
+        for path in files.sources:
+            for name, base in files.scanned(path, _SUBCLASS.findall):
+                by_base[base].append((path, name))
+        return by_base
 
     def is_kind(self, config_class: SourceClass, library: str) -> bool:
         return any(library in base.name for base in self.tracer.foreign_bases(config_class))
@@ -98,6 +135,11 @@ class FieldReader:
             if isinstance(owner, External):
                 if owner.name.startswith(("pydantic_settings", "pydantic_config")):
                     return UnknownKeys.REFUSED
+            elif any(
+                member.name.startswith("from_") and member.has(_TRANSLATES)
+                for _, member in owner.members
+            ):
+                return UnknownKeys.UNDETERMINED
             elif owner.statement and (extra := _EXTRA.search(owner.statement.text)):
                 return UnknownKeys.REFUSED if extra[1] == "forbid" else UnknownKeys.IGNORED
         is_lenient = self.is_kind(config_class, "pydantic") or self.is_kind(
@@ -106,17 +148,17 @@ class FieldReader:
         return UnknownKeys.IGNORED if is_lenient else UnknownKeys.REFUSED
 
     def names_taken_early(self, config_class: SourceClass) -> set[str]:
-        """Names that a validator handles before the fields are checked, such as former ones."""
-        return {
-            name
-            for owner in self.tracer.ancestry(config_class)
-            if isinstance(owner, SourceClass)
-            for _, member in owner.members
-            if member.keyword == "def" and 'model_validator(mode="before"' in member.text
-            for name in re.findall(
-                r'"([a-z]\w*)"(?= in |[,)\]:])', member.text.partition(" def ")[2]
-            )
-        } - self.fields(config_class).keys()
+        """What a validator or loader handles before the fields are checked: former names, say."""
+        if config_class not in self._taken_early:
+            names: set[str] = set()
+            for owner in self.tracer.ancestry(config_class):
+                for _, member in owner.members if isinstance(owner, SourceClass) else ():
+                    if member.keyword == "def" and member.name.startswith("from_"):
+                        names.update(_QUOTED_PATH.findall(member.text))
+                    elif member.keyword == "def" and _BEFORE_VALIDATION in member.text:
+                        names.update(_QUOTED_NAME.findall(member.text.partition(" def ")[2]))
+            self._taken_early[config_class] = names - self.fields(config_class).keys()
+        return self._taken_early[config_class]
 
     def _declared(self, owner: SourceClass) -> Iterator[ClassField]:
         path = owner.scope.path
@@ -127,23 +169,35 @@ class FieldReader:
             )
         header = owner.statement.header if owner.statement else None
         if header is None:
+            if owner.statement:
+                self._cannot_parse(owner)
             return
         # A plain class among a dataclass's bases gives it no fields.
         has_fields = self.tracer.is_config_class(owner)
+        # To pydantic, a leading underscore makes a private attribute.
+        is_field = _PUBLIC_NAME if self.is_kind(owner, "pydantic") else _FIELD_NAME
         is_partial = any(keyword.arg == "total" for keyword in header.keywords)
         for offset, member in owner.members:
             offset += owner.scope.offset
             if member.name == "__init__" and isinstance(member.node, ast.FunctionDef):
-                if not has_fields:
+                if not has_fields or not any(
+                    not other.keyword and other.name for _, other in owner.members
+                ):
                     yield from self._parameters(member.node.args, owner.scope.at(offset))
-            elif has_fields and not member.keyword and member.name[:1].isalpha():
+            elif has_fields and not member.keyword and is_field.fullmatch(member.name):
                 declaration = self._member(member, owner.scope.at(offset))
+                if member.node is None:
+                    self._cannot_parse(owner)
                 if declaration and is_partial:
                     declaration = replace(
                         declaration, type=replace(declaration.type, may_be_left_out=True)
                     )
                 if declaration:
                     yield ClassField(member.name, path, offset + 1, declaration)
+
+    def _cannot_parse(self, owner: SourceClass) -> None:
+        self._unparsed.add(owner)
+        self.tracer.files.unparsed.add(owner.scope.path)
 
     def _member(self, member: Statement, scope: NameScope) -> Declaration | None:
         if known := _SELF_CONTAINED.get(member):

@@ -167,5 +167,14 @@ class StartUp:
         )
 
 
+def unfollowed(site: CallSite) -> object:
+    """What a call gives that we do not follow. A parser handed to it may gain any flag."""
+    for value in site.values:
+        if isinstance(value, ArgumentParser):
+            value.shared_with.append(ast.unparse(site.node.func))
+            return value
+    return Opaque.USER_INPUT if Opaque.USER_INPUT in site.values else UNKNOWN
+
+
 def is_yaml_path(value: object) -> bool:
     return isinstance(value, str) and value.endswith((".yaml", ".yml"))

@@ -10,7 +10,7 @@ import re
 from uptake.domain.schema import Loader, UnknownKeys
 from uptake.schema.files import TreeFiles
 from uptake.schema.python.expressions import ExpressionEvaluator, either, truth, unpacked
-from uptake.schema.python.loaders import ArgumentParser, StartUp, is_yaml_path
+from uptake.schema.python.loaders import ArgumentParser, StartUp, is_yaml_path, unfollowed
 from uptake.schema.python.names import imported_names
 from uptake.schema.python.source import Statement
 from uptake.schema.python.standard_library import method_call, standard_call
@@ -110,7 +110,7 @@ class StartUpTracer(ExpressionEvaluator):
             return self._instantiate(callee, site)
         if isinstance(callee, External):
             return self._external_call(callee, site)
-        return Opaque.USER_INPUT if Opaque.USER_INPUT in site.values else UNKNOWN
+        return unfollowed(site)
 
     def is_config_class(self, source_class: SourceClass) -> bool:
         for base in self.ancestry(source_class):
@@ -167,9 +167,10 @@ class StartUpTracer(ExpressionEvaluator):
         definition = function.definition
         node = definition.node if isinstance(definition, Statement) else definition
         if not isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda):
-            return UNKNOWN
+            self.files.unparsed.add(function.scope.path)
+            return unfollowed(site)
         if node in self._entered or len(self._entered) > MAX_DEPTH or not self.spend():
-            return UNKNOWN
+            return unfollowed(site)
         scope = NameScope(
             function.scope.path, function.scope.offset, function.scope, {}, function, site
         )

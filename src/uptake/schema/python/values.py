@@ -2,6 +2,7 @@
 
 import ast
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum, auto
 
@@ -18,6 +19,7 @@ class Opaque(Enum):
 
 
 UNKNOWN = Opaque.UNKNOWN
+MAX_CONTAINERS = 200
 
 
 @dataclass(eq=False, slots=True)
@@ -141,21 +143,22 @@ class CallSite:
         return self.keywords.get(name, given[0])
 
 
-def as_json(value: object) -> "JsonValue | Opaque":
-    """UNKNOWN unless all of it is literal."""
+def as_json(value: object, budget: Iterator[int] | None = None) -> "JsonValue | Opaque":
+    """UNKNOWN unless all of it is literal. A list may hold itself, hence the budget."""
     if isinstance(value, float) and not math.isfinite(value):
         return str(value)
     if value is None or isinstance(value, bool | int | float | str):
         return value
-    if isinstance(value, list):
-        items = [as_json(item) for item in value]
-        known = [item for item in items if not isinstance(item, Opaque)]
-        return known if len(known) == len(items) else UNKNOWN
-    if isinstance(value, dict):
-        pairs = {str(name): as_json(item) for name, item in value.items()}
-        entries = {name: item for name, item in pairs.items() if not isinstance(item, Opaque)}
-        return entries if len(entries) == len(value) else UNKNOWN
-    return UNKNOWN
+    budget = budget or iter(range(1, MAX_CONTAINERS))
+    if not isinstance(value, list | dict) or not next(budget, 0):
+        return UNKNOWN
+    items = []
+    for item in value.values() if isinstance(value, dict) else value:
+        converted = as_json(item, budget)
+        if isinstance(converted, Opaque):
+            return UNKNOWN
+        items.append(converted)
+    return dict(zip(map(str, value), items, strict=True)) if isinstance(value, dict) else items
 
 
 def is_literal(value: object) -> bool:

@@ -7,13 +7,10 @@ from dataclasses import replace
 from uptake.domain.schema import EntryKind, EntryPoint, SchemaKey
 from uptake.schema.key_sets import GROUP_TYPE
 from uptake.schema.python.names import NameResolver
+from uptake.schema.ranking import wraps_a_trainer
 from uptake.schema.usage.choices import ChoiceFinder, takes_a_name
 from uptake.schema.usage.reading import KeyReading
 from uptake.schema.usage.visibility import CodeInUse
-
-
-def wraps_a_trainer(entry: EntryPoint) -> bool:
-    return any(part.defined_by.endswith("Config") and not part.prefix for part in entry.open_parts)
 
 
 def with_usage(

@@ -2,7 +2,7 @@
 
 A key is unread only if no code that may run names it, while that code does name most of the
 keys beside it and passes none of its sections on whole; or if the only reader of its top-level
-section is a function that this entry point never calls.
+section is a function that another entry point calls and this one never does.
 """
 
 import re
@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from functools import cached_property
 
-from uptake.domain.schema import EntryPoint, Loader, SchemaKey
+from uptake.domain.schema import EntryPoint, Loader, SchemaKey, UnknownKeys
 from uptake.schema.usage.visibility import CodeInUse
 
 # Of a section's other keys, the share that must be read by name.
@@ -85,6 +85,10 @@ class KeyReading:
         own = self._code.own(entry.path)
         own_names = self._code.names_in(own)
         dependencies = [part for part in entry.open_parts if part.prefix and part.defined_by]
+        # Keys known only from example files may be meant for any library.
+        is_declared = (
+            entry.loader is not Loader.HYDRA or entry.unknown_keys is not UnknownKeys.UNDETERMINED
+        )
         verdicts: dict[str, bool | None] = {}
         surely: dict[tuple[str, ...], bool] = {}
         neighbours: dict[tuple[str, ...], set[str]] = {}
@@ -106,8 +110,10 @@ class KeyReading:
                 is_passed_on = entry.keys[name].redeclared or any(
                     part.covers(name) for part in dependencies
                 )
-                verdicts[name] = False if surely[section] and not is_passed_on else None
-        if entry.loader is Loader.HYDRA:
+                verdicts[name] = (
+                    False if surely[section] and is_declared and not is_passed_on else None
+                )
+        if entry.loader is Loader.HYDRA and is_declared:
             for top in {name.partition(".")[0] for name in entry.keys if "." in name}:
                 if self._is_abandoned(top, own) and not _is_interpolated(top, entry):
                     verdicts |= {name: False for name in entry.keys if name.startswith(f"{top}.")}
@@ -165,7 +171,11 @@ class KeyReading:
         """Whether all that reads it from the config's root is in functions that nothing calls."""
         if section not in self._root_readers:
             readers = self._readers(section, self._code.shared)
-            self._root_readers[section] = [] if self._calls(readers, self._code.shared) else readers
+            # That another start calls them shows that a call is how they come to run.
+            is_live = self._calls(readers, self._code.shared) or not self._calls(
+                readers, self._code.starts
+            )
+            self._root_readers[section] = [] if is_live else readers
         readers = self._root_readers[section]
         return bool(readers) and not self._readers(section, own) and not self._calls(readers, own)
 

@@ -49,10 +49,10 @@ class CodeInUse:
                 self._recipes.setdefault(_recipe(path), []).append(path)
             else:
                 framework.append(path)
-        self._starts = [path for path in framework if path in self._entry_paths]
+        self.starts = [path for path in framework if path in self._entry_paths]
         self.shared = [path for path in framework if path not in self._entry_paths]
         self.shared_names = self.names_in(self.shared)
-        imported = [path for path in self._starts if self._is_imported(path, self.shared)]
+        imported = [path for path in self.starts if self._is_imported(path, self.shared)]
         self.shared += imported
         self.shared_names |= self.names_in(imported)
 
@@ -75,6 +75,7 @@ class CodeInUse:
                 for found in (self.files.module(module, path) for module in modules):
                     if (
                         found
+                        and found in self.files.tree.files
                         and found not in seen
                         and (found in self._entry_paths or tier_of(found) is Tier.RECIPE)
                     ):
