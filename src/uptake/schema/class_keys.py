@@ -50,7 +50,7 @@ class ClassKeys:
     def __init__(self, reader: FieldReader) -> None:
         self.reader = reader
         self._flags: dict[SourceClass, KeySet] = {}
-        self._nested: dict[tuple[SourceClass, bool], KeySet] = {}
+        self._nested: dict[tuple[str, SourceClass, bool], KeySet] = {}
         self._sections_left = MAX_SECTIONS
 
     def keywords(self, config_class: SourceClass) -> KeySet:
@@ -70,10 +70,15 @@ class ClassKeys:
         return self._flags[config_class]
 
     def nested(self, config_class: SourceClass, *, is_enforced: bool) -> KeySet:
-        if (config_class, is_enforced) not in self._nested:
-            section = self._section("", (config_class,), {}, is_enforced)
-            self._nested[config_class, is_enforced] = section
-        return self._nested[config_class, is_enforced]
+        return self._usual_section("", (config_class,), is_enforced)
+
+    def _usual_section(
+        self, prefix: str, classes: tuple[SourceClass, ...], is_enforced: bool
+    ) -> KeySet:
+        place = (prefix, classes[-1], is_enforced)
+        if place not in self._nested:
+            self._nested[place] = self._section(prefix, classes, {}, is_enforced)
+        return self._nested[place]
 
     def _with_dependencies(self, config_class: SourceClass, keys: dict[str, SchemaKey]) -> KeySet:
         dependencies = self.reader.dependencies(config_class)
@@ -149,12 +154,9 @@ class ClassKeys:
             members += [heir for member in members for heir in self.reader.heirs(member)]
         members = sorted(dict.fromkeys(members), key=lambda member: member is not default.of)
         sections = [
-            self._section(
-                prefix,
-                (*classes, member),
-                default.attributes if member is default.of else {},
-                is_enforced,
-            )
+            self._section(prefix, (*classes, member), default.attributes, is_enforced)
+            if member is default.of and default.attributes
+            else self._usual_section(prefix, (*classes, member), is_enforced)
             for member in members
         ]
         if len(sections) == 1 and (default.of or not declaration.has_default):

@@ -12,8 +12,12 @@ def tagged_union(members: list[KeySet], selector: str, *, first_is_default: bool
     if len(members) < 2 or not all(tags):
         return None
     choices = tuple(tag for member_tags in tags for tag in member_tags)
-    for member in members:
-        member.keys[selector] = replace(member.keys[selector], choices=choices)
+    members = [
+        replace(
+            member, keys=member.keys | {selector: replace(member.keys[selector], choices=choices)}
+        )
+        for member in members
+    ]
     base = members[0] if first_is_default else any_of(members)
     variants = [
         base.variant(selector, str(tag), member)

@@ -172,8 +172,8 @@ class KeyReading:
         if section not in self._root_readers:
             readers = self._readers(section, self._code.shared)
             # That another start calls them shows that a call is how they come to run.
-            is_live = self._calls(readers, self._code.shared) or not self._calls(
-                readers, self._code.starts
+            is_live = self._calls(readers, self._code.shared) or not all(
+                self._calls([reader], self._code.starts) for reader in readers
             )
             self._root_readers[section] = [] if is_live else readers
         readers = self._root_readers[section]
