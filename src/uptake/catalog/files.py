@@ -1,5 +1,6 @@
 """Read a file of the catalog. A mistake is an `InputError` that names the file and the entry."""
 
+import re
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -10,6 +11,7 @@ from uptake.domain.toml import load_toml
 
 MAX_FILE_BYTES = 1_000_000
 Model = TypeVar("Model", bound=BaseModel)
+_FRAMEWORK = re.compile(r"""^framework\s*=\s*["']([^"']+)["']""", re.MULTILINE)
 
 
 def read_catalog_file(path: Path) -> str:
@@ -19,6 +21,13 @@ def read_catalog_file(path: Path) -> str:
         return path.read_text(encoding="utf-8-sig")
     except (OSError, UnicodeError) as error:
         raise InputError(f"{path}: cannot be read as UTF-8 text: {error}") from error
+
+
+def framework_named_in(path: Path, text: str) -> str:
+    """Without parsing the file, which is slow."""
+    if not (named := _FRAMEWORK.search(text)):
+        raise InputError(f'{path}: it needs a line framework = "OWNER/NAME"')
+    return named[1]
 
 
 def parse_catalog_file(path: Path, text: str) -> dict[str, Any]:

@@ -11,6 +11,7 @@ import sys
 import typer
 
 from uptake.cli import (
+    advisories,
     audit_imports,
     check,
     compare,
@@ -43,6 +44,7 @@ COMMANDS = [
     frameworks.commands,
     maintenance.commands,
     profiles.commands,
+    advisories.commands,
     starter.commands,
     operating.commands,
 ]

@@ -1,0 +1,45 @@
+"""Which part of the objective a piece of code is about, by the names in it."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable
+from functools import lru_cache
+
+from uptake.advisories.statements import IDENTIFIER
+from uptake.domain.advisories import CodeArea
+from uptake.options.words import snake
+
+_NAMES = {
+    CodeArea.CORRECTION: r"importance|tis|mis|is_(?:weights?|ratio)|rollout_(?:is|rs|corr\w*)"
+    r"|imp_(?:weights?|ratio)|behav\w*|off_?policy|icepop|opsm",
+    CodeArea.KL: r"kld?|kls|divergence|jsd|ref_(?:per_token_)?log\w*",
+    CodeArea.ADVANTAGE: r"advantages?|advs?|returns|baselines?|gae|whiten\w*|vpreds?",
+    CodeArea.LOSS: r"loss(?:es)?(?!_masks?)|surr\w*|pg|clip_?(?:ratio|range|eps|low|high)\w*"
+    r"|eps_clip|epsilon|log_ratio|entrop(?:y|ies)|backward|masked_(?:mean|sum|var)",
+    CodeArea.REWARD: r"rewards?|overlong|penalty|scores",
+    CodeArea.LOGPROB: r"log_?probs?|logps?|log_softmax|logsumexp|logits|temperature|labels",
+    CodeArea.MASK: r"(?:loss|response|completion|action|tool|env|token|sample|eos)_masks?",
+}
+_AREA = re.compile(
+    "|".join(rf"(?P<{area}>(?<![a-z])(?:{names})(?![a-z]))" for area, names in _NAMES.items())
+)
+# One of these is in any code that has an area, and they are quick to look for.
+_STEMS = b"""loss reward adv logp log_p logits kl entrop _mask temperature importance clip
+returns whiten backward""".split()
+
+
+def may_have_area(code: bytes) -> bool:
+    return any(stem in code for stem in _STEMS)
+
+
+@lru_cache(1 << 16)
+def area_of_name(identifier: str) -> CodeArea | None:
+    found = _AREA.search(snake(identifier))
+    return CodeArea(found.lastgroup) if found and found.lastgroup else None
+
+
+def area_of(texts: Iterable[str]) -> CodeArea | None:
+    """The one that is named most often."""
+    names = (name for text in texts for name in IDENTIFIER.findall(text))
+    counts = Counter(filter(None, map(area_of_name, names)))
+    return max(CodeArea, key=counts.__getitem__) if counts else None

@@ -1,0 +1,200 @@
+"""The statements that a commit changes, apart from layout, moves, renames and reporting."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+from uptake.advisories.areas import area_of, may_have_area
+from uptake.advisories.defaults import changed_defaults, settings_of
+from uptake.advisories.reporting import working_statements
+from uptake.advisories.statements import IDENTIFIER, Statement, essence, statements_of
+from uptake.domain.advisories import CodeArea
+from uptake.domain.vocabulary import Tier
+from uptake.options.paths import Role, role_of, tier_of
+from uptake.options.pieces import MEMBERS, STATEMENTS, Piece, class_name, outline_and_methods
+
+MAX_CHANGED_BYTES = 400_000
+_UNCALLED_NAME = re.compile(r"(?<![\w.])[A-Za-z_]\w*+(?![(=])")
+
+
+class FileVersions(NamedTuple):
+    """A side is empty where the commit adds or deletes the file."""
+
+    path: str
+    old: bytes
+    new: bytes
+
+
+class _ScopedCode(NamedTuple):
+    scope: tuple[str, ...]
+    code: bytes
+
+
+@dataclass
+class ChangedFunction:
+    """`before` is all that the function did, and is empty for a new one."""
+
+    path: str
+    scope: tuple[str, ...]
+    before: list[Statement] = field(default_factory=list)
+    after: list[Statement] = field(default_factory=list)
+    removed: list[Statement] = field(default_factory=list)
+    added: list[Statement] = field(default_factory=list)
+    area: CodeArea | None = None
+
+
+def is_compared(path: str) -> bool:
+    """Source, and the YAML that holds a framework's own defaults."""
+    if role_of(path) is Role.SOURCE:
+        return True
+    is_yaml = role_of(path) is Role.CONFIG and path.endswith((".yaml", ".yml"))
+    return is_yaml and tier_of(path) is Tier.CORE and "generated" not in path
+
+
+def changed_functions(files: Iterable[FileVersions]) -> list[ChangedFunction]:
+    """Those that were there before, and whose changes have to do with the objective."""
+    functions: list[ChangedFunction] = []
+    defaults: list[ChangedFunction] = []
+    for file in files:
+        if file.path.endswith(".py"):
+            compared = list(_compared(file))
+            functions += compared
+            old = [statement for function in compared for statement in function.removed]
+            new = [statement for function in compared for statement in function.added]
+        else:
+            old, new = settings_of(file.old), settings_of(file.new)
+        defaults += (
+            ChangedFunction(file.path, was.scope, [was], [now], [was], [now], CodeArea.DEFAULT)
+            for was, now in changed_defaults(old, new)
+        )
+    _drop_moves(functions)
+    for function in functions:
+        if function.before and function.after and _is_code(function):
+            _drop_renames(function)
+            function.area = _area(function)
+    return [function for function in functions if function.area] + defaults
+
+
+def _is_code(function: ChangedFunction) -> bool:
+    """Not the fields of a class, nor the flags of a parser."""
+    name = function.scope[-1].lstrip("_") if function.scope else ""
+    changed = function.removed + function.added
+    return name[:1].islower() and not all("add_argument(" in one.text for one in changed)
+
+
+def _area(function: ChangedFunction) -> CodeArea | None:
+    changed = function.removed + function.added
+    if not changed:
+        return None
+    return (
+        area_of(statement.text for statement in changed)
+        or area_of(function.scope[-1:])
+        or area_of(guard for statement in changed for guard in statement.guards)
+    )
+
+
+def _compared(file: FileVersions) -> Iterator[ChangedFunction]:
+    functions: dict[tuple[str, ...], ChangedFunction] = {}
+    sides = _changed_pieces(file.old, file.new)
+    if any(sum(len(piece.code) for piece in side) > MAX_CHANGED_BYTES for side in sides):
+        return
+    for is_new, pieces in enumerate(sides):
+        for piece in pieces:
+            for statement in _working(piece):
+                # A nested function belongs to the one around it.
+                scope = statement.scope[: len(piece.scope) + 1]
+                if not (function := functions.get(scope)):
+                    function = functions[scope] = ChangedFunction(file.path, scope)
+                (function.after if is_new else function.before).append(statement)
+    for function in functions.values():
+        function.removed, function.added = _unmatched(function.before, function.after, _meaning)
+        if function.removed or function.added:
+            yield function
+
+
+@lru_cache(2048)
+def _working(piece: _ScopedCode) -> list[Statement]:
+    return working_statements(statements_of(piece.code, piece.scope))
+
+
+def _changed_pieces(old: bytes, new: bytes) -> tuple[list[_ScopedCode], list[_ScopedCode]]:
+    cut = STATEMENTS.cut(old, [])
+    before, after = ([code for code, _ in side] for side in (cut, STATEMENTS.cut(new, cut)))
+    same = set(before) & set(after)
+    members: dict[bytes, list[Piece]] = {}
+    gone, come = (
+        [piece for code in side if code not in same for piece in _members(code, members)]
+        for side in (before, after)
+    )
+    kept = set(gone) & set(come)
+    gone, come = (
+        [piece for piece in side if piece not in kept and may_have_area(piece.code)]
+        for side in (gone, come)
+    )
+    return gone, come
+
+
+def _members(code: bytes, earlier: dict[bytes, list[Piece]]) -> list[_ScopedCode]:
+    if not (name := class_name(code)):
+        return [_ScopedCode((), code.rstrip())]
+    earlier[name] = MEMBERS.cut(code, earlier.get(name, []))
+    outline, methods = outline_and_methods(earlier[name])
+    scope = (name.decode(),)
+    return [
+        _ScopedCode((), outline.rstrip()),
+        *(_ScopedCode(scope, method.rstrip()) for _, method in methods),
+    ]
+
+
+def _meaning(statement: Statement) -> str:
+    return essence(statement.text)
+
+
+def _unmatched(
+    old: list[Statement], new: list[Statement], key: Callable[[Statement], Hashable]
+) -> tuple[list[Statement], list[Statement]]:
+    old_keys, new_keys = [*map(key, old)], [*map(key, new)]
+    return _without(old, old_keys, new_keys), _without(new, new_keys, old_keys)
+
+
+def _without(
+    statements: list[Statement], keys: list[Hashable], others: list[Hashable]
+) -> list[Statement]:
+    left, kept = Counter(others), []
+    for statement, key in zip(statements, keys, strict=True):
+        if left.get(key):
+            left[key] -= 1
+        else:
+            kept.append(statement)
+    return kept
+
+
+def _drop_moves(functions: list[ChangedFunction]) -> None:
+    """A statement that left one function for another is no change."""
+    gone = {_meaning(one) for function in functions for one in function.removed}
+    moved = gone.intersection(_meaning(one) for function in functions for one in function.added)
+    for function in functions:
+        function.removed = [one for one in function.removed if _meaning(one) not in moved]
+        function.added = [one for one in function.added if _meaning(one) not in moved]
+
+
+def _drop_renames(function: ChangedFunction) -> None:
+    """A variable that the other side lacks may be there under another name."""
+    if not (function.removed and function.added):
+        return
+    old, new = (
+        set(IDENTIFIER.findall(" ".join(one.text for one in side)))
+        for side in (function.before, function.after)
+    )
+    renamed = old ^ new
+
+    def nameless(statement: Statement) -> str:
+        text = _UNCALLED_NAME.sub(
+            lambda name: "_" if name[0] in renamed else name[0], statement.text
+        )
+        return essence(text)
+
+    function.removed, function.added = _unmatched(function.removed, function.added, nameless)

@@ -1,0 +1,68 @@
+"""Defaults that bear on what a run learns: of a config class, a flag, or a framework's own YAML."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from uptake.advisories.areas import area_of_name
+from uptake.advisories.statements import Statement, squashed
+from uptake.options.words import is_algorithmic, snake
+
+_FIELD = re.compile(r"(\w+): [^=]+= (.*)")
+_FLAG = re.compile(r"""[\w.]*add_argument\( ?["']([\w.-]+)["'](.*)""")
+_DEFAULT = re.compile(r"\bdefault=([^,)]*)")
+_SETTING = re.compile(r"^( *)(\w+):(?: +([^#\n]*))?", re.MULTILINE)
+_OF_TRAINING = re.compile(
+    r"(?:^|_)(?:lr|learning_rate|beta|gamma|lam|lambd?a?|top_[pk]|dtype|num_generations|epochs"
+    r"|weight_decay|(?:response|completion|prompt)_len(?:gth)?|grad_(?:norm|clip))$"
+)
+
+
+def settings_of(yaml: bytes) -> list[Statement]:
+    """Each `key: value` line, with the sections around it as its scope."""
+    found = []
+    sections: list[tuple[int, str]] = []
+    for indent, key, value in _SETTING.findall(yaml.decode(errors="replace")):
+        while sections and sections[-1][0] >= len(indent):
+            sections.pop()
+        if value := value.strip():
+            found.append(Statement(tuple(name for _, name in sections), (), f"{key}: {value}"))
+        else:
+            sections.append((len(indent), key))
+    return found
+
+
+def changed_defaults(
+    old: Iterable[Statement], new: Iterable[Statement]
+) -> Iterator[tuple[Statement, Statement]]:
+    before, after = _declared(old), _declared(new)
+    for place, (value, was) in before.items():
+        if place in after and after[place][0] != value and _bears_on_learning(place[-1]):
+            yield was, after[place][1]
+
+
+def _declared(statements: Iterable[Statement]) -> dict[tuple[str, ...], tuple[str, Statement]]:
+    found = {}
+    for statement in statements:
+        if declared := _declaration(statement):
+            key, value = declared
+            found[*statement.scope, key] = squashed(value).lower(), statement
+    return found
+
+
+def _declaration(statement: Statement) -> tuple[str, str] | None:
+    if flag := _FLAG.match(statement.text):
+        default = _DEFAULT.search(flag[2])
+        return flag[1], default[1] if default else "None"
+    if field := _FIELD.match(statement.text):
+        if not (statement.scope and statement.scope[-1][0].isupper()):
+            return None
+        default = _DEFAULT.search(field[2])
+        return field[1], default[1] if default else field[2].partition("metadata=")[0]
+    key, _, value = statement.text.partition(": ")
+    # A value that refers to another key, or names a class, is no default of its own.
+    is_plain = key.isidentifier() and value and "$" not in value and not key.startswith("_")
+    return (key, value) if is_plain else None
+
+
+def _bears_on_learning(key: str) -> bool:
+    return bool(area_of_name(key) or is_algorithmic(key) or _OF_TRAINING.search(snake(key)))
