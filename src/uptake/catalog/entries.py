@@ -90,6 +90,8 @@ class MethodEntry(_Entry):
     is_recipe: bool = False
     # Frameworks build it in, or make it of general options, so finding no option proves nothing.
     often_unnamed: bool = False
+    # Its name is also a model's, so code that bears it is not taken for it.
+    only_by_profile: bool = False
 
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:

@@ -12,6 +12,7 @@ from uptake.catalog.entries import CatalogFile, CorrectionEntry, FrameworkEntry,
 from uptake.catalog.failures import load_failures
 from uptake.catalog.files import parse_catalog_file, read_catalog_file, validated
 from uptake.catalog.spellings import Spelling
+from uptake.domain.digests import digest_of
 from uptake.domain.errors import InputError
 from uptake.domain.frameworks import Framework
 
@@ -27,6 +28,24 @@ class Catalog:
     # An operator's own profiles.
     profile_files: list[Path] = field(default_factory=list)
     digest: str = ""
+
+    @property
+    def objectives_digest(self) -> str:
+        """Of all that the profiles' blocks depend on."""
+        described = (
+            (
+                slug,
+                entry.name,
+                entry.computes,
+                entry.requires,
+                entry.objective,
+                entry.uses,
+                entry.is_recipe,
+            )
+            for slug, entry in sorted(self.methods.items())
+            if entry.computes or entry.often_unnamed
+        )
+        return digest_of(*described)
 
     @property
     def arxiv_ids(self) -> set[str]:

@@ -23,13 +23,18 @@ def events_of(findings: Findings, proposals: Iterable[ThreadFinding]) -> Iterato
     missing = {
         copy.framework.name: missing_sources(copy.unread_files) for copy in findings.frameworks
     }
-    for found in findings.implementations:
+    unnamed = {method.slug for method in findings.methods if method.often_unnamed}
+    profiled = {(tree.framework, tree.release) for tree in findings.offers}
+    for found in (found for found in findings.implementations if found.is_named):
         events = list(_in_history(found))
+        may_be_built_in = found.method in unnamed and (found.framework, "") not in profiled
         status = as_far_as_read(found.status, lacks_a_file=None in missing.get(found.framework, ()))
-        # It may only have moved into the file that git lacks.
-        is_unproven = status is Status.UNKNOWN and events[-1].kind is ChangeKind.REMOVED
+        # It may only have moved into the file that git lacks, or lost its option.
+        is_unproven = (status is Status.UNKNOWN or may_be_built_in) and events[
+            -1
+        ].kind is ChangeKind.REMOVED
         yield from events[:-1] if is_unproven else events
-    yield from _in_releases(findings)
+    yield from _in_releases(findings, unnamed, profiled)
     for proposal in proposals:
         yield from _of_proposal(proposal)
 
@@ -49,20 +54,27 @@ def _in_history(found: Implementation) -> Iterator[ChangeEvent]:
         )
 
 
-def _in_releases(findings: Findings) -> Iterator[ChangeEvent]:
+def _in_releases(
+    findings: Findings, unnamed: set[str], profiled: set[tuple[str, str]]
+) -> Iterator[ChangeEvent]:
     states: dict[tuple[str, str], dict[str, ReleaseState]] = defaultdict(dict)
     for state in findings.release_states:
         states[state.framework, state.release][state.method] = state
     for copy in findings.frameworks:
         name, missing = copy.framework.name, missing_sources(copy.unread_files)
         before: set[str] = set()
+        was_profiled = True
         for release in copy.releases:
+            is_profiled = (name, release.tag) in profiled
             here, now = states[name, release.tag], set()
             for method in before | here.keys():
                 status = release_status(here.get(method), lacks_a_file=release.tag in missing)
                 if status is Status.AVAILABLE or (status is Status.UNKNOWN and method in before):
                     now.add(method)
-            for method in now ^ before:
+            # Only a profile tells whether a method without an option is built in.
+            unproven = set() if is_profiled else (before - now) & unnamed
+            unproven |= (now ^ before) & unnamed if is_profiled and not was_profiled else set()
+            for method in (now ^ before) - unproven:
                 yield ChangeEvent(
                     ChangeKind.RELEASED if method in now else ChangeKind.DROPPED,
                     method,
@@ -73,7 +85,7 @@ def _in_releases(findings: Findings) -> Iterator[ChangeEvent]:
                     commit=release.commit,
                     release=release.tag,
                 )
-            before = now
+            before, was_profiled = now, is_profiled
 
 
 def _of_proposal(thread: ThreadFinding) -> Iterator[ChangeEvent]:

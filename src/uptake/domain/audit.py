@@ -41,7 +41,7 @@ def landings_by_paper(
     papers = {m.slug: m.arxiv_id for m in methods if m.arxiv_id and m.subject is Subject.RL}
     landings: dict[str, list[Landing]] = {}
     for found in implementations:
-        if found.method in papers:
+        if found.method in papers and found.is_named:
             is_default = found.tier is Tier.DEFAULT and found.status in IN_THE_CODE
             when = found.date, found.date_is_upper_bound
             landing = Landing(found.framework, found.method, *when, found.by_author, is_default)

@@ -8,6 +8,7 @@ from enum import StrEnum
 from uptake.domain.code import ReleaseTag
 from uptake.domain.fixes import FixCommit
 from uptake.domain.frameworks import Framework
+from uptake.domain.offers import TreeOffers
 from uptake.domain.pulls import PullFinding
 from uptake.domain.usage import Difference, Setting
 from uptake.domain.vocabulary import Change, Origin, Status, Subject, Tier
@@ -30,6 +31,7 @@ class Method:
     part_of: str | None = None
     failures: tuple[str, ...] = ()
     differences: tuple[Difference, ...] = ()
+    often_unnamed: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,7 +60,8 @@ class Event:
 class Implementation:
     """A method in a framework. `repository`, `commit`, `date` and `pull_request` are the landing.
 
-    `by_author` is None where the paper's authors are not known.
+    `by_author` is None where the paper's authors are not known. Unless `is_named`, only a profile
+    finds it, built in or made of general options: that shows no uptake of its paper.
     """
 
     method: str
@@ -76,6 +79,7 @@ class Implementation:
     settings: tuple[Setting, ...] = ()
     evidence: tuple[Evidence, ...] = ()
     events: tuple[Event, ...] = ()
+    is_named: bool = True
 
     @property
     def history(self) -> tuple[Event, ...]:
@@ -199,10 +203,11 @@ class FrameworkCopy:
     head: str | None = None
     releases: tuple[ReleaseTag, ...] = ()
     unread_files: tuple[SkippedFile, ...] = ()
+    has_python: bool = True
 
 
 _OF_A_METHOD = ("implementations", "release_states", "fixes", "pulls", "corrections")
-_OF_A_FRAMEWORK = (*_OF_A_METHOD, "mentions", "review_items")
+_OF_A_FRAMEWORK = (*_OF_A_METHOD, "mentions", "review_items", "offers")
 
 
 @dataclass
@@ -219,6 +224,7 @@ class Findings:
     pulls: list[PullFinding] = field(default_factory=list)
     review_items: list[ReviewItem] = field(default_factory=list)
     corrections: list[Correction] = field(default_factory=list)
+    offers: list[TreeOffers] = field(default_factory=list)
     slugs: dict[str, SlugRecord] = field(default_factory=dict)
 
     @property

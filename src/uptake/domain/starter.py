@@ -14,6 +14,7 @@ from uptake.domain.findings import (
     SlugRecord,
 )
 from uptake.domain.fixes import FixCommit
+from uptake.domain.offers import TreeOffers
 from uptake.domain.papers import PaperProfile
 from uptake.domain.pulls import JudgedPull, PullCoverage
 from uptake.domain.rules import ContributionRules
@@ -47,6 +48,7 @@ class StarterFramework:
     rules: ContributionRules | None
     pulls: list[JudgedPull]
     pull_coverage: list[PullCoverage]
+    offers: list[TreeOffers] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

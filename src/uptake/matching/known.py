@@ -105,8 +105,11 @@ class Knowledge:
                 yield spelling, MethodLink(slug, Rule.SPELLING, rank + position)
 
     def _add_entry(self, slug: str, entry: MethodEntry) -> None:
-        if entry.arxiv_id:
+        shares_paper = entry.only_by_profile and entry.arxiv_id in self.slugs_of_paper
+        if entry.arxiv_id and not shares_paper:
             self.slugs_of_paper[entry.arxiv_id].append(slug)
+        if entry.only_by_profile:
+            return
         facts = (slug, entry.arxiv_id, entry.expansion, self.published(slug), entry.subject, True)
         self._add(entry.name, MethodCandidate(*facts, entry.common_name))
         for other in filter(None, (entry.expansion, *entry.aliases)):

@@ -80,7 +80,8 @@ def match(
 def _copy(codebase: Codebase) -> FrameworkCopy:
     main = codebase.main
     releases, unread = tuple(in_version_order(main.releases)), tuple(_skipped_files(codebase))
-    return FrameworkCopy(codebase.framework, main.as_of, main.commits[-1].sha, releases, unread)
+    head, has_python = main.commits[-1].sha, any(c.new_sources > 0 for c in main.commits)
+    return FrameworkCopy(codebase.framework, main.as_of, head, releases, unread, has_python)
 
 
 def _skipped_files(codebase: Codebase) -> Iterator[SkippedFile]:

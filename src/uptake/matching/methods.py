@@ -111,4 +111,5 @@ def _from_catalog(target: str, entry: MethodEntry, knowledge: Knowledge, slugs: 
         part_of=slugs.of[entry.part_of] if entry.part_of else None,
         failures=entry.failures,
         differences=tuple(Difference(each.note, each.links) for each in entry.differences),
+        often_unnamed=entry.often_unnamed,
     )

@@ -56,7 +56,7 @@ def write_block(
     slots: dict[str, list[str]] = {}
     for key, value, is_required in settings:
         if text := _text(key, value, style, draft):
-            lines.append(BlockLine(key.key, _shown(key, value), text, is_required))
+            lines.append(BlockLine(key.key, shown_value(key, value), text, is_required))
             slots.setdefault(key.slot, []).append(text)
     data = {key.key: _data(key, value) for key, value, _ in settings if key.text != ""}
 
@@ -76,12 +76,15 @@ def write_block(
     return Block(entry.entry, _SYNTAXES.get(style, Syntax.SHELL), tuple(lines), text)
 
 
+def as_written(value: KeyValue) -> WrittenValue:
+    if isinstance(value, tuple):
+        return tuple(item for item in value if item is not None)
+    return NULL if value is None else value
+
+
 def setting_text(key: ProfiledKey, value: KeyValue) -> str:
     """For a value that nobody typed, such as a default, in no framework's syntax."""
-    present = (
-        tuple(item for item in value if item is not None) if isinstance(value, tuple) else value
-    )
-    return f"{key.key}={_shown(key, NULL if present is None else present)}"
+    return f"{key.key}={shown_value(key, as_written(value))}"
 
 
 def _data(key: ProfiledKey, value: WrittenValue) -> Any:
@@ -93,7 +96,7 @@ def _data(key: ProfiledKey, value: WrittenValue) -> Any:
     return key.separator.join(item if isinstance(item, str) else str(float(item)) for item in value)
 
 
-def _shown(key: ProfiledKey, value: WrittenValue) -> str:
+def shown_value(key: ProfiledKey, value: WrittenValue) -> str:
     data = _data(key, value)
     if isinstance(data, list):
         return " ".join(map(str, data))
@@ -103,7 +106,7 @@ def _shown(key: ProfiledKey, value: WrittenValue) -> str:
 def _text(
     key: ProfiledKey, value: WrittenValue, style: Style, draft: Mapping[str, WrittenValue]
 ) -> str:
-    data, shown = _data(key, value), _shown(key, value)
+    data, shown = _data(key, value), shown_value(key, value)
     if key.text is not None:
         known = {**draft, "value": shown}
         return _SLOT.sub(lambda slot: f"{slot[1]}{known.get(slot[2], '...')}", key.text)

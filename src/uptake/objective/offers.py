@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from uptake.catalog.entries import MethodEntry
 from uptake.catalog.profiles.format import ProfileRule
+from uptake.domain.digests import digest_of
 from uptake.domain.objective import RULE_FACETS, How, Objective
 from uptake.domain.vocabulary import Tier
 from uptake.objective.blocks import Block, write_block
@@ -37,6 +38,11 @@ class MethodOffer:
     def objective(self) -> Objective:
         return self.evaluation.objective
 
+    @property
+    def digest(self) -> str:
+        """Changes with the block, or with what it is said to compute."""
+        return digest_of(self.block.text, self.objective)[:12]
+
 
 class OfferFinder:
     """Works out the offers of one rulebook."""
@@ -44,9 +50,15 @@ class OfferFinder:
     def __init__(self, rulebook: Rulebook, methods: Mapping[str, MethodEntry]) -> None:
         self._methods = methods
         self._solvers = [Solver(rules) for rules in rulebook.entries]
+        self._found: dict[str, MethodOffer | None] = {}
 
     def offer(self, slug: str) -> MethodOffer | None:
         """By the most central route. For a recipe that no route gives whole, the nearest."""
+        if slug not in self._found:
+            self._found[slug] = self._search(slug)
+        return self._found[slug]
+
+    def _search(self, slug: str) -> MethodOffer | None:
         method, offers = self._methods[slug], []
         solvers = [solver for solver in self._solvers if slug not in solver.rules.lacked_methods]
         for solver in solvers:

@@ -3,6 +3,7 @@
 import datetime as dt
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from uptake.domain.findings import Implementation, ReleaseState, ReviewItem
 from uptake.domain.fixes import FixCommit
@@ -19,13 +20,17 @@ class CodeFindings:
     states: dict[str, ReleaseState] = field(default_factory=dict)
     fixes: list[FixCommit] = field(default_factory=list)
 
+    def at(self, release: str | None) -> Implementation | ReleaseState | None:
+        return self.states.get(release) if release else self.implementation
+
 
 @dataclass(frozen=True, slots=True)
 class CodeCoverage:
     """How far a framework's code was read. `releases` has their dates, oldest version first.
 
     `missing` has a Python file that git lacks: by tag, and under None for the default branch.
-    `skipped` is one of the default branch that is past a limit.
+    `skipped` is one of the default branch that is past a limit. `profiled` has the trees in which
+    a profile holds, by tag or "", and whether all its rules do.
     """
 
     framework: str
@@ -33,9 +38,11 @@ class CodeCoverage:
     releases: Mapping[str, dt.date] = field(default_factory=dict)
     missing: Mapping[str | None, str] = field(default_factory=dict)
     skipped: str | None = None
+    profiled: Mapping[str, bool] = field(default_factory=dict)
+    has_python: bool = True
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Case:
     """`correction` is its reason. `not_sought` says why finding no code would prove nothing."""
 
@@ -46,8 +53,11 @@ class Case:
     not_sought: ReasonCode | None = None
     under_review: ReviewItem | None = None
     proposals: Sequence[Proposal] = ()
+    often_unnamed: bool = False
+    # The parts of a recipe that the tree in question lacks.
+    lacks: Sequence[str] = ()
 
-    @property
+    @cached_property
     def usable_releases(self) -> list[str]:
         """Oldest first."""
         states = self.found.states

@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from uptake.domain.offers import ProfiledOffer
 from uptake.domain.schema import Schema, SchemaKey
 from uptake.domain.trees import SourceTree
 from uptake.domain.usage import Setting
@@ -75,6 +76,13 @@ def _lacked(case: Case, copy: CopyCase, tag: str | None, verdict: Verdict) -> st
             return None if takes else setting.text
     paths = [e.path for e in verdict.evidence if e.repository == case.coverage.framework]
     return paths[0] if paths and copy.tree and not any(map(copy.tree.locate, paths)) else None
+
+
+def with_offer(verdict: Verdict, offer: ProfiledOffer | None) -> Verdict:
+    """A rule that holds in the copy's own code says more than its keys do."""
+    if offer and offer.place and offer.enable.is_whole and not offer.enable.true_of:
+        return Verdict.of(Status.AVAILABLE, Reason(ReasonCode.SAME_CODE))
+    return verdict
 
 
 def _by_keys(

@@ -7,7 +7,7 @@ from pydantic import Field
 from uptake.domain.records import Record
 from uptake.domain.vocabulary import Status
 from uptake.status.case import Case
-from uptake.status.code import release_status
+from uptake.status.verdict import decide
 
 
 class VersionSpan(Record):
@@ -29,7 +29,7 @@ def version_spans(case: Case, asked: str | None = None) -> list[VersionSpan]:
 
     def traits(tag: str) -> dict[str, object]:
         state = case.found.states.get(tag)
-        status = release_status(state, lacks_a_file=tag in case.coverage.missing)
+        status = decide(case, tag).status
         usable = status is Status.AVAILABLE
         return {
             "status": status,

@@ -15,6 +15,8 @@ class ReasonCode(StrEnum):
     # The code has it.
     SINCE = auto()
     SINCE_OR_EARLIER = auto()
+    SINCE_FIRST_READ = auto()
+    IN_PART = auto()
     NOT_IN_LATEST = auto()
     NOT_IN_EVERY_RELEASE = auto()
     ON_BRANCH = auto()
@@ -34,6 +36,7 @@ class ReasonCode(StrEnum):
     # We looked.
     NOT_FOUND = auto()
     NOT_FOUND_WITHIN_LIMITS = auto()
+    NOT_AS_A_WHOLE = auto()
     CORRECTED = auto()
     # We have not looked, or not everywhere.
     CODE_UNREAD = auto()
@@ -43,8 +46,11 @@ class ReasonCode(StrEnum):
     CATALOG_LEFT_OUT = auto()
     AWAITS_REVIEW = auto()
     FILE_MISSING = auto()
+    MAY_BE_UNNAMED = auto()
+    NO_PYTHON = auto()
     OUT_OF_SCOPE = auto()
     # Of a user's own version, which was not analysed.
+    SAME_CODE = auto()
     AMONG_ITS_KEYS = auto()
     NAMED_BY_A_CHOICE = auto()
     NOT_AMONG_ITS_KEYS = auto()

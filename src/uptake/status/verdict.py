@@ -8,10 +8,35 @@ from uptake.status.case import Case
 from uptake.status.code import as_far_as_read, release_status
 from uptake.status.no_code import file_missing, without_code
 from uptake.status.reasons import Reason, ReasonCode, Verdict
+from uptake.status.unnamed import may_be_unnamed
+
+_NOTHING_FOUND = (ReasonCode.NOT_FOUND, ReasonCode.IN_NO_RELEASE)
 
 
 def decide(case: Case, release: str | None = None) -> Verdict:
     """With no `release`, for the default branch."""
+    verdict = _as_found(case, release)
+    lacks = ", ".join(case.lacks)
+    if verdict.status in IN_THE_CODE and lacks:
+        return replace(
+            verdict, reasons=(*verdict.reasons, Reason(ReasonCode.IN_PART, subject=lacks))
+        )
+    if verdict.status not in (Status.ABSENT, Status.REMOVED) or case.correction:
+        return verdict
+    others = tuple(reason for reason in verdict.reasons if reason.code not in _NOTHING_FOUND)
+    if lacks:
+        return replace(verdict, reasons=(Reason(ReasonCode.NOT_AS_A_WHOLE, subject=lacks), *others))
+    if not case.coverage.has_python:
+        return Verdict.of(Status.UNKNOWN, Reason(ReasonCode.NO_PYTHON))
+    is_dead = verdict.reasons[0].code is ReasonCode.DECLARED_UNREAD
+    if may_be_unnamed(case, release) and not is_dead:
+        return Verdict(
+            Status.UNKNOWN, (Reason(ReasonCode.MAY_BE_UNNAMED), *others), verdict.evidence
+        )
+    return verdict
+
+
+def _as_found(case: Case, release: str | None) -> Verdict:
     implementation, states = case.found.implementation, case.found.states
     if release is None and implementation:
         return replace(_on_branch(case, implementation), evidence=implementation.evidence)
@@ -85,7 +110,10 @@ def _since(case: Case, first: str, release: str | None) -> Reason:
     gaps = set(tags[tags.index(first) : end]).difference(case.usable_releases)
     if not release and tags[-1] in gaps:
         return Reason(ReasonCode.NOT_IN_LATEST, first, tags[-1])
-    return Reason(ReasonCode.NOT_IN_EVERY_RELEASE if gaps else ReasonCode.SINCE, first)
+    if gaps:
+        return Reason(ReasonCode.NOT_IN_EVERY_RELEASE, first)
+    is_open = first != tags[0] and may_be_unnamed(case, tags[tags.index(first) - 1])
+    return Reason(ReasonCode.SINCE_FIRST_READ if is_open else ReasonCode.SINCE, first)
 
 
 def _last_release(case: Case, code: ReasonCode) -> tuple[Reason, ...]:

@@ -36,6 +36,14 @@ _SENTENCES = {
     ReasonCode.CATALOG_LEFT_OUT: "The last analysis left out the catalog, which this method needs.",
     ReasonCode.AWAITS_REVIEW: "The option {subject} may be this method, and awaits review.",
     ReasonCode.FILE_MISSING: "Our copy lacks {subject}, which may implement it.",
+    ReasonCode.SINCE_FIRST_READ: "Since {release}, and perhaps earlier.",
+    ReasonCode.IN_PART: "Only in part. It lacks: {subject}.",
+    ReasonCode.NOT_AS_A_WHOLE: "Not as a whole. It lacks: {subject}.",
+    ReasonCode.MAY_BE_UNNAMED: (
+        "We found no option for it, but it may be built in or made of general options."
+    ),
+    ReasonCode.NO_PYTHON: "The repository has no Python, which is all that we read.",
+    ReasonCode.SAME_CODE: "This copy's code for it is the same as what we read.",
     ReasonCode.OUT_OF_SCOPE: "The paper is out of scope, so we have not looked.",
     ReasonCode.AMONG_ITS_KEYS: "Its setting is among this copy's keys.",
     ReasonCode.NAMED_BY_A_CHOICE: "One of this copy's choices has its name.",

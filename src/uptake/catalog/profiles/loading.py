@@ -1,5 +1,6 @@
 """Load a framework's profile, and the record of the code that it was read from."""
 
+import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -9,9 +10,11 @@ from pathlib import Path
 from uptake.catalog.files import parse_catalog_file, read_catalog_file, validated
 from uptake.catalog.profiles.fingerprints import ProfiledTree, parse_trees
 from uptake.catalog.profiles.format import Profile
+from uptake.domain.digests import digest_of
 from uptake.domain.errors import InputError
 
 SHIPPED = Path(__file__).with_name("frameworks")
+EXECUTED = Path(__file__).with_name("executed.json")
 _FRAMEWORK = re.compile(r"""^framework\s*=\s*["']([^"']+)["']""", re.MULTILINE)
 
 
@@ -21,6 +24,7 @@ class AnchoredProfile:
 
     profile: Profile
     trees: list[ProfiledTree]
+    digest: str = ""
 
 
 def profile_files(operator_files: Iterable[Path] = ()) -> dict[str, Path]:
@@ -31,6 +35,18 @@ def profile_files(operator_files: Iterable[Path] = ()) -> dict[str, Path]:
             raise InputError(f'{path}: a profile needs a line framework = "OWNER/NAME"')
         files[named[1].casefold()] = path
     return files
+
+
+def profiles_digest(operator_files: Iterable[Path] = ()) -> str:
+    paths = [*profile_files(operator_files).values()]
+    paths += [EXECUTED, *map(record_beside, paths)]
+    return digest_of(*(read_catalog_file(path) for path in paths if path.exists()))
+
+
+def load_executed() -> dict[str, dict[str, dict[str, str]]]:
+    """By framework, release and slug, the digests of the blocks that a benchmark has run."""
+    executed: dict[str, dict[str, dict[str, str]]] = json.loads(read_catalog_file(EXECUTED))
+    return executed
 
 
 def record_beside(path: Path) -> Path:
@@ -62,4 +78,4 @@ def _anchored(path: Path, text: str, record: str, advice: str) -> AnchoredProfil
     bounds = {bound for part in profile.scoped for bound in (part.since, part.before) if bound}
     if strangers := bounds - {tree.name for tree in trees}:
         raise InputError(f"{path}: {min(strangers)} is not among the releases that were read")
-    return AnchoredProfile(profile, trees)
+    return AnchoredProfile(profile, trees, digest_of(text, record))

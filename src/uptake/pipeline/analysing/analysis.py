@@ -7,6 +7,7 @@ from importlib.metadata import version
 from sqlalchemy import Connection
 
 from uptake.catalog.loading import Catalog, load_catalog
+from uptake.catalog.profiles.loading import profiles_digest
 from uptake.changes.holds import Accepted
 from uptake.changes.ledger import changed_entries
 from uptake.domain.digests import digest_of
@@ -25,6 +26,7 @@ from uptake.pipeline.papers.reading import read_papers
 from uptake.pipeline.papers.wanted import wanted_in
 from uptake.pipeline.starter.file import load_starter, starter_digest
 from uptake.pipeline.tracked import tracked_in
+from uptake.store.facts.anchors import load_fingerprints
 from uptake.store.facts.code import repository_states
 from uptake.store.facts.fixes import patch_contents
 from uptake.store.facts.papers import papers_revision
@@ -124,6 +126,8 @@ def _fingerprint(
     return digest_of(
         version("uptake"),
         catalog.digest,
+        profiles_digest(catalog.profile_files),
+        [load_fingerprints(connection, framework.name) for framework in frameworks],
         layers,
         frameworks,
         sorted(repository_states(connection).items()),

@@ -7,12 +7,15 @@ from uptake.changes.holds import Accepted, judge_holds, with_held_findings
 from uptake.contributing.reader import contribution_rules
 from uptake.domain.findings import Findings, followed
 from uptake.domain.holds import HoldState
+from uptake.domain.offers import TreeOffers
 from uptake.domain.pulls import JudgedPull, PullCoverage
 from uptake.domain.rules import ContributionRules
 from uptake.domain.starter import StarterShare
 from uptake.matching.matcher import match
 from uptake.pipeline.analysing.inputs import AnalysisInputs
+from uptake.pipeline.analysing.profiles import judge_offers
 from uptake.status.corrections import corrected
+from uptake.status.profiles import with_profiles
 
 
 @dataclass(frozen=True)
@@ -34,7 +37,11 @@ def judge_code(
         inputs.frameworks, facts, papers, catalog, inputs.slugs, with_catalog,
         heads, inputs.patches, inputs.schemas,
     )  # fmt: skip
-    new = _overruled(stand_in.merged_with(matched), inputs, with_corrections)
+    merged, profiles = stand_in.merged_with(matched), inputs.profiles if with_catalog else {}
+    offers = list(
+        judge_offers(merged.frameworks, catalog, profiles, inputs.schemas, inputs.earlier_offers)
+    )
+    new = _overruled(merged, inputs, offers, with_corrections)
     hold_state = judge_holds(
         new, inputs.previous, inputs.hold_state, facts.keys(), accepted,
         with_all_layers=with_corrections, now=dt.datetime.now(dt.UTC),
@@ -48,13 +55,14 @@ def judge_code(
     ]
     # Heads are judged only where the default branch has been read.
     coverage = [count for count in inputs.pull_coverage if count.framework in dates]
+    named = [found for found in findings.implementations if found.is_named]
     rules = {
-        name: contribution_rules(name, as_of, inputs.rule_files[name], findings.implementations)
+        name: contribution_rules(name, as_of, inputs.rule_files[name], named)
         for name, as_of in dates.items()
         if name in inputs.rule_files
     }
     lent_pulls, lent_coverage = stand_in.pulls(findings, coverage, inputs.merged_pulls)
-    own = _without_starter_papers(inputs, matched, with_corrections)
+    own = _without_starter_papers(inputs, matched, offers, with_corrections)
     return CodeJudgement(
         findings,
         hold_state,
@@ -65,13 +73,16 @@ def judge_code(
     )
 
 
-def _overruled(findings: Findings, inputs: AnalysisInputs, with_corrections: bool) -> Findings:
+def _overruled(
+    findings: Findings, inputs: AnalysisInputs, offers: list[TreeOffers], with_corrections: bool
+) -> Findings:
     """The stages in which the catalog overrules the matcher."""
+    findings = with_profiles(findings, offers)
     return corrected(findings, inputs.catalog.corrections) if with_corrections else findings
 
 
 def _without_starter_papers(
-    inputs: AnalysisInputs, matched: Findings, with_corrections: bool
+    inputs: AnalysisInputs, matched: Findings, offers: list[TreeOffers], with_corrections: bool
 ) -> Findings | None:
     """Exports owe nothing to starter papers, not even a doubt that one of them raised."""
     if not inputs.stand_in.papers_matter:
@@ -85,4 +96,6 @@ def _without_starter_papers(
     known = {method.slug for method in own.methods}
     fitting = [c for c in inputs.catalog.corrections if followed(own.slugs, c.method) in known]
     narrowed = replace(inputs, catalog=replace(inputs.catalog, corrections=fitting))
-    return _overruled(own, narrowed, with_corrections)
+    return _overruled(
+        own, narrowed, [t for t in offers if t.framework in inputs.facts], with_corrections
+    )

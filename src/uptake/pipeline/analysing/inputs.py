@@ -11,11 +11,13 @@ from uptake.domain.findings import Findings, SlugRecord
 from uptake.domain.fixes import PatchFacts
 from uptake.domain.frameworks import Framework
 from uptake.domain.holds import HoldState
+from uptake.domain.offers import TreeOffers
 from uptake.domain.papers import PaperProfile
 from uptake.domain.pulls import PullCoverage, PullHead
 from uptake.domain.rules import RuleFiles
 from uptake.domain.starter import Starter
 from uptake.matching.codebase import SchemaAt
+from uptake.pipeline.analysing.profiles import ProfileInputs, load_profile_inputs
 from uptake.pipeline.code.fixes import stored_patches
 from uptake.pipeline.starter.stand_in import StandIn
 from uptake.store.facts.code import load_facts
@@ -44,6 +46,9 @@ class AnalysisInputs:
     papers: Sequence[PaperProfile]
     slugs: Mapping[str, SlugRecord]
     stand_in: StandIn
+    profiles: Mapping[str, ProfileInputs]
+    # What was worked out before, here or for the starter findings.
+    earlier_offers: Sequence[TreeOffers]
     previous: Findings
     hold_state: HoldState
 
@@ -68,6 +73,9 @@ def load_inputs(
     stand_in = StandIn.of(starter, frameworks, facts.keys(), held, has_harvested(connection))
     slugs = stand_in.ledger(load_slugs(connection))
     sources = {record.source for record in slugs.values()}
+    read = [one for one in frameworks if one.name in facts or one.name in stand_in.frameworks]
+    previous = load_findings(connection, frameworks)
+    shipped = (tree for found in starter.frameworks.values() for tree in found.offers)
     return AnalysisInputs(
         catalog=catalog,
         frameworks=frameworks,
@@ -80,6 +88,8 @@ def load_inputs(
         papers=load_profiles(connection, {*wanted_papers, *sources}),
         slugs=slugs,
         stand_in=stand_in,
-        previous=load_findings(connection, frameworks),
+        profiles=load_profile_inputs(connection, catalog, read),
+        earlier_offers=[*shipped, *previous.offers],
+        previous=previous,
         hold_state=load_hold_state(connection),
     )

@@ -5,8 +5,10 @@ from collections.abc import Collection
 from sqlalchemy import Connection
 
 from uptake.catalog.loading import load_catalog
+from uptake.catalog.profiles.loading import profiles_digest
 from uptake.domain.digests import digest_of
 from uptake.names.failures import MATCHER_VERSION
+from uptake.objective.tree_offers import OFFERS_VERSION
 from uptake.options import patches
 from uptake.options.reader import EXTRACTOR_VERSION
 from uptake.papers.reader import reader_version
@@ -31,6 +33,7 @@ def current_versions() -> dict[str, str]:
         "papers": reader_version(),
         "failure terms": MATCHER_VERSION,
         "judgements": JUDGEMENT_VERSION,
+        "profiles": digest_of(OFFERS_VERSION, profiles_digest(), load_catalog().objectives_digest),
         "spellings": digest_of([(slug, m.name, m.aliases, m.options) for slug, m in methods]),
     }
     return {name: str(version) for name, version in versions.items()}

@@ -38,6 +38,7 @@ class FrameworkSummary(Record):
     in_audit: bool
     as_of: dt.date | None = Field(description="The date of our copy. Null until it is read.")
     head: str | None
+    has_python: bool = True
 
 
 @dataclass(frozen=True, slots=True)

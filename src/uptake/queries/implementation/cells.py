@@ -4,8 +4,8 @@ import datetime as dt
 
 from uptake.domain.usage import Setting
 from uptake.domain.vocabulary import Status, Tier
-from uptake.queries.base import Record
 from uptake.queries.framework.targets import Target
+from uptake.queries.implementation.offers import Offered, offer_fields
 from uptake.queries.implementation.rows import found_in
 from uptake.queries.implementation.status import IN_THE_CODE, case_of, correction
 from uptake.queries.method.summary import MethodSummary
@@ -16,7 +16,7 @@ from uptake.status.verdict import decide
 from uptake.status.wording import in_words
 
 
-class Cell(Record):
+class Cell(Offered):
     framework: str
     release: str | None
     status: Status
@@ -39,7 +39,7 @@ def cell(snapshot: Snapshot, method: MethodSummary, target: Target) -> Cell:
         return Cell.model_validate(known | decided)
     found = found_in(snapshot, target).get(method.slug) or CodeFindings()
     verdict, implementation = verdict_of(snapshot, method, target), found.implementation
-    source = found.states.get(target.release.tag) if target.release else implementation
+    source = found.at(target.tag)
     return Cell(
         framework=target.framework.name,
         release=target.tag,
@@ -52,13 +52,14 @@ def cell(snapshot: Snapshot, method: MethodSummary, target: Target) -> Cell:
         landed_is_upper_bound=bool(implementation and implementation.date_is_upper_bound),
         settings=list(source.settings) if source and verdict.status in IN_THE_CODE else [],
         corrected=correction(snapshot, method.slug, target.framework.name) is not None,
+        **offer_fields(snapshot, method, target, verdict.status, source),
     )
 
 
 def _unread(target: Target) -> dict[str, object]:
     flags = dict.fromkeys(("landed_is_upper_bound", "corrected"), False)
     return (
-        dict.fromkeys(Cell.model_fields)
+        dict.fromkeys(Cell.model_fields.keys() - Offered.model_fields.keys())
         | flags
         | {"framework": target.framework.name, "settings": []}
     )

@@ -6,6 +6,7 @@ from uptake.domain.vocabulary import Origin
 from uptake.queries.base import Record, columns, rows_of
 from uptake.queries.framework.targets import Target, frameworks, releases
 from uptake.queries.framework.unread_files import skipped_files
+from uptake.queries.implementation.offers import profiled_trees, stored_offer
 from uptake.queries.instance.starter import is_blind_spot
 from uptake.queries.method.summary import MethodSummary
 from uptake.queries.snapshot import Snapshot
@@ -28,9 +29,11 @@ def case_of(
 ) -> Case:
     name = target.framework.name
     coverage = snapshot.remember(_load_coverage)[name]
+    offer = stored_offer(snapshot, method.slug, name, target.tag) if method.often_unnamed else None
+    lacks = tuple(offer.enable.lacks.values()) if offer and not offer.enable.is_whole else ()
     if found and found.implementation:
         # The rest bears only on a method with no code, and costs queries.
-        return Case(found, coverage)
+        return Case(found, coverage, often_unnamed=method.often_unnamed, lacks=lacks)
     mark = correction(snapshot, method.slug, name)
     return Case(
         found or CodeFindings(),
@@ -40,6 +43,8 @@ def case_of(
         not_sought=_not_sought(snapshot, method, name),
         under_review=snapshot.remember(_load_under_review).get((name, method.arxiv_id)),
         proposals=proposals_of(snapshot, method.slug, name),
+        often_unnamed=method.often_unnamed,
+        lacks=lacks,
     )
 
 
@@ -66,7 +71,15 @@ def _load_coverage(snapshot: Snapshot) -> dict[str, CodeCoverage]:
         dates = {release.tag: release.date for release in releases(snapshot, name)}
         past_limits = (file.path for file in files if file.is_source and not file.is_missing)
         skipped = next(past_limits, None)
-        coverage[name] = CodeCoverage(name, framework.as_of, dates, missing_sources(files), skipped)
+        coverage[name] = CodeCoverage(
+            name,
+            framework.as_of,
+            dates,
+            missing_sources(files),
+            skipped,
+            profiled_trees(snapshot).get(name, {}),
+            framework.has_python,
+        )
     return coverage
 
 

@@ -14,6 +14,7 @@ from uptake.domain.vocabulary import Change, Origin, Status, Tier
 from uptake.queries.base import Place, Record, pull_request_url
 from uptake.queries.framework.targets import Target, UserCopy
 from uptake.queries.implementation.fixes import Fix, lowest_release_with
+from uptake.queries.implementation.offers import Offered, offer_fields
 from uptake.queries.implementation.rows import code_findings
 from uptake.queries.implementation.status import IN_THE_CODE, CorrectionMark, case_of, correction
 from uptake.queries.method.summary import MethodSummary
@@ -53,7 +54,7 @@ class OwnExample(Record):
     companions: list[Setting]
 
 
-class Support(Record):
+class Support(Offered):
     """With a `release`, status, settings and evidence are its own, and `fixes` those it lacks."""
 
     framework: str
@@ -149,6 +150,7 @@ def _support(
         details |= _in_release(case, target.tag)
     elif found:
         details |= _on_branch(case)
+    details |= offer_fields(snapshot, method, target, verdict.status, case.found.at(target.tag))
     support = Support.bare(target, verdict.status, in_words(verdict), **details)
     if found and not target.release:
         kept[method.slug, name] = support

@@ -34,6 +34,7 @@ class MethodSummary(Record):
     part_of: str | None
     failures: list[str]
     differences: list[Difference]
+    often_unnamed: bool = Field(default=False, description="It gets built in, with no option.")
     implemented_in: int = Field(description="How many frameworks have it on the default branch.")
 
     @property

@@ -12,14 +12,17 @@ from uptake.domain.code import ReleaseTag
 from uptake.domain.findings import Findings, FrameworkCopy
 from uptake.domain.fixes import FixCommit
 from uptake.domain.frameworks import Framework
+from uptake.domain.offers import TreeOffers
 from uptake.domain.pulls import JudgedPull
 from uptake.domain.versions import stable_version
+from uptake.store.findings.offers import save_offers
 from uptake.store.ledger.decisions import save_slugs
 from uptake.store.records import load_records, load_table
 from uptake.store.rows import as_row, replace_all
 from uptake.store.tables import findings as tables
 from uptake.store.tables.base import Base
 from uptake.store.tables.fixes import FixRow
+from uptake.store.tables.offers import TreeOffersRow
 from uptake.store.tables.pulls import PullFindingRow
 
 _PARTS: dict[str, tuple[type[Base], type]] = {
@@ -60,6 +63,7 @@ def save_findings(connection: Connection, findings: Findings) -> None:
     replace_all(connection, tables.MethodKeyRow, keys)
     for part, (model, _) in _PARTS.items():
         replace_all(connection, model, map(as_row, getattr(findings, part)))
+    save_offers(connection, findings.offers)
     save_slugs(connection, findings.slugs)
 
 
@@ -72,11 +76,14 @@ def load_findings(connection: Connection, frameworks: Iterable[Framework]) -> Fi
         query = query.filter_by(framework=framework.name).order_by(tables.ReleaseRow.position)
         releases = tuple(load_records(connection, ReleaseTag, query))
         unread = TypeAdapter(tuple[records.SkippedFile, ...]).validate_python(row.unread_files)
-        copies.append(FrameworkCopy(framework, row.as_of, row.head, releases, unread))
+        copies.append(
+            FrameworkCopy(framework, row.as_of, row.head, releases, unread, row.has_python)
+        )
     keys = connection.execute(select(tables.MethodKeyRow))
     return Findings(
         frameworks=copies,
         keys={(row.method, row.key): row.kind for row in keys},
+        offers=load_table(connection, TreeOffers, TreeOffersRow),
         pulls=[*load_table(connection, JudgedPull, PullFindingRow)],
         **{part: load_table(connection, kind, model) for part, (model, kind) in _PARTS.items()},  # type: ignore[arg-type]
     )
@@ -86,7 +93,8 @@ def _framework_row(position: int, copy: FrameworkCopy) -> dict[str, Any]:
     row = as_row(copy.framework)
     del row["release_tags"], row["reward_argument"]
     unread = [as_row(file) for file in copy.unread_files]
-    return dict(row, position=position, as_of=copy.as_of, head=copy.head, unread_files=unread)
+    row |= {"as_of": copy.as_of, "head": copy.head, "has_python": copy.has_python}
+    return dict(row, position=position, unread_files=unread)
 
 
 def _release_rows(copy: FrameworkCopy) -> Iterator[dict[str, Any]]:

@@ -28,6 +28,7 @@ def load_frameworks(connection: Connection, findings: Findings) -> dict[str, Sta
                 next(iter(rules), None),
                 load_table(connection, JudgedPull, PullFindingRow, framework=name),
                 load_table(connection, PullCoverage, PullCoverageRow, framework=name),
+                own.offers,
             )  # fmt: skip
     return read
 

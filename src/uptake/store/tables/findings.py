@@ -3,7 +3,7 @@
 import datetime as dt
 from typing import Any
 
-from sqlalchemy import ColumnElement
+from sqlalchemy import ColumnElement, false, true
 
 from uptake.store.tables.base import Finding, options
 
@@ -38,6 +38,7 @@ class FrameworkRow(Finding):
     head: ColumnElement[str | None]
     # Each is a `SkippedFile`.
     unread_files: ColumnElement[list[Any]]
+    has_python: ColumnElement[bool] = options(server_default=true())
 
 
 class ReleaseRow(Finding):
@@ -69,6 +70,7 @@ class MethodRow(Finding):
     part_of: ColumnElement[str | None]
     failures: ColumnElement[list[Any]]
     differences: ColumnElement[list[Any]]
+    often_unnamed: ColumnElement[bool] = options(server_default=false())
 
 
 class MethodKeyRow(Finding):
@@ -99,6 +101,7 @@ class ImplementationRow(Finding):
     settings: ColumnElement[list[Any]]
     evidence: ColumnElement[list[Any]]
     events: ColumnElement[list[Any]]
+    is_named: ColumnElement[bool] = options(server_default=true())
 
 
 class ReleaseStateRow(Finding):

@@ -1,0 +1,124 @@
+"""All that a profile says of one tree, as findings."""
+
+import re
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+
+from uptake.catalog.entries import MethodEntry
+from uptake.catalog.profiles.values import UNKNOWN
+from uptake.domain.objective import RULE_FACETS, AnswerBasis
+from uptake.domain.offers import (
+    ChangedRule,
+    CodePlace,
+    Denial,
+    Enable,
+    EnableSetting,
+    ProfiledOffer,
+    TreeOffers,
+)
+from uptake.domain.usage import Setting
+from uptake.objective.blocks import BlockLine, as_written, shown_value, write_block
+from uptake.objective.faults import describe
+from uptake.objective.methods import described_methods, selecting_keys
+from uptake.objective.offers import MethodOffer, OfferFinder
+from uptake.objective.rulebook import Rulebook, RuleCitation
+
+# Raise this whenever the same profile would give other offers.
+OFFERS_VERSION = 1
+_CONFIG_CLASS = re.compile(r"(\w+)\(\{settings\}")
+
+
+class TreeOfferMaker:
+    """For the trees of one profile. Most have the rules of the one before, and share its search.
+
+    `executed` has, by release and slug, the digests of the blocks that a benchmark has run.
+    """
+
+    def __init__(
+        self, methods: Mapping[str, MethodEntry], executed: Mapping[str, Mapping[str, str]]
+    ) -> None:
+        self._methods, self._executed = methods, executed
+        self._finders: dict[object, OfferFinder] = {}
+
+    def tree(self, rulebook: Rulebook, release: str, inputs: str) -> TreeOffers:
+        described = sorted(described_methods(rulebook, self._methods))
+        offers = {slug: offer for slug in described if (offer := self.offer(rulebook, slug))}
+        # A method that is read but never written is there, by a route that detection may know.
+        named = {slug for rules in rulebook.entries for r in rules.rules for slug in r.turns_on}
+        denials = {slug: Denial() for slug in described if slug not in {*offers, *named}}
+        for lack in (lack for lack in rulebook.lacks if not lack.entries):
+            denial = Denial(lack.note or "", _place(rulebook.cite(lack)))
+            denials |= dict.fromkeys(lack.methods, denial)
+        framework, changed = rulebook.anchored.profile.framework, tuple(_changed_rules(rulebook))
+        return TreeOffers(framework, release, inputs, offers, denials, changed, rulebook.was_read)
+
+    def offer(self, rulebook: Rulebook, slug: str) -> ProfiledOffer | None:
+        if rulebook.signature not in self._finders:
+            self._finders[rulebook.signature] = OfferFinder(rulebook, self._methods)
+        if not (offer := self._finders[rulebook.signature].offer(slug)):
+            return None
+        citations = [citation for rule in offer.rules if (citation := rulebook.cite(rule))]
+        true_of = next((citation.true_of.label for citation in citations if citation.true_of), None)
+        lines, titles = offer.block.lines, self._titles
+        enable = Enable(
+            offer.block.entry,
+            tuple(EnableSetting(one.key, one.value, one.text, one.is_required) for one in lines),
+            offer.block.text,
+            tuple(offer.notes),
+            {name: titles[name] for name in offer.lacking},
+            true_of,
+            offer.is_whole,
+        )
+        ran = self._executed.get(rulebook.read_in.name, {}) if rulebook.was_read else {}
+        basis = AnswerBasis.EXECUTED if ran.get(slug) == offer.digest else AnswerBasis.MODEL_READ
+        is_main = offer.plain.rules.entry is rulebook.entries[0].entry
+        settings = tuple(_settings(offer, slug, self._methods[slug], is_main))
+        place = _place(next(iter(citations), None))
+        return ProfiledOffer(enable, offer.how, basis, offer.tier, settings, place)
+
+    @cached_property
+    def _titles(self) -> dict[str, str]:
+        titles = {name: facet.title for name, facet in RULE_FACETS.items()}
+        return titles | {slug: method.name for slug, method in self._methods.items()}
+
+
+def _settings(
+    offer: MethodOffer, slug: str, method: MethodEntry, is_main: bool
+) -> Iterator[Setting]:
+    """What selects the method: its required keys, else its default, else its entry point."""
+    plain, rules = offer.plain, offer.plain.rules
+    lines = [line for line in offer.block.lines if line.is_required]
+    if not lines:
+        for name in selecting_keys(plain, slug, method)[:1]:
+            if (value := plain.values[name]) is not UNKNOWN and value is not None:
+                lines = list(write_block(rules, {name: as_written(value)}).lines)
+    entry = rules.entry.entry
+    program = Setting("entrypoint", entry, entry)
+    if rules.entry.style == "python":
+        trainer = entry.rpartition(".")[2]
+        program = Setting("trainer", trainer, f"{trainer}(...)")
+    elif rules.entry.style not in ("yaml", "toml"):
+        program = Setting("entrypoint", entry, write_block(rules, {}).text)
+    yield from (_setting(offer, line) for line in lines)
+    if not lines or not is_main:
+        yield program
+
+
+def _setting(offer: MethodOffer, line: BlockLine) -> Setting:
+    rules = offer.plain.rules
+    key = next(key for key in rules.keys.values() if key.key == line.key)
+    config_class = _CONFIG_CLASS.search(rules.entry.template)
+    is_field = config_class and rules.entry.style == "python" and key.slot == "settings"
+    text = f"{config_class[1]}({line.text})" if config_class and is_field else line.text
+    default = None if key.default is None else shown_value(key, key.default)
+    return Setting(line.key, line.value, text, default)
+
+
+def _changed_rules(rulebook: Rulebook) -> Iterator[ChangedRule]:
+    for part in () if rulebook.was_read else rulebook.parts:
+        if (citation := rulebook.cite(part)) and citation.true_of and (place := _place(citation)):
+            yield ChangedRule(describe(part), citation.true_of.label, place)
+
+
+def _place(citation: RuleCitation | None) -> CodePlace | None:
+    return CodePlace(citation.commit, citation.code.path, citation.code.line) if citation else None

@@ -1,0 +1,159 @@
+"""Overrule what was detected with what a profile says, in the trees where one holds."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+
+from uptake.domain.findings import (
+    Correction,
+    Evidence,
+    Findings,
+    FrameworkCopy,
+    Implementation,
+    ReleaseState,
+)
+from uptake.domain.frameworks import permalink
+from uptake.domain.offers import ProfiledOffer, TreeOffers
+from uptake.domain.vocabulary import IN_THE_CODE, Change, Origin, Status, Tier
+from uptake.status.code import found_in_release, found_on_branch
+
+_REASON = "The code that computes it."
+
+
+def with_profiles(findings: Findings, trees: Iterable[TreeOffers]) -> Findings:
+    """Applying it again changes nothing, so it also serves for the starter findings."""
+    by_framework: dict[str, dict[str, TreeOffers]] = defaultdict(dict)
+    for tree in trees:
+        by_framework[tree.framework][tree.release] = tree
+    landed = {(one.method, one.framework): one for one in findings.implementations}
+    states: dict[tuple[str, str], dict[str, ReleaseState]] = defaultdict(dict)
+    for state in findings.release_states:
+        states[state.method, state.framework][state.release] = state
+    known, corrections = {method.slug for method in findings.methods}, list(findings.corrections)
+    for copy in findings.frameworks:
+        own = by_framework[copy.framework.name]
+        described = {slug for tree in own.values() for slug in (*tree.offers, *tree.denials)}
+        for slug in sorted(described & known):
+            key, method = (slug, copy.framework.name), _ProfiledMethod(slug, copy, own)
+            detected, detected_states = landed.pop(key, None), states[key]
+            states[key] = method.states(detected_states)
+            if implementation := method.implementation(detected, detected_states, states[key]):
+                landed[key] = implementation
+            elif detected:
+                corrections += method.stated_lack()
+    return replace(
+        findings,
+        implementations=list(landed.values()),
+        release_states=[state for by_tag in states.values() for state in by_tag.values()],
+        corrections=corrections,
+        offers=[tree for own in by_framework.values() for tree in own.values()],
+    )
+
+
+@dataclass(frozen=True)
+class _ProfiledMethod:
+    slug: str
+    copy: FrameworkCopy
+    trees: Mapping[str, TreeOffers]
+
+    def states(self, detected: Mapping[str, ReleaseState]) -> dict[str, ReleaseState]:
+        states: dict[str, ReleaseState] = {}
+        has_run = False
+        for tag in (release.tag for release in self.copy.releases):
+            state = detected.get(tag)
+            runs = state is not None and state.status is Status.AVAILABLE
+            bare = ReleaseState(self.slug, self.copy.framework.name, tag, Status.AVAILABLE)
+            if offer := self._offer(tag, is_detected=runs):
+                states[tag] = replace(
+                    bare,
+                    tier=offer.tier,
+                    settings=offer.settings,
+                    example=state.example if state else None,
+                    evidence=self._evidence(offer),
+                )
+            elif (
+                state
+                and state.status is not Status.REMOVED
+                and not (runs and self._denies(tag, state.tier))
+            ):
+                states[tag] = state
+            elif has_run:
+                states[tag] = replace(bare, status=found_in_release(runs=False, is_declared=False))
+            has_run = has_run or (tag in states and states[tag].status is Status.AVAILABLE)
+        return states
+
+    def implementation(
+        self,
+        detected: Implementation | None,
+        detected_states: Mapping[str, ReleaseState],
+        states: Mapping[str, ReleaseState],
+    ) -> Implementation | None:
+        usable = [tag for tag, state in states.items() if state.status is Status.AVAILABLE]
+        was_there = detected is not None and detected.status in IN_THE_CODE
+        offer = self._offer("", is_detected=was_there)
+        runs = bool(offer) or (
+            was_there and not self._denies("", detected.tier if detected else None)
+        )
+        if not (runs or usable) and (was_there or not detected):
+            return None
+        found = detected or self._unnamed(usable)
+        latest = self.copy.releases[-1].tag if self.copy.releases else None
+        in_latest = (state := detected_states.get(latest or "")) and state.status in IN_THE_CODE
+        status = found_on_branch(
+            runs=runs,
+            released_in=usable,
+            latest=latest,
+            in_recipe_repository=bool(
+                detected and detected.status is Status.AVAILABLE and not in_latest
+            ),
+        )
+        events = found.events
+        if runs and events and events[-1].change is Change.REMOVED:
+            # Only its option went.
+            events = events[:-1]
+        first = usable[0] if usable else None if detected_states else found.first_release
+        found = replace(found, status=status, first_release=first, events=events)
+        if not offer:
+            return found if runs else replace(found, settings=())
+        evidence = filter(
+            None, (self._evidence(offer), *(e for e in found.evidence if e.reason != _REASON))
+        )
+        return replace(found, tier=offer.tier, settings=offer.settings, evidence=tuple(evidence))
+
+    def stated_lack(self) -> list[Correction]:
+        denial = self.trees[""].denials.get(self.slug) if "" in self.trees else None
+        if not (denial and denial.note and (place := denial.place)):
+            return []
+        name = self.copy.framework.name
+        link = permalink(name, place.commit, place.path, place.line)
+        return [Correction(self.slug, name, denial.note, link)]
+
+    def _offer(self, tag: str, is_detected: bool) -> ProfiledOffer | None:
+        """The nearest block to a recipe serves only where the framework offers that recipe."""
+        offer = self.trees[tag].offers.get(self.slug) if tag in self.trees else None
+        return offer if offer and (offer.enable.is_whole or is_detected) else None
+
+    def _denies(self, tag: str, tier: Tier | None) -> bool:
+        """A profile leaves most examples unread, and knows nothing of an option added since."""
+        tree = self.trees.get(tag)
+        if not (tree and (denial := tree.denials.get(self.slug))):
+            return False
+        if denial.place:
+            return tree.was_read or tree.rules_out
+        return tree.was_read and tier in (Tier.DEFAULT, Tier.CORE)
+
+    def _unnamed(self, usable: list[str]) -> Implementation:
+        """No option dates it, so the first tree that has it gives an upper bound."""
+        copy, name = self.copy, self.copy.framework.name
+        first = next((release for release in copy.releases if release.tag in usable), None)
+        assert copy.head and copy.as_of
+        commit, date = (first.commit, first.date) if first else (copy.head, copy.as_of)
+        found = Implementation(
+            self.slug, name, Status.AVAILABLE, Tier.CORE, Origin.CATALOG, name, commit, date,
+            date_is_upper_bound=True, is_named=False,
+        )  # fmt: skip
+        return replace(found, events=found.history)
+
+    def _evidence(self, offer: ProfiledOffer) -> Evidence | None:
+        name, place = self.copy.framework.name, offer.place
+        return Evidence(name, place.commit, place.path, place.line, _REASON) if place else None
