@@ -3,6 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from uptake.cli.output import say, say_table, warn
+from uptake.domain.objective import AnswerBasis, How
+from uptake.domain.offers import Enable
 from uptake.domain.vocabulary import Status, Tier, name_key
 from uptake.queries.implementation.status import IN_THE_CODE
 from uptake.queries.implementation.support import Support
@@ -59,8 +61,12 @@ def report_match(match: Match) -> None:
 
 def _rows(support: Support) -> Iterator[list[str]]:
     yield [_where(support), support.status, _as_of(support), _sentence(support)]
-    if support.settings:
-        yield ["", "", "", support.settings[0].text]
+    if support.how is How.ALWAYS_ON:
+        yield ["", "", "", f"Always on{f' in {support.enable.entry}' if support.enable else ''}"]
+    elif support.settings:
+        is_whole = support.basis is not AnswerBasis.DETECTED
+        shown = support.settings if is_whole else support.settings[:1]
+        yield from (["", "", "", setting.text] for setting in shown)
     if support.proposals and not support.history:
         _, proposal = leading(support.proposals)
         yield ["", "", "", proposal.deciding_url or proposal.url]
@@ -68,9 +74,8 @@ def _rows(support: Support) -> Iterator[list[str]]:
 
 def _particulars(support: Support) -> Iterator[list[str]]:
     yield [support.status, f"{_where(support)}, {_as_of(support)}. {_sentence(support)}"]
-    for setting in support.settings:
-        default = "" if setting.default is None else f"  (default: {setting.default})"
-        yield ["Setting", setting.text + default]
+    if support.enable:
+        yield from _block(support, support.enable)
     if support.released_setting:
         yield ["", f"In {support.versions[-1].last}: {support.released_setting}"]
     if support.status == Status.AVAILABLE:
@@ -98,6 +103,16 @@ def _particulars(support: Support) -> Iterator[list[str]]:
         yield ["Threads", "Not synced yet."]
     elif not support.history and not support.proposals:
         yield ["Threads", f"No title or opening post proposes it, as of {support.threads_as_of}."]
+
+
+def _block(support: Support, enable: Enable) -> Iterator[list[str]]:
+    label = "Always on" if support.how is How.ALWAYS_ON else "Setting" if support.how else "Nearest"
+    for index, line in enumerate(enable.text.split("\n")):
+        yield ["" if index else label, line]
+    if enable.suggested:
+        yield ["Optional", ", ".join(setting.key for setting in enable.suggested)]
+    yield from (["Note", caution] for caution in support.cautions)
+    yield ["Basis", support.basis.words]
 
 
 def _proposal(proposal: Proposal, framework: str) -> Iterator[list[str]]:

@@ -96,5 +96,7 @@ def _key_row(change: "ChangedKey") -> list[str]:
 
 
 def _spelling(cell: "Cell") -> str:
-    text = cell.settings[0].text if cell.settings else "(no setting known)"
+    shown = cell.settings[:1] if cell.basis == "detected" else cell.settings
+    text = " ".join(setting.text for setting in shown) or "(no setting known)"
+    text = "(always on)" if cell.how == "always_on" else text
     return text if cell.status == "available" else f"{text} ({cell.status})"

@@ -80,6 +80,8 @@ class Implementation:
     evidence: tuple[Evidence, ...] = ()
     events: tuple[Event, ...] = ()
     is_named: bool = True
+    # False for a recipe that the framework offers with some of its parts missing.
+    is_whole: bool = True
 
     @property
     def history(self) -> tuple[Event, ...]:

@@ -118,6 +118,7 @@ class _ProfiledMethod:
         evidence = filter(
             None, (self._evidence(offer), *(e for e in found.evidence if e.reason != _REASON))
         )
+        found = replace(found, is_whole=offer.enable.is_whole)
         return replace(found, tier=offer.tier, settings=offer.settings, evidence=tuple(evidence))
 
     def stated_lack(self) -> list[Correction]:

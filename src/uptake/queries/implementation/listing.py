@@ -39,6 +39,10 @@ class ListedImplementation(Record):
     by_author: bool | None
     settings: list[Setting]
     origin: Origin
+    is_named: bool = Field(
+        default=True, description="False where it is built in, or made of general options."
+    )
+    is_whole: bool = Field(default=True, description="False for a recipe with parts missing.")
 
 
 def every_implementation(snapshot: Snapshot) -> list[ListedImplementation]:

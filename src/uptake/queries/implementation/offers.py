@@ -9,14 +9,14 @@ from sqlalchemy import select
 
 from uptake.domain.findings import Implementation, ReleaseState
 from uptake.domain.objective import AnswerBasis, How
-from uptake.domain.offers import ChangedRule, Enable, EnableSetting, ProfiledOffer
+from uptake.domain.offers import Enable, EnableSetting, ProfiledOffer
 from uptake.domain.usage import Setting
 from uptake.domain.vocabulary import IN_THE_CODE, Origin, Status, Tier
 from uptake.queries.base import Record
 from uptake.queries.framework.targets import Target
 from uptake.queries.method.summary import MethodSummary
 from uptake.queries.snapshot import Snapshot
-from uptake.store.findings.offers import load_changed_rules, load_offers_of
+from uptake.store.findings.offers import load_offers_of
 from uptake.store.tables.offers import TreeOffersRow
 
 MAY_BE_INCOMPLETE = "This setting was only detected, and may be incomplete."
@@ -34,6 +34,18 @@ class Offered(Record):
     def is_partial(self) -> bool:
         """It is a recipe, and some of the parts that define it are not to be had."""
         return bool(self.enable and not self.enable.is_whole)
+
+    @property
+    def cautions(self) -> list[str]:
+        """What to read before pasting the block."""
+        if not (enable := self.enable):
+            return []
+        cautions = list(enable.notes)
+        if enable.lacks and enable.is_whole:
+            cautions.append(f"It differs from the paper in: {', '.join(enable.lacks.values())}.")
+        if enable.true_of:
+            cautions.append(f"True of {enable.true_of}; this code has changed since.")
+        return cautions
 
 
 class OfferFields(TypedDict):
@@ -57,11 +69,6 @@ def stored_offer(
 def profiled_trees(snapshot: Snapshot) -> dict[str, dict[str, bool]]:
     """By framework and tag (empty for the branch), whether the profile rules methods out."""
     return snapshot.remember(_load_trees)
-
-
-def changed_rules(snapshot: Snapshot) -> dict[str, list[ChangedRule]]:
-    """By framework, the rules whose code has changed on the default branch."""
-    return load_changed_rules(snapshot.connection)
 
 
 def offer_fields(

@@ -5,11 +5,13 @@ import datetime as dt
 from pydantic import Field
 
 from uptake.domain.findings import Doubt, Evidence
+from uptake.domain.frameworks import permalink
 from uptake.queries.base import Place, Record, rows_of
 from uptake.queries.framework.targets import find_targets
 from uptake.queries.paging import Page, PageRequest, sort_and_cut
 from uptake.queries.paper import summary as papers
 from uptake.queries.snapshot import Snapshot
+from uptake.store.findings.offers import load_changed_rules
 from uptake.store.tables.findings import ReviewItemRow
 
 
@@ -34,8 +36,19 @@ class OpenQuestion(Record):
     catalog_lines: str = Field(description="TOML that would settle it.")
 
 
+class StaleRule(Record):
+    """A profile's rule whose code has changed on the default branch."""
+
+    framework: str
+    framework_title: str
+    rule: str
+    true_of: str
+    url: str = Field(description="The code that it was read from.")
+
+
 class ReviewPage(Page[OpenQuestion]):
     total: int
+    stale_rules: list[StaleRule] = Field(default_factory=list)
 
 
 def review_queue(snapshot: Snapshot, wanted: ReviewFilter) -> ReviewPage:
@@ -68,4 +81,15 @@ def review_queue(snapshot: Snapshot, wanted: ReviewFilter) -> ReviewPage:
         )
         for row in page
     ]
-    return ReviewPage(items=items, next_cursor=next_cursor, total=len(rows))
+    stale = [
+        StaleRule(
+            framework=name,
+            framework_title=titles[name],
+            rule=changed.rule,
+            true_of=changed.true_of,
+            url=permalink(name, changed.place.commit, changed.place.path, changed.place.line),
+        )
+        for name, rules in sorted(load_changed_rules(snapshot.connection).items())
+        for changed in (rules if name in titles and not wanted.doubt else ())
+    ]
+    return ReviewPage(items=items, next_cursor=next_cursor, total=len(rows), stale_rules=stale)

@@ -42,8 +42,10 @@ def method_badge(snapshot: Snapshot, slug: str, framework: str | None = None) ->
 
 def _verdict(found: list[Support]) -> tuple[Status, str]:
     for status in _BEST_FIRST:
-        if having := [each for each in found if each.status == status]:
+        if having := [one for one in found if one.status == status and not one.is_partial]:
             return status, f"{status} {'from' if status == 'removed' else 'in'} {_where(having)}"
+        if partly := [one for one in found if one.status == status]:
+            return status, f"only in part in {_where(partly)}"
     absent = [each for each in found if each.status == Status.ABSENT]
     if not absent:
         return Status.UNKNOWN, "not known yet"

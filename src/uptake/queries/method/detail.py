@@ -61,7 +61,8 @@ class MethodDetail(MethodSummary):
 
 
 def _has_a_story(support: Support) -> bool:
-    return bool(support.history or support.versions or support.correction or support.proposals)
+    told = support.history, support.versions, support.correction, support.proposals, support.enable
+    return any(told)
 
 
 def find_method(snapshot: Snapshot, slug: str) -> MethodSummary:
@@ -123,13 +124,17 @@ def summarize(supports: Sequence[Support]) -> str:
     if len(supports) == 1:
         [only] = supports
         where = f"{only.title} {only.release or ''}".strip()
-        return f"{only.status.capitalize()} in {where}."
-    statuses = [each.status for each in supports]
-    total, unknown = len(statuses), statuses.count(Status.UNKNOWN)
+        is_partial = only.is_partial and only.status in IN_THE_CODE
+        return f"{'Only in part' if is_partial else only.status.capitalize()} in {where}."
+    partly = [one for one in supports if one.is_partial and one.status in IN_THE_CODE]
+    statuses = [one.status for one in supports if one not in partly]
+    total, unknown = len(supports), statuses.count(Status.UNKNOWN)
     if unknown == total:
         return "We cannot tell yet for any framework."
     if available := statuses.count(Status.AVAILABLE):
         opening = f"Available in {available} of {total} frameworks"
+    elif partly:
+        opening = f"Whole in none of {total} frameworks"
     elif Status.UNRELEASED in statuses:
         was_released = any(each.first_release for each in supports)
         opening = "In no latest release" if was_released else "In no release yet"
@@ -142,4 +147,4 @@ def summarize(supports: Sequence[Support]) -> str:
         for status in Status
         if status in statuses and status not in (Status.AVAILABLE, Status.ABSENT)
     ]
-    return "; ".join([opening, *rest]) + "."
+    return "; ".join([opening, *[f"in part in {len(partly)}"] * bool(partly), *rest]) + "."

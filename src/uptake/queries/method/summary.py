@@ -35,7 +35,9 @@ class MethodSummary(Record):
     failures: list[str]
     differences: list[Difference]
     often_unnamed: bool = Field(default=False, description="It gets built in, with no option.")
-    implemented_in: int = Field(description="How many frameworks have it on the default branch.")
+    implemented_in: int = Field(
+        description="How many frameworks have it whole on the default branch."
+    )
 
     @property
     def description(self) -> str | None:
@@ -48,7 +50,9 @@ def _select() -> Select[Any]:
     method, paper, finding, link = map(
         columns, (MethodRow, PaperRow, PaperFindingRow, ImplementationRow)
     )
-    count = select(func.count()).where(link.method == method.slug, link.status != Status.REMOVED)
+    count = select(func.count()).where(
+        link.method == method.slug, link.status != Status.REMOVED, link.is_whole
+    )
     return (
         select(
             MethodRow.__table__,

@@ -1,8 +1,9 @@
 """Which readers wrote the stored facts."""
 
 from collections.abc import Collection
+from typing import Any
 
-from sqlalchemy import Connection, select
+from sqlalchemy import ColumnElement, Connection, select
 
 from uptake.store.tables.code import RepositoryRow
 from uptake.store.tables.fixes import PatchStateRow
@@ -12,7 +13,7 @@ from uptake.store.tables.schemas import SchemaPackRow
 
 
 def stored_versions(connection: Connection, frameworks: Collection[str]) -> dict[str, list[str]]:
-    columns = {
+    columns: dict[str, tuple[ColumnElement[str], ColumnElement[Any]]] = {
         "options": (RepositoryRow.name, RepositoryRow.extractor_version),
         "schemas": (SchemaPackRow.framework, SchemaPackRow.reader_version),
         "fixes": (PatchStateRow.repository, PatchStateRow.reader_version),

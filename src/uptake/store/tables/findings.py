@@ -102,6 +102,7 @@ class ImplementationRow(Finding):
     evidence: ColumnElement[list[Any]]
     events: ColumnElement[list[Any]]
     is_named: ColumnElement[bool] = options(server_default=true())
+    is_whole: ColumnElement[bool] = options(server_default=true())
 
 
 class ReleaseStateRow(Finding):

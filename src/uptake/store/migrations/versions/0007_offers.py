@@ -22,6 +22,7 @@ def upgrade() -> None:
     for table, column, default in (
         ("methods", "often_unnamed", sa.false()),
         ("implementations", "is_named", sa.true()),
+        ("implementations", "is_whole", sa.true()),
         ("frameworks", "has_python", sa.true()),
     ):
         op.add_column(
