@@ -82,6 +82,8 @@ class Implementation:
     is_named: bool = True
     # False for a recipe that the framework offers with some of its parts missing.
     is_whole: bool = True
+    # A recipe that can be put together from other methods, and has no code of its own.
+    is_combination: bool = False
 
     @property
     def history(self) -> tuple[Event, ...]:

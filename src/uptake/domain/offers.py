@@ -55,6 +55,7 @@ class ProfiledOffer:
     tier: Tier
     settings: tuple[Setting, ...]
     place: CodePlace | None
+    is_combination: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,6 +25,7 @@ from uptake.objective.rulebook import Rulebook, RuleCitation
 
 # Raise this whenever the same profile would give other offers.
 OFFERS_VERSION = 1
+_FACETS_OF_A_COMBINATION = 3
 _CONFIG_CLASS = re.compile(r"(\w+)\(\{settings\}")
 
 
@@ -72,9 +73,11 @@ class TreeOfferMaker:
         ran = self._executed.get(rulebook.read_in.name, {}) if rulebook.was_read else {}
         basis = AnswerBasis.EXECUTED if ran.get(slug) == offer.digest else AnswerBasis.MODEL_READ
         is_main = offer.plain.rules.entry is rulebook.entries[0].entry
-        settings = tuple(_settings(offer, slug, self._methods[slug], is_main))
+        method = self._methods[slug]
+        settings = tuple(_settings(offer, slug, method, is_main))
+        is_combination = method.is_recipe and len(method.computes) >= _FACETS_OF_A_COMBINATION
         place = _place(next(iter(citations), None))
-        return ProfiledOffer(enable, offer.how, basis, offer.tier, settings, place)
+        return ProfiledOffer(enable, offer.how, basis, offer.tier, settings, place, is_combination)
 
     @cached_property
     def _titles(self) -> dict[str, str]:
@@ -87,7 +90,7 @@ def _settings(
 ) -> Iterator[Setting]:
     """What selects the method: its required keys, else its default, else its entry point."""
     plain, rules = offer.plain, offer.plain.rules
-    lines = [line for line in offer.block.lines if line.is_required]
+    lines = [line for line in offer.block.lines if line.is_required or method.is_recipe]
     if not lines:
         for name in selecting_keys(plain, slug, method)[:1]:
             if (value := plain.values[name]) is not UNKNOWN and value is not None:

@@ -29,7 +29,8 @@ def with_profiles(findings: Findings, trees: Iterable[TreeOffers]) -> Findings:
     states: dict[tuple[str, str], dict[str, ReleaseState]] = defaultdict(dict)
     for state in findings.release_states:
         states[state.method, state.framework][state.release] = state
-    known, corrections = {method.slug for method in findings.methods}, list(findings.corrections)
+    known = {method.slug for method in findings.methods if method.origin is Origin.CATALOG}
+    corrections = list(findings.corrections)
     for copy in findings.frameworks:
         own = by_framework[copy.framework.name]
         described = {slug for tree in own.values() for slug in (*tree.offers, *tree.denials)}
@@ -147,11 +148,13 @@ class _ProfiledMethod:
         """No option dates it, so the first tree that has it gives an upper bound."""
         copy, name = self.copy, self.copy.framework.name
         first = next((release for release in copy.releases if release.tag in usable), None)
+        offers = (tree.offers.get(self.slug) for tree in self.trees.values())
         assert copy.head and copy.as_of
         commit, date = (first.commit, first.date) if first else (copy.head, copy.as_of)
         found = Implementation(
             self.slug, name, Status.AVAILABLE, Tier.CORE, Origin.CATALOG, name, commit, date,
             date_is_upper_bound=True, is_named=False,
+            is_combination=any(offer.is_combination for offer in offers if offer),
         )  # fmt: skip
         return replace(found, events=found.history)
 

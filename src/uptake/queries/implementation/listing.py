@@ -42,6 +42,9 @@ class ListedImplementation(Record):
     is_named: bool = Field(
         default=True, description="False where it is built in, or made of general options."
     )
+    is_combination: bool = Field(
+        default=False, description="A recipe made only of other methods. Exports leave these out."
+    )
     is_whole: bool = Field(default=True, description="False for a recipe with parts missing.")
 
 

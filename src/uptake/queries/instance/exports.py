@@ -19,9 +19,11 @@ PAPERS_PER_QUERY = 2000
 
 def _own_implementations(snapshot: Snapshot) -> list[ListedImplementation]:
     if starter_use(snapshot) is None:
-        return every_implementation(snapshot)
-    found = (ListedImplementation(**record) for record in own_implementations(snapshot))
-    return sorted(found, key=lambda each: (each.method, each.framework))
+        found = every_implementation(snapshot)
+    else:
+        found = [ListedImplementation(**record) for record in own_implementations(snapshot)]
+        found.sort(key=lambda listed: (listed.method, listed.framework))
+    return [listed for listed in found if not listed.is_combination]
 
 
 def _every_paper(snapshot: Snapshot) -> Iterator[ListedPaper]:

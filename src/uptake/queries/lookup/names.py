@@ -66,6 +66,10 @@ def resolve(snapshot: Snapshot, query: str) -> Resolution:
         return _of_papers(snapshot, [arxiv_id])
     if not name_key(query):
         return Resolution()
+    # A slug with a hyphen is no way to write a name, and may fold to another method's.
+    if "-" in query and query.islower() and (exact := _by_slug(snapshot, query)).methods:
+        named = _by_name(snapshot, query)
+        return named if exact.methods[0] in named.methods else exact
     return (
         _by_name(snapshot, query)
         or _by_slug(snapshot, query)

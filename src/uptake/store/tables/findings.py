@@ -103,6 +103,7 @@ class ImplementationRow(Finding):
     events: ColumnElement[list[Any]]
     is_named: ColumnElement[bool] = options(server_default=true())
     is_whole: ColumnElement[bool] = options(server_default=true())
+    is_combination: ColumnElement[bool] = options(server_default=false())
 
 
 class ReleaseStateRow(Finding):

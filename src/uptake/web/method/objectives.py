@@ -12,6 +12,7 @@ from uptake.web.pages.pickers import picker
 from uptake.web.pages.rendering import reading, render
 from uptake.web.protocol.parameters import API, example
 
+PLAIN = "grpo"
 router = APIRouter()
 MethodParameter = Annotated[str, Query(description="The slug of a method or recipe.")]
 WithinParameter = Annotated[
@@ -21,11 +22,12 @@ WithinParameter = Annotated[
 
 @router.get("/objectives", include_in_schema=False)
 def objectives_page(
-    request: Request, method: MethodParameter = "grpo", framework: WithinParameter = None
+    request: Request, method: str = "", framework: WithinParameter = None
 ) -> Response:
     with reading(request) as snapshot:
         within, names = _within(snapshot, framework), comparable_methods(snapshot)
-        table = side_by_side(snapshot, method.casefold(), within) if names else None
+        slug = method.casefold() or (PLAIN if PLAIN in names else next(iter(names), ""))
+        table = side_by_side(snapshot, slug, within) if slug else None
         return render(
             request,
             "objectives.html",
@@ -38,7 +40,7 @@ def objectives_page(
 
 @router.get(f"{API}/objectives", openapi_extra=example("/objectives?method=gspo"))
 def compare_objectives(
-    request: Request, method: MethodParameter = "grpo", framework: WithinParameter = None
+    request: Request, method: MethodParameter = PLAIN, framework: WithinParameter = None
 ) -> SideBySide:
     """What a method computes in each framework's latest release, or in each release of one."""
     with reading(request) as snapshot:

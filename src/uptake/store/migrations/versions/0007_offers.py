@@ -23,6 +23,7 @@ def upgrade() -> None:
         ("methods", "often_unnamed", sa.false()),
         ("implementations", "is_named", sa.true()),
         ("implementations", "is_whole", sa.true()),
+        ("implementations", "is_combination", sa.false()),
         ("frameworks", "has_python", sa.true()),
     ):
         op.add_column(
