@@ -8,7 +8,7 @@ from functools import cached_property
 from itertools import takewhile
 
 from uptake.domain.vocabulary import name_key
-from uptake.options.words import leaf, words
+from uptake.options.words import SWITCH_WORDS, leaf, words
 
 _ALIKE = 0.6
 _MOST = 0.75
@@ -17,7 +17,6 @@ _ROLES = {"actor", "policy", "critic", "ref", "reference", "reward", "teacher", 
 _SHORTEST_TELLING_HELP = 6
 _BOUNDS = {"high", "higher", "low", "max", "min", "upper", "lower"}
 _OPPOSITES = ({"high", "low"}, {"max", "min"}, {"upper", "lower"}, {"enable", "disable"})
-_FILLERS = {"use", "enable", "enabled"}
 _COMMON_DEFAULTS = (None, "none", "true", "false", "", "[]", "{}", 0.0, 1.0, -1.0)
 
 
@@ -47,7 +46,7 @@ class KeyRecord:
     def telling_words(self) -> frozenset[str]:
         """Of the whole name, less those that only make it a switch."""
         spelled = " ".join(words(self.name)).replace("learning rate", "lr")
-        return frozenset(spelled.split()) - _FILLERS
+        return frozenset(spelled.split()) - SWITCH_WORDS
 
     @cached_property
     def help_words(self) -> frozenset[str]:

@@ -1,5 +1,6 @@
 """Overrule single findings with the catalog's corrections."""
 
+import shlex
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import filterfalse
@@ -75,7 +76,11 @@ def _overruled(found: Implementation, entry: CorrectionEntry) -> Implementation:
     changes: dict[str, Any] = entry.model_dump(include=_OVERRULED, exclude_none=True)
     if entry.settings is not None:
         changes["settings"] = tuple(
-            Setting(key, value, f"{key}{' ' if key.startswith('--') else '='}{value}")
+            Setting(
+                key,
+                value,
+                shlex.join([key, *value.split()] if key[:2] == "--" else [f"{key}={value}"]),
+            )
             for key, value in entry.settings.items()
         )
     if entry.status is Status.REMOVED:

@@ -30,7 +30,7 @@ _MAX_FILES_OF_A_FOCUSED_COMMIT = 40
 _MAX_NEW_OPTIONS = 12
 ASIDE = re.compile(r"recommend|suggest|used in|as in|similar|see also|unlike|e\.g\.|such as", re.I)
 _ASIDE_REACH = 70
-_WAYS_IN_CLASSES = ("trainer", "loss", "estimator", "controller", "learner", "algorithm")
+_ALGORITHM_CLASSES = ("trainer", "loss", "estimator", "controller", "learner", "algorithm")
 _PLUG_INS = ("reward", "punish", "penalty", "processor", "filter")
 # In the core, these are machinery that cites the systems it was modelled on.
 _PLUG_INS_OF_EXAMPLES = ("scheduler", "plugin", "sampler")
@@ -117,7 +117,7 @@ def born_settings(context: RuleContext) -> dict[GitCommit, list[OptionOccurrence
 def could_be_a_method(occurrence: OptionOccurrence) -> bool:
     option, signature = occurrence.option, occurrence.signature
     if signature.shape is Shape.CLASS:
-        return signature.value.endswith(_WAYS_IN_CLASSES) or _is_plug_in(occurrence)
+        return signature.value.endswith(_ALGORITHM_CLASSES) or _is_plug_in(occurrence)
     if signature.shape is Shape.FUNCTION:
         return any(word in signature.value for word in _PLUG_INS)
     if signature.shape is Shape.CHOICE:

@@ -21,7 +21,7 @@ class Shape(Enum):
 
 
 DECLARED = frozenset({OptionKind.FLAG, OptionKind.FIELD, OptionKind.DEFAULT})
-_NO_WAY_IN = {OptionKind.TYPE_ALIAS, OptionKind.CITATION, OptionKind.UNREAD, OptionKind.SKIPPED}
+_NOT_OPTIONS = {OptionKind.TYPE_ALIAS, OptionKind.CITATION, OptionKind.UNREAD, OptionKind.SKIPPED}
 _NAMED = {
     OptionKind.CLASS: Shape.CLASS,
     OptionKind.FUNCTION: Shape.FUNCTION,
@@ -55,7 +55,7 @@ class Signature:
 
 
 def signature_of(span: Span) -> Signature | None:
-    """None for what is no way in."""
+    """None for what a user can neither set nor run."""
     kind, key, value, owner = span.option[:4]
     if kind is OptionKind.ENTRYPOINT:
         value = span.path.rpartition("/")[2].removesuffix(".py")
@@ -69,7 +69,7 @@ def owner_words(owner: str) -> tuple[str, ...]:
 
 @lru_cache(maxsize=1 << 17)
 def _signature(kind: OptionKind, key: str, value: str, owner: str) -> Signature | None:
-    if kind in _NO_WAY_IN:
+    if kind in _NOT_OPTIONS:
         return None
     if shape := _NAMED.get(kind):
         name = snake(value)

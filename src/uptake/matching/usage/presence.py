@@ -55,7 +55,7 @@ def presence(
     """None where all that is left is a helper class, which often outlives its setting."""
     live = [each for each in linked if not _is_dead(tree, each.occurrence)]
     dead = [each for each in linked if _is_dead(tree, each.occurrence)]
-    ignored = [offer.setting.key for offer in settings_of(tree, dead)] if dead else []
+    ignored = [candidate.setting.key for candidate in settings_of(tree, dead)] if dead else []
     if dead and all(occurrence.in_recipe_repository for occurrence, _ in live):
         # The framework itself accepts the key and ignores it, whatever another repository does.
         live = []
@@ -68,7 +68,7 @@ def presence(
         return None
     best = [each for each in live if found and each.occurrence is found[0].occurrence]
     shown = (best or [min(live, key=lambda each: (each.occurrence.tier.rank, each.link.rank))])[0]
-    settings = [offer.setting for offer in found]
+    settings = [candidate.setting for candidate in found]
     is_composite = len({link.target for _, link in live}) > 1
     if tier is Tier.CORE and best and not is_composite and _is_on_by_default(settings[0], shown):
         tier = Tier.DEFAULT

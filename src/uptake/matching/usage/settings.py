@@ -1,12 +1,10 @@
 """The settings that switch a method on in one tree."""
 
 import re
-import shlex
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from operator import itemgetter
-from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from uptake.configs.scanning.entries import MODULE_KEY
@@ -25,8 +23,15 @@ from uptake.matching.usage.keys import (
     is_called_in_python,
     whole_key,
 )
-from uptake.matching.usage.trees import KeyUse, TreeIndex
-from uptake.options.words import SWITCH_WORDS, leaf, snake
+from uptake.matching.usage.runnables import (
+    group_setting,
+    module_of,
+    plug_in_setting,
+    script_setting,
+    uses_near,
+)
+from uptake.matching.usage.trees import TreeIndex
+from uptake.options.words import SWITCH_WORDS, leaf
 
 MAX_SETTINGS = 4
 TRAINER_KEY = "trainer"
@@ -51,25 +56,25 @@ class CandidateSetting(NamedTuple):
 def settings_of(tree: TreeIndex, linked: Sequence[LinkedOption]) -> list[CandidateSetting]:
     """The one that selects the method first."""
     functions = [found for found, _ in linked if found.signature.shape is Shape.FUNCTION]
-    offers = []
+    candidates = []
     for occurrence, link in linked:
         if link.value == _FUNCTION_PATH:
             link = link._replace(value=_dotted(functions[0]) if functions else ANY_VALUE)
-        if offer := _offer(tree, occurrence, link):
-            offers.append((_preference(tree, offer, link), offer))
+        if candidate := _candidate(tree, occurrence, link):
+            candidates.append((_preference(tree, candidate, link), candidate))
     found: dict[tuple[str, str], CandidateSetting] = {}
-    for _, offer in sorted(offers, key=itemgetter(0)):
-        if not found or _adds_to(tree, next(iter(found.values())), offer):
+    for _, candidate in sorted(candidates, key=itemgetter(0)):
+        if not found or _adds_to(tree, next(iter(found.values())), candidate):
             # One value for a key, unless the values are variants of the method.
-            signature = offer.occurrence.signature
+            signature = candidate.occurrence.signature
             variant = signature.value if signature.is_selector else ""
-            found.setdefault((leaf(offer.setting.key), variant), offer)
+            found.setdefault((leaf(candidate.setting.key), variant), candidate)
     return list(found.values())[:MAX_SETTINGS]
 
 
-def _adds_to(tree: TreeIndex, first: CandidateSetting, offer: CandidateSetting) -> bool:
+def _adds_to(tree: TreeIndex, first: CandidateSetting, candidate: CandidateSetting) -> bool:
     """Whether a setting is worth showing after the one that selects the method."""
-    setting, occurrence, _, entries = offer
+    setting, occurrence, _, entries = candidate
     signature = occurrence.signature
     if entries and first.entries and entries.isdisjoint(first.entries):
         return False
@@ -86,9 +91,9 @@ def _adds_to(tree: TreeIndex, first: CandidateSetting, offer: CandidateSetting) 
 
 
 def _preference(
-    tree: TreeIndex, offer: CandidateSetting, link: MethodLink
+    tree: TreeIndex, candidate: CandidateSetting, link: MethodLink
 ) -> tuple[float | str, ...]:
-    setting, occurrence, key, _ = offer
+    setting, occurrence, key, _ = candidate
     option, shape, rank = occurrence.option, occurrence.signature.shape, link.rank
     weight = key.weight if key else 1
     if shape is Shape.CLASS:
@@ -109,24 +114,22 @@ def _preference(
     return is_deprecated, rank, -weight, kind, len(span.path), span.path, span.line
 
 
-def _offer(
+def _candidate(
     tree: TreeIndex, occurrence: OptionOccurrence, link: MethodLink
 ) -> CandidateSetting | None:
     option, shape, path = occurrence.option, occurrence.signature.shape, occurrence.span.path
-    if link.rule is Rule.CONFIG_FILE:
-        return _config_group(tree, occurrence)
     if shape is Shape.ENTRYPOINT:
         # The schema knows where a recipe repository lies in the main one.
         entry = tree.schema.entry_point(path)
-        setting = _entrypoint(tree, entry.path if entry else path)
+        setting = script_setting(tree, entry.path if entry else path)
         return CandidateSetting(setting, occurrence, None, frozenset([entry.name] if entry else []))
     if shape is Shape.CLASS and _TRAINER.search(option.value):
         return CandidateSetting(
             Setting(TRAINER_KEY, option.value, f"{option.value}(...)"), occurrence
         )
-    if shape in (Shape.CLASS, Shape.FUNCTION):
-        plug_in = _plug_in(tree, occurrence)
-        return CandidateSetting(plug_in, occurrence) if plug_in else None
+    if (is_file := link.rule is Rule.CONFIG_FILE) or shape in (Shape.CLASS, Shape.FUNCTION):
+        named = group_setting(tree, path) if is_file else plug_in_setting(tree, occurrence)
+        return CandidateSetting(named, occurrence) if named else None
     is_container = not option.value and option.type.rstrip("]").endswith("Config")
     key: TypedKey | None
     if not option.value and (switch := _switch_of_container(tree, option.key)):
@@ -147,20 +150,6 @@ def _offer(
     return CandidateSetting(setting, occurrence, key, key.entries)
 
 
-def _config_group(tree: TreeIndex, occurrence: OptionOccurrence) -> CandidateSetting | None:
-    """A file of a Hydra group is chosen by its name."""
-    path = PurePosixPath(occurrence.span.path)
-    for entry in tree.schema.entry_points:
-        for variant in entry.variants:
-            if (variant.selector.rpartition("/")[2], variant.value) == (
-                path.parent.name,
-                path.stem,
-            ):
-                text = as_typed(TypedKey(variant.selector, KeyStyle.OVERRIDE), variant.value)
-                return CandidateSetting(Setting(variant.selector, variant.value, text), occurrence)
-    return None
-
-
 def _unplaced(tree: TreeIndex, option: Option) -> TypedKey | None:
     """The schema may know the place of a key that no example sets."""
     return TypedKey(option.key, KeyStyle.OVERRIDE, weight=0) if tree.has_a_schema else None
@@ -177,24 +166,11 @@ def _is_local_to_a_recipe(tree: TreeIndex, occurrence: OptionOccurrence) -> bool
     """A variable in a recipe is not the core key of the same name."""
     is_variable = occurrence.option.kind is OptionKind.BRANCH and "." not in occurrence.option.key
     value = occurrence.signature.value
-    return is_variable and bool(occurrence.folders) and not _uses_near(tree, occurrence, value)
-
-
-def _uses_near(tree: TreeIndex, occurrence: OptionOccurrence, value: str) -> list[KeyUse]:
-    """The uses of a value: in the occurrence's own recipe folder, if it has one."""
-    folder = "".join(occurrence.folders[:1])
-    uses = tree.uses_of_value.get(value, ())
-    return [
-        use for use in uses if not folder or (use.config and use.config.path.startswith(folder))
-    ]
+    return is_variable and bool(occurrence.folders) and not uses_near(tree, occurrence, value)
 
 
 def _dotted(function: OptionOccurrence) -> str:
-    return f"{_module(function.span.path)}.{function.span.option.value}"
-
-
-def _module(path: str) -> str:
-    return path.removeprefix("src/").removesuffix(".py").replace("/", ".")
+    return f"{module_of(function.span.path)}.{function.span.option.value}"
 
 
 def _some_value(tree: TreeIndex, occurrence: OptionOccurrence, key: TypedKey) -> str:
@@ -214,34 +190,3 @@ def _some_value(tree: TreeIndex, occurrence: OptionOccurrence, key: TypedKey) ->
 
 def _reads_as_a_switch(key: TypedKey) -> bool:
     return key.default is None and leaf(key.text).partition("_")[0] in SWITCH_WORDS
-
-
-def _entrypoint(tree: TreeIndex, path: str) -> Setting:
-    module = _module(path)
-    for use in tree.uses.get(MODULE_KEY, ()):
-        if f".{use.value}".endswith(f".{module}"):
-            return Setting(MODULE_KEY, use.value, shlex.join(["python", "-m", use.value]))
-    package = module.partition(".")[0]
-    if any(use.value.startswith(f"{package}.") for use in tree.uses.get(MODULE_KEY, ())):
-        return Setting(MODULE_KEY, module, shlex.join(["python", "-m", module]))
-    return Setting(MODULE_KEY, path, shlex.join(["python", path]))
-
-
-def _plug_in(tree: TreeIndex, occurrence: OptionOccurrence) -> Setting | None:
-    """A function or class is a setting where some key takes it, by its path or registered name."""
-    name = occurrence.option.value
-    is_function = occurrence.signature.shape is Shape.FUNCTION
-    for use in _uses_near(tree, occurrence, snake(name)):
-        is_its_path = f".{use.value}".endswith(
-            f".{PurePosixPath(occurrence.span.path).stem}.{name}"
-        )
-        if (is_its_path and not name.endswith("Config")) or (is_function and "." not in use.value):
-            style = KeyStyle.FLAG if use.key.startswith("--") else KeyStyle.OVERRIDE
-            return Setting(use.key, use.value, as_typed(TypedKey(use.key, style), use.value))
-    for entry in () if is_function else tree.of_kind[OptionKind.ENTRY]:
-        if entry.owner == name and (key := whole_key(tree, entry)):
-            return Setting(key.text, entry.value, as_typed(key, entry.value))
-    is_reward = is_function and re.search("reward|punish|penalt", f"{occurrence.span.path} {name}")
-    if is_reward and (argument := tree.reward_argument) and not occurrence.folders:
-        return Setting(argument, name, f"{argument}=[{name}(...)]")
-    return None
