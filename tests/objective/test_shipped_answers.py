@@ -21,6 +21,8 @@ OPENRLHF = "python -m openrlhf.cli.train_ppo_ray "
 NEMO = "python examples/run_grpo.py "
 SWIFT = "swift rlhf --rlhf_type grpo "
 AREAL = "python examples/math/gsm8k_rl.py "
+INSTRUCT = "python open_instruct/grpo_fast.py --beta 0"
+RLINF = "python examples/reasoning/main_grpo.py "
 CORRECTION = "algorithm.rollout_correction.rollout_"
 
 
@@ -93,6 +95,25 @@ def evaluated(framework, release, text):
             "python -m my.main generator.sampling_params.max_generate_length=8",
             {"overlong": "none"},
         ),
+        (
+            "open-instruct",
+            "v0.3.0",
+            INSTRUCT,
+            {"sampler_correction": "token_truncate", "scale": "none"},
+        ),
+        ("open-instruct", "v0.2.0", INSTRUCT, {"sampler_correction": "none", "scale": "group_std"}),
+        (
+            "rlinf",
+            "v0.3",
+            RLINF + "algorithm.loss_agg_func=token-mean",
+            {"aggregation": "sequence_mean"},
+        ),
+        (
+            "rlinf",
+            "v0.2",
+            RLINF + "+algorithm.importance_sampling_fix=true",
+            {"sampler_correction": "other"},
+        ),
     ],
 )
 def test_facets(framework, release, text, facets):
@@ -116,6 +137,11 @@ def test_facets(framework, release, text, facets):
         ("ms-swift", "v4.5.2", "cispo", "--epsilon_high 5.0"),
         ("areal", "v1.0.4", "icepop", "actor.use_decoupled_loss: true"),
         ("skyrl", "skyrl-v0.3.0", "adaptive-kl", "trainer.algorithm.use_kl_loss=false"),
+        ("roll", "v0.3.0", "clip-higher", "use_pg_clip_range: true"),
+        ("roll", "v0.1.3", "dynamic-sampling", "is_use_additional_prompts: true"),
+        ("open-instruct", "v0.2.0", "dynamic-sampling", "--async_steps 4"),
+        ("rlinf", "v0.3", "entropy-bonus", "algorithm.calculate_entropy=true"),
+        ("prime-rl", "v0.8.0", "dr-grpo", "orchestrator.group_size = 8"),
     ],
 )
 def test_blocks_have_their_companions(framework, release, method, needed):

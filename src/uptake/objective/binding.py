@@ -104,6 +104,7 @@ def _assign(
     for name, key in rules.keys.items():
         for spelling in filter(None, (key.key, *key.also)):
             names.setdefault(plain_key(spelling), []).append(name)
+    patterns = [spelling for spelling in names if "*" in spelling]
     settings: dict[str, GivenSetting] = {}
     typed: dict[str, WrittenValue | Unknown] = {}
     for setting in given:
@@ -114,7 +115,8 @@ def _assign(
         if setting.prefix == "~" or scalar(value) is None:
             for name in [n for n in settings if plain_key(settings[n].key).startswith(f"{path}.")]:
                 del settings[name], typed[name]
-        for name in names.get(path, ()):
+        spellings = [path, *(pattern for pattern in patterns if fnmatchcase(path, pattern))]
+        for name in dict.fromkeys(name for one in spellings for name in names.get(one, ())):
             earlier = typed.get(name)
             is_added = setting.is_in_list and isinstance(earlier, str)
             value = "null" if setting.prefix == "~" else f"{earlier} {value}" if is_added else value

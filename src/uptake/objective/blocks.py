@@ -63,7 +63,7 @@ def write_block(
     def fill(slot: re.Match[str]) -> str:
         texts = slots.get(slot[2], [])
         if style in ("yaml", "toml"):
-            return _yaml(data) if style == "yaml" else _toml(data)
+            return (_yaml if style == "yaml" else _toml)(data, entry.lists)
         if style != "python":
             return "".join(f" \\\n  {text}" for text in texts)
         if slot[2] != "settings":
@@ -128,20 +128,23 @@ def _text(
     return f"{key.key} {shlex.join(words)}"
 
 
-def _yaml(data: Mapping[str, Any]) -> str:
+def _yaml(data: Mapping[str, Any], lists: tuple[str, ...]) -> str:
     nested: dict[str, Any] = {}
     for key, value in data.items():
         *sections, leaf = key.split(".")
         table = nested
-        for section in sections:
-            table[section] = table.get(section) or {}
-            table = table[section]
+        for depth, section in enumerate(sections, 1):
+            is_list = ".".join(sections[:depth]) in lists
+            table[section] = table.get(section) or ([{}] if is_list else {})
+            table = table[section][0] if is_list else table[section]
         table[leaf] = value
     return yaml.safe_dump(nested, sort_keys=False).strip() if nested else ""
 
 
-def _toml(data: Mapping[str, Any]) -> str:
-    tables: dict[str, list[str]] = {}
+def _toml(data: Mapping[str, Any], lists: tuple[str, ...]) -> str:
+    tables = {
+        name: [f"[[{name}]]"] for name in lists if any(key.startswith(f"{name}.") for key in data)
+    }
     for key, value in data.items():
         table, _, leaf = key.rpartition(".")
         lines = tables.setdefault(table, [f"[{table}]"] if table else [])

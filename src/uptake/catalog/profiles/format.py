@@ -50,6 +50,7 @@ class ProfiledEntry(Scoped):
     template: str = "{settings}"
     tier: Tier = Tier.CORE
     base: Texts = ()
+    lists: Texts = ()
     when: Conditions = {}
     mandatory: dict[str, WrittenValue] = {}
     note: str | None = None
