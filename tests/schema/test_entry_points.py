@@ -101,7 +101,7 @@ def test_a_subcommand_is_followed_through_classes_to_its_parser(schema_of):
                 from kit import config
 
                 class Job:
-                    def __init__(self):
+                    def __init__(self, args):
                         parser = HfArgumentParser([self.takes])
                         _, rest = parser.parse_args(return_remaining_strings=True)
                         if len(rest) > 0:
@@ -110,8 +110,8 @@ def test_a_subcommand_is_followed_through_classes_to_its_parser(schema_of):
                 class Tuning(Job):
                     takes = config.RunConfig
 
-                    def __init__(self):
-                        super().__init__()
+                    def __init__(self, args=None):
+                        super().__init__(args)
             """,
         }
     )

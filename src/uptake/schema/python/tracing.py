@@ -35,9 +35,10 @@ STATEMENTS_AFTER = 2
 _LOADS_CONFIG = re.compile(
     r"add_argument|Parser\(|parse_\w*arg|OmegaConf|hydra|from_dict\(|from_cli|sys\.argv|cli\(|toml"
 )
-_LEADS_ON = re.compile(r"main|^__init__$|^_*parse|^(?:get|load)_(?:args|config)")
+_LEADS_ON = re.compile(r"main|^_*parse|^(?:get|load)_(?:args|config)")
 _DECLARES_FIELDS = re.compile(r"(?:\s*@.*\n)*?\s*@[\w.]*(?:dataclass|define|attr\.s|chz)")
 _RUN_ON_IMPORT = re.compile(r"[pP]arse|add_argument|OmegaConf|cli\(|^main\(")
+_TAKES_ARGUMENTS = re.compile(r"def __init__\(\s*self,\s*(?:\*?args|argv)\b")
 _RETURNED = "return"
 
 
@@ -154,12 +155,16 @@ class StartUpTracer(ExpressionEvaluator):
             return False
         definition = function.definition
         if not isinstance(definition, Statement) or any(
-            isinstance(value, ArgumentParser | SourceClass | Function) or is_yaml_path(value)
+            isinstance(value, ArgumentParser | SourceClass)
+            or is_yaml_path(value)
+            or (isinstance(value, Function) and definition.name != "__init__")
             for value in site.values
         ):
             return True
         if _LEADS_ON.search(definition.name) or definition.has(_LOADS_CONFIG):
             return True
+        if definition.name == "__init__":
+            return definition.has(_TAKES_ARGUMENTS)
         is_near = not self._start_up.has_begun and len(self._entered) < 3
         return is_near and len(definition.text) < SHORT_FUNCTION
 
