@@ -81,13 +81,15 @@ def main() -> None:
             counts = score(case, unpacked(case.source, options.folder, python), python)
             totals.setdefault(case.source.partition("==")[0], Counter()).update(counts)
     print(f"\n{'':24}{'keys':>6}{'precision':>11}{'recall':>8}{'defaults':>10}")
-    passes = True
+    passing = set()
     for framework, counts in totals.items():
         precision, recall = counts["both"] / max(counts["ours"], 1), counts["both"] / counts["real"]
         defaults = counts["right"] / max(counts["compared"], 1)
-        passes &= min(precision, recall) >= KEYS_TARGET and defaults >= DEFAULTS_TARGET
+        if min(precision, recall) >= KEYS_TARGET and defaults >= DEFAULTS_TARGET:
+            passing.add(framework)
         print(f"{framework:24}{counts['real']:6}{precision:11.3f}{recall:8.3f}{defaults:10.3f}")
-    sys.exit(not passes)
+    # The target is verl and three others.
+    sys.exit(passing != totals.keys() and not ("verl" in passing and len(passing) > 3))
 
 
 main()

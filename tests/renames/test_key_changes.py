@@ -105,3 +105,9 @@ def test_a_renamed_section_takes_its_keys_along_but_not_to_another_model():
         "removed",
         "added",
     }
+
+
+def test_a_key_that_passed_to_training_arguments_is_not_removed():
+    before = entry_point(key("--learning_rate"), key("--max_prompt_length"))
+    after = entry_point(open_parts=(OpenPart("", "transformers.Seq2SeqTrainingArguments"),))
+    assert changes(before, after) == [("removed", "--max_prompt_length", None)]

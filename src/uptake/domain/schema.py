@@ -5,6 +5,8 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import TypeAlias
 
+from uptake.domain.dependencies import TRAINING_ARGUMENTS
+
 JsonValue: TypeAlias = "bool | int | float | str | list[JsonValue] | dict[str, JsonValue] | None"
 
 CONFIG_NAME = "--config-name"
@@ -85,6 +87,10 @@ class OpenPart:
 
     def covers(self, key: str) -> bool:
         return not self.prefix or key == self.prefix or key.startswith(f"{self.prefix}.")
+
+    def is_known_to_define(self, key: str) -> bool:
+        is_field = not self.prefix and key.removeprefix("--") in TRAINING_ARGUMENTS
+        return is_field and self.defined_by.endswith("TrainingArguments")
 
 
 @dataclass(frozen=True, slots=True)

@@ -126,7 +126,9 @@ def _fate(
     unread_files: Collection[str],
 ) -> Iterator[KeyChange]:
     if kept is None and successor is None:
-        is_inherited = key.redeclared and after.open_part(key.name)
+        is_inherited = (key.redeclared and after.open_part(key.name)) or any(
+            part.is_known_to_define(key.name) for part in after.open_parts
+        )
         section = f"{key.name}."
         is_now_a_section = key.default in (None, {}) and any(
             n.startswith(section) for n in after.keys

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
+from uptake.domain.dependencies import TRAINING_ARGUMENTS
 from uptake.domain.schema import OpenPart, SchemaKey
-from uptake.schema.dependencies import TRAINING_ARGUMENTS
 from uptake.schema.key_sets import KeySet
 from uptake.schema.python.fields import ClassField, FieldReader
 from uptake.schema.python.values import ClassInstance, Opaque, SourceClass, as_json

@@ -26,10 +26,11 @@ def centrality(readme: bytes, entry: EntryPoint) -> tuple[bool, bool, bool, int,
     name = entry.name if entry.kind is EntryKind.CLASS else posixpath.basename(entry.path)[:-3]
     words = re.findall(r"[a-z]+", name.lower())
     leads = [any(word.startswith(start) for word in words) for start in _LEADING_WORDS]
+    is_rl = trains_by_rl(entry)
     return (
-        not trains_by_rl(entry),
+        not is_rl,
         wraps_a_trainer(entry),
-        not any(leads),
+        not (any(leads) and is_rl) and not any(" " in alias for alias in entry.aliases),
         _TIERS.index(tier_of(entry.path)),
         [*leads, True].index(True),
         name.encode(errors="replace") not in readme,
