@@ -78,6 +78,11 @@ def test_a_kl_term_goes_to_the_nearest_place_and_says_so():
     assert set(differences(moved)) == {"kl_in", "kl_estimator"}
 
 
+def test_a_run_with_a_critic_gets_a_group_where_the_target_has_none():
+    moved = move(GRPO | {"baseline": "value_model", "group_size": 1}, [], rulebook(), METHODS)
+    assert differences(moved)["group_size"] == (8, Mismatch.NO_MATCH)
+
+
 def test_a_facet_that_was_not_known_is_a_difference():
     partly = {name: value for name, value in GRPO.items() if name != "group_size"}
     moved = move(partly, [], rulebook(), METHODS)

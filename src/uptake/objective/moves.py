@@ -25,6 +25,8 @@ from uptake.objective.solver import FacetGoal, Goal, MethodGoal, Solution, Solve
 # What is written for a facet that has no match, in place of a default that may want a critic.
 _PLAIN: Objective = {"baseline": "group_mean", "scale": "group_std", "surrogate": "clipped"}
 _PLAIN |= {"ratio": "token", "aggregation": "token_mean", "kl_in": "loss", "kl_estimator": "k3"}
+_GROUPED = ("group_mean", "leave_one_out")
+_USUAL_GROUP = 8
 _CLIPS = ("clip_low", "clip_high", "dual_clip")
 _ALGORITHM = ("baseline", "surrogate", "ratio")
 
@@ -94,6 +96,11 @@ def _attempt(
         is_orphan = whole not in (None, "overlong") and after.get(whole) != objective.get(whole)
         if name in withheld or is_orphan:
             wanted.pop(name, None)
+    # One sample has no advantage over its own mean, so a borrowed group baseline needs a group.
+    if after.get("baseline") in _GROUPED and objective.get("baseline") not in _GROUPED:
+        wanted["group_size"] = (
+            _USUAL_GROUP if wanted.get("group_size", 1) == 1 else wanted["group_size"]
+        )
     strangers = solution.evaluation.switched_on.keys() - set(extras)
     unwanted = [MethodGoal(s, False) for s in sorted(strangers) if not methods[s].computes]
     goals = [*_goals(wanted, extras), *unwanted]
