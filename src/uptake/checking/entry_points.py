@@ -97,11 +97,12 @@ class EntryPoints:
             return Invocation(reading, settings, lookup, Certainty.NAMED)
         if owner:
             return Invocation(reading, settings, None, Certainty.NAMED)
-        best, *rivals = self.fitting(settings) or [None]
+        fitting = self.fitting(settings)
+        best = fitting[0] if fitting else None
         for program in reading.programs:
             if program.kind in _STARTED:
                 return Invocation(reading, settings, best, Certainty.STAND_IN, program.name)
-        return Invocation(reading, settings, best, Certainty.INFERRED, "", [*filter(None, rivals)])
+        return Invocation(reading, settings, best, Certainty.INFERRED, "", fitting[1:])
 
     def _named(self, reading: Reading) -> EntryPoint | None:
         for program in reading.programs:

@@ -77,10 +77,10 @@ def _traced(code: ShellText, trace: Trace, environment: Sequence[tuple[str, Shel
         with suppress(Jump):
             shell.run_text(code)
         # A job script that we have not read may be handed its command in a variable.
-        for value in list(trace.assigned.values()):
-            if value and starts_python(value[:1]) and not any(map(_is_training, trace.runs)):
+        for words in list(trace.assigned.values()):
+            if words and starts_python(words[:1]) and not any(map(_is_training, trace.runs)):
                 with suppress(Jump):
-                    shell.run_text(value[0])
+                    shell.run_text(words[0])
     except RecursionError as error:
         raise LimitError(TOO_DEEP) from error
     return trace
