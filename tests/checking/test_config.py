@@ -148,6 +148,14 @@ def test_an_upgrade_lists_removed_keys_and_the_defaults_relied_on():
     assert found(check_config(reading, release(new, earlier=[origin]))) == [removed]
 
 
+def test_a_key_of_a_later_release_names_it():
+    old, new = config_class(key("beta")), config_class(key("beta"), key("delta"))
+    later = [release(old, "v3"), release(new, "v4"), release(new, "v5")]
+    reading = read("GRPOConfig(delta=2, seed=1)", "t.py")
+    [problem] = check_config(reading, release(old, later=later)).problems
+    assert (problem.code, problem.key) == ("unknown_key", "delta") and "v4" in problem.message
+
+
 def test_renamed_and_newly_ignored_keys_are_respelt():
     old = schema(
         key("actor.ppo_clip_ratio", 0.2), key("custom_reward.path"), key("actor.tau", 1), **HYDRA

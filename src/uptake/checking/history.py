@@ -1,5 +1,6 @@
 """What earlier releases say of a key that this one lacks."""
 
+from bisect import bisect_left
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -13,13 +14,14 @@ from uptake.renames.key_changes import KeyChange, KeyChangeKind, counterpart, ke
 
 @dataclass(eq=False)
 class ReleaseKeys:
-    """A release's schema, loaded when it is first needed. `earlier` come newest first."""
+    """A release's schema, loaded when it is first needed. The others come nearest first."""
 
     label: str
     load: Callable[[], Schema | None]
     earlier: Sequence["ReleaseKeys"] = ()
     # False where it stands in for a version that we have not read, such as a dev version.
     is_exact: bool = True
+    later: Sequence["ReleaseKeys"] = ()
     _changes: dict[tuple[KeyLookup, KeyLookup], list[KeyChange]] = field(default_factory=dict)
 
     @cached_property
@@ -77,6 +79,19 @@ class KeyHistory:
             for old in self.release.earlier
         )
         return [(old, lookup) for old, lookup in found if lookup]
+
+    def first_later(self, setting: GivenSetting) -> str | None:
+        """The release that brings in a key that the newest declares as its own."""
+
+        def declares(release: ReleaseKeys) -> bool:
+            lookup = release.lookup(self.lookup.entry, self.settings)
+            key = lookup.find(setting) if lookup else None
+            return bool(key and not key.redeclared)
+
+        later = self.release.later
+        if not later or not declares(later[-1]):
+            return None
+        return later[bisect_left(later, True, key=declares)].label
 
     def former(self, setting: GivenSetting) -> FormerKey | None:
         for old, before in self._past:

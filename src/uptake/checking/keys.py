@@ -116,6 +116,10 @@ class KeyCheck:
         elif reading.is_saved or setting.is_in_list or is_private:
             self._skip(setting, UncheckedReason.UNDECLARED)
             return
+        elif not (holder or setting.prefix) and (first := self.history.first_later(setting)):
+            message = f"{entry.name} has no key `{setting.key}` yet. It comes in {first}."
+            severity = ERROR if is_refused else WARNING
+            self._report(ProblemCode.UNKNOWN_KEY, severity, setting, message, None, None)
         elif (slip := self.lookup.misspelt(name)) or is_refused:
             self._unknown(
                 setting, slip or self.lookup.nearest(name), ERROR if is_refused else WARNING

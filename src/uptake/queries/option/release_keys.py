@@ -1,4 +1,4 @@
-"""A target's keys, with those of the releases before it: what a config is checked against."""
+"""A target's keys, with those of the other releases: what a config is checked against."""
 
 from functools import partial
 
@@ -20,9 +20,10 @@ def release_keys(snapshot: Snapshot, target: Target) -> ReleaseKeys:
         known = releases(snapshot, target.framework.name)
         end = known.index(target.release) + bool(target.copy) if target.release else len(known)
         pack = pack_of(snapshot, target.framework.name)
-        earlier = [ReleaseKeys(old.tag, partial(pack.schema, old.commit)) for old in known[:end]]
+        every = [ReleaseKeys(one.tag, partial(pack.schema, one.commit)) for one in known]
+        later = every[end + (not target.copy) :]
         label = target.release.tag if target.release and not target.copy else target.label
         is_exact = not target.copy or target.copy.schema is not None
         schema = schema_of(snapshot, target)
-        kept[name] = ReleaseKeys(label, lambda: schema, earlier[::-1], is_exact)
+        kept[name] = ReleaseKeys(label, lambda: schema, every[:end][::-1], is_exact, later)
     return kept[name]
