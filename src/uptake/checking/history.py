@@ -84,7 +84,7 @@ class KeyHistory:
         """The release that brings in a key that the newest declares as its own."""
 
         def declares(release: ReleaseKeys) -> bool:
-            lookup = release.lookup(self.lookup.entry, self.settings)
+            lookup = release.lookup(self.lookup.entry, self.settings, self.release)
             key = lookup.find(setting) if lookup else None
             return bool(key and not key.redeclared)
 
