@@ -156,3 +156,4 @@ class CatalogFile(_Entry):
     corrections: tuple[CorrectionEntry, ...] = ()
     not_methods: SpellingList = ()
     profiles: tuple[Text, ...] = ()
+    advisories: tuple[Text, ...] = ()

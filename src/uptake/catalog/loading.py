@@ -25,9 +25,10 @@ class Catalog:
     frameworks: list[Framework] = field(default_factory=list)
     corrections: list[CorrectionEntry] = field(default_factory=list)
     not_methods: list[Spelling] = field(default_factory=list)
-    # An operator's own profiles.
+    # An operator's own profiles and advisories.
     profile_files: list[Path] = field(default_factory=list)
     digest: str = ""
+    advisory_files: list[Path] = field(default_factory=list)
 
     @property
     def objectives_digest(self) -> str:
@@ -76,6 +77,7 @@ def _combine(files: tuple[tuple[Path, str], ...]) -> Catalog:
         catalog.corrections += parsed.corrections
         catalog.not_methods += parsed.not_methods
         catalog.profile_files += (path.parent / name for name in parsed.profiles)
+        catalog.advisory_files += (path.parent / name for name in parsed.advisories)
         for slug in parsed.methods:
             if problem := _broken_reference(slug, catalog.methods, failures):
                 raise InputError(f"{path}: methods.{slug}: {problem}")

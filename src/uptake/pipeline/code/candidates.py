@@ -24,7 +24,7 @@ class CandidateReading:
         self._catalog = load_catalog(settings.operator_catalog)
         known = (one for one in self._catalog.frameworks if one.is_called(name))
         self._framework = next(known, None) or describe_framework(name)
-        self._read = load_advisories(self._framework)
+        self._read = load_advisories(self._framework, self._catalog.advisory_files)
         self._gits = {
             repository: last_copy(settings.git_url, settings.clones, repository).git
             for repository in self._framework.repositories
