@@ -23,13 +23,15 @@ _NAMES = {
 _AREA = re.compile(
     "|".join(rf"(?P<{area}>(?<![a-z])(?:{names})(?![a-z]))" for area, names in _NAMES.items())
 )
-# One of these is in any code that has an area, and they are quick to look for.
-_STEMS = b"""loss reward adv logp log_p logits kl entrop _mask temperature importance clip
-returns whiten backward""".split()
+# Quick to look for: a line without any has no area, and sets no default.
+_STEMS = re.compile(
+    rb"loss|reward|adv|log_?p|logits|kl|entrop|_mask|temperature|importance|clip|returns|whiten"
+    rb"|backward|default=|^    \w+: [^=]+= "
+)
 
 
-def may_have_area(code: bytes) -> bool:
-    return any(stem in code for stem in _STEMS)
+def may_have_area(line: bytes) -> bool:
+    return bool(_STEMS.search(line))
 
 
 @lru_cache(1 << 16)

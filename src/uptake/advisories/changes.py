@@ -5,9 +5,10 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
-from uptake.advisories.areas import area_of, may_have_area
+from uptake.advisories.areas import area_of, area_of_name, may_have_area
 from uptake.advisories.defaults import changed_defaults, settings_of
 from uptake.advisories.reporting import working_statements
 from uptake.advisories.statements import IDENTIFIER, Statement, essence, statements_of
@@ -17,6 +18,7 @@ from uptake.options.paths import Role, role_of, tier_of
 from uptake.options.pieces import MEMBERS, STATEMENTS, Piece, class_name, outline_and_methods
 
 MAX_CHANGED_BYTES = 400_000
+_DEFINED = re.compile(rb"^ *(?:async )?(?:def|class) (\w+)", re.MULTILINE)
 _UNCALLED_NAME = re.compile(r"(?<![\w.])[A-Za-z_]\w*+(?![(=])")
 
 
@@ -110,7 +112,8 @@ def _compared(file: FileVersions) -> Iterator[ChangedFunction]:
                     function = functions[scope] = ChangedFunction(file.path, scope)
                 (function.after if is_new else function.before).append(statement)
     for function in functions.values():
-        function.removed, function.added = _unmatched(function.before, function.after, _meaning)
+        retyped = _unmatched(function.before, function.after, attrgetter("text"))
+        function.removed, function.added = _unmatched(*retyped, _meaning)
         if function.removed or function.added:
             yield function
 
@@ -130,11 +133,28 @@ def _changed_pieces(old: bytes, new: bytes) -> tuple[list[_ScopedCode], list[_Sc
         for side in (before, after)
     )
     kept = set(gone) & set(come)
-    gone, come = (
-        [piece for piece in side if piece not in kept and may_have_area(piece.code)]
-        for side in (gone, come)
+    gone, come = ([piece for piece in side if piece not in kept] for side in (gone, come))
+    old_lines, new_lines = (
+        {line for piece in side for line in piece.code.split(b"\n")} for side in (gone, come)
     )
-    return gone, come
+    telling = set(filter(may_have_area, old_lines ^ new_lines))
+    wanted = {_name(piece) for piece in gone + come if _is_wanted(piece, telling)}
+    gone, come = ([piece for piece in side if _name(piece) in wanted] for side in (gone, come))
+    # What is only added, or only deleted, changes no run.
+    return (gone, come) if gone and come else ([], [])
+
+
+def _name(piece: _ScopedCode) -> tuple[str, ...]:
+    found = _DEFINED.search(piece.code)
+    return *piece.scope, found[1].decode() if found else ""
+
+
+def _is_wanted(piece: _ScopedCode, telling: set[bytes]) -> bool:
+    """By a look at its changed lines, which spares most functions the comparison."""
+    name = _name(piece)
+    if any(map(area_of_name, name)):
+        return True
+    return not telling.isdisjoint(piece.code.split(b"\n"))
 
 
 def _members(code: bytes, earlier: dict[bytes, list[Piece]]) -> list[_ScopedCode]:
