@@ -111,3 +111,10 @@ def test_a_key_that_passed_to_training_arguments_is_not_removed():
     before = entry_point(key("--learning_rate"), key("--max_prompt_length"))
     after = entry_point(open_parts=(OpenPart("", "transformers.Seq2SeqTrainingArguments"),))
     assert changes(before, after) == [("removed", "--max_prompt_length", None)]
+
+
+def test_a_forwarding_key_points_to_the_name_in_the_section_that_it_became():
+    new = key("reward.reward_manager.name", "naive")
+    before = entry_point(key("reward_model.reward_manager"), new)
+    after = entry_point(key("reward_model.reward_manager", read=False), new)
+    assert changes(before, after) == [("ignored", "reward_model.reward_manager", new.name)]

@@ -173,7 +173,9 @@ def _renames(before: EntryPoint, after: EntryPoint) -> dict[str, str]:
     found = {rename.old.name: rename.new.name for rename in find_renames(gone, arrived)}
     respelled, by_leaf = by_identity(arrived), defaultdict(list)
     for name in live:
-        by_leaf[name.rpartition(".")[2]].append(name)
+        by_leaf[_chosen(name).rpartition(".")[2]].append(name)
+        if _chosen(name) != name:
+            by_leaf[name.rpartition(".")[2]].append(name)
     for old in gone:
         if old.identity in respelled:
             found[old.name] = respelled[old.identity].name
@@ -183,7 +185,23 @@ def _renames(before: EntryPoint, after: EntryPoint) -> dict[str, str]:
             nested = [_record(live[name]) for name in alike if name.endswith(f".{old.name}")]
             for rename in find_renames([old], nested):
                 found[old.name] = rename.new.name
+            heirs = [name for name in alike if _is_heir(_record(live[name]), old)]
+            if not nested and len(heirs) == 1:
+                found[old.name] = heirs[0]
     return found
+
+
+def _is_heir(key: KeyRecord, old: KeyRecord) -> bool:
+    """A key that was kept only to forward to another has no default of its own."""
+    chosen = KeyRecord(_chosen(key.name))
+    is_forwarded = old.default == "null" and len(old.leaf_words) > 1
+    is_near = bool(chosen.section_words) and chosen.section_words < old.section_words
+    return is_forwarded and is_near and chosen.leaf_words == old.leaf_words
+
+
+def _chosen(name: str) -> str:
+    """`manager.name` stands for `manager`, once that has settings of its own."""
+    return name.removesuffix(".name").removesuffix(".type")
 
 
 def _by_any_name(entry: EntryPoint) -> dict[str, SchemaKey]:
