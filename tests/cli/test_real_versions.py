@@ -254,3 +254,15 @@ def test_schemas_pass_through_a_dump(uptake, repository, tmp_path):
     uptake("framework", "remove", "trainer")
     assert uptake("restore", tmp_path / "dump.gz", "--replace").status == 0
     assert keys(uptake, "trainer@1.0.0") == before
+
+
+def test_a_script_that_anyone_may_have_is_a_frameworks_only_with_its_keys(
+    uptake, repository, tmp_path
+):
+    repository.commit({"run.py": code(["ppo"], vllm_mode="server")[MAIN]})
+    uptake("sync", "code")
+    script = tmp_path / "job.sh"
+    script.write_text("python run.py --vllm_mode server\n")
+    assert "Inferred: trainer" in uptake("explain", script).err
+    script.write_text("python run.py --batch_size 8\n")
+    assert "starts no entry point" in uptake("explain", script).err

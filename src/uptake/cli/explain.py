@@ -116,6 +116,7 @@ def _explained(request: _ExplainOptions) -> Iterator[tuple[str, "Explanation | I
     from uptake.cli.targets import inferred_target, target_of
     from uptake.queries.explain.answer import explain_reading
     from uptake.queries.explain.inputs import ConfigInput
+    from uptake.queries.framework.inference import telling_entry_points
     from uptake.queries.framework.targets import Target
     from uptake.queries.instance.operations import held_among
 
@@ -133,7 +134,7 @@ def _explained(request: _ExplainOptions) -> Iterator[tuple[str, "Explanation | I
         for file in request.files:
             try:
                 config = ConfigInput.read(read_text(file), file, request.syntax, open_file)
-                source = named or source_of(config.entry_points)
+                source = named or source_of(telling_entry_points(snapshot, config.reading))
                 answer = explain_reading(snapshot, config.text, config.reading, source, target)
                 yield file, with_accepted(answer, config.text, request.accepted)
             except InputError as error:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from uptake.configs.reading import read_config
-from uptake.configs.records import FileOpener, ProgramKind, Reading
+from uptake.configs.records import FileOpener, Reading
 from uptake.domain.vocabulary import Syntax
 
 
@@ -17,10 +17,3 @@ class ConfigInput:
         cls, text: str, file_name: str, syntax: Syntax | None, open_file: FileOpener | None
     ) -> "ConfigInput":
         return cls(text, read_config(text, file_name, syntax, open_file))
-
-    @property
-    def entry_points(self) -> tuple[str, ...]:
-        programs = self.reading.programs
-        return tuple(
-            program.name for program in programs if program.kind is not ProgramKind.FUNCTION
-        )

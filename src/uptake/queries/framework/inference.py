@@ -1,10 +1,12 @@
 """The framework that a config is for, and the version that an environment has of it."""
 
+import re
 from collections.abc import Sequence
 
 from packaging.specifiers import SpecifierSet
 
 from uptake.configs.environments import listed_packages
+from uptake.configs.records import ProgramKind, Reading
 from uptake.domain.errors import InputError
 from uptake.domain.local_copies import Installation
 from uptake.queries.framework.real_versions import commit_in
@@ -17,15 +19,33 @@ from uptake.queries.framework.targets import (
 from uptake.queries.option.schemas import schema_names
 from uptake.queries.snapshot import Snapshot
 
+# Low, as many of a real script's keys are a dependency's.
+_SHARE_OF_KEYS = 0.25
 # Folders that hold entry points, and are no framework's package.
 _COMMON = {"examples", "recipe", "recipes", "scripts", "tools", "train", "training"}
 
 
-def frameworks_starting(snapshot: Snapshot, entry_point: str) -> list[FrameworkSummary]:
-    """Those that have it in any release: by its name or path, or else by its package.
+def telling_entry_points(snapshot: Snapshot, reading: Reading) -> tuple[str, ...]:
+    """What the input starts, with a class under the module that it is imported from.
 
-    `train.py` is several frameworks' script, and many users' own.
+    Anyone's script may be called `train.py`, so its keys must bear such a name out.
     """
+    typed = {setting.key for setting in reading.settings if re.search(r"\w[-_.]\w", setting.key)}
+
+    def is_telling(name: str) -> bool:
+        for framework in frameworks_starting(snapshot, name):
+            names = schema_names(snapshot).get(framework.name)
+            if names and name.endswith(".py") and name.rpartition("/")[2] in names.entry_points:
+                return len(typed & names.keys.keys()) > _SHARE_OF_KEYS * len(typed)
+        return True
+
+    started = (program for program in reading.programs if program.kind is not ProgramKind.FUNCTION)
+    names = (".".join(filter(None, (program.module, program.name))) for program in started)
+    return tuple(filter(is_telling, dict.fromkeys(names)))
+
+
+def frameworks_starting(snapshot: Snapshot, entry_point: str) -> list[FrameworkSummary]:
+    """Those that have it in any release: by its name or path, or else by its package."""
     tracked = frameworks(snapshot)
     path = entry_point if entry_point.endswith(".py") else f"{entry_point.replace('.', '/')}.py"
     strengths = {}
