@@ -118,3 +118,13 @@ def test_a_forwarding_key_points_to_the_name_in_the_section_that_it_became():
     before = entry_point(key("reward_model.reward_manager"), new)
     after = entry_point(key("reward_model.reward_manager", read=False), new)
     assert changes(before, after) == [("ignored", "reward_model.reward_manager", new.name)]
+
+
+def test_the_same_name_that_stood_beside_it_wins_over_a_like_one_that_is_new():
+    same, like = key("reward.rollout.gpu_memory_use"), key("reward.rollout.spare_gpu_memory_use")
+    before = entry_point(key("rollout.gpu_memory_use"), same)
+    assert changes(before, entry_point(same, like))[0] == (
+        "renamed",
+        "rollout.gpu_memory_use",
+        same.name,
+    )

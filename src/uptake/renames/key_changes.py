@@ -9,7 +9,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from uptake.domain.schema import EntryKind, EntryPoint, Schema, SchemaKey
-from uptake.renames.detector import KeyRecord, by_identity, find_renames
+from uptake.renames.detector import KeyRecord, RenameBasis, by_identity, find_renames
 
 
 class KeyChangeKind(StrEnum):
@@ -170,7 +170,9 @@ def _renames(before: EntryPoint, after: EntryPoint) -> dict[str, str]:
     live, old_names = _live(after), before.keys.keys()
     gone = [_record(key) for name, key in before.keys.items() if name not in live]
     arrived = [_record(key) for name, key in live.items() if name not in old_names]
-    found = {rename.old.name: rename.new.name for rename in find_renames(gone, arrived)}
+    renames = find_renames(gone, arrived)
+    found = {rename.old.name: rename.new.name for rename in renames}
+    sure = {rename.old.name for rename in renames if rename.basis is not RenameBasis.ALIKE}
     respelled, by_leaf = by_identity(arrived), defaultdict(list)
     for name in live:
         by_leaf[_chosen(name).rpartition(".")[2]].append(name)
@@ -179,7 +181,7 @@ def _renames(before: EntryPoint, after: EntryPoint) -> dict[str, str]:
     for old in gone:
         if old.identity in respelled:
             found[old.name] = respelled[old.identity].name
-        elif old.name not in found and "." in old.name:
+        elif old.name not in sure and "." in old.name:
             # Both spellings often stand side by side for a release or two.
             alike = by_leaf[old.name.rpartition(".")[2]]
             nested = [_record(live[name]) for name in alike if name.endswith(f".{old.name}")]
