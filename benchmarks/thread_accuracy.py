@@ -12,20 +12,20 @@ import sys
 import tempfile
 from pathlib import Path
 
-from sqlalchemy import select
-
 from tests.support.fake_github import FakeGitHub
+from uptake.catalog.loading import load_catalog
 from uptake.domain.findings import Implementation, Method
 from uptake.domain.frameworks import Framework
-from uptake.domain.vocabulary import Origin, Status, Subject, Tier
 from uptake.pipeline.analysing.threads import judge_threads
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.threads.sync import sync_threads
 from uptake.settings import Settings
 from uptake.store.database import connect, open_database
-from uptake.store.facts import threads
 from uptake.store.facts.papers import load_profiles
+from uptake.store.records import load_table
+from uptake.store.rows import as_row
 from uptake.store.tables.findings import ImplementationRow, MethodRow
+from uptake.threads.judge import ThreadJudge
 
 UNDATED = "2026-01-01"
 
@@ -46,42 +46,18 @@ def serve(github, row):
         repository.close(number, at=day, merged=row["state"] == "merged")
 
 
-def load_findings(url):
+def judge_of(url, names):
+    """It knows what an analysed instance does. Each of `names` is a framework of its own."""
     with connect(url).connect() as connection:
-        methods = [
-            Method(
-                row.slug,
-                row.name,
-                Origin(row.origin),
-                Subject(row.subject),
-                published=row.published,
-                arxiv_id=row.arxiv_id,
-                expansion=row.expansion,
-                aliases=tuple(row.aliases),
-                part_of=row.part_of,
-            )
-            for row in connection.execute(select(MethodRow))
-        ]
-        implementations = [
-            Implementation(
-                row.method,
-                row.framework,
-                Status(row.status),
-                Tier(row.tier),
-                Origin(row.origin),
-                row.repository,
-                row.commit,
-                row.date,
-                row.date_is_upper_bound,
-                row.pull_request,
-            )
-            for row in connection.execute(select(ImplementationRow))
-        ]
-        sources = {method.arxiv_id for method in methods if method.arxiv_id}
-        return methods, load_profiles(connection, sources), implementations
+        methods = load_table(connection, Method, MethodRow)
+        implementations = load_table(connection, Implementation, ImplementationRow)
+        profiles = load_profiles(connection, {m.arxiv_id for m in methods if m.arxiv_id})
+    frameworks = [Framework(name, name, name) for name in names]
+    spellings = {slug: entry.options for slug, entry in load_catalog().methods.items()}
+    return ThreadJudge(methods, profiles, implementations, frameworks, spellings)
 
 
-def export(rows, methods, profiles, implementations):
+def export(rows, url):
     names = sorted({row["repo"] for row in rows})
     with FakeGitHub() as github, tempfile.TemporaryDirectory() as home:
         for row in rows:
@@ -93,11 +69,9 @@ def export(rows, methods, profiles, implementations):
         for name in names:
             sync_threads(instance, name)
         print(f"{len(rows)} threads in {len(github.requests)} requests", file=sys.stderr)
-        frameworks = [Framework(name, name, name) for name in names]
         with instance.engine.begin() as connection:
-            found = judge_threads(connection, frameworks, methods, profiles, implementations, {})
-            threads.replace_findings(connection, found)
-            return list(threads.export(connection))
+            judged = judge_threads(connection, judge_of(url, names), {})
+        return [as_row(found) for part in judged for found in part.findings]
 
 
 def main():
@@ -107,8 +81,10 @@ def main():
     parser.add_argument("--database", default=Settings().database)
     arguments = parser.parse_args()
     rows = [json.loads(line) for line in arguments.labels.read_bytes().splitlines() if line.strip()]
-    records = export(rows, *load_findings(arguments.database))
-    arguments.export.write_text("".join(json.dumps(record) + "\n" for record in records))
+    records = export(rows, arguments.database)
+    arguments.export.write_text(
+        "".join(json.dumps(record, default=str) + "\n" for record in records)
+    )
 
 
 if __name__ == "__main__":

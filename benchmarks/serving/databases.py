@@ -18,6 +18,7 @@ from uptake.store.backup.dump import dump_tables, restore_tables
 from uptake.store.database import open_database
 from uptake.store.facts import threads
 from uptake.store.findings import audit
+from uptake.store.findings.threads import replace_findings
 from uptake.store.tables import full_metadata
 
 TABLES = full_metadata().tables
@@ -144,7 +145,7 @@ def generate_threads(url: str, count: int) -> None:
     with writing(url) as connection:
         for name in frameworks:
             threads.save(connection, name, [each for each in facts if each.repository == name])
-        threads.replace_findings(connection, findings)
+        replace_findings(connection, findings)
         # Until they count as read to the end, the audit leaves threads out.
         today = dt.datetime.now(dt.UTC).date()
         read = {("threads", name): today for name in frameworks}

@@ -8,6 +8,7 @@ from uptake.domain.findings import Implementation, Method
 from uptake.domain.frameworks import Framework
 from uptake.domain.threads import Thread
 from uptake.domain.vocabulary import Origin, Status, Subject, Tier
+from uptake.threads.conclusion import conclude
 from uptake.threads.judge import ThreadJudge
 from uptake.threads.people import Maintainers
 from uptake.threads.prose import prose
@@ -37,9 +38,10 @@ JUDGE = ThreadJudge(
 
 
 def judge(title, body="", pull=False, number=1):
-    reading = JUDGE.read(FRAMEWORK, Thread("acme/rl", number, pull, title, body, NOW, NOW))
+    thread = Thread("acme/rl", number, pull, title, body, NOW, NOW)
+    reading = JUDGE.read(FRAMEWORK, thread)
     facts = {"merged_in_git": False, "all_comments_read": True}
-    return reading and JUDGE.conclude(reading, [], Maintainers({}), **facts)
+    return reading and conclude(thread, reading, [], Maintainers({}), **facts)
 
 
 @pytest.mark.parametrize(

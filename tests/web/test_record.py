@@ -11,7 +11,7 @@ from tests.support.sample_record import COMMENT, add_record, set_proposals, thre
 from tests.web.test_outside_text import LINK, MARKUP
 from tests.web.test_pages import text_of
 from uptake.domain.vocabulary import ThreadKind
-from uptake.store.facts.threads import EXPORT_FIELDS
+from uptake.queries.thread.listing import ListedThread
 from uptake.store.tables.pulls import PullFindingRow
 from uptake.store.tables.rules import ContributionRulesRow
 from uptake.store.tables.threads import ThreadFindingRow
@@ -118,7 +118,7 @@ def test_a_failure_lists_its_newest_reports_and_links_to_all(site, engine):
 @pytest.mark.both_databases
 def test_the_dump_of_threads(site):
     rows = [json.loads(x) for x in site.get("/api/v1/export/threads.jsonl").text.splitlines()]
-    assert {tuple(row) for row in rows} == {EXPORT_FIELDS}
+    assert {tuple(row) for row in rows} == {tuple(ListedThread.model_fields)}
     assert (rows[0]["number"], rows[0]["outcome"], rows[0]["methods"]) == (21, "declined", ["tis"])
     assert len(rows) == 6
 

@@ -12,6 +12,7 @@ from uptake.queries.method.check import Check, Match, Named
 from uptake.queries.thread.proposals import Proposal, leading
 
 MAX_OTHERS = 8
+MAX_BUG_REPORTS = 5
 
 
 def report(answer: Check) -> None:
@@ -93,6 +94,7 @@ def _particulars(support: Support) -> Iterator[list[str]]:
     if support.fixes:
         lowest = support.lowest_release_with_all_fixes or "none yet"
         yield ["", f"Lowest release with all known fixes: {lowest}. Detected, not reviewed."]
+    yield from _open_reports(support)
     if support.correction:
         yield ["Corrected", f"{support.correction.reason} {support.correction.link}"]
     yield from (["Evidence", each.url] for each in support.evidence[:1])
@@ -113,6 +115,15 @@ def _block(support: Support, enable: Enable) -> Iterator[list[str]]:
         yield ["Optional", ", ".join(setting.key for setting in enable.suggested)]
     yield from (["Note", caution] for caution in support.cautions)
     yield ["Basis", support.basis.words]
+
+
+def _open_reports(support: Support) -> Iterator[list[str]]:
+    for bug in support.open_issues[:MAX_BUG_REPORTS]:
+        yield ["Reported", f"#{bug.number} {bug.title} ({bug.opened})"]
+        yield ["", f"Not confirmed. It is {bug.note}: {bug.answer_url or bug.url}"]
+        yield from (["", f"Linked fix, {fix.state}: {fix.url}"] for fix in bug.fixes)
+    if (more := len(support.open_issues) - MAX_BUG_REPORTS) > 0:
+        yield ["", f"and {more} more, which --json lists"]
 
 
 def _proposal(proposal: Proposal, framework: str) -> Iterator[list[str]]:

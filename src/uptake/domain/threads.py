@@ -73,7 +73,11 @@ class ThreadFinding:
 
     A proposal's `methods` are those that it asks for or adds, and its `mentions` are the rest
     that it names, such as baselines. Any other kind has all that it names in `methods`.
-    `deciding_url` and `decided_at` are those of the comment or event behind the outcome.
+    `bugs_in` are the methods whose code it says is wrong. `deciding_url` and `decided_at` are
+    those of the comment or event behind the outcome.
+
+    The last three fields let a later analysis keep the finding: the kind that the opening post
+    alone gave, and what else the outcome rested on.
     """
 
     repository: str
@@ -93,3 +97,52 @@ class ThreadFinding:
     mentions: tuple[str, ...]
     arxiv_ids: tuple[str, ...]
     failures: tuple[str, ...]
+    bugs_in: tuple[str, ...] = ()
+    post_kind: ThreadKind = ThreadKind.OTHER
+    merged_in_git: bool = False
+    all_comments_read: bool = False
+
+    @property
+    def is_open(self) -> bool:
+        if self.outcome is Outcome.UNKNOWN:
+            return self.closed_at is None
+        return self.outcome in (Outcome.OPEN_ANSWERED, Outcome.OPEN_UNANSWERED)
+
+
+@dataclass(frozen=True, slots=True)
+class FixLink:
+    """The thread `number` says that the pull request `pull` fixes `report`. It is one of them."""
+
+    repository: str
+    number: int
+    report: int
+    pull: int
+
+
+@dataclass(frozen=True, slots=True)
+class ThreadChanges:
+    """What syncs have changed in a repository since its threads were judged.
+
+    `posts` are those of `numbers` that are new, or whose title, text or labels changed.
+    `revisions` name the writes behind these changes.
+    """
+
+    numbers: frozenset[int]
+    posts: frozenset[int]
+    is_everything: bool
+    revisions: frozenset[str]
+
+
+@dataclass(frozen=True, slots=True)
+class JudgedThreads:
+    """What an analysis judged of a repository. With no `numbers`, that was all of it.
+
+    `basis` is a digest of what they were judged by.
+    """
+
+    repository: str
+    basis: str
+    numbers: frozenset[int] | None
+    revisions: frozenset[str]
+    findings: tuple[ThreadFinding, ...]
+    links: tuple[FixLink, ...]

@@ -65,9 +65,7 @@ def _of_thread(
     outcome, days = thread.outcome, None
     if outcome is Outcome.OPEN_UNANSWERED and thread.repository in synced:
         days = max((synced[thread.repository] - thread.created_at).days, 0)
-    is_open = outcome in (Outcome.OPEN_ANSWERED, Outcome.OPEN_UNANSWERED) or (
-        outcome is Outcome.UNKNOWN and not thread.closed_at
-    )
+    is_open = thread.is_open
     state: ProposalState = "open" if is_open else "closed"
     decided = thread.decided_at or (None if is_open else thread.closed_at)
     return Proposal(
@@ -97,6 +95,8 @@ def _of_head(pull: JudgedPull, listed: Thread | None, code: UnmergedCode) -> Pro
     note = outcome_in_words(outcome, state, False, None)
     if not listed and code.state is PullState.MERGED:
         note = "code whose state GitHub has not given"
+    elif not listed and code.idle_months:
+        note = f"unmerged code that has been idle for {code.idle_months} months, and may be closed"
     return Proposal(
         repository=pull.repository,
         number=pull.number,

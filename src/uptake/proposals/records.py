@@ -50,6 +50,12 @@ class UnmergedCode(Record):
     fetch: str = Field(description="The command that fetches it.")
     note: str = Field(description="Its size, its age and whether it merges, in words.")
 
+    @property
+    def idle_months(self) -> int | None:
+        """None until it has been idle for so long that it is likelier closed than open."""
+        months = (self.idle_days or 0) // 30
+        return months if months >= 3 else None
+
 
 class Proposal(Record):
     repository: str

@@ -46,7 +46,7 @@ def leading(proposals: Sequence[Proposal]) -> tuple[Status, Proposal]:
     for proposal in newest:
         if proposal.outcome is Outcome.DECLINED and proposal.asks:
             return Status.DECLINED, proposal
-        if proposal.state == "unknown":
+        if proposal.state == "unknown" and not (proposal.code and proposal.code.idle_months):
             return Status.PROPOSED, proposal
     return Status.ABSENT, newest[0]
 

@@ -6,7 +6,7 @@ from operator import attrgetter
 from typing import Any, TypeVar
 
 from pydantic import TypeAdapter
-from sqlalchemy import Connection, Select, select
+from sqlalchemy import Connection, Row, Select, select
 
 from uptake.store.tables.base import Base
 
@@ -20,8 +20,13 @@ def load_records(
     values: Mapping[str, object] | None = None,
 ) -> list[T]:
     """A column that the record has no field for is left out."""
+    return [as_record(record_type, row) for row in connection.execute(query, values)]
+
+
+def as_record(record_type: type[T], row: Row[Any]) -> T:
+    """For a row that has more to say than the record."""
     validate: Callable[[object], T] = _validator(record_type)  # type: ignore[arg-type]
-    return [validate(row._asdict()) for row in connection.execute(query, values)]
+    return validate(row._asdict())
 
 
 def load_table(

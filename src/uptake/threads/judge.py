@@ -1,43 +1,36 @@
-"""Join the judgements on one thread into a finding."""
+"""Read a thread's title and opening post: what kind it is, and which methods it is about."""
 
 import datetime as dt
 import re
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from functools import cached_property
+from importlib.metadata import version
 
+from pydantic_core import to_json
+
+from uptake.catalog.spellings import Spelling
 from uptake.domain.arxiv_ids import cited_ids
+from uptake.domain.digests import digest_of
 from uptake.domain.findings import Implementation, Method
 from uptake.domain.frameworks import Framework
 from uptake.domain.papers import PaperProfile
-from uptake.domain.threads import Comment, Thread, ThreadFinding
+from uptake.domain.threads import Thread
 from uptake.domain.vocabulary import Origin, ThreadKind, name_key
+from uptake.names.failures import MATCHER_VERSION
 from uptake.names.finder import Finder, Reference, TextReferences
 from uptake.names.lexicon import Clue
 from uptake.names.spelling import is_no_word
 from uptake.threads import proposals, reports
-from uptake.threads.outcomes import decide
-from uptake.threads.people import Maintainers, is_automated
+from uptake.threads.conclusion import ThreadReading
 from uptake.threads.prose import prose
 from uptake.threads.titles import Title, framework_names, parse_title
 
+# Raise this whenever the same threads would give other findings.
+RULES_VERSION = 1
 # Catalog names that engineers use for other things.
 _ALSO_EVERYDAY = frozenset({"AOT", "ECHO", "GPG", "LOOP", "R2", "REAL", "SSD"})
 # `ORPOTrainer` names ORPO.
 _CLASS_SUFFIX = re.compile(r"(?<=[A-Za-z]{3})(?:Trainer|Config)\b")
-
-
-@dataclass(frozen=True, slots=True)
-class ThreadReading:
-    """What a thread's title and opening post say."""
-
-    thread: Thread
-    framework: str
-    title: Title
-    body: str
-    kind: ThreadKind
-    methods: tuple[str, ...]
-    mentions: tuple[str, ...]
-    arxiv_ids: tuple[str, ...]
 
 
 def may_be_a_proposal(pull: Thread) -> bool:
@@ -57,9 +50,12 @@ class ThreadJudge:
         profiles: Sequence[PaperProfile],
         implementations: Sequence[Implementation],
         frameworks: Sequence[Framework] = (),
+        spellings: Mapping[str, Sequence[Spelling]] | None = None,
     ) -> None:
+        self.frameworks = frameworks
         self._framework_names = framework_names(frameworks)
-        self._finder = Finder(methods, profiles)
+        self._profiles = profiles
+        self._spellings = spellings or {}
         self._methods = {each.slug: each for each in methods}
         self._landed = {(each.framework, each.method): each.date for each in implementations}
         self._landed_by: dict[tuple[str, int], list[str]] = {}
@@ -67,6 +63,19 @@ class ThreadJudge:
             if each.pull_request and not each.date_is_upper_bound:
                 key = (each.repository, each.pull_request)
                 self._landed_by.setdefault(key, []).append(each.method)
+
+    @cached_property
+    def digest(self) -> str:
+        """While it stays the same, so does the finding on an unchanged thread."""
+        rules = version("uptake"), RULES_VERSION, MATCHER_VERSION
+        papers = [(p.arxiv_id, p.title, p.submitted, p.names) for p in self._profiles]
+        names = to_json([list(self._methods.values()), papers, self._spellings])
+        landings = sorted(self._landed.items()), sorted(self._landed_by.items())
+        return digest_of(rules, names, landings, self.frameworks)
+
+    @cached_property
+    def _finder(self) -> Finder:
+        return Finder(self._methods.values(), self._profiles)
 
     def read(self, framework: Framework, thread: Thread) -> ThreadReading | None:
         heading = _CLASS_SUFFIX.sub(r" \g<0>", thread.title)
@@ -118,60 +127,11 @@ class ThreadJudge:
         linked = kind == ThreadKind.PROPOSAL and (methods or ids)
         if not linked and reports.is_failure_report(thread, title, body):
             kind, methods = ThreadKind.FAILURE_REPORT, slugs
-        if kind == ThreadKind.OTHER and not (
-            slugs or ids or reports.may_be_told_later(thread, title)
-        ):
+        if kind == ThreadKind.OTHER and not (slugs or ids or reports.may_be_told_later(thread)):
             return None
         mentions = tuple(slug for slug in slugs if slug not in methods)
         arxiv_ids = tuple(dict.fromkeys(ids))
-        return ThreadReading(
-            thread, framework.name, title, body, kind, methods, mentions, arxiv_ids
-        )
-
-    def conclude(
-        self,
-        reading: ThreadReading,
-        comments: Sequence[Comment],
-        maintainers: Maintainers,
-        *,
-        merged_in_git: bool,
-        all_comments_read: bool,
-    ) -> ThreadFinding:
-        thread, kind = reading.thread, reading.kind
-        failures: list[str] = []
-        told_later = kind == ThreadKind.OTHER and reports.may_be_told_later(thread, reading.title)
-        if kind == ThreadKind.FAILURE_REPORT or told_later:
-            own = (each for each in comments if each.author == thread.author)
-            follow_ups = (prose(each.body) for each in own if not is_automated(each))
-            failures = reports.reported_failures(thread.title, reading.body, follow_ups)
-            kind = ThreadKind.FAILURE_REPORT if failures else kind
-        verdict = decide(
-            thread,
-            comments,
-            maintainers,
-            merged_in_git=merged_in_git,
-            all_comments_read=all_comments_read,
-        )
-        comment = verdict.comment
-        return ThreadFinding(
-            repository=thread.repository,
-            number=thread.number,
-            framework=reading.framework,
-            is_pull=thread.is_pull,
-            title=thread.title,
-            kind=kind,
-            outcome=verdict.outcome,
-            created_at=thread.created_at,
-            updated_at=thread.updated_at,
-            closed_at=thread.closed_at,
-            decided_at=comment.created_at if comment else thread.merged_at or thread.closed_at,
-            deciding_url=comment.url if comment else None,
-            maintainer_answered=verdict.maintainer_answered,
-            methods=reading.methods,
-            mentions=reading.mentions,
-            arxiv_ids=reading.arxiv_ids,
-            failures=tuple(failures),
-        )
+        return ThreadReading(framework.name, kind, methods, mentions, arxiv_ids, ())
 
     def _methods_among(
         self, found: TextReferences, framework: Framework, title: str

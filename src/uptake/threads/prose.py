@@ -42,7 +42,7 @@ def prose(markdown: str) -> str:
     """One line for each that a person wrote. Links to papers stay, and other links go."""
     lines: list[str] = []
     size, in_template = 0, False
-    for raw in _outside_blocks(_APPENDED_BY_A_BOT.split(markdown, 1)[0]).splitlines():
+    for raw in outside_blocks(_APPENDED_BY_A_BOT.split(markdown, 1)[0]).splitlines():
         line = raw.strip()[:_LONGEST_LINE]
         if heading := _HEADING.match(line):
             line = heading[1] or heading[2] or ""
@@ -61,7 +61,7 @@ def prose(markdown: str) -> str:
     return "\n".join(lines).strip()
 
 
-def _outside_blocks(markdown: str) -> str:
+def outside_blocks(markdown: str) -> str:
     """Without code fences, HTML comments and folded details. An unclosed one runs to the end."""
     kept, closing = [], None
     for index, piece in enumerate(_BLOCK_EDGE.split(markdown)):

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from uptake.domain.threads import Thread
 from uptake.names.failures import named_failures, symptoms
-from uptake.threads.titles import Title
+from uptake.threads.titles import Title, parse_title
 
 _FLAGS = re.IGNORECASE | re.VERBOSE | re.ASCII
 _PROGRAM_FAULT = re.compile(
@@ -68,11 +68,12 @@ def reported_failures(title: str, body: str, follow_ups: Iterable[str]) -> list[
     return list(dict.fromkeys(found))
 
 
-def may_be_told_later(thread: Thread, title: Title) -> bool:
+def may_be_told_later(thread: Thread) -> bool:
     """A title such as "Training crashes after 200 steps" can mean either kind of crash."""
     unclear = re.search(r"(?i)train.*(?:crash|fail|abnormal)|训练.*(?:崩|失败|异常)", thread.title)
-    other_kind = thread.is_pull or title.asks or _PROGRAM_FAULT.search(thread.title)
-    return bool(unclear) and not other_kind and "Traceback" not in thread.body
+    if not unclear or thread.is_pull or _PROGRAM_FAULT.search(thread.title):
+        return False
+    return not parse_title(thread.title).asks and "Traceback" not in thread.body
 
 
 def _body_reports_one(thread: Thread, title: Title, body: str) -> bool:

@@ -16,9 +16,12 @@ from uptake.domain.vocabulary import Origin, Subject
 from uptake.pipeline.analysing.threads import judge_threads
 from uptake.pipeline.threads.sync import sync_threads
 from uptake.store.facts import threads
+from uptake.store.findings.threads import load_findings, save_judged
 from uptake.store.operating import source_states
+from uptake.store.rows import as_row
 from uptake.store.tables.sources import SourceStateRow
 from uptake.store.tables.threads import CommentRow, ThreadFailureRow, ThreadMethodRow, ThreadRow
+from uptake.threads.judge import ThreadJudge
 
 NAME = "acme/rl"
 METHODS = [
@@ -64,11 +67,9 @@ def revision(engine):
 
 def judged(engine, merged=()):
     with engine.begin() as connection:
-        found = judge_threads(
-            connection, [Framework(NAME, "rl", "RL")], METHODS, [], [], {NAME: merged}
-        )
-        threads.replace_findings(connection, found)
-        return {row["number"]: row for row in threads.export(connection)}
+        judge = ThreadJudge(METHODS, [], [], [Framework(NAME, "rl", "RL")])
+        save_judged(connection, judge_threads(connection, judge, {NAME: merged}))
+        return {found.number: as_row(found) for found in load_findings(connection)}
 
 
 def fill(repository, count, per_second=1):

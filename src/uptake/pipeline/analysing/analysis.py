@@ -18,7 +18,7 @@ from uptake.pipeline.analysing.code import judge_code
 from uptake.pipeline.analysing.failures import judge_failures
 from uptake.pipeline.analysing.inputs import load_inputs
 from uptake.pipeline.analysing.memory import no_collection
-from uptake.pipeline.analysing.threads import judge_threads
+from uptake.pipeline.analysing.threads import judge_threads, proposals_after
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.operating.faults import recording_failure
 from uptake.pipeline.operating.locks import ANALYSING, holding
@@ -33,14 +33,16 @@ from uptake.store.facts.papers import papers_revision
 from uptake.store.facts.pulls import pulls_revision, save_pull_findings
 from uptake.store.facts.rules import rules_revision, save_rules
 from uptake.store.facts.schemas import schema_contents, stand_in_packs
-from uptake.store.facts.threads import replace_findings, threads_revision
+from uptake.store.facts.threads import threads_revision
 from uptake.store.findings.audit import save_audit
 from uptake.store.findings.failures import save_failures
 from uptake.store.findings.holds import save_hold_state
 from uptake.store.findings.implementations import record_analysis, save_findings, stored_fingerprint
+from uptake.store.findings.threads import save_judged
 from uptake.store.ledger.changes import load_entries, save_entries
 from uptake.store.operating.source_states import ANALYSIS, forget_source
 from uptake.store.starter.rows import replace_papers, save_share
+from uptake.threads.judge import RULES_VERSION, ThreadJudge
 
 _TASK = "Analysing"
 
@@ -92,9 +94,10 @@ def _analyze(
     with instance.engine.connect() as connection:
         failures = judge_failures(connection, methods, stand_in.papers)
         audit = judge_audit(connection, frameworks, findings, stand_in.papers)
-        threads = judge_threads(
-            connection, frameworks, methods, profiles, findings.implementations, inputs.merged_pulls
-        )
+        spellings = {slug: entry.options for slug, entry in loaded.methods.items() if catalog}
+        judge = ThreadJudge(methods, profiles, findings.implementations, frameworks, spellings)
+        threads = judge_threads(connection, judge, inputs.merged_pulls)
+        proposals = proposals_after(connection, threads)
         entries = load_entries(connection)
 
     instance.progress.update(_TASK, 2, 3)
@@ -108,11 +111,11 @@ def _analyze(
         stand_in_packs(connection, starter.schemas)
         save_failures(connection, failures)
         save_audit(connection, audit)
-        replace_findings(connection, threads)
+        save_judged(connection, threads)
         # Dated as late as can be, or a poller could pass an entry before it is visible.
         now, inherited = dt.datetime.now(dt.UTC), stand_in.frameworks
         changed = changed_entries(
-            entries, findings, threads, now, all_layers=corrections, inherited=inherited
+            entries, findings, proposals, now, all_layers=corrections, inherited=inherited
         )
         save_entries(connection, changed)
         record_analysis(connection, fingerprint, catalog, corrections)
@@ -134,6 +137,7 @@ def _fingerprint(
         patch_contents(connection),
         papers_revision(connection),
         threads_revision(connection),
+        RULES_VERSION,
         pulls_revision(connection),
         rules_revision(connection),
         schema_contents(connection),

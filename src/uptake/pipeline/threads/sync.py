@@ -114,7 +114,7 @@ class _Sync:
             if newest and self._cursor.get("complete_through") != newest.isoformat():
                 self._cursor["complete_through"] = newest.isoformat()
                 self._save_cursor(connection)
-                store.mark_changed(connection, self._repository)
+                store.mark_changed(connection, self._repository, numbers=())
 
     def _relist(self, remote: RemoteRepository) -> None:
         began = dt.datetime.fromisoformat(self._cursor.setdefault("relist_began", _now()))

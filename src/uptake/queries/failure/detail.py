@@ -8,6 +8,7 @@ from pydantic import Field
 from sqlalchemy import select
 
 from uptake.domain.failures import ClaimBasis, report_url
+from uptake.domain.threads import ThreadFinding
 from uptake.domain.vocabulary import ThreadKind
 from uptake.queries.base import Record, columns, rows_of
 from uptake.queries.errors import NotFoundError
@@ -22,6 +23,7 @@ from uptake.queries.paper.summary import paper
 from uptake.queries.snapshot import Snapshot
 from uptake.queries.thread.listing import ThreadLink
 from uptake.queries.thread.proposals import every_proposal, same_thread, threads_as_of
+from uptake.store.records import as_record
 from uptake.store.tables.failures import PaperFailureRow
 from uptake.store.tables.threads import ThreadFailureRow, ThreadFindingRow
 
@@ -199,5 +201,5 @@ def _load_reports(snapshot: Snapshot) -> dict[str, list[ThreadLink]]:
     )
     found = defaultdict(list)
     for row in snapshot.connection.execute(query):
-        found[row.failure].append(ThreadLink.of(row))
+        found[row.failure].append(ThreadLink.of(as_record(ThreadFinding, row)))
     return dict(found)

@@ -19,6 +19,7 @@ from uptake.queries.implementation.rows import code_findings
 from uptake.queries.implementation.status import IN_THE_CODE, CorrectionMark, case_of, correction
 from uptake.queries.method.summary import MethodSummary
 from uptake.queries.snapshot import Snapshot
+from uptake.queries.thread.bug_reports import BugReport, open_reports
 from uptake.queries.thread.proposals import Proposal, proposals_of, threads_as_of
 from uptake.renames.setting_changes import SettingChange, setting_changes
 from uptake.status.case import Case, CodeFindings
@@ -77,6 +78,9 @@ class Support(Offered):
     lowest_release_with_all_fixes: str | None = None
     lowest_release_with_released_fixes: str | None = None
     proposals: list[Proposal] = Field(default_factory=list, description="The newest first.")
+    open_issues: list[BugReport] = Field(
+        default_factory=list, description="Open reports that its code is wrong, the newest first."
+    )
     threads_as_of: dt.date | None = Field(
         default=None, description="Null until all its threads were read: there may be more."
     )
@@ -142,6 +146,7 @@ def _support(
         "evidence": [Place.of(evidence) for evidence in verdict.evidence],
         "correction": correction(snapshot, method.slug, name),
         "proposals": proposals_of(snapshot, method.slug, name),
+        "open_issues": open_reports(snapshot, method.slug, name),
         "threads_as_of": threads_as_of(snapshot, name),
     }
     if found and target.tag:

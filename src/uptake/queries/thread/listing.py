@@ -3,17 +3,18 @@
 import datetime as dt
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
 
 from pydantic import Field
 from sqlalchemy import exists
 
 from uptake.domain.frameworks import thread_url
+from uptake.domain.threads import ThreadFinding
 from uptake.domain.vocabulary import Outcome, Status, ThreadKind
 from uptake.queries.base import Record, columns, rows_of
 from uptake.queries.snapshot import Snapshot
 from uptake.queries.thread.proposals import same_thread
-from uptake.store.facts import threads as store
+from uptake.store.findings.threads import load_findings
+from uptake.store.records import as_record
 from uptake.store.tables.findings import ImplementationRow
 from uptake.store.tables.threads import ThreadFindingRow, ThreadMethodRow
 
@@ -33,6 +34,7 @@ class ListedThread(Record):
     created_at: dt.datetime
     maintainer_answered: bool
     deciding_url: str | None
+    bugs_in: list[str] = Field(description="The methods whose code it reports as wrong.")
 
 
 class ThreadLink(Record):
@@ -46,13 +48,22 @@ class ThreadLink(Record):
     deciding_url: str | None
 
     @classmethod
-    def of(cls, row: Any) -> "ThreadLink":
-        url = thread_url(row.repository, row.number)
-        return cls(**row._mapping, url=url, opened=row.created_at.date())
+    def of(cls, thread: ThreadFinding) -> "ThreadLink":
+        return cls(
+            framework=thread.framework,
+            repository=thread.repository,
+            number=thread.number,
+            url=thread_url(thread.repository, thread.number),
+            title=thread.title,
+            opened=thread.created_at.date(),
+            outcome=thread.outcome,
+            deciding_url=thread.deciding_url,
+        )
 
 
 def every_thread(snapshot: Snapshot) -> Iterator[ListedThread]:
-    return (ListedThread(**row) for row in store.export(snapshot.connection))
+    for thread in load_findings(snapshot.connection):
+        yield ListedThread.model_validate(thread, from_attributes=True)
 
 
 def mentioning(snapshot: Snapshot, slug: str, framework: str) -> list[ThreadLink]:
@@ -76,5 +87,5 @@ def _load_mentions(snapshot: Snapshot) -> dict[tuple[str, str], list[ThreadLink]
     )
     found = defaultdict(list)
     for row in snapshot.connection.execute(query):
-        found[row.method, row.framework].append(ThreadLink.of(row))
+        found[row.method, row.framework].append(ThreadLink.of(as_record(ThreadFinding, row)))
     return dict(found)

@@ -1,4 +1,4 @@
-"""Save and load threads, their comments and the findings on them."""
+"""Save and load threads and their comments, and note which of them await an analysis."""
 
 import datetime as dt
 import hashlib
@@ -6,26 +6,14 @@ import uuid
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import fields
-from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, delete, func, or_, select, update
 
-from uptake.domain.threads import Channel, Comment, Thread, ThreadFinding
-from uptake.domain.vocabulary import ThreadKind
-from uptake.store.rows import as_row, batches, replace_all, upsert
-from uptake.store.tables.threads import (
-    CommentRow,
-    ThreadFailureRow,
-    ThreadFindingRow,
-    ThreadMethodRow,
-    ThreadRevisionRow,
-    ThreadRow,
-)
+from uptake.domain.threads import Channel, Comment, Thread, ThreadChanges
+from uptake.store.rows import as_row, batches, upsert
+from uptake.store.tables.threads import CommentRow, ThreadChangeRow, ThreadRevisionRow, ThreadRow
 
-EXPORT_FIELDS = (
-    *("repository", "number", "kind", "methods", "arxiv_ids", "outcome", "failures", "mentions"),
-    *("framework", "is_pull", "title", "created_at", "maintainer_answered", "deciding_url"),
-)
+_EVERY_THREAD = 0
 _THREADS = select(*(getattr(ThreadRow, field.name) for field in fields(Thread)))
 _COMMENTS = select(*(getattr(CommentRow, field.name) for field in fields(Comment)))
 
@@ -34,7 +22,7 @@ def save(connection: Connection, repository: str, records: Sequence[Thread | Com
     """Save a page of records. Reading again what we have leaves the revision as it is."""
     threads = {each.number: each for each in records if isinstance(each, Thread)}
     comments = {(each.channel, each.id): each for each in records if isinstance(each, Comment)}
-    stored = {
+    stored: set[Thread | Comment] = {
         *_threads(connection, repository, ThreadRow.number.in_(threads)),
         *_comments(
             connection,
@@ -46,13 +34,47 @@ def save(connection: Connection, repository: str, records: Sequence[Thread | Com
     listed = {"listed_at": dt.datetime.now(dt.UTC)}
     upsert(connection, ThreadRow, [as_row(each) | listed for each in threads.values()])
     upsert(connection, CommentRow, [as_row(each) | listed for each in comments.values()])
-    if not stored.issuperset(records):
-        mark_changed(connection, repository)
+    if changed := {record.number for record in stored.symmetric_difference(records)}:
+        old_posts = {_post(record) for record in stored if isinstance(record, Thread)}
+        posts = [number for number, thread in threads.items() if _post(thread) not in old_posts]
+        mark_changed(connection, repository, changed, posts)
 
 
-def mark_changed(connection: Connection, repository: str) -> None:
+def _post(thread: Thread) -> tuple[object, ...]:
+    """All that decides what a thread is about."""
+    said = thread.title, thread.body, thread.labels
+    return thread.number, thread.is_pull, thread.created_at, thread.by_bot, *said
+
+
+def mark_changed(
+    connection: Connection,
+    repository: str,
+    numbers: Iterable[int] = (_EVERY_THREAD,),
+    posts: Collection[int] = (),
+) -> None:
+    """Have the next analysis judge these threads, and read the opening `posts` among them."""
     row = {"repository": repository, "revision": uuid.uuid4().hex}
     upsert(connection, ThreadRevisionRow, [row])
+    changes = (row | {"number": number, "is_post": number in posts} for number in numbers)
+    upsert(connection, ThreadChangeRow, changes)
+
+
+def load_changes(connection: Connection, repository: str) -> ThreadChanges:
+    rows = connection.execute(select(ThreadChangeRow).filter_by(repository=repository)).all()
+    numbers = frozenset(row.number for row in rows)
+    return ThreadChanges(
+        numbers,
+        posts=frozenset(row.number for row in rows if row.is_post),
+        is_everything=_EVERY_THREAD in numbers,
+        revisions=frozenset(row.revision for row in rows),
+    )
+
+
+def mark_judged(connection: Connection, repository: str, revisions: Iterable[str]) -> None:
+    """What a sync wrote during the analysis has another revision, and so still awaits one."""
+    for batch in batches(revisions):
+        judged = delete(ThreadChangeRow).filter_by(repository=repository)
+        connection.execute(judged.where(ThreadChangeRow.revision.in_(batch)))
 
 
 def threads_revision(connection: Connection) -> str:
@@ -63,16 +85,16 @@ def threads_revision(connection: Connection) -> str:
 
 def forget(connection: Connection, repository: str, unlisted_since: dt.datetime | None) -> None:
     """Drop what no list has held since a time; with no time, all of the repository."""
-    deleted = 0
+    deleted: set[int] = set()
     for model in (ThreadRow, CommentRow):
         statement = delete(model).filter_by(repository=repository)
         if unlisted_since:
             statement = statement.where(model.listed_at < unlisted_since)
         if unlisted_since and model is CommentRow:
             statement = statement.where(CommentRow.channel != Channel.REVIEW)
-        deleted += connection.execute(statement).rowcount
+        deleted.update(connection.scalars(statement.returning(model.number)))
     if deleted:
-        mark_changed(connection, repository)
+        mark_changed(connection, repository, deleted)
 
 
 def count_threads(
@@ -112,11 +134,14 @@ def repositories_with_threads(connection: Connection) -> set[str]:
     return set(connection.scalars(select(ThreadRevisionRow.repository)))
 
 
-def thread_batches(connection: Connection, repository: str) -> Iterator[list[Thread]]:
-    """All of a repository's threads, few enough at a time to hold their texts in memory."""
-    query = select(ThreadRow.number).filter_by(repository=repository).order_by(ThreadRow.number)
-    for numbers in batches(connection.scalars(query).all(), 500):
-        yield _threads(connection, repository, ThreadRow.number.between(numbers[0], numbers[-1]))
+def thread_batches(
+    connection: Connection, repository: str, numbers: Iterable[int] | None = None
+) -> Iterator[list[Thread]]:
+    """These threads, or else all, few enough at a time to hold their texts in memory."""
+    if numbers is None:
+        numbers = connection.scalars(select(ThreadRow.number).filter_by(repository=repository))
+    for batch in batches(sorted(numbers), 500):
+        yield _threads(connection, repository, ThreadRow.number.in_(batch))
 
 
 def comments_by_thread(
@@ -138,29 +163,6 @@ def first_merges(connection: Connection, repositories: Collection[str]) -> dict[
         .group_by(ThreadRow.closed_by)
     )
     return {login: first for login, first in connection.execute(query) if login and first}
-
-
-def replace_findings(connection: Connection, findings: Sequence[ThreadFinding]) -> None:
-    methods, failures = [], []
-    for each in findings:
-        key = {"repository": each.repository, "number": each.number}
-        proposal = each.kind == ThreadKind.PROPOSAL
-        methods += [key | {"method": slug, "proposed": proposal} for slug in each.methods]
-        methods += [key | {"method": slug, "proposed": False} for slug in each.mentions]
-        failures += [key | {"failure": slug} for slug in each.failures]
-    names = [field.name for field in fields(ThreadFinding)]
-    rows = ({name: getattr(each, name) for name in names} for each in findings)
-    replace_all(connection, ThreadFindingRow, rows)
-    replace_all(connection, ThreadMethodRow, methods)
-    replace_all(connection, ThreadFailureRow, failures)
-
-
-def export(connection: Connection) -> Iterator[dict[str, Any]]:
-    """The `threads` records, with `EXPORT_FIELDS` as plain JSON values."""
-    query = select(*(getattr(ThreadFindingRow, name) for name in EXPORT_FIELDS))
-    query = query.order_by(ThreadFindingRow.repository, ThreadFindingRow.number)
-    for row in connection.execute(query).mappings():
-        yield {**row, "created_at": row["created_at"].isoformat()}
 
 
 def _threads(connection: Connection, repository: str, *where: ColumnElement[bool]) -> list[Thread]:

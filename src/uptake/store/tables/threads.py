@@ -3,7 +3,7 @@
 import datetime as dt
 from typing import Any
 
-from sqlalchemy import BigInteger, ColumnElement, Index
+from sqlalchemy import BigInteger, ColumnElement, Index, false
 
 from uptake.store.tables.base import Fact, Finding, options
 
@@ -58,6 +58,26 @@ class ThreadRevisionRow(Fact):
     revision: ColumnElement[str]
 
 
+class ThreadChangeRow(Fact):
+    """A thread that awaits an analysis, since the write `revision`. Number 0 stands for all."""
+
+    __tablename__ = "thread_changes"
+
+    repository: ColumnElement[str] = options(primary_key=True)
+    number: ColumnElement[int] = options(primary_key=True)
+    is_post: ColumnElement[bool] = options(primary_key=True)
+    revision: ColumnElement[str]
+
+
+class ThreadBasisRow(Finding):
+    """A digest of what a repository's threads were judged by."""
+
+    __tablename__ = "thread_bases"
+
+    repository: ColumnElement[str] = options(primary_key=True)
+    basis: ColumnElement[str]
+
+
 class ThreadFindingRow(Finding):
     """Columns follow `domain.threads.ThreadFinding`."""
 
@@ -81,6 +101,10 @@ class ThreadFindingRow(Finding):
     mentions: ColumnElement[list[Any]]
     arxiv_ids: ColumnElement[list[Any]]
     failures: ColumnElement[list[Any]]
+    bugs_in: ColumnElement[list[Any]] = options(server_default="[]")
+    post_kind: ColumnElement[str] = options(server_default="other")
+    merged_in_git: ColumnElement[bool] = options(server_default=false())
+    all_comments_read: ColumnElement[bool] = options(server_default=false())
 
 
 class ThreadMethodRow(Finding):
@@ -102,3 +126,24 @@ class ThreadFailureRow(Finding):
     failure: ColumnElement[str] = options(primary_key=True)
     repository: ColumnElement[str] = options(primary_key=True)
     number: ColumnElement[int] = options(primary_key=True)
+
+
+class ThreadBugRow(Finding):
+    """A thread says that a method's code is wrong."""
+
+    __tablename__ = "thread_bugs"
+
+    repository: ColumnElement[str] = options(primary_key=True)
+    number: ColumnElement[int] = options(primary_key=True)
+    method: ColumnElement[str] = options(primary_key=True)
+
+
+class FixLinkRow(Finding):
+    """Columns follow `domain.threads.FixLink`."""
+
+    __tablename__ = "thread_fix_links"
+
+    repository: ColumnElement[str] = options(primary_key=True)
+    number: ColumnElement[int] = options(primary_key=True)
+    report: ColumnElement[int] = options(primary_key=True)
+    pull: ColumnElement[int] = options(primary_key=True)
