@@ -70,10 +70,12 @@ def decide_for_copy(case: Case, copy: CopyCase, method_name: str) -> CopyVerdict
 
 def _lacked(case: Case, copy: CopyCase, tag: str | None, verdict: Verdict) -> str | None:
     """The setting or the file by which a neighbour has the method, if the copy is without it."""
-    for setting in _settings(case, tag)[:1]:
-        takes = _takes(copy.schema, setting)
-        if takes is not None and _takes(copy.neighbours[tag], setting) is not False:
-            return None if takes else setting.text
+    settings = [s for s in _settings(case, tag) if _takes(copy.neighbours[tag], s) is not False]
+    taken = [_takes(copy.schema, setting) for setting in settings]
+    if False in taken:
+        return settings[taken.index(False)].text
+    if taken and taken[0]:
+        return None
     paths = [e.path for e in verdict.evidence if e.repository == case.coverage.framework]
     return paths[0] if paths and copy.tree and not any(map(copy.tree.locate, paths)) else None
 
@@ -93,11 +95,14 @@ def _by_keys(
     without = [other for tag, other in copy.neighbours.items() if tag not in having]
     for tag in dict.fromkeys([*having, None, *reversed(case.usable_releases)]):
         settings = _settings(case, tag)
-        is_telling = settings and all(_takes(other, settings[0]) is False for other in without)
-        if is_telling and _takes(schema, settings[0]):
+        taken = [_takes(schema, setting) for setting in settings]
+        is_telling = any(
+            is_taken and all(_takes(other, setting) is False for other in without)
+            for setting, is_taken in zip(settings, taken, strict=True)
+        )
+        if is_telling and taken[0] and False not in taken:
             verdict = Verdict.of(Status.AVAILABLE, Reason(ReasonCode.AMONG_ITS_KEYS))
-            kept = tuple(setting for setting in settings if _takes(schema, setting) is not False)
-            return CopyVerdict(verdict, nearest, kept)
+            return CopyVerdict(verdict, nearest, settings)
     for setting in _named_choices(schema, copy.selectors, method_name):
         if not having and all(_takes(other, setting) is False for other in without):
             verdict = Verdict.of(Status.AVAILABLE, Reason(ReasonCode.NAMED_BY_A_CHOICE))
