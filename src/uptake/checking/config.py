@@ -128,7 +128,7 @@ def _faults_of_form(reading: Reading) -> Iterator[Problem]:
             ProblemCode.IGNORED, Severity.WARNING, setting.key, message, setting.line, setting.file
         )
     for gap in reading.gaps:
-        if gap.kind in (GapKind.SYNTAX, GapKind.MISSING_SPACE):
+        if gap.kind in (GapKind.SYNTAX, GapKind.MISSING_SPACE, GapKind.STRAY_WORD):
             severity = Severity.ERROR if gap.kind is GapKind.SYNTAX else Severity.WARNING
             message = f"`{gap.text}`: {gap.reason}"
             yield Problem(

@@ -35,7 +35,7 @@ MAX_SETTINGS = 5000
 _FENCE = re.compile(r"^```\w*+[ \t]*+$", re.MULTILINE)
 # What a chat or a word processor does to text.
 _PLAIN = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "\xa0": " "})
-_PROMPT = re.compile(r"^\$ ", re.MULTILINE)
+_PROMPT = re.compile(r"^(?:\$ |!(?=\w))", re.MULTILINE)
 _CONFIG_FLAG = re.compile(r"--(?:custom[-_])?config(?:[-_](?:file|path))?|--cfg|--yaml[-_]config")
 _NAME_FLAGS = (CONFIG_NAME, "--config_name", "-cn")
 _FOLDER_FLAGS = ("--config-path", "--config_path", "--config-dir", "-cp", "-cd")

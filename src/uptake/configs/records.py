@@ -93,6 +93,7 @@ class GapKind(StrEnum):
     NEVER_PASSED = "never_passed"
     SYNTAX = "syntax"
     MISSING_SPACE = "missing_space"
+    STRAY_WORD = "stray_word"
     OTHER_RUN = "other_run"
 
 
@@ -106,6 +107,8 @@ _REASONS = {
     GapKind.NEVER_PASSED: "The shell never passes this to the program.",
     GapKind.SYNTAX: "This is not valid here, so what follows may be misread.",
     GapKind.MISSING_SPACE: "YAML reads this as text. A key needs a space after its colon.",
+    GapKind.STRAY_WORD: "The program gets this as an argument of its own, and it is no setting. "
+    "Look for a space outside quotes, or a long dash.",
     GapKind.OTHER_RUN: "This is another run, with settings of its own.",
 }
 
@@ -127,7 +130,7 @@ class Gap:
     def may_hide_settings(self) -> bool:
         """False for `"$@"`: a script is read as if it were run with no arguments."""
         harmless = (GapKind.NEVER_PASSED, GapKind.MISSING_SPACE, GapKind.OTHER_RUN)
-        return self.kind not in (GapKind.CALLER_ARGUMENTS, *harmless)
+        return self.kind not in (GapKind.CALLER_ARGUMENTS, GapKind.STRAY_WORD, *harmless)
 
 
 @dataclass

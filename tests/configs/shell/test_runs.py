@@ -41,6 +41,8 @@ RUN = "python3 -m pkg.main a.mode=gspo"
         f'ROOT=<YOUR PATH>\nif [ -z "$DIR" ]; then exit 1; fi\n{RUN}',
         f'if [ $# -lt 1 ]; then echo "give a model"; else {RUN}; fi',
         f"$ {RUN}",
+        "python3 -m pkg.main `# the user's note` \\\n a.mode=gspo",
+        f"{RUN}\nexit 0\npython3 -m pkg.main a.mode=ppo a.more=1",
     ],
 )
 def test_the_settings_reach_the_program_through_any_launcher(script):
@@ -68,6 +70,15 @@ def test_a_setting_that_bash_never_passes_is_not_set(lost):
     assert [(one.key, one.line) for one in reading.never_passed] == [
         ("a.lost", lost.count("\n") + 1)
     ]
+
+
+def test_a_plain_key_after_a_missing_backslash_is_not_taken_for_a_variable():
+    assert [one.text for one in read(f"{RUN}\n  seed=2").never_passed] == ["seed=2"]
+
+
+@pytest.mark.parametrize("typed", ["a.b=[1, 2]", "a.b = 1", "--lr 1 —use-tis"])
+def test_a_word_that_is_no_setting_is_named(typed):
+    assert set(gaps(read(f"python t.py {typed}"))) == {("stray_word", 1)}
 
 
 def test_settings_with_no_program_are_an_excerpt():

@@ -13,6 +13,7 @@ _OVERRIDE = re.compile(r"(\+{0,2}|~)([A-Za-z_][\w./@-]*)(?:=(.*))?", re.DOTALL |
 _SHORT_OPTION = re.compile(r"-[A-Za-z]+")
 _CALLER_ARGUMENTS = re.compile(r"\$\{?[@*]")
 _CONFIG_ENDINGS = (".yaml", ".yml", ".toml")
+_LONG_DASHES = ("–", "—")
 _MAX_VALUES = 200
 
 
@@ -48,15 +49,22 @@ def read_arguments(words: list[ShellText]) -> tuple[list[GivenSetting], list[Gap
             gaps.append(Gap(GapKind.MORE_ARGUMENTS, word.shown, line, file))
         elif _SHORT_OPTION.fullmatch(chars) or chars == "--" or (chars == "@" and values != []):
             values = None
-        elif values is not None and len(values) < _MAX_VALUES:
+        elif values is not None and len(values) < _MAX_VALUES and chars[:1] not in _LONG_DASHES:
             if chars.strip():
                 values.append(word)
                 value = ShellText.joined(values, " ")
                 settings[-1] = replace(settings[-1], value=value.shown, is_known=value.is_known)
         elif word.shown.endswith(_CONFIG_ENDINGS) and not skips:
             settings.append(_setting(CONFIG_FILE, word[chars[0] == "@" :], word, Notation.FLAG))
+        elif word.is_known and chars.strip() and not skips and _is_out_of_place(chars, settings):
+            gaps.append(Gap(GapKind.STRAY_WORD, chars, line, file))
         skips = bool(_SHORT_OPTION.fullmatch(chars))
     return settings, gaps
+
+
+def _is_out_of_place(word: str, settings: list[GivenSetting]) -> bool:
+    follows_override = bool(settings) and settings[-1].notation is Notation.OVERRIDE
+    return follows_override or word == "=" or word[0] in _LONG_DASHES
 
 
 def _may_be_arguments(word: ShellText) -> bool:

@@ -44,6 +44,10 @@ def carry_out(shell: ShellState, words: list[ShellText], stdin: ShellText | None
         case "read" | "mapfile" | "readarray":
             _read(shell, words, stdin)
             return None
+        case "let" | "printf" if name == "let" or arguments[:1] != operands[:1]:
+            # `let n=2` and `printf -v n`: the old value of `n` no longer holds.
+            for word in operands[:1]:
+                shell.variables.set(re.split(r"\W", word.chars)[0], [[word.hidden()]])
         case "eval":
             return shell.run_text(ShellText.joined(arguments, " "))
         case "source" | "." if arguments:
@@ -63,7 +67,8 @@ def carry_out(shell: ShellState, words: list[ShellText], stdin: ShellText | None
 
 
 def _has_started(shell: ShellState) -> bool:
-    return any(len(run.arguments) > 1 and not run.is_conditional for run in shell.trace.runs)
+    certain = (run for run in shell.trace.runs if not run.is_conditional)
+    return any(looks_like_a_setting(word) for run in certain for word in run.arguments)
 
 
 def _call(shell: ShellState, name: str, arguments: list[ShellText]) -> Success:

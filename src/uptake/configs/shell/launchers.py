@@ -43,7 +43,7 @@ _BYSTANDERS = re.compile(
     r"|modelscope|docker|podman|kubectl|helm|aws|gsutil|gcloud|beaker|scontrol|squeue|sinfo|sacct"
     r"|scancel|nvidia-smi|npu-smi|grep|sed|awk|jq|find|ls|cp|mv|rm|ln|mkdir|tar|rsync|scp|tee|sort"
     r"|tail|head|date|pkill|pgrep|kill|ps|sleep|make|cmake|pytest|ruff|module|sysctl|trap|alias"
-    r"|getopt|tensorboard|dd|df|du|tmux|chmod|wait|ulimit|which|type|mktemp|xargs|sky|let|cut|tr"
+    r"|getopt|tensorboard|dd|df|du|tmux|chmod|wait|ulimit|which|type|mktemp|sky|let|cut|tr"
 )
 
 

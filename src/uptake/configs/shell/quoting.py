@@ -12,6 +12,8 @@ _WORD_BREAK = re.compile(r"""((?:\s|\\\n)+)|\\.|\$[{(]|["'`]""", re.DOTALL)
 def end_of(chars: str, start: int, limit: int | None = None) -> int | None:
     """The position after the quote, `${` or `$(` that opens at `start`; None if it never ends."""
     position, limit = start, len(chars) if limit is None else limit
+    if chars.startswith("`#", start):
+        return chars.find("`", start + 1, limit) + 1 or None
     awaited: list[str] = []
     while found := _MARK.search(chars, position, limit):
         mark, position = found[0], found.end()

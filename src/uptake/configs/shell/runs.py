@@ -138,8 +138,13 @@ def _merged(variants: list[list[GivenSetting]]) -> list[GivenSetting]:
 def _unused(trace: Trace, code: ShellText) -> Iterator[list[ShellText]]:
     """The script's own arrays and strings of settings that nothing refers to."""
     used = trace.exported.union(*map(_REFERENCE.findall, trace.sources))
+    last_words = (run.arguments[-1] for run in trace.runs if run.arguments)
+    ends = {word.origin for word in last_words if "=" in word.chars and word.chars[0] != "-"}
     for name, value in trace.assigned.items():
         if name not in used and value and value[0].origin.file == code.origin.file:
             words = split_words(value[0]) if len(value) == 1 else value
             if words and looks_like_a_setting(words[0]):
                 yield words
+            elif name.islower() and value[0].origin._replace(line=value[0].origin.line - 1) in ends:
+                # After a missing backslash, bash takes `seed=1` for a variable.
+                yield [ShellText.joined([value[0].saying(f"{name}="), value[0]])]
