@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.configs import read
 from tests.support.schemas import entry_point, key, schema
-from uptake.checking.config import check_config, check_upgrade
+from uptake.checking.config import check_config, check_upgrade, without_shipped_includes
 from uptake.checking.history import ReleaseKeys
 from uptake.checking.rewriting import respelt
 from uptake.domain.schema import EntryKind, Loader, OpenPart, Schema, SchemaVariant, UnknownKeys
@@ -72,6 +72,15 @@ def test_a_group_brings_its_own_keys():
     made = schema(*KEYS, variants=(variant,), **HYDRA)
     assert checked(RUN + "engine=megatron actor.tp=2", made).problems == []
     assert found(checked(RUN + "actor.tp=2", made)) == [("error", "unknown_key", "actor.tp", None)]
+
+
+def test_defaults_that_the_release_ships_hide_nothing_and_are_missed_once_gone():
+    old = release(schema(*KEYS, variants=(SchemaVariant("--config-name", "big"),), **HYDRA), "v1")
+    new = release(schema(*KEYS, **HYDRA))
+    reading = read(RUN + "--config-path=config --config-name=big.yaml")
+    assert without_shipped_includes(reading, old).gaps == []
+    assert without_shipped_includes(reading, new).gaps == reading.gaps != []
+    assert found(check_upgrade(reading, old, new)) == [("error", "removed", "--config-name", None)]
 
 
 def test_flags_as_argparse_takes_them():

@@ -6,10 +6,27 @@ from dataclasses import replace
 from uptake.checking.entry_points import Certainty, Invocation
 from uptake.checking.history import KeyHistory, ReleaseKeys
 from uptake.checking.keys import KeyCheck
+from uptake.checking.lookup import KeyLookup
 from uptake.checking.records import ConfigCheck, Unchecked, UncheckedReason
 from uptake.checking.unset import changed_defaults, missing_keys
 from uptake.configs.records import GapKind, Reading
 from uptake.domain.problems import Problem, ProblemCode, Severity, SourceLine, worst_first
+from uptake.domain.schema import CONFIG_NAME, Loader
+
+
+def without_shipped_includes(reading: Reading, release: ReleaseKeys) -> Reading:
+    """`--config-name ppo_trainer` hides nothing where the release has those defaults."""
+    unopened = {include.name for include in reading.includes if include.path is None}
+    if not unopened or not release.entry_points:
+        return reading
+    shipped = {
+        f"{variant.value}.yaml"
+        for invocation in release.entry_points.invocations(reading)
+        for variant in (invocation.lookup.entry.variants if invocation.lookup else ())
+        if variant.selector == CONFIG_NAME
+    }
+    known = {name for name in unopened if name.rpartition("/")[2] in shipped}
+    return replace(reading, gaps=[gap for gap in reading.gaps if gap.text not in known])
 
 
 def check_config(reading: Reading, release: ReleaseKeys) -> ConfigCheck:
@@ -33,6 +50,7 @@ def check_upgrade(reading: Reading, origin: ReleaseKeys, target: ReleaseKeys) ->
             problems += _entry_point_changes(
                 old, lookup.entry.name if lookup else None, origin, target
             )
+            problems += _lost_defaults(old, lookup, origin) if lookup else []
         elif not lookup:
             lookup = next(iter(target.entry_points.fitting(old.settings)), None)
         invocations.append(replace(old, lookup=lookup, rivals=()))
@@ -79,6 +97,26 @@ def _entry_point_changes(
                 (SourceLine(entry.path, entry.line, origin.label),),
             )
             return
+
+
+def _lost_defaults(old: Invocation, now: KeyLookup, origin: ReleaseKeys) -> Iterator[Problem]:
+    """Hydra groups and `--config-name` files that the release no longer has."""
+    assert old.lookup
+    before, after = (
+        {(variant.selector, variant.value) for variant in lookup.entry.variants}
+        for lookup in (old.lookup, now)
+    )
+    for setting in old.settings:
+        choice = (setting.key, setting.value.removesuffix(".yaml"))
+        if now.entry.loader is Loader.HYDRA and choice in before - after:
+            yield Problem(
+                ProblemCode.REMOVED,
+                Severity.WARNING if setting.is_conditional else Severity.ERROR,
+                setting.key,
+                f"`{setting.text}` names defaults of {origin.label} that are not in this release.",
+                setting.line,
+                setting.file,
+            )
 
 
 def _without_schema(reading: Reading) -> ConfigCheck:

@@ -13,6 +13,7 @@ from uptake.domain.schema import CONFIG_NAME, EntryKind, EntryPoint, Schema
 
 # Of a config's keys, the share that an entry point must declare to be taken for its own.
 _LEAST_FIT = 0.4
+_OTHER = "the user's own"
 _NEARLY = 0.97
 _CHANGES_DEFAULTS = re.compile(r"@|^hydra\.searchpath$")
 _STARTED = (ProgramKind.MODULE, ProgramKind.SCRIPT, ProgramKind.COMMAND)
@@ -74,13 +75,15 @@ class EntryPoints:
     def lookup(self, entry: EntryPoint, settings: list[GivenSetting]) -> KeyLookup:
         bare = self._lookups.setdefault((entry.name, frozenset()), KeyLookup(entry))
         selectors = bare.selectors | {CONFIG_NAME, "--config"}
+        options = {variant.value for variant in entry.variants}
         chosen = {
-            name: setting.value
+            # Any other value acts alike, so that what is kept cannot grow without end.
+            name: value if (value := setting.value.removesuffix(".yaml")) in options else _OTHER
             for setting in settings
             if (name := bare.name_of(setting)) in selectors or (name := setting.key) in selectors
         }
         if any(_CHANGES_DEFAULTS.search(s.key) and s.key not in selectors for s in settings):
-            chosen["--config"] = "the user's own"
+            chosen["--config"] = _OTHER
         selection = (entry.name, frozenset(chosen.items()))
         if selection not in self._lookups:
             self._lookups[selection] = KeyLookup(entry.selected(chosen))

@@ -12,6 +12,8 @@ from uptake.domain.problems import Problem, ProblemCode, Severity, SourceLine
 from uptake.domain.schema import Loader, SchemaKey, UnknownKeys
 
 ERROR, WARNING, NOTE = Severity
+# Each is looked for among all keys, and in the other releases.
+_MAX_UNDECLARED = 500
 _DOTTED = (Loader.HYDRA, Loader.DOTTED)
 
 
@@ -30,6 +32,7 @@ class KeyCheck:
 
     def run(self) -> None:
         settings = self.invocation.settings
+        undeclared = 0
         last = {setting.key: setting for setting in settings}
         for setting in settings:
             name = self.lookup.name_of(setting)
@@ -37,7 +40,11 @@ class KeyCheck:
             if key := self.lookup.find(setting):
                 self._declared(setting, key, is_overruled)
             elif not self._is_for_the_loader(setting, name):
-                self._undeclared(setting, name)
+                undeclared += 1
+                if undeclared > _MAX_UNDECLARED:
+                    self._skip(setting, UncheckedReason.UNDECLARED)
+                else:
+                    self._undeclared(setting, name)
             self.given.add(key.name if key else name)
             if setting.prefix[:1] == "+" or setting.notation is Notation.FIELD:
                 self._added.update((name, *sections_of(name)))
@@ -94,9 +101,8 @@ class KeyCheck:
     def _undeclared(self, setting: GivenSetting, name: str) -> None:
         entry, reading = self.lookup.entry, self.invocation.reading
         holder, part = self.lookup.holder(name), entry.open_part(name)
-        if not reading.referenced.isdisjoint((name, *sections_of(name))) and not self._is_typed(
-            setting
-        ):
+        is_referred_to = not reading.referenced.isdisjoint((name, *sections_of(name)))
+        if is_referred_to and not self._is_typed(setting):
             return
         is_refused = self._is_refused(setting, name, is_open=bool(holder or part))
         is_private = name.rpartition(".")[2].startswith("_")

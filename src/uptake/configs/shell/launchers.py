@@ -140,7 +140,9 @@ def _program(
 
 
 def _quoted(word: ShellText) -> ShellText:
-    is_plain = word.chars in ("&&", ";", "|", ">") or "'" in word.chars
+    is_plain = (
+        word.chars in ("&&", ";", "|", ">") or "'" in word.chars or word.chars.count('"') == 1
+    )
     return word if is_plain else ShellText.joined([word.saying("'"), word, word.saying("'")])
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from uptake.checking.config import check_config
+from uptake.checking.config import check_config, without_shipped_includes
 from uptake.configs.reading import read_config
 from uptake.configs.records import FileOpener, GapKind, Reading
 from uptake.domain.vocabulary import Syntax
@@ -36,9 +36,9 @@ def explain(
 def explain_reading(
     snapshot: Snapshot, text: str, reading: Reading, source: Target, to: Target | None = None
 ) -> Explanation:
-    run = ConfigRun(
-        snapshot, source, reading, check_config(reading, release_keys(snapshot, source))
-    )
+    keys = release_keys(snapshot, source)
+    reading = without_shipped_includes(reading, keys)
+    run = ConfigRun(snapshot, source, reading, check_config(reading, keys))
     methods = list(in_use(run, run.methods))
     unread = sorted(_unread(run), key=lambda part: (not part.matters, part.line or 0))
     return Explanation(
