@@ -154,6 +154,13 @@ def test_a_loader_that_translates_an_older_layout_may_take_other_keys(config_of)
     assert config_of(classes).unknown_keys is UnknownKeys.UNDETERMINED
 
 
+def test_a_class_that_only_one_mode_builds_does_not_rule_out_other_keys(config_of):
+    entry = config_of(
+        "@dataclass\nclass Run:\n    beta: float\n", "if mode(): Run(**OmegaConf.from_cli())"
+    )
+    assert entry.open_part("other") and not entry.keys["beta"].required
+
+
 def test_a_field_that_cannot_be_parsed_leaves_its_class_open(schema_of):
     config = f"{IMPORTS}@dataclass\nclass RunConfig:\n    beta: float = 0.1\n    tau: int = $\n"
     schema = schema_of({"config.py": config})

@@ -13,12 +13,13 @@ from uptake.schema.commands import console_commands, subcommands
 from uptake.schema.defaults.keys import DefaultsKeys
 from uptake.schema.files import TreeFiles
 from uptake.schema.flag_keys import destination, parser_keys
-from uptake.schema.key_sets import KeySet
+from uptake.schema.key_sets import ANOTHER_MODE, KeySet
 from uptake.schema.python.fields import FieldReader
 from uptake.schema.python.loaders import StartUp
 from uptake.schema.python.tracing import StartUpTracer
 from uptake.schema.ranking import trains_by_rl
 from uptake.schema.scripts import MIN_KEYS, is_named_for_training, scripts, start_line
+from uptake.schema.unions import any_of
 
 _NESTED = (Loader.HYDRA, Loader.DOTTED)
 _LOADS = re.compile(r"add_argument\(|hydra\.main|HfArgumentParser\(")
@@ -144,6 +145,8 @@ class EntryPointFinder:
                 return found, UnknownKeys.NEEDS_PLUS
             keys = {name: replace(key, needs_plus=False) for name, key in found.keys.items()}
             return replace(found, keys=keys), unknown_keys
+        if declared and start_up.is_one_of_several:
+            return any_of([declared, KeySet(open_parts=[ANOTHER_MODE])]), UnknownKeys.UNDETERMINED
         if declared:
             return declared, unknown_keys
         if hydra:

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from uptake.domain.schema import OpenPart, SchemaKey, SchemaVariant
 
 GROUP_TYPE = "config group"
+# The keys that we list are those of one branch of its start-up.
+ANOTHER_MODE = OpenPart("", "another mode of this entry point")
 
 
 @dataclass

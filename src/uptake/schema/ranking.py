@@ -6,6 +6,7 @@ import re
 from uptake.domain.schema import EntryKind, EntryPoint
 from uptake.domain.vocabulary import Tier
 from uptake.options.paths import tier_of
+from uptake.schema.key_sets import ANOTHER_MODE
 
 _TIERS = (Tier.CORE, Tier.EXPERIMENTAL, Tier.RECIPE)
 _LEADING_WORDS = ("grpo", "ppo", "rl", "main", "train")
@@ -29,7 +30,7 @@ def centrality(readme: bytes, entry: EntryPoint) -> tuple[bool, bool, bool, int,
     is_rl = trains_by_rl(entry)
     return (
         not is_rl,
-        wraps_a_trainer(entry),
+        wraps_a_trainer(entry) or ANOTHER_MODE in entry.open_parts,
         not (any(leads) and is_rl) and not any(" " in alias for alias in entry.aliases),
         _TIERS.index(tier_of(entry.path)),
         [*leads, True].index(True),

@@ -71,6 +71,9 @@ class StartUp:
     loader: Loader = Loader.DOTTED
     # None leaves it to the class.
     unknown_keys: UnknownKeys | None = None
+    # How many undecided branches we are in, and whether the class was built inside one.
+    open_branches: int = 0
+    is_one_of_several: bool = False
 
     @property
     def has_begun(self) -> bool:
@@ -87,6 +90,7 @@ class StartUp:
     def builds(self, config_class: SourceClass, unknown_keys: UnknownKeys | None = None) -> None:
         if not self.is_complete:
             self.config_class, self.unknown_keys = config_class, unknown_keys
+            self.is_one_of_several = self.open_branches > 0
 
     def parser_call(self, parser: ArgumentParser, method: str, site: CallSite) -> object:
         if method == "add_argument":

@@ -264,7 +264,10 @@ class StartUpTracer(ExpressionEvaluator):
                 if holds is not None:
                     return self._run(body if holds else orelse, scope, is_certain)
                 self._note_refusal(node, scope)
-                return all([self._run(branch, scope, False) for branch in (body, orelse)])  # noqa: C419
+                self._start_up.open_branches += 1
+                leaving = [self._run(branch, scope, False) for branch in (body, orelse)]
+                self._start_up.open_branches -= 1
+                return all(leaving)
             case ast.For(target, among, body, orelse):
                 items = self.iterated(self.evaluate(among, scope))
                 for _ in self.rounds(target, [UNKNOWN] if items is None else items, scope):
