@@ -161,6 +161,23 @@ def test_a_class_that_only_one_mode_builds_does_not_rule_out_other_keys(config_o
     assert entry.open_part("other") and not entry.keys["beta"].required
 
 
+def test_a_class_for_one_section_is_not_taken_for_the_whole_config(config_of):
+    classes = """
+        @dataclass
+        class Launcher:
+            nodes: int = 1
+
+        @dataclass
+        class Run:
+            beta: float = 0.1
+
+        def typed(given, kind):
+            return OmegaConf.merge(OmegaConf.structured(kind), given)
+    """
+    load = "given = OmegaConf.from_cli(); typed(given.launcher, Launcher); typed(given, Run)"
+    assert list(config_of(classes, load).keys) == ["beta"]
+
+
 def test_a_field_that_cannot_be_parsed_leaves_its_class_open(schema_of):
     config = f"{IMPORTS}@dataclass\nclass RunConfig:\n    beta: float = 0.1\n    tau: int = $\n"
     schema = schema_of({"config.py": config})

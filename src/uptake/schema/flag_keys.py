@@ -6,7 +6,7 @@ from dataclasses import replace
 from uptake.domain.schema import JsonValue, OpenPart, SchemaKey
 from uptake.schema.class_keys import ClassKeys
 from uptake.schema.key_sets import KeySet
-from uptake.schema.python.fields import MAX_EXPRESSION
+from uptake.schema.python.declarations import MAX_EXPRESSION
 from uptake.schema.python.loaders import ArgumentParser
 from uptake.schema.python.source import Statement
 from uptake.schema.python.values import UNKNOWN, CallSite, External, Opaque, as_json

@@ -9,7 +9,7 @@ from uptake.schema.files import TreeFiles
 # Beside larger entry points, a script with fewer keys is a tool, such as one that prepares data.
 MIN_KEYS = 12
 _TOOLING = re.compile(r"(?:^|/)(?:docs?|tools|benchmarks?|data_?pre\w+|datasets?|notebooks?)/")
-_TRAINING = re.compile(r"(?:^|/)(?:train(?:_\w+)?|(?:__)?main(?:_\w+)?|\w*(?:ppo|grpo)\w*)\.py$")
+_TRAINING = re.compile(r"(?:^|/)(?:train(?:_\w+)?|main(?:_\w+)?|\w*(?:ppo|grpo)\w*)\.py$")
 _UNGUARDED = re.compile(r"\n(?:main\(|(?:\w[\w, ]* = )?[\w.]*(?:parse\w*|cli|from_cli)\()")
 _CONFIG_WORDS = ("parse", "Parser", "hydra", "argv", "cli(", "config")
 

@@ -23,7 +23,7 @@ FILES = {
           actor:
             clip: 0.28
           lr: ${policy.actor.optim.lr}
-          ref: ${policy.actor.optim}
+          ref: ${oc.select:policy.absent,${policy.actor.optim}}
           size: ${oc.select:policy.absent,4}
           home: ${oc.env:HOME}
         model: ???

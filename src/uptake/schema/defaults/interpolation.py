@@ -1,7 +1,7 @@
 """What OmegaConf's `${...}` comes to when nothing is overridden."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from uptake.domain.schema import JsonValue
 from uptake.schema.defaults.documents import MAX_NODES, YamlValue
@@ -29,8 +29,12 @@ def with_sections_copied(entries: dict[str, YamlValue]) -> dict[str, YamlValue]:
         if name[end] == "."
     }
     for name, entry in [item for item in entries.items() if is_interpolated(item[1].value)]:
-        whole = _PART.fullmatch(str(entry.value)) or _SELECT.fullmatch(str(entry.value))
-        if whole and (target := _absolute(name, whole[1])) in sections and len(entries) < MAX_NODES:
+        present = (
+            target
+            for target in _targets(name, str(entry.value))
+            if target in sections or target in entries
+        )
+        if (target := next(present, None)) in sections and len(entries) < MAX_NODES:
             del entries[name]
             for inner in [inner for inner in entries if inner.startswith(f"{target}.")]:
                 entries[name + inner.removeprefix(target)] = entry._replace(value=f"${{{inner}}}")
@@ -64,6 +68,13 @@ def resolved(
     pieces[1::2] = map(str, parts)
     text = "".join(pieces)
     return UNKNOWN if UNKNOWN in parts or len(text) > MAX_CHARACTERS else text
+
+
+def _targets(name: str, text: str) -> Iterator[str]:
+    """The keys that a whole value is taken from, in the order in which they are tried."""
+    while whole := _PART.fullmatch(text) or _SELECT.fullmatch(text):
+        yield _absolute(name, whole[1])
+        text = whole[2] or "" if whole.re is _SELECT else ""
 
 
 def _absolute(name: str, target: str) -> str:

@@ -1,24 +1,21 @@
 """The fields of dataclasses, TypedDicts, pydantic models and plain config classes."""
 
 import ast
-import dataclasses
 import re
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
-from uptake.domain.schema import JsonValue, SchemaKey, UnknownKeys
+from uptake.domain.schema import UnknownKeys
 from uptake.schema.python.annotations import (
     CONTAINERS,
     SCALARS,
     WRAPPERS,
-    AnnotationReader,
-    FieldType,
-    last_name,
 )
+from uptake.schema.python.declarations import Declaration, DeclarationReader
 from uptake.schema.python.source import Statement
 from uptake.schema.python.tracing import StartUpTracer
 from uptake.schema.python.values import (
@@ -28,10 +25,8 @@ from uptake.schema.python.values import (
     Module,
     NameScope,
     SourceClass,
-    as_json,
 )
 
-MAX_EXPRESSION = 120
 _SAME_EVERYWHERE = SCALARS | WRAPPERS | {*CONTAINERS, "Any", "field", "Field", "dataclasses"}
 _ADDS_NO_FIELDS = re.compile(
     r"^(?:object|abc\.|typing\w*\.|collections\.|pydantic\w*\.|msgspec\.)|Mixin$"
@@ -45,23 +40,6 @@ _QUOTED_PATH = re.compile(r'"([a-z]\w*(?:\.\w+)+)"')
 # A loader that also takes an older layout.
 _TRANSLATES = re.compile(r"(?:translate|migrate|upgrade)_\w+\(")
 _EXTRA = re.compile(r"""extra["']?\s*[=:]\s*["'](allow|ignore|forbid)""")
-
-
-@dataclass(frozen=True, slots=True)
-class Declaration:
-    type: FieldType
-    default: object = UNKNOWN
-    has_default: bool = False
-    default_expression: str = ""
-    aliases: tuple[str, ...] = ()
-    # Given beside the type, as in `metadata={"choices": ...}`.
-    listed_choices: tuple[JsonValue, ...] = ()
-    discriminator: str = ""
-    is_settable: bool = True
-    # The keys made of it, by name, path, line and whether the type is enforced.
-    keys: dict[tuple[str, str, int, bool], SchemaKey] = dataclasses.field(
-        default_factory=dict, init=False
-    )
 
 
 class ClassField(NamedTuple):
@@ -78,7 +56,7 @@ _SELF_CONTAINED: WeakKeyDictionary[Statement, Declaration] = WeakKeyDictionary()
 class FieldReader:
     def __init__(self, tracer: StartUpTracer) -> None:
         self.tracer = tracer
-        self._annotations = AnnotationReader(tracer)
+        self._declarations = DeclarationReader(tracer)
         self._unparsed: set[SourceClass] = set()
         self._taken_early: dict[SourceClass, set[str]] = {}
         self._own: dict[SourceClass, list[ClassField]] = {}
@@ -165,7 +143,10 @@ class FieldReader:
         for name, value in owner.made_fields.items():
             default = ClassInstance(value) if isinstance(value, SourceClass) else UNKNOWN
             yield ClassField(
-                name, path, owner.line, Declaration(self._annotations.of(value), default, True)
+                name,
+                path,
+                owner.line,
+                Declaration(self._declarations.annotations.of(value), default, True),
             )
         header = owner.statement.header if owner.statement else None
         if header is None:
@@ -205,7 +186,7 @@ class FieldReader:
         node = member.node
         if not isinstance(node, ast.AnnAssign):
             return None
-        declaration = self._declaration(node.annotation, node.value, scope)
+        declaration = self._declarations.read(node.annotation, node.value, scope)
         if re.match(r"[^=]*\bClassVar\b", member.text):
             declaration = replace(declaration, is_settable=False)
         names = {part.id for part in ast.walk(node) if isinstance(part, ast.Name)}
@@ -220,68 +201,9 @@ class FieldReader:
         missing: list[ast.expr | None] = [None] * (len(positional) - len(parameters.defaults))
         defaults = [*missing, *parameters.defaults, *parameters.kw_defaults]
         for parameter, default in zip(positional + parameters.kwonlyargs, defaults, strict=False):
-            declaration = self._declaration(parameter.annotation or ast.Name("Any"), default, scope)
+            declaration = self._declarations.read(
+                parameter.annotation or ast.Name("Any"), default, scope
+            )
             yield ClassField(
                 parameter.arg, scope.path, scope.offset + parameter.lineno - 1, declaration
             )
-
-    def _declaration(
-        self, annotation: ast.expr, value: ast.expr | None, scope: NameScope
-    ) -> Declaration:
-        declaration = Declaration(self._annotations.read(annotation, scope))
-        if (settings := declaration.type.settings) and isinstance(settings.node, ast.Call):
-            declaration = self._with_settings(declaration, settings.node, settings.scope)
-        if isinstance(value, ast.Call) and last_name(value.func) in ("field", "Field", "HfArg"):
-            return self._with_settings(declaration, value, scope)
-        return self._with_default(declaration, value, scope) if value else declaration
-
-    def _with_default(
-        self, declaration: Declaration, node: ast.expr, scope: NameScope
-    ) -> Declaration:
-        if last_name(node) == "MISSING" or getattr(node, "value", None) in (..., "???"):
-            return declaration
-        default = self.tracer.evaluate(node, scope)
-        expression = ast.unparse(node)[:MAX_EXPRESSION] if as_json(default) is UNKNOWN else ""
-        return replace(
-            declaration, default=default, has_default=True, default_expression=expression
-        )
-
-    def _with_settings(
-        self, declaration: Declaration, call: ast.Call, scope: NameScope
-    ) -> Declaration:
-        nodes = {keyword.arg: keyword.value for keyword in call.keywords}
-        if default := nodes.get("default", call.args[0] if call.args else None):
-            declaration = self._with_default(declaration, default, scope)
-        elif factory := nodes.get("default_factory"):
-            made = factory.body if isinstance(factory, ast.Lambda) else ast.Call(factory, [], [])
-            declaration = self._with_default(declaration, ast.copy_location(made, factory), scope)
-        if isinstance(metadata := nodes.get("metadata"), ast.Dict):
-            nodes |= {
-                str(name.value): item
-                for name, item in zip(metadata.keys, metadata.values, strict=True)
-                if isinstance(name, ast.Constant)
-            }
-        settings = {
-            name: self.tracer.evaluate(nodes[name], scope)
-            for name in ("init", "choices", "aliases", "alias", "discriminator")
-            if name in nodes
-        }
-        if other_names := nodes.get("validation_alias"):
-            listed = other_names.args if isinstance(other_names, ast.Call) else [other_names]
-            settings["aliases"] = self.tracer.evaluate(ast.List(listed), scope)
-        aliases = settings.get("aliases", settings.get("alias"))
-        choices = as_json(self.tracer.iterated(settings.get("choices")))
-        discriminator = settings.get("discriminator")
-        return replace(
-            declaration,
-            aliases=tuple(
-                name
-                for name in (aliases if isinstance(aliases, list) else [aliases])
-                if isinstance(name, str)
-            ),
-            listed_choices=tuple(choices) if isinstance(choices, list) else (),
-            discriminator=discriminator
-            if isinstance(discriminator, str)
-            else declaration.discriminator,
-            is_settable=settings.get("init") is not False,
-        )

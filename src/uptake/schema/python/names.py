@@ -23,6 +23,7 @@ from uptake.schema.python.values import (
 )
 
 _UNBOUND = object()
+_DECLARES_FIELDS = re.compile(r"(?:\s*@.*\n)*?\s*@[\w.]*(?:dataclass|define|attr\.s|chz)")
 
 
 class NameResolver(ABC):
@@ -55,6 +56,8 @@ class NameResolver(ABC):
         match owner:
             case External("sys") if name == "argv":
                 return Opaque.USER_INPUT
+            case Opaque.USER_INPUT | Opaque.USER_SECTION:
+                return Opaque.USER_SECTION
             case External():
                 dotted = f"{owner.name}.{name}"
                 path = self.files.module(dotted)
@@ -105,6 +108,15 @@ class NameResolver(ABC):
 
     def foreign_bases(self, source_class: SourceClass) -> list[External]:
         return [base for base in self.ancestry(source_class) if isinstance(base, External)]
+
+    def is_config_class(self, source_class: SourceClass) -> bool:
+        for base in self.ancestry(source_class):
+            if isinstance(base, External):
+                if re.search(r"^pydantic|TypedDict$|NamedTuple$|Struct$", base.name):
+                    return True
+            elif base.statement and _DECLARES_FIELDS.match(base.statement.text):
+                return True
+        return False
 
     def enum_values(self, source_class: SourceClass) -> list[object] | None:
         if not any(base.last.endswith("Enum") for base in self.foreign_bases(source_class)):

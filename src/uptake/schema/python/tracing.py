@@ -1,7 +1,6 @@
 """Follows an entry point's start-up, statement by statement, until its config is loaded.
 
-Both sides of a branch are followed unless the source decides it. Only calls that may bear on
-the config are entered, so the trainer itself is never parsed.
+Only calls that may bear on the config are entered, so the trainer itself is never parsed.
 """
 
 import ast
@@ -9,11 +8,10 @@ import re
 
 from uptake.domain.schema import Loader, UnknownKeys
 from uptake.schema.files import TreeFiles
-from uptake.schema.python.expressions import ExpressionEvaluator, either, truth, unpacked
 from uptake.schema.python.loaders import ArgumentParser, StartUp, is_yaml_path, unfollowed
-from uptake.schema.python.names import imported_names
 from uptake.schema.python.source import Statement
 from uptake.schema.python.standard_library import method_call, standard_call
+from uptake.schema.python.statements import MAX_STEPS, RETURNED, StatementFollower
 from uptake.schema.python.values import (
     UNKNOWN,
     CallSite,
@@ -26,27 +24,20 @@ from uptake.schema.python.values import (
     Super,
 )
 
-MAX_STEPS = 20_000
 MAX_DEPTH = 10
 # A function this short may be a wrapper around the one that loads the config.
 SHORT_FUNCTION = 900
-# After the config is loaded, a check of what was left over follows within so many statements.
-STATEMENTS_AFTER = 2
 _LOADS_CONFIG = re.compile(
     r"add_argument|Parser\(|parse_\w*arg|OmegaConf|hydra|from_dict\(|from_cli|sys\.argv|cli\(|toml"
 )
 _LEADS_ON = re.compile(r"main|^_*parse|^(?:get|load)_(?:args|config)")
-_DECLARES_FIELDS = re.compile(r"(?:\s*@.*\n)*?\s*@[\w.]*(?:dataclass|define|attr\.s|chz)")
 _RUN_ON_IMPORT = re.compile(r"[pP]arse|add_argument|OmegaConf|cli\(|^main\(")
 _TAKES_ARGUMENTS = re.compile(r"def __init__\(\s*self,\s*(?:\*?args|argv)\b")
-_RETURNED = "return"
 
 
-class StartUpTracer(ExpressionEvaluator):
+class StartUpTracer(StatementFollower):
     def __init__(self, files: TreeFiles) -> None:
         super().__init__(files)
-        self._start_up = StartUp()
-        self._steps = MAX_STEPS
         self._entered: list[object] = []
 
     def trace(self, path: str, function: str = "", *, is_helper: bool = False) -> StartUp:
@@ -79,10 +70,6 @@ class StartUpTracer(ExpressionEvaluator):
         self._start_up, self._steps = StartUp(), MAX_STEPS
         return start_up
 
-    def spend(self) -> bool:
-        self._steps -= 1
-        return self._steps > 0
-
     def call(self, node: ast.Call, scope: NameScope) -> object:
         if isinstance(node.func, ast.Attribute):
             receiver, method = self.evaluate(node.func.value, scope), node.func.attr
@@ -105,6 +92,9 @@ class StartUpTracer(ExpressionEvaluator):
     def called(self, callee: object, site: CallSite) -> object:
         if Opaque.LEFTOVERS in site.values:
             self._start_up.leftovers_are(UnknownKeys.UNDETERMINED)
+        if Opaque.USER_SECTION in site.values:
+            # A class that is built from one section does not describe the whole config.
+            return unfollowed(site)
         if isinstance(callee, Function) and self._may_load_config(callee, site):
             return self._enter(callee, site)
         if isinstance(callee, SourceClass):
@@ -112,15 +102,6 @@ class StartUpTracer(ExpressionEvaluator):
         if isinstance(callee, External):
             return self._external_call(callee, site)
         return unfollowed(site)
-
-    def is_config_class(self, source_class: SourceClass) -> bool:
-        for base in self.ancestry(source_class):
-            if isinstance(base, External):
-                if re.search(r"^pydantic|TypedDict$|NamedTuple$|Struct$", base.name):
-                    return True
-            elif base.statement and _DECLARES_FIELDS.match(base.statement.text):
-                return True
-        return False
 
     def _external_call(self, callee: External, site: CallSite) -> object:
         function = site.scope.function
@@ -185,7 +166,7 @@ class StartUpTracer(ExpressionEvaluator):
             if isinstance(node, ast.Lambda):
                 return self.evaluate(node.body, scope)
             self._run(node.body, scope, is_certain=True)
-            return scope.variables.get(_RETURNED)
+            return scope.variables.get(RETURNED)
         finally:
             self._entered.pop()
 
@@ -233,84 +214,3 @@ class StartUpTracer(ExpressionEvaluator):
         if parameters.kwarg:
             rest = {name: value for name, value in named.items() if name not in scope.variables}
             scope.variables[parameters.kwarg.arg] = rest
-
-    def _run(self, body: list[ast.stmt], scope: NameScope, is_certain: bool) -> bool:
-        """Whether the block always leaves."""
-        remaining = STATEMENTS_AFTER + 1
-        for node in body:
-            remaining -= self._start_up.is_complete
-            if remaining <= 0 or not self.spend():
-                break
-            if self._step(node, scope, is_certain):
-                return True
-        return False
-
-    def _step(self, node: ast.stmt, scope: NameScope, is_certain: bool) -> bool:
-        match node:
-            case ast.Expr(value):
-                self.evaluate(value, scope)
-            case ast.Assign([target, *_], value):
-                self._assign(target, self.evaluate(value, scope), scope, is_certain)
-            case ast.AnnAssign(target, annotation, ast.expr() as value):
-                result = self.evaluate(value, scope)
-                declared = self.evaluate(annotation, scope) if result is Opaque.USER_INPUT else None
-                if isinstance(declared, SourceClass) and self.is_config_class(declared):
-                    self._start_up.builds(declared, UnknownKeys.IGNORED)
-                self._assign(target, result, scope, is_certain)
-            case ast.AugAssign(target):
-                self._assign(target, UNKNOWN, scope, is_certain)
-            case ast.If(test, body, orelse):
-                holds = truth(self.evaluate(test, scope))
-                if holds is not None:
-                    return self._run(body if holds else orelse, scope, is_certain)
-                self._note_refusal(node, scope)
-                self._start_up.open_branches += 1
-                leaving = [self._run(branch, scope, False) for branch in (body, orelse)]
-                self._start_up.open_branches -= 1
-                return all(leaving)
-            case ast.For(target, among, body, orelse):
-                items = self.iterated(self.evaluate(among, scope))
-                for _ in self.rounds(target, [UNKNOWN] if items is None else items, scope):
-                    self._run(body, scope, is_certain and items is not None)
-                self._run(orelse, scope, False)
-            case ast.With(items_entered, body):
-                for item in items_entered:
-                    if item.optional_vars:
-                        opened = self.evaluate(item.context_expr, scope)
-                        self._assign(item.optional_vars, opened, scope, True)
-                return self._run(body, scope, is_certain)
-            case ast.Try(body, _, orelse):
-                return self._run(body + orelse, scope, is_certain)
-            case ast.FunctionDef(name) | ast.ClassDef(name):
-                scope.variables[name] = self.nested_definition(node, scope)
-            case ast.Import() | ast.ImportFrom():
-                scope.variables.update(imported_names(node, scope.path))
-            case ast.Return(value):
-                result = self.evaluate(value, scope) if value else None
-                scope.variables[_RETURNED] = either(scope.variables.get(_RETURNED, result), result)
-                return True
-            case ast.Raise() | ast.Continue():
-                return True
-        return False
-
-    def _assign(self, target: ast.expr, value: object, scope: NameScope, is_certain: bool) -> None:
-        if isinstance(target, ast.Attribute):
-            if isinstance(owner := self.evaluate(target.value, scope), ClassInstance):
-                owner.attributes[target.attr] = value
-        elif isinstance(target, ast.Subscript):
-            owner, name = self.evaluate(target.value, scope), self.evaluate(target.slice, scope)
-            if isinstance(owner, dict) and isinstance(name, str):
-                owner[name] = value
-        for variable, part in unpacked(target, value):
-            earlier = scope.variables.get(variable, part)
-            scope.variables[variable] = part if is_certain else either(part, earlier)
-
-    def _note_refusal(self, node: ast.If, scope: NameScope) -> None:
-        """`if leftovers: raise` makes a lenient parser strict."""
-        if self._start_up.parsers and Opaque.LEFTOVERS in scope.variables.values():
-            names = (part.id for part in ast.walk(node.test) if isinstance(part, ast.Name))
-            if any(scope.variables.get(name) is Opaque.LEFTOVERS for name in names):
-                raises = any(isinstance(part, ast.Raise) for part in ast.walk(node))
-                self._start_up.leftovers_are(
-                    UnknownKeys.REFUSED if raises else UnknownKeys.UNDETERMINED
-                )

@@ -14,6 +14,8 @@ class Opaque(Enum):
     UNKNOWN = auto()
     # What the user wrote: the command line, or a config file's contents.
     USER_INPUT = auto()
+    # One section of it.
+    USER_SECTION = auto()
     # The arguments that a parser did not know.
     LEFTOVERS = auto()
 
