@@ -139,9 +139,13 @@ class EntryPointFinder:
         unknown_keys = UnknownKeys.UNDETERMINED
         if config_class:
             unknown_keys = start_up.unknown_keys or self._fields.unknown_keys(config_class)
-        if start_up.defaults_file and start_up.defaults_file in self._files.tree.files:
-            found = self._defaults.plain(*posixpath.split(start_up.defaults_file), declared)
-            if start_up.loader is Loader.HYDRA:
+        defaults_file = start_up.defaults_file
+        if hydra and declared:
+            # Hydra's file is merged over the class.
+            defaults_file = posixpath.join(hydra.folder or "", f"{hydra.name}.yaml")
+        if defaults_file and defaults_file in self._files.tree.files:
+            found = self._defaults.plain(*posixpath.split(defaults_file), declared)
+            if start_up.loader is Loader.HYDRA and not hydra:
                 return found, UnknownKeys.NEEDS_PLUS
             keys = {name: replace(key, needs_plus=False) for name, key in found.keys.items()}
             return replace(found, keys=keys), unknown_keys

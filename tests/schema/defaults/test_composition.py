@@ -105,6 +105,21 @@ def test_a_file_that_is_missing_broken_or_endless_leaves_its_part_open(entry_of,
     assert not entry.open_part("policy.actor.lr")
 
 
+def test_hydra_s_file_fills_in_a_class_that_it_is_merged_over(entry_of):
+    typed = MAIN.format("ppo").replace("pass", "OmegaConf.structured(Run)")
+    entry = entry_of(
+        {
+            "kit/main.py": "\n    from omegaconf import OmegaConf\n    from kit.run import Run"
+            + typed,
+            "kit/run.py": "@dataclass\nclass Run:\n    trial: str\n    seed: int = 1\n",
+            "kit/config/ppo.yaml": "trial: first\n",
+        }
+    )
+    found = [(key.default, key.required, key.needs_plus) for key in entry.keys.values()]
+    assert found == [("first", False, False), (1, False, False)]
+    assert entry.unknown_keys is UnknownKeys.REFUSED
+
+
 def test_where_each_run_brings_its_own_file_no_default_is_claimed(entry_of):
     example = "actor: {lr: 1}\ndata: {size: 2}\nrunner: {%s: 3}\n"
     entry = entry_of(

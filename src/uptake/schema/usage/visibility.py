@@ -50,10 +50,12 @@ class CodeInUse:
             else:
                 framework.append(path)
         self.starts = [path for path in framework if path in self._entry_paths]
-        self.shared = [path for path in framework if path not in self._entry_paths]
-        self.shared_names = self.names_in(self.shared)
-        imported = [path for path in self.starts if self._is_imported(path, self.shared)]
-        self.shared += imported
+        self._users: dict[str, list[str]] = {}
+        self.shared: list[str] = []
+        libraries = [path for path in framework if path not in self._entry_paths]
+        self.shared_names = self.names_in(libraries)
+        imported = [path for path in self.starts if self._is_imported(path, libraries)]
+        self.shared = libraries + imported
         self.shared_names |= self.names_in(imported)
 
     def names_in(self, paths: Iterable[str]) -> set[str]:
@@ -95,14 +97,26 @@ class CodeInUse:
         )
 
     def using(self, name: str, paths: Iterable[str]) -> list[str]:
-        return [path for path in paths if name in self.names(path)]
+        if paths is not self.shared:
+            return [path for path in paths if name in self.names(path)]
+        if name not in self._users:
+            self._users[name] = [path for path, names in self._shared_files if name in names]
+        return self._users[name]
+
+    @cached_property
+    def _shared_files(self) -> list[tuple[str, frozenset[str]]]:
+        return [(path, self.names(path)) for path in self.shared]
 
     def _is_imported(self, path: str, importers: list[str]) -> bool:
         stem = path.removesuffix(".py").rpartition("/")[2]
         folder = path.rpartition("/")[0]
         likely = {
             *self.using(stem, importers if stem in self.shared_names else ()),
-            *(other for other in importers if other.rpartition("/")[0] == folder),
+            *(
+                other
+                for other in importers
+                if other.startswith(folder) and other.rpartition("/")[0] == folder
+            ),
         }
         return any(
             module.endswith(stem) and self.files.module(module, importer) == path
