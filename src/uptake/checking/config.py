@@ -13,6 +13,8 @@ from uptake.configs.records import GapKind, Reading
 from uptake.domain.problems import Problem, ProblemCode, Severity, SourceLine, worst_first
 from uptake.domain.schema import CONFIG_NAME, Loader
 
+_MALFORMED = (GapKind.SYNTAX, GapKind.NOT_PARSED, GapKind.MISSING_SPACE, GapKind.STRAY_WORD)
+
 
 def without_shipped_includes(reading: Reading, release: ReleaseKeys) -> Reading:
     """`--config-name ppo_trainer` hides nothing where the release has those defaults."""
@@ -166,7 +168,7 @@ def _faults_of_form(reading: Reading) -> Iterator[Problem]:
             ProblemCode.IGNORED, Severity.WARNING, setting.key, message, setting.line, setting.file
         )
     for gap in reading.gaps:
-        if gap.kind in (GapKind.SYNTAX, GapKind.MISSING_SPACE, GapKind.STRAY_WORD):
+        if gap.kind in _MALFORMED:
             severity = Severity.ERROR if gap.kind is GapKind.SYNTAX else Severity.WARNING
             message = f"`{gap.text}`: {gap.reason}"
             yield Problem(

@@ -156,6 +156,9 @@ class KeyCheck:
             return setting.prefix[:1] != "+" and name not in self._added
         # Argparse is not asked about the keys of a file, and Python lets any attribute be set.
         is_unseen = entry.loader is Loader.ARGPARSE and not self._is_typed(setting)
+        # The user's own script may add a key to the top of the class that a file fills.
+        is_inferred = self.invocation.certainty is Certainty.INFERRED
+        is_unseen |= is_inferred and entry.loader in _DOTTED and "." not in name
         is_let_in = is_open or is_unseen or setting.is_assigned or setting.prefix[:1] == "+"
         return entry.unknown_keys is UnknownKeys.REFUSED and not is_let_in
 

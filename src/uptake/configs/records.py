@@ -92,6 +92,7 @@ class GapKind(StrEnum):
     COMMAND_LINE = "command_line"
     NEVER_PASSED = "never_passed"
     SYNTAX = "syntax"
+    NOT_PARSED = "not_parsed"
     MISSING_SPACE = "missing_space"
     STRAY_WORD = "stray_word"
     OTHER_RUN = "other_run"
@@ -106,6 +107,7 @@ _REASONS = {
     "command in its docstring, if it has one. To be sure, give us the command that you run.",
     GapKind.NEVER_PASSED: "The shell never passes this to the program.",
     GapKind.SYNTAX: "This is not valid here, so what follows may be misread.",
+    GapKind.NOT_PARSED: "We could not parse this, so what follows may be misread.",
     GapKind.MISSING_SPACE: "YAML reads this as text. A key needs a space after its colon.",
     GapKind.STRAY_WORD: "The program gets this as an argument of its own, and it is no setting. "
     "Look for a space outside quotes, or a long dash.",

@@ -32,6 +32,7 @@ STATEMENTS = [
     "more+=(\n  # don't\n  s.m={value}\n)",
     "g() {{ local a=no; n=$1; }}; g 4",
     "(a=no)",
+    "n=4 a={value} # both\necho",
     ": ${{unset:=given}}; a=$unset; unset unset",
     "cat > /dev/null <<EOF\nDon't s.x=1 $a\nEOF",
     "# a=no \\",
@@ -76,4 +77,4 @@ def test_the_program_gets_what_bash_gives_it(seed, tmp_path):
         reading = read(text)
         assert [setting.text for setting in reading.settings] == expected, json.dumps(text)
         assert all(setting.is_known and not setting.is_conditional for setting in reading.settings)
-        assert "syntax" not in [gap.kind for gap in reading.gaps], text
+        assert not {"syntax", "not_parsed"} & {gap.kind for gap in reading.gaps}, text

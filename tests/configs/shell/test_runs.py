@@ -10,7 +10,7 @@ RUN = "python3 -m pkg.main a.mode=gspo"
     "script",
     [
         f'srun --nodes=1 -w "$head" --overlap bash -lc "cd /w && {RUN}"',
-        f"srun -N 2 --gres gpu:8 {RUN}",
+        f"srun -N 2 -t 10 -l --gres gpu:8 {RUN}",
         f'sbatch --gres=gpu:8 --wrap="{RUN}"',
         f"sbatch -p gpu --wrap '{RUN}'",
         f"sbatch <<EOF\n#!/bin/bash\n#SBATCH -N 1\n{RUN}\nEOF",
@@ -18,6 +18,7 @@ RUN = "python3 -m pkg.main a.mode=gspo"
         f"cat > job.sh <<EOF\n{RUN}\nEOF\nsbatch job.sh",
         f'ssh -i key me@host "conda activate x; {RUN}"',
         f"ssh host {RUN}",
+        f"ssh host <<EOF > log 2>&1 &\n{RUN}\nEOF",
         f"ssh host bash -s <<'EOF'\n{RUN}\nEOF",
         f"docker run --rm -it --gpus all -v $PWD:/w --name python image:1 {RUN}",
         "docker run -e M=gspo image bash -c 'python3 -m pkg.main a.mode=$M'",
@@ -48,6 +49,7 @@ RUN = "python3 -m pkg.main a.mode=gspo"
 def test_the_settings_reach_the_program_through_any_launcher(script):
     reading = read(script)
     assert reading.programs[0].name == "pkg.main"
+    assert not {"syntax", "not_parsed"} & {gap.kind for gap in reading.gaps}
     [setting] = reading.settings
     assert (setting.text, setting.is_known, setting.is_conditional) == ("a.mode=gspo", True, False)
     assert "a.mode" in script.split("\n")[setting.line - 1]

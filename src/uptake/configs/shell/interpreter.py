@@ -4,10 +4,10 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
+from itertools import pairwise
 
 from tree_sitter import Node
 
-from uptake.configs.records import Gap, GapKind
 from uptake.configs.shell.arguments import looks_like_a_setting
 from uptake.configs.shell.commands import carry_out
 from uptake.configs.shell.conditions import holds, matches, negated
@@ -19,6 +19,8 @@ from uptake.configs.shell.text import ShellText
 
 _MAX_ROUNDS = 12
 _NONE = Redirections()
+_LINE_END = re.compile(r"(?<!\\)\n")
+_CHANGED = re.compile(r"([A-Za-z_]\w*+)\s*+(?:\+\+|--|[-+*/]?=(?!=))")
 
 
 class Shell(ShellState):
@@ -26,9 +28,7 @@ class Shell(ShellState):
         self.trace.count_steps(2 + len(code.chars) // 100)
         script = ParsedScript.parse(code)
         self.trace.sources.append(code.chars)
-        for fault in script.faults():
-            file, line = fault.origin
-            self.trace.gaps.append(Gap(GapKind.SYNTAX, fault.shown.strip(), line, file))
+        self.trace.gaps += script.faults()
         return self._run_all(script, script.root.named_children)
 
     def call(self, function: str) -> Success:
@@ -105,6 +105,13 @@ class Shell(ShellState):
     def _command(self, script: ParsedScript, node: Node, outer: Redirections) -> Success:
         children = node.named_children
         assignments = [child for child in children if child.type == "variable_assignment"]
+        # The grammar takes a line of several assignments for the start of the next command.
+        start = (node.child_by_field_name("name") or node).start_byte
+        for child, following in pairwise([*assignments, None]):
+            end = following.start_byte if following else start
+            if child and _LINE_END.search(script.text.chars, child.end_byte, end):
+                while child in assignments:
+                    self._assignment(script, assignments.pop(0))
         own = redirections_of(script, children, self.expander())
         skipped = ("variable_assignment", "comment", "file_redirect", "herestring_redirect")
         nodes = [child for child in children if child.type not in skipped]
@@ -266,9 +273,6 @@ class Shell(ShellState):
                 raise
             return jump.args == ("continue",)
         return True
-
-
-_CHANGED = re.compile(r"([A-Za-z_]\w*+)\s*+(?:\+\+|--|[-+*/]?=(?!=))")
 
 
 def _flattened(node: Node) -> list[Node]:

@@ -27,10 +27,18 @@ _LAUNCHERS = {
 _REMOTE_SHELLS = ("ssh", "pdsh")
 # Launchers' options that take no value, where the next word does not show it.
 _SWITCH = re.compile(
-    r"-[itdqT]+|--(?:no-[\w-]+|rm|nv|rocm|init|detach|privileged|interactive|tty|cleanenv|isolated"
+    r"--(?:no-[\w-]+|rm|nv|rocm|init|detach|privileged|interactive|tty|cleanenv|isolated"
     r"|frozen|locked|active|offline|all-extras|overlap|exclusive|pty|label|unbuffered|standalone"
     r"|multi[-_]gpu|use_\w+|writable[\w-]*|contain\w*|fakeroot|live-stream|wait|parsable|rw|root)"
 )
+_SHORT_SWITCHES = {
+    **dict.fromkeys(("docker", "podman", "kubectl", "tmux", "env"), "itd"),
+    **dict.fromkeys(("apptainer", "singularity"), "ecCw"),
+    "ssh": "46AaCfKNnqTtvXxY",
+    "srun": "luOQvK",
+    "sudo": "EHi",
+    "uv": "qv",
+}
 _NAMING_OPTIONS = ("--python", "-p", "--name", "--job-name", "-J", "--with")
 _PYTHON = re.compile(r"i?python[\d.]*|\$\{?\w*PY(?:THON)?\w*\}?", re.IGNORECASE)
 _SHELLS = ("bash", "sh", "zsh", "dash")
@@ -93,13 +101,10 @@ def _step(words: list[ShellText], launch: Launch) -> list[ShellText]:
             return _program(ProgramKind.SCRIPT, rest[0].shown, rest[0], rest[1:], launch)
         return rest if rest and rest[0].chars == "-m" else []
     elif launcher in _LAUNCHERS:
-        command = _after_options(rest, _LAUNCHERS[launcher], launch)
+        command = _after_options(rest, _LAUNCHERS[launcher], launch, _SHORT_SWITCHES.get(name, ""))
         launch.reads_code_from_input = not command
-        if (
-            name in _REMOTE_SHELLS
-            and command
-            and _name(command[0]) not in _SHELLS[: len(command) < 3]
-        ):
+        reads_input = [word.chars for word in command if word.chars != "-s"] in (["bash"], ["sh"])
+        if name in _REMOTE_SHELLS and command and not reads_input:
             launch.code = ShellText.joined(command, " ")
             return []
         return command
@@ -159,14 +164,16 @@ def _shell(words: list[ShellText], launch: Launch) -> None:
     launch.reads_code_from_input = not words
 
 
-def _after_options(words: list[ShellText], operands: int, launch: Launch) -> list[ShellText]:
+def _after_options(
+    words: list[ShellText], operands: int, launch: Launch, switches: str = ""
+) -> list[ShellText]:
     option = ""
     for index, word in enumerate(words):
         chars = word.chars
         if chars == "--" and not operands:
             return words[index + 1 :]
         if option == "--entrypoint":
-            return [word, *_after_options(words[index + 1 :], 0, launch)[1:]]
+            return [word, *_after_options(words[index + 1 :], 0, launch, switches)[1:]]
         if chars.startswith("--wrap="):
             return [word[len("--wrap=") :]]
         if chars in ("-m", "--module") and not operands:
@@ -174,7 +181,8 @@ def _after_options(words: list[ShellText], operands: int, launch: Launch) -> lis
             if following and not following[0].chars[:1].isdigit():
                 return [word, *words[words.index(following[0], index) :]]
         if chars.startswith("-"):
-            option = "" if "=" in chars or _SWITCH.fullmatch(chars) or chars == "--" else chars
+            is_switch = chars == "--" or _SWITCH.fullmatch(chars) or not chars[1:].strip(switches)
+            option = "" if "=" in chars or is_switch else chars
             continue
         if _ENVIRONMENT.match(chars) and not _is_shell_code(word):
             launch.environment.append(word)

@@ -8,6 +8,7 @@ import tree_sitter_bash
 from tree_sitter import Language, Node
 
 from uptake.configs.parse_trees import faulty_nodes, parse_tree
+from uptake.configs.records import Gap, GapKind
 from uptake.configs.shell.quoting import end_of
 from uptake.configs.shell.text import ShellText
 
@@ -20,6 +21,8 @@ _BACKTICKS = re.compile(r"""`(?:#[^`\n]*+|[^`\n'"#\\]++)`""")
 _LAST_BACKSLASH = re.compile(r"\\(?<!\\\\)(?=\n[ \t]*+(?:\n|\Z)|\Z)")
 _ESCAPED_SPACE = re.compile(r"\\(?<!\\\\)[ \t]")
 _LEADING_BACKSLASH = re.compile(r"\n(?<!\\\n)([ \t]*+\\\n)")
+_BACKGROUND = re.compile(r"(<<-? ?['\"]?\w.{0,200} )&$", re.MULTILINE)
+_OPENERS = ('"', "'", "`", "(", "$(", "${", "{", "[", "[[", "if", "case", "for", "while", "do")
 _MAX_EXPANSION = 2000
 
 
@@ -47,12 +50,17 @@ class ParsedScript:
             spans.append((start, end))
         return [self.text[start:end] for start, end in spans]
 
-    def faults(self) -> Iterator[ShellText]:
-        """The rest of the line, from each place where the grammar was not met."""
+    def faults(self) -> Iterator[Gap]:
+        """The grammar stumbles over a few valid scripts, but not so as to leave anything open."""
         last = len(self.text.chars.rstrip()) - 1
         for node in faulty_nodes(self.root):
-            rest = self.text[(start := min(_culprit(node).start_byte, last)) : start + 80]
-            yield rest[: len(rest.chars.partition("\n")[0])]
+            culprit = node.parent if node.is_missing and node.parent else _culprit(node)
+            rest = self.text[(start := min(culprit.start_byte, last)) : start + 80]
+            is_open = node.is_missing or culprit.type in _OPENERS or rest.chars[:1] in _OPENERS
+            kind = GapKind.SYNTAX if is_open else GapKind.NOT_PARSED
+            yield Gap(
+                kind, rest.shown.partition("\n")[0].strip(), rest.origin.line, rest.origin.file
+            )
 
 
 def _culprit(node: Node) -> Node:
@@ -68,6 +76,7 @@ def _simplified(chars: str) -> bytes:
     chars = _NOT_ASCII.sub("_", chars)
     chars = _LAST_BACKSLASH.sub(" ", _ESCAPED_SPACE.sub("__", chars))
     chars = _BACKTICKS.sub(lambda found: "$".ljust(len(found[0]), "v"), chars)
+    chars = _BACKGROUND.sub(r"\1 ", chars)
     chars = _LEADING_BACKSLASH.sub(lambda found: "\n" + " " * len(found[1]), chars)
     simple, position = bytearray(f"{chars}\n", "ascii"), 0
     for header in _ARITHMETIC.finditer(chars):
