@@ -46,15 +46,15 @@ def serve(github, row):
         repository.close(number, at=day, merged=row["state"] == "merged")
 
 
-def judge_of(url, names):
-    """It knows what an analysed instance does. Each of `names` is a framework of its own."""
-    with connect(url).connect() as connection:
+def judge_inputs(url, names):
+    """What an analysed instance knows. Each of `names` is a framework of its own."""
+    with connect(url or Settings().database).connect() as connection:
         methods = load_table(connection, Method, MethodRow)
         implementations = load_table(connection, Implementation, ImplementationRow)
         profiles = load_profiles(connection, {m.arxiv_id for m in methods if m.arxiv_id})
     frameworks = [Framework(name, name, name) for name in names]
     spellings = {slug: entry.options for slug, entry in load_catalog().methods.items()}
-    return ThreadJudge(methods, profiles, implementations, frameworks, spellings)
+    return methods, profiles, implementations, frameworks, spellings
 
 
 def export(rows, url):
@@ -70,7 +70,7 @@ def export(rows, url):
             sync_threads(instance, name)
         print(f"{len(rows)} threads in {len(github.requests)} requests", file=sys.stderr)
         with instance.engine.begin() as connection:
-            judged = judge_threads(connection, judge_of(url, names), {})
+            judged = judge_threads(connection, ThreadJudge(*judge_inputs(url, names)), {})
         return [as_row(found) for part in judged for found in part.findings]
 
 
@@ -78,7 +78,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("labels", type=Path)
     parser.add_argument("export", type=Path)
-    parser.add_argument("--database", default=Settings().database)
+    parser.add_argument("--database")
     arguments = parser.parse_args()
     rows = [json.loads(line) for line in arguments.labels.read_bytes().splitlines() if line.strip()]
     records = export(rows, arguments.database)

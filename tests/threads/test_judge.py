@@ -1,13 +1,15 @@
 import datetime as dt
+from dataclasses import replace
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from uptake.domain.findings import Implementation, Method
+from uptake.catalog.spellings import Spelling
+from uptake.domain.findings import Event, Implementation, Method
 from uptake.domain.frameworks import Framework
 from uptake.domain.threads import Thread
-from uptake.domain.vocabulary import Origin, Status, Subject, Tier
+from uptake.domain.vocabulary import Change, Origin, Status, Subject, Tier
 from uptake.threads.conclusion import conclude
 from uptake.threads.judge import ThreadJudge
 from uptake.threads.people import Maintainers
@@ -29,11 +31,19 @@ JUDGE = ThreadJudge(
         Method("gspo", "GSPO", Origin.CATALOG, Subject.RL),
         Method("cispo", "CISPO", Origin.CATALOG, Subject.RL),
         Method("sapo", "SAPO", Origin.CATALOG, Subject.RL, arxiv_id="2511.00001"),
+        Method("tis", "TIS", Origin.CATALOG, Subject.RL),
+        Method("rloo", "RLOO", Origin.CATALOG, Subject.RL),
+        Method("dual-clip", "Dual-clip PPO", Origin.CATALOG, Subject.RL),
         Method("spark", "Spark", Origin.DISCOVERY, Subject.RL),
     ],
     [],
     [landed("gspo", dt.date(2025, 8, 1), 5), landed("cispo", dt.date(2026, 1, 9), 77)],
     [FRAMEWORK, Framework("acme/Sky-RL", "sky-rl", "Sky-RL")],
+    {
+        "dual-clip": [Spelling.parse("clip_ratio_c=<3.0>")],
+        "gspo": [Spelling.parse("importance_sampling_level=sequence")],
+        "tis": [Spelling.parse("correction_mode=truncate")],
+    },
 )
 
 
@@ -58,6 +68,11 @@ def judge(title, body="", pull=False, number=1):
         ("A new RL algorithm", "Our SAPO avoids reward hacking.", False, ["sapo"]),
         ("GSPO implementation", "", True, ["gspo"]),
         ("Support GRPO", "", False, ["grpo"]),
+        ("add rloo and tis estimators + improve the KL handling", "", True, ["rloo", "tis"]),
+        ("Add SAPO to docs and trainer", "", True, ["sapo"]),
+        ("Add `clip_ratio_c` and its docs", "", True, ["dual-clip"]),
+        ("sapo", "**Is your feature request related to a problem?**", False, ["sapo"]),
+        ("Softer gates", "### Feature request\nSAPO trains more smoothly.", False, ["sapo"]),
         ("Add ZZPO", "It beats SAPO.", True, []),
         ("Add an adaptive clipping rule to GRPO", "", True, []),
     ],
@@ -107,6 +122,48 @@ def test_neither_proposals_nor_reports(title, body, pull):
 def test_failure_reports(title, body, failures):
     finding = judge(title, body)
     assert (finding.kind, finding.failures) == ("failure_report", failures)
+
+
+@pytest.mark.parametrize(
+    ("title", "body", "pull", "methods"),
+    [
+        ("GSPO's ratio is not divided by the length", "", False, ["gspo"]),
+        ("Our SAPO implementation differs from the paper", PAPER, False, ["sapo"]),
+        ("[Bug] `actor.clip_ratio_c` has no effect", "", False, ["dual-clip"]),
+        ("GRPOTrainer crashes with importance_sampling_level", "", False, ["gspo"]),
+        ("correction_mode='truncate' raises a KeyError", "", False, ["tis"]),
+        ("cispo的实现和论文不一致", "", False, ["cispo"]),
+        ("clip_ratio_c 不生效", "", False, ["dual-clip"]),
+        ("Wrong advantage in GRPO", "", False, ["grpo"]),
+        ("Question on the GSPO loss", "Shouldn't it be a mean? The sum is wrong.", False, ["gspo"]),
+        ("The baseline is computed incorrectly", "For RLOO it counts itself.", False, ["rloo"]),
+        ("It crashes", '```\nFile "a.py", line 3, in gspo_loss\nKeyError\n```', False, ["gspo"]),
+        ("[grpo] fix: detach the tis weights", "", True, ["tis"]),
+        ("Fix the KL sign in GRPO and RLOO", "", True, ["grpo", "rloo"]),
+        ("The loss is wrong", "```\nloss_mode=gspo\n```\nclip_ratio_c: 3.0", False, []),
+        ("Worker dies", "I ran a=1 clip_ratio_c=3 b=2 and the result is wrong", False, []),
+        ("GRPO fails on two nodes", "", False, []),
+        ("GSPO error: out of memory", "", False, []),
+        ("Entropy collapse with GSPO", "", False, []),
+        ("Question on the GSPO loss", "Where is it defined?", False, []),
+        ("Fix a broken link in the GSPO docs", "", True, []),
+        ("Fix server mode in GRPO/RLOO", "", True, []),
+        ("Add SAPO", "Hard clipping is wrong for long answers.", True, []),
+    ],
+)
+def test_bug_reports_and_the_methods_that_they_blame(title, body, pull, methods):
+    finding = judge(title, body, pull)
+    assert list(finding.bugs_in if finding else ()) == methods
+    assert not methods or finding.kind != "proposal"
+
+
+def test_a_removed_method_can_be_proposed_again():
+    removal = Event(Change.REMOVED, "acme/rl", "def", dt.date(2025, 9, 1))
+    gone = replace(landed("gspo", dt.date(2025, 8, 1), 5), events=(removal,))
+    thread = Thread("acme/rl", 1, True, "Add GSPO to the trainer", "", NOW, NOW)
+    methods = [Method("gspo", "GSPO", Origin.CATALOG, Subject.RL)]
+    assert ThreadJudge(methods, [], [gone]).read(FRAMEWORK, thread).kind == "proposal"
+    assert JUDGE.read(FRAMEWORK, thread).kind == "other"
 
 
 def test_the_pull_request_that_landed_a_method_proposed_it():

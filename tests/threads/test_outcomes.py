@@ -32,10 +32,22 @@ def verdict(said, first_merge=1, pull=False, **state):
         [("CLAassistant", "Please sign.")],
         [("someone", CLEANUP)],
         [("keeper", "/gemini review")],
+        [("someone", "+1"), ("other", "Same here, any updates on this? 🙏"), ("third", "同问")],
     ],
 )
-def test_a_bot_or_the_opener_is_no_answer(said):
+def test_a_bot_the_opener_or_a_vote_is_no_answer(said):
     assert verdict(said).outcome == "open_unanswered"
+
+
+@pytest.mark.parametrize("said", [("keeper", "+1"), ("someone", "+1, and I have a branch for it")])
+def test_a_maintainers_vote_or_anyones_news_is_an_answer(said):
+    assert verdict([said]).outcome == "open_answered"
+
+
+def test_a_remark_on_a_line_of_code_refuses_nothing():
+    thread = Thread("acme/rl", 1, True, "Add GSPO", "", at(1), at(9), "opener", is_open=False)
+    remark = Comment("acme/rl", Channel.INLINE, 1, 1, "We won't add this.", at(2), at(2), "keeper")
+    assert decide(thread, [remark], Maintainers({"keeper": at(1)})).outcome == "closed_other"
 
 
 def test_a_maintainer_is_one_who_had_merged_before_answering():
@@ -52,15 +64,20 @@ def test_a_maintainer_is_one_who_had_merged_before_answering():
         ([("keeper", "暂无计划")], None, "declined", 0),
         ([("keeper", "Out of scope."), ("opener", "Closing.")], "opener", "declined", 0),
         ([("someone", "Surely out of scope.")], "keeper", "closed_other", None),
-        ([("keeper", "> out of scope?\nNo, welcome.")], "keeper", "closed_other", None),
+        ([("keeper", "> out of scope?\nNo, welcome.")], "keeper", "closed_other", 0),
         ([("keeper", "No plans."), ("keeper", "Added in #5.")], "keeper", "closed_other", 1),
         ([("keeper", "Please submit it to acme-recipe.")], "keeper", "redirected", 0),
         ([("opener", "I have no time, so closing.")], None, "withdrawn", 0),
         ([], "opener", "withdrawn", None),
-        ([("keeper", "Use the flag.")], "opener", "closed_other", None),
+        ([("keeper", "Use the flag.")], "opener", "closed_other", 0),
         ([("keeper", "Nice."), ("stale[bot]", STALE)], "stale[bot]", "stale_closed", 1),
         ([("someone", CLEANUP)], "someone", "stale_closed", 0),
         ([("stale[bot]", STALE), ("keeper", "Duplicate of #2")], "keeper", "closed_other", 1),
+        ([("keeper", "No plans for this."), *[("someone", "Pity.")] * 5], "keeper", "declined", 0),
+        ([("keeper", "No plans."), ("someone", "It was added in X.")], "keeper", "declined", 0),
+        ([("keeper", "No plans."), ("keeper", "We do want it now.")], "keeper", "closed_other", 1),
+        ([("keeper", "We can't take it: duplicate of #2.")], "keeper", "closed_other", 0),
+        ([("keeper", "Thanks, all."), ("someone", "Why?")], "keeper", "closed_other", 0),
         ([("keeper", "Closing as stale.")], "keeper", "stale_closed", 0),
     ],
 )

@@ -3,7 +3,7 @@
 import datetime as dt
 import re
 from collections.abc import Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from importlib.metadata import version
 
 from pydantic_core import to_json
@@ -15,22 +15,26 @@ from uptake.domain.findings import Implementation, Method
 from uptake.domain.frameworks import Framework
 from uptake.domain.papers import PaperProfile
 from uptake.domain.threads import Thread
-from uptake.domain.vocabulary import Origin, ThreadKind, name_key
+from uptake.domain.vocabulary import Change, Origin, ThreadKind, name_key
 from uptake.names.failures import MATCHER_VERSION
 from uptake.names.finder import Finder, Reference, TextReferences
 from uptake.names.lexicon import Clue
 from uptake.names.spelling import is_no_word
 from uptake.threads import proposals, reports
+from uptake.threads.bugs import bugs_in
 from uptake.threads.conclusion import ThreadReading
+from uptake.threads.option_names import OptionNames
 from uptake.threads.prose import prose
 from uptake.threads.titles import Title, framework_names, parse_title
 
 # Raise this whenever the same threads would give other findings.
-RULES_VERSION = 1
+RULES_VERSION = 2
 # Catalog names that engineers use for other things.
 _ALSO_EVERYDAY = frozenset({"AOT", "ECHO", "GPG", "LOOP", "R2", "REAL", "SSD"})
+_ACRONYM = re.compile(r"[A-Z]{3}|[A-Z]\d|[A-Z][a-z]+[A-Z][a-z]+")
+_LOWER_CASE_WORD = re.compile(r"(?<![a-zA-Z0-9.-])[a-zA-Z][a-z0-9]{1,7}(?![a-zA-Z0-9-])")
 # `ORPOTrainer` names ORPO.
-_CLASS_SUFFIX = re.compile(r"(?<=[A-Za-z]{3})(?:Trainer|Config)\b")
+_CLASS_SUFFIX = re.compile(r"(?<=[A-Za-z]{3})(?:[Tt]rainer|Config|Loss)\b")
 
 
 def may_be_a_proposal(pull: Thread) -> bool:
@@ -52,12 +56,22 @@ class ThreadJudge:
         frameworks: Sequence[Framework] = (),
         spellings: Mapping[str, Sequence[Spelling]] | None = None,
     ) -> None:
-        self.frameworks = frameworks
+        self.frameworks = tuple(frameworks)
         self._framework_names = framework_names(frameworks)
         self._profiles = profiles
         self._spellings = spellings or {}
+        self._options = OptionNames(self._spellings)
         self._methods = {each.slug: each for each in methods}
-        self._landed = {(each.framework, each.method): each.date for each in implementations}
+        names = (method.name for method in methods if method.origin is not Origin.DISCOVERY)
+        # Three capitals, or one within the name, seldom spell a word.
+        self._acronyms = {
+            name.lower(): name
+            for name in names
+            if _ACRONYM.fullmatch(name) and name not in _ALSO_EVERYDAY
+        }
+        self._histories = {
+            (found.framework, found.method): found.history for found in implementations
+        }
         self._landed_by: dict[tuple[str, int], list[str]] = {}
         for each in implementations:
             if each.pull_request and not each.date_is_upper_bound:
@@ -70,7 +84,7 @@ class ThreadJudge:
         rules = version("uptake"), RULES_VERSION, MATCHER_VERSION
         papers = [(p.arxiv_id, p.title, p.submitted, p.names) for p in self._profiles]
         names = to_json([list(self._methods.values()), papers, self._spellings])
-        landings = sorted(self._landed.items()), sorted(self._landed_by.items())
+        landings = sorted(self._histories.items()), sorted(self._landed_by.items())
         return digest_of(rules, names, landings, self.frameworks)
 
     @cached_property
@@ -78,12 +92,14 @@ class ThreadJudge:
         return Finder(self._methods.values(), self._profiles)
 
     def read(self, framework: Framework, thread: Thread) -> ThreadReading | None:
-        heading = _CLASS_SUFFIX.sub(r" \g<0>", thread.title)
+        heading = self._spelled_plainly(thread.title)
         title, body = parse_title(self._framework_names.sub("", heading)), prose(thread.body)
         day = thread.created_at.date()
         text = f"{heading}.\n{body}"
         found = self._finder.find(text, day)
         named = self._methods_among(found, framework, thread.title)
+        by_option = self._by_option(thread.title)
+        named += [reference for reference in by_option if reference.method not in _slugs(named)]
         lacked = [each for each in named if not self._had(framework, each.method, day)]
         ids = cited_ids(text) + [
             each.arxiv_id
@@ -96,7 +112,7 @@ class ThreadJudge:
             # The whole post has decided what a shared acronym means.
             here = self._finder.find(words, day)
             options = [*here.references, *(c for each in here.ambiguous for c in each.candidates)]
-            spelled = {each.method: each for each in options}
+            spelled = {each.method: each for each in (*self._by_option(words), *options)}
             key = name_key(words)
             return [
                 spelled.get(each.method, each)
@@ -113,10 +129,10 @@ class ThreadJudge:
             )
 
         landed = self._landed_by.get((thread.repository, thread.number)) if thread.is_pull else None
-        request = proposals.find_request(
-            thread, title, body, bool(set(ids) - known_papers), names_in
-        )
-        slugs = _slugs(named)
+        bugs = () if landed else bugs_in(thread, body, partial(self._named_in, framework, thread))
+        cites_paper = bool(set(ids) - known_papers)
+        request = not bugs and proposals.find_request(thread, title, body, cites_paper, names_in)
+        slugs = tuple(dict.fromkeys((*_slugs(named), *bugs)))
         kind, methods = ThreadKind.OTHER, slugs
         if landed or request:
             kind = ThreadKind.PROPOSAL
@@ -131,7 +147,27 @@ class ThreadJudge:
             return None
         mentions = tuple(slug for slug in slugs if slug not in methods)
         arxiv_ids = tuple(dict.fromkeys(ids))
-        return ThreadReading(framework.name, kind, methods, mentions, arxiv_ids, ())
+        return ThreadReading(framework.name, kind, methods, mentions, arxiv_ids, bugs)
+
+    def _spelled_plainly(self, text: str) -> str:
+        """A class's name gives up its method, and `tis` becomes TIS."""
+        text = _CLASS_SUFFIX.sub(r" \g<0>", text)
+        return _LOWER_CASE_WORD.sub(lambda word: self._acronyms.get(word[0].lower(), word[0]), text)
+
+    def _named_in(self, framework: Framework, thread: Thread, text: str) -> list[str]:
+        """By name, class or option."""
+        found = self._finder.find(self._spelled_plainly(text), thread.created_at.date())
+        named = self._methods_among(found, framework, thread.title)
+        # A cited paper is what the code is compared with.
+        by_name = [reference for reference in named if reference.clue is not Clue.ID]
+        return list(_slugs(by_name + self._by_option(text)))
+
+    def _by_option(self, text: str) -> list[Reference]:
+        return [
+            Reference(slug, self._methods[slug].arxiv_id, Clue.NAME, key)
+            for slug, key in self._options.find(text).items()
+            if slug in self._methods
+        ]
 
     def _methods_among(
         self, found: TextReferences, framework: Framework, title: str
@@ -148,7 +184,7 @@ class ThreadJudge:
     def _is_credible(self, reference: Reference, framework: Framework, title: str) -> bool:
         if reference.method is None:
             return False
-        if reference.clue != Clue.NAME or (framework.name, reference.method) in self._landed:
+        if reference.clue != Clue.NAME or (framework.name, reference.method) in self._histories:
             return True
         name = reference.text
         if self._methods[reference.method].origin != Origin.DISCOVERY:
@@ -172,7 +208,10 @@ class ThreadJudge:
         return _slugs(cited[:1]) if unknown and not slugs else slugs or _slugs(cited or new[:2])
 
     def _had(self, framework: Framework, method: str | None, day: dt.date) -> bool:
-        return self._landed.get((framework.name, method or ""), day) < day
+        """A method that was removed can be proposed again."""
+        history = self._histories.get((framework.name, method or ""), ())
+        earlier = [event.change for event in history if event.date < day]
+        return bool(earlier) and earlier[-1] is not Change.REMOVED
 
     def _name(self, reference: Reference) -> str:
         return self._methods[reference.method or ""].name

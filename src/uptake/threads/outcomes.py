@@ -5,14 +5,16 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from uptake.domain.threads import Comment, Thread
+from uptake.domain.threads import Channel, Comment, Thread
 from uptake.domain.vocabulary import Outcome
-from uptake.threads.people import Maintainers, is_automated, is_bot_account
+from uptake.threads.people import Maintainers, is_automated, is_bot_account, only_joins_in
 from uptake.threads.prose import prose
+from uptake.threads.stance import Stance, stance_of
 
 # A reason is given with the closing or just after it. Later comments are about something else.
 _JUST_AFTER = dt.timedelta(days=1)
 _LAST_WORDS = 4
+_REFUSALS = {Stance.REFUSES: Outcome.DECLINED, Stance.REDIRECTS: Outcome.REDIRECTED}
 _FLAGS = re.IGNORECASE | re.VERBOSE
 
 _STALE = re.compile(
@@ -30,31 +32,12 @@ _SETTLED = re.compile(
     | 已经?(?:支持|合入|合并|实现|有了) | 重复""",
     _FLAGS,
 )
-_REDIRECTED = re.compile(
-    r"""(?:submit|mov|open|put|send|contribut|go|belong|live|host|publish|keep|maintain|fit|suit)
-      [^.\n]{0,60}\b(?:to|in|into|at|as|for|under)\ [^.\n]{0,30}
-      (?:[\w-]+-(?:recipes?|contrib|omni)\b
-        | (?:recipes?|separate|own|another|standalone|external|community|dedicated)
-          \ (?:repo|project|package|fork|librar))
-    | (?:提交|移|放|迁移)(?:到|至|在)[^。\n]{0,20}(?:recipe|仓库)""",
-    _FLAGS,
-)
-_DECLINED = re.compile(
-    r"""out\ of\ (?:the\ )?scope | (?:outside|beyond)\ (?:of\ )?(?:the\ |our\ |\w+'s\ )?scope
-    | \bno\ (?:current\ |immediate\ )?(?:plans?|intention) | won'?t\ ?fix | not\ planned
-    | (?:not|n't|never)\ (?:currently\ |really\ )?(?:have\ (?:any\ |a\ )?)?
-      (?:plan(?:s|ning)?|intend\w*|going|want|willing|looking|inclined)\ (?:to|on)\ (?:be\ )?
-      (?:support|add|implement|merg|accept|includ|maintain|integrat|tak)
-    | (?:won't|will\ not|rather\ not|prefer\ not\ to|decided\ not\ to|decided\ against)\ (?:be\ )?
-      (?:support|add|implement|merg|accept|includ|maintain|integrat|pursu|tak)
-    | (?:not|n't)\ (?:on\ |in\ |a\ |our\ |the\ |really\ |main\ |current\ |high\ |good\ |right\ )+
-      (?:roadmap|priority|focus|fit)\b
-    | too\ (?:niche|speciali[sz]ed|specific|early\ to) | maintenance\ (?:burden|cost|overhead)
-    | (?:not|n't)\ (?:see\ )?(?:enough|sufficient|much)\ (?:community\ )?
-      (?:demand|interest|adoption|evidence|traction)
-    | (?:not|n't)\ (?:worth|justif|accepting|belong) | \bdeclin(?:e|ing)\ th | (?:will|to)\ pass\ on
-    | (?:没有|暂无|暂时没有?|无)(?:相关|支持的?|这个)?(?:计划|打算)
-    | 不(?:打算|考虑|计划|会支持|会合入|予)""",
+# "We cannot take this, it duplicates #12" is no refusal of the method.
+_HAD_ELSEWHERE = re.compile(
+    r"""duplicate\ of | duplicates\ \# | supersed | in\ favou?r\ of\ (?:pr\ )?\#
+    | (?:this|it)(?:'s|\ is|\ was|\ has)?\ already\ (?:been\ )?(?:merged|supported
+      |implemented|added)
+    | (?:merged|implemented|added|landed)\ (?:in|by|via)\ (?:pr\ )?\# | 已经?(?:支持|合入|合并)""",
     _FLAGS,
 )
 _WITHDRAWN = re.compile(
@@ -84,6 +67,7 @@ def decide(
     people = [each for each in comments if not is_automated(each)]
     answers = [each for each in people if not _by_opener(thread, each)]
     official = [each for each in answers if maintainers.wrote(each)]
+    answers = [each for each in answers if each in official or not only_joins_in(each)]
     if thread.is_pull and (thread.merged_at or merged_in_git):
         return ThreadOutcome(Outcome.MERGED, None, bool(official))
     if thread.is_open and answers:
@@ -106,10 +90,13 @@ def decide(
 def _why_closed(
     thread: Thread, said: Sequence[Comment], deciders: Sequence[Comment]
 ) -> tuple[Outcome, Comment | None]:
-    """The latest reason wins, except that a refusal explains a withdrawal that follows it."""
-    people = [each for each in said if not is_automated(each)]
+    """The deciders' latest reason wins, however many others spoke after it."""
+    people = [comment for comment in said if not is_automated(comment)]
     by_a_person = thread.closed_by is not None and not is_bot_account(thread.closed_by)
-    withdrawal = None
+    # A remark on a line of code is about that line.
+    spoken = [comment for comment in people if comment.channel is not Channel.INLINE]
+    last_words = [comment for comment in spoken if comment in deciders][-_LAST_WORDS:]
+    withdrawal = settling = None
     for comment in reversed(said):
         if comment not in people:
             # A warning that someone answered, or then closed over, did not close the thread.
@@ -118,31 +105,38 @@ def _why_closed(
             if last and acted and _closes_as_stale(comment.body):
                 return Outcome.STALE_CLOSED, comment
             continue
-        if comment not in people[-_LAST_WORDS:]:
-            break
+        if comment not in last_words and comment not in people[-_LAST_WORDS:]:
+            continue
         text = prose(comment.body).replace("’", "'")
-        if comment in deciders and (reason := _refusal(text)):
-            return reason, comment
+        stance = _stance(thread, text) if comment in last_words else None
+        if stance and stance in _REFUSALS:
+            return _REFUSALS[stance], comment
         if comment is people[-1] and _closes_as_stale(text) and not _SETTLED.search(text):
             return Outcome.STALE_CLOSED, comment
         if _by_opener(thread, comment) and _WITHDRAWN.search(text):
             withdrawal = withdrawal or comment
         elif _SETTLED.search(text):
-            return Outcome.CLOSED_OTHER, comment
+            settling = settling or comment
+        if stance is Stance.WELCOMES or (comment is settling and comment in deciders):
+            break
+    if settling:
+        return Outcome.CLOSED_OTHER, settling
     by_the_opener = not by_a_person or thread.closed_by == thread.author
     if withdrawal and by_the_opener and not _SETTLED.search(withdrawal.body):
         return Outcome.WITHDRAWN, withdrawal
-    return _without_a_reason(thread, people, by_a_person), withdrawal
+    by_closer = [post for post in people if by_a_person and post.author == thread.closed_by]
+    closing = next(reversed(by_closer or last_words), withdrawal)
+    return _without_a_reason(thread, people, by_a_person), closing
 
 
 def _closes_as_stale(text: str) -> bool:
     return bool(_STALE.search(text) and _CLOSING.search(text))
 
 
-def _refusal(text: str) -> Outcome | None:
-    if _REDIRECTED.search(text):
-        return Outcome.REDIRECTED
-    return Outcome.DECLINED if _DECLINED.search(text) else None
+def _stance(thread: Thread, text: str) -> Stance | None:
+    if _HAD_ELSEWHERE.search(text):
+        return None
+    return stance_of(text, closed_as_not_planned=thread.state_reason == "not_planned")
 
 
 def _without_a_reason(thread: Thread, people: Sequence[Comment], by_a_person: bool) -> Outcome:
@@ -153,7 +147,7 @@ def _without_a_reason(thread: Thread, people: Sequence[Comment], by_a_person: bo
         return Outcome.STALE_CLOSED
     if thread.state_reason == "duplicate":
         return Outcome.CLOSED_OTHER
-    answered = any(not _by_opener(thread, each) for each in people)
+    answered = any(not (_by_opener(thread, each) or only_joins_in(each)) for each in people)
     if by_a_person and thread.closed_by == thread.author:
         # Someone who closes an issue after an answer has usually got what they came for.
         settled = people and _SETTLED.search(people[-1].body)

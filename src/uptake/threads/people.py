@@ -24,6 +24,20 @@ _MACHINE_TEXT = re.compile(
     """,
     re.IGNORECASE | re.VERBOSE,
 )
+_JOINS_IN = re.compile(
+    r"""\+\ ?1+\b | :\w+: | @[\w-]+ | \b(?:
+      (?:i\ )?(?:have|got|met|hit|am\ seeing|facing|encountered)?\ ?(?:the\ )?same
+        (?:\ (?:here|issue|problem|question|request|error|need|bug))*
+      | me\ too | bump(?:ing)? | ping | following | subscrib\w+ | mark | cc | ditto | up
+      | (?:is\ there\ |are\ there\ )?any\ (?:updates?|news|progress|plans?|eta|solutions?)
+      | (?:i|we)?\ ?(?:would\ |'d\ )?(?:also\ )?(?:need|want|love|like)\ (?:to\ see\ )?(?:this|it)
+      | (?:i\ am\ |i'm\ )?(?:also\ )?interested | looking\ forward\ to | waiting\ for
+      | hi | hello | thanks | please
+    | (?:on|for|in|about)?\ ?(?:this|it)(?:\ (?:one|feature|issue))?
+      | too | as\ well | here | yet)\b
+    | 同[问求样上]的?(?:问题|需求)? | 蹲一?[个下]? | 期待 | 有进展了?吗 | 解决了吗 | 请问 | 顶""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _MAINTAINING = frozenset({"OWNER", "MEMBER", "COLLABORATOR"})
 
 
@@ -37,6 +51,12 @@ def is_automated(comment: Comment) -> bool:
     # A person may quote a bot in order to answer it.
     own_words = re.sub(r"(?m)^>.*", "", comment.body)
     return bool(_MACHINE_TEXT.search(own_words[:400]) or _MACHINE_TEXT.search(own_words[-200:]))
+
+
+def only_joins_in(comment: Comment) -> bool:
+    """Whether it says no more than "+1" or "any news?", which answers nothing."""
+    own_words = re.sub(r"(?m)^>.*", "", comment.body)
+    return len(own_words) < 200 and not re.search(r"[^\W_]", _JOINS_IN.sub("", own_words))
 
 
 class Maintainers:

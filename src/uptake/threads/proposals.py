@@ -30,7 +30,7 @@ _ALGORITHMIC = re.compile(
     _FLAGS,
 )
 _PART_OF_TRAINING = re.compile(
-    r"""\b(?:loss(?:es)?|trainer|objective|estimator|advantages?|recipe|baseline|algorithms?|algo)\b
+    r"""\b(?:loss(?:es)?|trainer|objective|estimators?|advantages?|recipe|baselines?|algorithms?|algo)\b
     | 算法""",
     _FLAGS,
 )
@@ -49,12 +49,19 @@ _REQUEST = re.compile(
     r"""\b(?:plans?|planned|planning|roadmap|consider\w*|interest\w*|possible|like|love|want|happy
       |willing|great|nice|propose|suggest\w*|request\w*)\b[^.?\n]{0,40}
       \b(?:add|support|implement|integrat|includ|contribut|merg|submit|upstream|releas)
+    | \b(?:love|great|nice|useful|good|helpful)\ to\ (?:have|see)\b
     | \b(?:could|can|will|would|does|is|are)\b[^?\n]{0,80}
       \b(?:added|supported|implemented|integrated|released|published|planned|roadmap|get\ an?)\b
     | \b(?:could|can|will|would|please)\ (?:you\ |we\ |\w+\ )?(?:add|support|implement|accept)
     | ^(?:this\ (?:pr|pull\ request)\ )?(?:add|implement|introduce|propose|contribute|request)s?\b
     | (?:is\ there|are\ there)\ (?:a|any)\ (?:pr|plan)
     | (?:希望|能否|是否|计划|考虑|可以|建议|会)[^。\n]{0,20}(?:支持|加入|引入|集成|实现|开源)""",
+    _FLAGS | re.MULTILINE,
+)
+_FEATURE_TEMPLATE = re.compile(
+    r"""^(?:\#+\ |\*\*)\W*(?:feature\ (?:request|description)|is\ your\ feature\ request
+      |describe\ the\ (?:feature|solution)|the\ feature,|proposed\ feature|method\ description
+      |功能(?:请求|描述)|需求描述)""",
     _FLAGS | re.MULTILINE,
 )
 _HOW_TO = re.compile(r"^\W*how\ (?:to|do|can|is|does|should)\b|如何|怎么|怎样", _FLAGS)
@@ -87,7 +94,8 @@ def find_request(
     if title.upkeep:
         return None
     asked_in_body = _REQUEST.search(body[:600])
-    requested = title.asks or bool(asked_in_body) or _is_labelled_a_request(thread)
+    in_template = not thread.is_pull and bool(_FEATURE_TEMPLATE.search(thread.body[:2000]))
+    requested = title.asks or bool(asked_in_body) or in_template or _is_labelled_a_request(thread)
     if not (requested or thread.is_pull or cites_paper):
         return None
     names = names_in(title.wish)
@@ -106,8 +114,9 @@ def find_request(
         return Request.SOMETHING_ELSE
     if cites_paper and _is_about_rl(f"{thread.title} {body}") and (title.asks or not is_old):
         return Request.SOMETHING_ELSE
-    if asked_in_body and not (thread.is_pull or _PLUMBING.search(title.context)):
-        passage = body[max(asked_in_body.start() - 80, 0) : asked_in_body.end() + 80]
+    if (asked_in_body or in_template) and not (thread.is_pull or _PLUMBING.search(title.context)):
+        start, end = asked_in_body.span() if asked_in_body else (0, 120)
+        passage = body[max(start - 80, 0) : end + 80]
         names = names_in(passage)
         if _names_a_new_method(names, _without(passage, names.had)):
             return Request.SOMETHING_ELSE
@@ -160,7 +169,8 @@ def is_staple(name: str) -> bool:
 
 def _asks_for_a_staple(thread: Thread, title: Title, names: MethodNaming) -> bool:
     """ "Support GRPO" asks for the method, while "Support GRPO on NPU" asks for something else."""
-    if thread.is_pull and names.had and (title.context or _PLUMBING.search(thread.title)):
+    tags = thread.title.partition(title.wish)[0]
+    if thread.is_pull and names.had and (title.context or _PLUMBING.search(tags)):
         return False
     narrowed = _PLUMBING.search(title.context) or len(title.context.split()) > 1
     return (title.asks or not names.had) and not (narrowed or _HOW_TO.search(thread.title))

@@ -24,7 +24,7 @@ _UPKEEP = re.compile(
       |updat|upgrad|bump|clean|improv|optimi[sz]e\b|simplif|correct\b|document|make\b|use\b|align
       |log\b|test|speed|reduc|avoid|prevent|handl|switch\b|chang|replac|promot|graduat
       |unif|vectori|disabl|why\b)
-    | \.(?:mdx?|rst)\b | \bto\ (?:\w+\ )?(?:docs|documentation|tutorials?)\b
+    | \.(?:mdx?|rst)\b | \bto\ (?:\w+\ )?(?:docs|documentation|tutorials?)\b(?!\ and\ )
     | \bfix(?:es)?\s*$ | readme | awesome | ablation
     | \btypos?\b | \bbugs?\b | error\b | \bfail(?:s|ed|ure)?\b | \bwrong\b
     | incorrect | \bbroken\b | \bcrash | \boom\b | reproduc | (?:not|n't)\ work | paper\ index
@@ -40,6 +40,11 @@ _ASKS = re.compile(
       |(?:new|novel)(?=\ (?:\w+\ )?(?:algorithm|method|trainer|loss|recipe))
       |port(?:ing)?|bring(?:ing)?|open[- ]?sourc(?:e|ed|ing))\b
     | 支持|引入|加入|添加|新增|增加|实现|集成|合入|接入|开源""",
+    _FLAGS,
+)
+_WITH_ITS_DOCS = re.compile(
+    r"""(?:(?:,|\ and|\ \+|\ &|\ with)\ (?:add\ )?(?:\w+\ )?
+      (?:docs|documentation|tests?|examples?))+\s*$""",
     _FLAGS,
 )
 _CONTEXT = re.compile(
@@ -82,6 +87,10 @@ def parse_title(title: str) -> Title:
     kind = _COMMIT_TYPE.match(text)
     if kind:
         tags, text = [kind[1]], text[kind.end() :]
+    # In "Add X + improve Y", the first part is the point.
+    first = re.split(r" [+&] |; |,? and (?=(?:improv|fix|updat|refactor|clean))", text)[0]
+    text = first if _ASKS.match(first.strip()) and _UPKEEP.search(text) else text
+    text = _WITH_ITS_DOCS.sub("", text)
     tagged_ask = any(map(_ASKING_TAG.search, tags))
     tagged_upkeep = not tagged_ask and any(map(_UPKEEP_TAG.search, tags))
     ask = _ASKS.search(text)

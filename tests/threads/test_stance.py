@@ -1,0 +1,64 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from uptake.threads.stance import Stance, stance_of
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Nice work, but we can't accept this.",
+        "I don't think we should add this.",
+        "We’ve decided not to move forward.",
+        "We have no plans to add this.",
+        "This doesn't really fit the project.",
+        "We'd rather keep the trainer small.",
+        "We will pass on it for now.",
+        "I'm not convinced that the gain pays for another flag.",
+        "Unfortunately it is niche. You can subclass the trainer.",
+        "We won't merge this, though a PR for the docs is welcome.",
+        "感谢贡献，不过我们暂时不考虑加入。",
+        "这个不太适合放进主干。",
+    ],
+)
+def test_refusals(text):
+    assert stance_of(text) is Stance.REFUSES
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Good idea, we want this. The maintenance cost is small. Let's track it in #9100",
+        "We have no plans to do it ourselves, but a PR would be welcome.",
+        "I don't see why we shouldn't add it. Feel free to open a PR.",
+        "It's on our roadmap.",
+        "目前没有人力，欢迎提 PR。",
+    ],
+)
+def test_welcomes(text):
+    assert stance_of(text) is Stance.WELCOMES
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "We can't merge this until you add tests.",
+        "Can't wait to merge it!",
+        "Is this out of scope?",
+        "It is rejection sampling in disguise.",
+        "Sorry for the delay. Closing for now.",
+    ],
+)
+def test_neither(text):
+    assert stance_of(text) is None
+
+
+def test_a_hint_refuses_only_where_the_thread_was_closed_as_not_planned():
+    assert stance_of("We may revisit it.") is None
+    assert stance_of("We may revisit it.", closed_as_not_planned=True) is Stance.REFUSES
+
+
+@given(st.text())
+def test_words_before_a_refusal_do_not_make_it_a_welcome(text):
+    assert stance_of(f"{text}\nWe will not add this.") in (Stance.REFUSES, Stance.REDIRECTS)
