@@ -26,6 +26,7 @@ def in_schema(
         is_listed = any(entry.name == key.owner for entry in tree.schema.entry_points)
         return key if not is_listed or any(_takes(found.key, value) for found in own) else None
     takers = [found for found in namesakes if _takes(found.key, value)]
+    takers.sort(key=lambda found: found.key.read is False)
     same = [found for found in takers if _plain(found.key.name) == _plain(key.text)]
     is_a_tail = any(found.key.name.endswith(f".{key.text}") for found in takers)
     if not (same or is_a_tail) and _is_unlisted(tree, key):
@@ -43,6 +44,7 @@ def in_schema(
     key = replace(
         key,
         entries=frozenset(found.entry.name for found in chosen),
+        reader=entry.path,
         needs_plus=declared.needs_plus,
     )
     default = written(declared.default, Notation.FIELD) if declared.default_is_known else None

@@ -35,8 +35,9 @@ class TypedKey:
     owner: str = ""
     # How much the framework's own examples use it.
     weight: float = 1
-    # From the schema: the entry points that take it, and whether Hydra wants a `+` before it.
+    # From the schema: the entry points that take it, the first that reads it, and Hydra's `+`.
     entries: frozenset[str] = frozenset()
+    reader: str = ""
     needs_plus: bool = False
 
 

@@ -31,6 +31,7 @@ from uptake.matching.usage.runnables import (
     uses_near,
 )
 from uptake.matching.usage.trees import TreeIndex
+from uptake.options.paths import tier_of
 from uptake.options.words import SWITCH_WORDS, leaf
 
 MAX_SETTINGS = 4
@@ -69,7 +70,14 @@ def settings_of(tree: TreeIndex, linked: Sequence[LinkedOption]) -> list[Candida
             signature = candidate.occurrence.signature
             variant = signature.value if signature.is_selector else ""
             found.setdefault((leaf(candidate.setting.key), variant), candidate)
-    return list(found.values())[:MAX_SETTINGS]
+    shown = list(found.values())
+    # A key that only a recipe reads does nothing with any other entry point.
+    if shown and (key := shown[0].key) and key.reader and (MODULE_KEY, "") not in found:
+        first = shown[0].occurrence
+        is_a_recipes = first.tier is Tier.RECIPE or tree.unread_key(first.option)
+        if is_a_recipes and tier_of(key.reader) is Tier.RECIPE:
+            shown.insert(1, CandidateSetting(script_setting(tree, key.reader), first))
+    return shown[:MAX_SETTINGS]
 
 
 def _adds_to(tree: TreeIndex, first: CandidateSetting, candidate: CandidateSetting) -> bool:

@@ -138,8 +138,13 @@ class TreeIndex:
 
     @cached_property
     def has_a_schema(self) -> bool:
-        """One that lacks most of what the examples set has missed the real entry points."""
-        typed = [name for name, uses in self.uses.items() for use in uses if use.weight >= 1]
+        """One that lacks most of the examples' algorithm keys has missed the real entry points."""
+        typed = [
+            name
+            for name in filter(is_algorithmic, self.uses)
+            for use in self.uses[name]
+            if use.weight >= 1
+        ]
         known = sum(name in self.schema_keys for name in typed)
         return bool(self.schema_keys) and known >= len(typed) * _SHARE_OF_KNOWN_KEYS
 
