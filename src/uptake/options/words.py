@@ -54,6 +54,11 @@ def leaf(key: str) -> str:
     return key.rpartition(".")[2].lstrip("-+").replace("-", "_")
 
 
+def plain_key(key: str) -> str:
+    """The same for a flag, an override and a key in a file."""
+    return key.lstrip("-+").replace("-", "_")
+
+
 @lru_cache(maxsize=1 << 16)
 def is_infrastructure(key: str) -> bool:
     found = words(key)

@@ -8,7 +8,7 @@ from uptake.domain.schema import EntryKind, EntryPoint, SchemaKey, UnknownKeys
 from uptake.domain.vocabulary import Syntax
 from uptake.matching.usage.keys import ANY_VALUE, KeyStyle, TypedKey
 from uptake.matching.usage.trees import DeclaredKey, TreeIndex
-from uptake.options.words import leaf, words
+from uptake.options.words import leaf, plain_key, words
 
 
 def in_schema(
@@ -27,7 +27,7 @@ def in_schema(
         return key if not is_listed or any(_takes(found.key, value) for found in own) else None
     takers = [found for found in namesakes if _takes(found.key, value)]
     takers.sort(key=lambda found: found.key.read is False)
-    same = [found for found in takers if _plain(found.key.name) == _plain(key.text)]
+    same = [found for found in takers if plain_key(found.key.name) == plain_key(key.text)]
     is_a_tail = any(found.key.name.endswith(f".{key.text}") for found in takers)
     if not (same or is_a_tail) and _is_unlisted(tree, key):
         return key
@@ -61,10 +61,6 @@ def _takes(key: SchemaKey, value: str) -> bool:
     return not (is_given and value_fault(GivenSetting(key.name, value, 0), key))
 
 
-def _plain(name: str) -> str:
-    return name.lstrip("-+").replace("-", "_")
-
-
 def _is_unlisted(tree: TreeIndex, key: TypedKey) -> bool:
     """In an open part. Where the loader takes any key, only an example can vouch for one."""
     entries = tree.schema.entry_points
@@ -85,11 +81,11 @@ def _respelled(
     tree: TreeIndex, key: TypedKey, takers: list[DeclaredKey], path: str
 ) -> list[DeclaredKey]:
     """The declared key that it stands for: one that ends alike, or is declared in its file."""
-    ours = _plain(key.text).split(".")
-    typed = {_plain(use.key) for use in tree.tallied(ours[-1]) if use.config}
+    ours = plain_key(key.text).split(".")
+    typed = {plain_key(use.key) for use in tree.tallied(ours[-1]) if use.config}
 
     def likeness(found: DeclaredKey) -> tuple[int, bool, bool, int]:
-        theirs = _plain(found.key.name).split(".")
+        theirs = plain_key(found.key.name).split(".")
         pairs = zip(reversed(ours), reversed(theirs), strict=False)
         shared = next(
             (at for at, (a, b) in enumerate(pairs) if a != b), min(len(ours), len(theirs))

@@ -14,7 +14,7 @@ from uptake.domain.vocabulary import Syntax
 from uptake.matching.linking.signatures import owner_words
 from uptake.options.paths import Role, role_of
 from uptake.options.unread import attribute_of
-from uptake.options.words import is_algorithmic, leaf, snake
+from uptake.options.words import is_algorithmic, leaf, plain_key, snake
 
 # Docs and defaults files show a key less surely than a script that runs.
 _PASSING_WEIGHT = 0.3
@@ -139,14 +139,14 @@ class TreeIndex:
     @cached_property
     def has_a_schema(self) -> bool:
         """One that lacks most of the examples' algorithm keys has missed the real entry points."""
-        typed = [
-            name
-            for name in filter(is_algorithmic, self.uses)
-            for use in self.uses[name]
-            if use.weight >= 1
-        ]
-        known = sum(name in self.schema_keys for name in typed)
-        return bool(self.schema_keys) and known >= len(typed) * _SHARE_OF_KNOWN_KEYS
+        typed = known = 0
+        for name in filter(is_algorithmic, self.uses):
+            declared = {f".{plain_key(found.key.name)}" for found in self.schema_keys.get(name, ())}
+            for use in (use for use in self.tallied(name) if use.weight >= 1):
+                ending = f".{plain_key(use.key)}"
+                typed += use.times
+                known += use.times * any(key.endswith(ending) for key in declared)
+        return bool(self.schema_keys) and known >= typed * _SHARE_OF_KNOWN_KEYS
 
     @cached_property
     def commonest_syntax(self) -> Syntax | None:
