@@ -77,6 +77,8 @@ def test_a_maintainer_is_one_who_had_merged_before_answering():
         ([("keeper", "No plans."), ("someone", "It was added in X.")], "keeper", "declined", 0),
         ([("keeper", "No plans."), ("keeper", "We do want it now.")], "keeper", "closed_other", 1),
         ([("keeper", "We can't take it: duplicate of #2.")], "keeper", "closed_other", 0),
+        ([("keeper", "Unfortunately it is niche. Subclass it.")], "keeper", "declined", 0),
+        ([("keeper", "Closing for now as inactive. We can revisit.")], "keeper", "stale_closed", 0),
         ([("keeper", "Thanks, all."), ("someone", "Why?")], "keeper", "closed_other", 0),
         ([("keeper", "Closing as stale.")], "keeper", "stale_closed", 0),
     ],
@@ -89,6 +91,7 @@ def test_why_a_thread_was_closed(said, closed_by, outcome, deciding):
 def test_not_planned_alone_is_no_refusal():
     closed = {"is_open": False, "closed_by": "keeper", "state_reason": "not_planned"}
     assert verdict([], **closed).outcome == "closed_other"
+    assert verdict([("keeper", "We may revisit it.")], **closed).outcome == "declined"
     assert verdict([], labels=("wontfix",), **closed).outcome == "declined"
 
 

@@ -16,8 +16,10 @@ from uptake.threads.stance import Stance, stance_of
         "We'd rather keep the trainer small.",
         "We will pass on it for now.",
         "I'm not convinced that the gain pays for another flag.",
-        "Unfortunately it is niche. You can subclass the trainer.",
         "We won't merge this, though a PR for the docs is welcome.",
+        "I don't feel that a second code path and its many tests would be worth it.",
+        "That isn't a feature we'd want.",
+        "Let's not add another flag.",
         "感谢贡献，不过我们暂时不考虑加入。",
         "这个不太适合放进主干。",
     ],
@@ -32,6 +34,8 @@ def test_refusals(text):
         "Good idea, we want this. The maintenance cost is small. Let's track it in #9100",
         "We have no plans to do it ourselves, but a PR would be welcome.",
         "I don't see why we shouldn't add it. Feel free to open a PR.",
+        "I was about to decline, but the curves are good. We will merge it.",
+        "I have no time for it, but you are welcome to try.",
         "It's on our roadmap.",
         "目前没有人力，欢迎提 PR。",
     ],
@@ -45,6 +49,9 @@ def test_welcomes(text):
     [
         "We can't merge this until you add tests.",
         "Can't wait to merge it!",
+        "It wouldn't be hard to add.",
+        "Not a big change, it can be merged.",
+        "The gains outweigh the cost.",
         "Is this out of scope?",
         "It is rejection sampling in disguise.",
         "Sorry for the delay. Closing for now.",
@@ -52,11 +59,6 @@ def test_welcomes(text):
 )
 def test_neither(text):
     assert stance_of(text) is None
-
-
-def test_a_hint_refuses_only_where_the_thread_was_closed_as_not_planned():
-    assert stance_of("We may revisit it.") is None
-    assert stance_of("We may revisit it.", closed_as_not_planned=True) is Stance.REFUSES
 
 
 @given(st.text())

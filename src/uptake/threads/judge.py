@@ -28,7 +28,7 @@ from uptake.threads.prose import prose
 from uptake.threads.titles import Title, framework_names, parse_title
 
 # Raise this whenever the same threads would give other findings.
-RULES_VERSION = 2
+RULES_VERSION = 3
 # Catalog names that engineers use for other things.
 _ALSO_EVERYDAY = frozenset({"AOT", "ECHO", "GPG", "LOOP", "R2", "REAL", "SSD"})
 _ACRONYM = re.compile(r"[A-Z]{3}|[A-Z]\d|[A-Z][a-z]+[A-Z][a-z]+")
@@ -129,7 +129,7 @@ class ThreadJudge:
             )
 
         landed = self._landed_by.get((thread.repository, thread.number)) if thread.is_pull else None
-        bugs = () if landed else bugs_in(thread, body, partial(self._named_in, framework, thread))
+        bugs = () if landed else bugs_in(thread, partial(self._named_in, framework, thread))
         cites_paper = bool(set(ids) - known_papers)
         request = not bugs and proposals.find_request(thread, title, body, cites_paper, names_in)
         slugs = tuple(dict.fromkeys((*_slugs(named), *bugs)))

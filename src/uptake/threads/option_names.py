@@ -27,7 +27,9 @@ class OptionNames:
                 if value and not option.is_switch:
                     self._pairs[value].append((key, slug))
                     alone[value].add(slug)
-                if not key.endswith(_CHOOSES):
+                # `importance_sampling` could be a choice among methods, or just the words.
+                is_a_choice = bool(value) and not option.is_switch and key.count("_") < 2
+                if not (is_a_choice or key.endswith(_CHOOSES)):
                     alone[key].add(slug)
         self._alone = {
             words: slugs.pop() for words, slugs in alone.items() if len(slugs) == 1 and "_" in words

@@ -9,7 +9,7 @@ from uptake.domain.threads import Channel, Comment, Thread
 from uptake.domain.vocabulary import Outcome
 from uptake.threads.people import Maintainers, is_automated, is_bot_account, only_joins_in
 from uptake.threads.prose import prose
-from uptake.threads.stance import Stance, stance_of
+from uptake.threads.stance import Stance, hints_of_refusal, stance_of
 
 # A reason is given with the closing or just after it. Later comments are about something else.
 _JUST_AFTER = dt.timedelta(days=1)
@@ -25,7 +25,8 @@ _STALE = re.compile(
 )
 _CLOSING = re.compile(r"\bclos(?:e|ed|ing)\b | marked | stale\ because | 关闭", _FLAGS)
 _SETTLED = re.compile(
-    r"""duplicate | supersed | (?:in\ favou?r\ of|replaced\ by|continu\w+\ in)\ (?:pr\ )?\#
+    r"""duplicate | already\ ha(?:ve|s) | supersed
+    | (?:in\ favou?r\ of|replaced\ by|continu\w+\ in)\ (?:pr\ )?\#
     | (?:already|now|been|was|is)\ (?:been\ )?(?:merged|supported|implemented|added|landed)\b
     | (?:merged|implemented|added|supported|done|completed|resolved|fixed|closed)
       \ (?:in|by|via|with)\ (?:pr\ )?\#
@@ -136,7 +137,11 @@ def _closes_as_stale(text: str) -> bool:
 def _stance(thread: Thread, text: str) -> Stance | None:
     if _HAD_ELSEWHERE.search(text):
         return None
-    return stance_of(text, closed_as_not_planned=thread.state_reason == "not_planned")
+    stance = stance_of(text)
+    if stance or _SETTLED.search(text) or _STALE.search(text) or re.search(r"#\d", text):
+        return stance
+    hints = hints_of_refusal(text) + (thread.state_reason == "not_planned")
+    return Stance.REFUSES if hints >= 2 else None
 
 
 def _without_a_reason(thread: Thread, people: Sequence[Comment], by_a_person: bool) -> Outcome:

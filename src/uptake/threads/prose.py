@@ -38,16 +38,20 @@ _LINK = re.compile(r"https?://[!#-'*-;=?-Z_a-z~]+")
 _PAPER_LINK = re.compile(r"arxiv|alphaxiv|ar5iv|/papers/", re.IGNORECASE)
 
 
-def prose(markdown: str) -> str:
-    """One line for each that a person wrote. Links to papers stay, and other links go."""
+def prose(markdown: str, *, every_section: bool = False) -> str:
+    """One line for each that a person wrote. Links to papers stay, and other links go.
+
+    `every_section` keeps what stands under a template's "System Info" or "Expected behavior".
+    """
     lines: list[str] = []
     size, in_template = 0, False
     for raw in outside_blocks(_APPENDED_BY_A_BOT.split(markdown, 1)[0]).splitlines():
         line = raw.strip()[:_LONGEST_LINE]
         if heading := _HEADING.match(line):
             line = heading[1] or heading[2] or ""
-            in_template = bool(_TEMPLATE_SECTION.search(line))
-            if _TEMPLATE_PROMPT.match(line):
+            is_a_form = bool(_TEMPLATE_SECTION.search(line))
+            in_template = is_a_form and not every_section
+            if is_a_form or _TEMPLATE_PROMPT.match(line):
                 continue
         if not line or in_template or line.endswith("\\"):
             continue

@@ -12,37 +12,47 @@ _CLAUSE_END = re.compile(
     r"|但是?|不过",
     re.IGNORECASE,
 )
+# A comma ends what a "not" denies.
+_WORD = r"(?:\ [^\s,]+)"
 _NOT = r"\b(?:not|no|never|unable|unlikely|hardly|little|neither|nor|doubt|hesitant|reluctant)\b"
 _TAKING_IN = r"""(?:add|accept|merg|support|implement|includ|integrat|incorporat|maintain|pursu
     |adopt|ship|carry|upstream|land|introduc|expos|host|bundl|expand|extend|grow|invest|proceed
     |tak(?:e|ing)\b|bring|pull(?:ing)?\ (?:\w+\ )?in|commit(?:ting)?\ to
-      |do(?:ing)?\ (?:this|it|that)
+    |do(?:ing)?\ (?:this|it|that)
     |(?:mov|go)\w*\ (?:forward|ahead|down|in\ th|with|th\w+\ (?:route|way))|happen|make\ it\ in
     |(?:see|have)\ (?:this|it)\ in|be\ (?:in|part\ of)\b|consider)"""
 _WILL = r"""(?:will|would|can|could|should|shall|going|want|wish|like|rather|prefer\w*
-      |decid\w+|chose
-    |opted|able|unable|unlikely|ready|willing|prepared|comfortable|keen|eager|inclined|looking|think
-    |hesitant|reluctant|position|sure|need|reason|intend\w*|intention)"""
+    |decid\w+|chose|opted|able|unable|unlikely|ready|willing|prepared|comfortable|keen|eager
+    |inclined|looking|think|hesitant|reluctant|position|sure|need|reason|intend\w*|intention)"""
 _REFUSES = re.compile(
-    rf"""(?:\b{_WILL}\b(?:\ \S+){{0,3}}?\ {_NOT} | {_NOT}(?:\ \S+){{0,4}}?\ {_WILL}\b
+    rf"""(?:\b{_WILL}\b{_WORD}{{0,3}}?\ {_NOT} | {_NOT}{_WORD}{{0,4}}?\ {_WILL}\b
       | \b(?:unable|unlikely|hesitant|reluctant) | \b(?:are|am)\ (?:\w+\ )?(?:not|no\ longer))
-      (?:\ \S+){{0,6}}?\ {_TAKING_IN}
-    | {_NOT}(?:\ \S+){{0,6}}?\ (?:fits?|belongs?|scope|worth\w*|justif\w+|warrants?|convinced
+      {_WORD}{{0,6}}?\ {_TAKING_IN}
+    | (?:{_NOT}|\bnot\ (?:think|believe|feel|see)\b.{{0,120}}?)
+      {_WORD}{{0,6}}?\ (?:in[ -]line\ with|earns?|pays?\ (?:off|for)|case\ for
+      |outweighs?|fits?|belongs?|scope|worth\w*|justif\w+|warrants?|convinced
       |makes?\ (?:\w+\ )?sense|interested|direction|aligns?|aligned|criteria|(?:the|our)\ bar
       |(?:right|best|good|appropriate)\ (?:place|home|idea|addition|candidate|match)|suitable
       |(?:place|room)\ (?:for|in)|something\ (?:that\ )?(?:we|i)|appetite|compelling|for\ us
       |(?:enough|sufficient|much|clear|strong|significant|real)\ (?:\w+\ )?(?:demand|interest|value
-        |adoption|evidence|traction|benefits?|use|gains?|improvements?|need|case)
+        |adoption|evidence|traction|benefits?|gains?|improvements?|need|case)
       |see\ (?:a|the|any)\ (?:need|benefit|value|point|advantage))\b
     | \b(?:not|do\ not)\ (?:really\ )?(?:want|need)\ (?:this|it|that|another|more)\b
+    | \bnot\ (?:an?|the)\ (?:\w+\ ){{1,4}}(?:we|i)\ (?:\w+\ )?(?:like|want|need|wish|can|plan)
+    | let\ us\ not\b | without\ merging | shelv(?:e|ing) | (?:vot\w+|lean\w*|am|are|is)\ against
+    | (?:skip|drop)(?:ping)?\ (?:this|the\ idea)\b
+    | (?:live|stay|kept|off|belongs?)\ (?:\w+\ )?outside
+    | (?:froze|frozen|freez\w+|paus\w+|stopped)\ (?:\w+\ ){{0,2}}(?:new|adding|accepting)
     | out\ of\ (?:\w+\ )?scope | (?:outside|beyond)\ (?:\S+\ ){{0,3}}(?:scope|focus|remit|goals?)
     | will\ not\ ?(?:fix|do) | wontfix | not\ planned | non-?goal | \bdeclin(?:e|ed|ing)\b
     | \breject(?:ed|ing)?\b(?!\ (?:sampl|respons|token|complet)) | decided?\ against
-    | (?:will|to|we|i|would)\ pass(?:\ on\b|\ for\b|\s*,|\s*$) | passing\ on\ (?:this|it)
+    | (?:will|have\ to|going\ to|\bwe|\bi|would)\ pass(?:\ on\b|\ for\b|\s*,|\s*$)
+    | passing\ on\ (?:this|it)
     | (?:say|saying|answer\ is|is\ a)\ no\b | turn(?:ing)?\ (?:this|it)\ (?:one\ )?down
-    | hold(?:ing)?\ off | (?:leave|keep|leaving|keeping|stays?)\ (?:\w+\ ){{0,2}}out\b
+    | hold(?:ing)?\ off | (?:leav|keep)\w*\ (?:this|it)\ (?:one\ )?out\b | stays?\ out\b
     | too\ (?:niche|speciali[sz]ed|specific|early|narrow|experimental|new|immature|invasive)
-    | too\ much\ (?:\w+\ )?(?:complexity|maintenance|burden|surface) | outweigh
+    | too\ much\ (?:\w+\ )?(?:complexity|maintenance|burden|surface)
+    | (?:costs?|burden|complexity|risks?|overhead)\ (?:\w+\ ){{0,5}}outweigh
     | (?:rather|prefer|like|want|trying|try|decided)\ (?:to\ )?(?:avoid|wait|stick|focus
       |keep(?:ing)?\ (?:\S+\ ){{1,4}}(?:lean|simple|small|minimal|focused|light\w*|as\ it\ is))
     | 不(?:太|再)?(?:打算|考虑|准备|会(?:再)?(?:支持|合|加|添加|引入|集成|接)|予
@@ -53,9 +63,10 @@ _REFUSES = re.compile(
 )
 # These leave the door open to someone else's pull request.
 _HAS_NO_PLANS = re.compile(
-    rf"""{_NOT}(?:\ \S+){{0,5}}?\ (?:plans?|planning|roadmap|priorit\w+|focus|bandwidth|capacity
+    rf"""{_NOT}{_WORD}{{0,5}}?\ (?:plans?|planning|roadmap|priorit\w+|focus|bandwidth|capacity
       |resources|radar)\b
-    | \b(?:not|no)\ (?:have\ )?(?:the\ )?time\ (?:to|for)(?!\ (?:\w+\ )?(?:fix|finish|rebase))
+    | \b(?:not|no)\ (?:have\ )?(?:(?:the|much|enough)\ )?time\b
+      (?!\ to\ (?:\w+\ )?(?:fix|finish|rebase))
     | \bnot\ [^,]{{0,40}}\bourselves | low(?:er)?[ -]priority | deprioriti
     | (?:没有?|暂无|无)[^，]{{0,12}}(?:计划|打算|精力|人力|规划|排期)
     | 不在[^，]{{0,8}}(?:计划|规划)
@@ -67,6 +78,9 @@ _SAYS_NOTHING_AGAINST = re.compile(
     | not\ (?:wait|mind|hesitate|forget|hurt|against|opposed|only|a\ (?:problem|no|rejection))\b
     | no\ (?:objection|problem|worries|doubt)
     | not\ (?:\w+\ )?(?:out\ of\ scope|declin|reject|too\ )
+    | \b(?:was|were)\ (?:going|about|ready)\ to | at\ first | initially | originally
+    | used\ to\ think | not\ (?:\w+\ ){0,3}(?:hard|difficult|much\ work|take\ long|a\ burden)\b
+    | (?:not|nothing)\ (?:\w+\ ){0,3}(?:stopping|blocking|against) | could\ not\ agree\ more
     | \bif\ you\b | \byou\ (?:\w+\ )?(?:not|no)\b | \bnot\ (?:\w+\ )?yet\ been""",
     _FLAGS,
 )
@@ -82,6 +96,7 @@ _INVITES = re.compile(
       \ (?:prs?|pull\ requests?|contribut\w+)\b
     | (?:feel\ free|please|go\ ahead|welcome)(?:\ \S+){0,3}?\ (?:open|send|submit|raise|make|create)
       (?:\ \S+){0,3}?\ (?:prs?|pull\ requests?)\b
+    | (?:welcome|feel\ free)\ to\ (?:try|give|work|take|pick|implement|add\ (?:it|this)|do\ it)
     | (?:happy|glad)\ to\ (?:review|accept|merge|take|have)
     | 欢迎[^，。]{0,10}(?:pr|贡献|提交)""",
     _FLAGS,
@@ -97,10 +112,12 @@ _COMMITS = re.compile(
     | (?:会|将|计划|正在)(?:尽快|在[^，]{0,8})?(?:支持|加入|合入|集成|开发)""",
     _FLAGS,
 )
+_IS_NO_PROMISE = re.compile(r"\b(?:if|once|when|keep|avoid|thank)\b")
 _REDIRECTS = re.compile(
     r"""(?:submit|mov|open|put|send|contribut|go|belong|li[vf]e|host|publish|keep|maintain|fit|suit
-      |releas|better|stay|implement)[^.\n]{0,60}\b(?:to|in|into|at|as|for|under)\ [^.\n]{0,30}
-      (?:[\w-]+-(?:recipes?|contrib|omni)\b
+      |releas|better|suggest|stay|implement)[^.\n]{0,60}\b(?:to|in|into|at|as|for
+      |under)\ [^.\n]{0,30}
+      (?:\bcontrib\b | [\w-]+-(?:recipes?|omni)\b
         | (?:recipes?|separate|own|another|standalone|external|community|dedicated|third-party
           |contrib|personal)
           \ (?:\w+\ )?(?:repo|project|package|fork|librar|plugin))
@@ -118,7 +135,8 @@ _HINTS = tuple(
         r"for\ now | at\ th(?:is|e)\ (?:time|point|moment|stage) | for\ the\ time\ being | 暂时",
         r"strict\ rules | (?:inclusion|our)\ (?:criteria|policy) | citations",
         r"we\ only\ | widely\ (?:used|adopted) | well[ -]established | conservative",
-        r"do\ not\ (?:\w+\ )?support",
+        r"\b(?:we|i)\ (?:\w+\ )?not\ (?!reproduc|understand|hear|know|see\ the\ (?:error|issue))",
+        r"(?:thank|appreciat|interesting|nice|great|感谢|谢谢).{0,150}(?:\bbut\b|however|但|不过)",
     )
 )
 _CONTRACTIONS = (
@@ -131,7 +149,7 @@ _CONTRACTIONS = (
     ("'m", " am"),
     ("'ve", " have"),
     ("let's", "let us"),
-    (r"[*_]|[^\S\n]+", " "),
+    (r"[*_]|\((?:though|although|but)[^()]*\)|[^\S\n]+", " "),
     (" {2,}", " "),
 )
 
@@ -142,11 +160,9 @@ class Stance(Enum):
     WELCOMES = auto()
 
 
-def stance_of(text: str, *, closed_as_not_planned: bool = False) -> Stance | None:
+def stance_of(text: str) -> Stance | None:
     """`text` is prose. Praise is no welcome, since most refusals begin with it."""
-    text = text.lower().replace("’", "'")
-    for contraction, in_full in _CONTRACTIONS:
-        text = re.sub(contraction, in_full, text)
+    text = _written_out(text)
     if _REDIRECTS.search(text):
         return Stance.REDIRECTS
     refuses = has_no_plans = is_welcome = False
@@ -157,13 +173,25 @@ def stance_of(text: str, *, closed_as_not_planned: bool = False) -> Stance | Non
             is_welcome |= any(map(_INVITES.search, re.split("[,，]", clause)[1:]))
         elif is_against and _REFUSES.search(clause):
             refuses |= not _ON_A_CONDITION.search(clause)
-        elif _COMMITS.search(clause) and not re.search(r"\b(?:if|keep|avoid)\b", clause):
-            is_welcome, refuses = True, refuses and "#" not in clause
+        elif _COMMITS.search(clause) and not _IS_NO_PROMISE.search(clause):
+            is_welcome = True
+            # Such words after a refusal take it back, unless they are of something else.
+            refuses = refuses and not re.search(r"#|\b(?:this|it)\b", clause)
         else:
             is_welcome |= bool(_INVITES.search(clause))
     if refuses or (has_no_plans and not is_welcome):
         return Stance.REFUSES
-    if is_welcome:
-        return Stance.WELCOMES
-    hints = closed_as_not_planned + sum(bool(hint.search(text)) for hint in _HINTS)
-    return Stance.REFUSES if hints >= 2 else None
+    return Stance.WELCOMES if is_welcome else None
+
+
+def hints_of_refusal(text: str) -> int:
+    """How many kinds of the words that surround a polite "no" it has."""
+    text = _written_out(text)
+    return sum(bool(hint.search(text)) for hint in _HINTS)
+
+
+def _written_out(text: str) -> str:
+    text = text.lower().replace("’", "'")
+    for contraction, in_full in _CONTRACTIONS:
+        text = re.sub(contraction, in_full, text)
+    return text
