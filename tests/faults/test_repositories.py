@@ -25,7 +25,7 @@ from uptake.sources import git_copies
 from uptake.store.tables.changes import ChangeRow
 from uptake.store.tables.code import OptionSpanRow, RepositoryRow
 from uptake.store.tables.findings import FrameworkRow, ImplementationRow, ReleaseRow
-from uptake.store.tables.fixes import PatchRow
+from uptake.store.tables.advisories import PatchRow
 
 
 def clone_of(instance):

@@ -21,7 +21,7 @@ from uptake.domain.vocabulary import Change, Origin, Status, Subject, Tier, name
 from uptake.store.findings.failures import replace_catalog, replace_claims
 from uptake.store.rows import as_row, insert_all, replace_all
 from uptake.store.tables import findings as tables
-from uptake.store.tables.fixes import FixRow
+from uptake.store.tables.advisories import FixRow
 from uptake.store.tables.ledger import SlugRow
 from uptake.store.tables.papers import PaperFindingRow, PaperNameRow, PaperRow
 

@@ -8,7 +8,7 @@ from sqlalchemy import update
 from tests.support import sample_findings as sample
 from uptake.queries.plain_text import spreadsheet_cell
 from uptake.store.tables import findings as tables
-from uptake.store.tables.fixes import FixRow
+from uptake.store.tables.advisories import FixRow
 from uptake.store.tables.papers import PaperRow
 
 MARKUP = '="><img src=x>`<img src=y>`'

@@ -15,7 +15,7 @@ _NAMES = {
     CodeArea.KL: r"kld?|kls|divergence|jsd|ref_(?:per_token_)?log\w*",
     CodeArea.ADVANTAGE: r"advantages?|advs?|returns|baselines?|gae|whiten\w*|vpreds?",
     CodeArea.LOSS: r"loss(?:es)?(?!_masks?)|surr\w*|pg|clip_?(?:ratio|range|eps|low|high)\w*"
-    r"|eps_clip|epsilon|log_ratio|entrop(?:y|ies)|backward|masked_(?:mean|sum|var)",
+    r"|eps_clip|epsilon|log_ratio|entrop(?:y|ies)|backward|requires_grad|masked_(?:mean|sum|var)",
     CodeArea.REWARD: r"rewards?|overlong|penalty|scores",
     CodeArea.LOGPROB: r"log_?probs?|logps?|log_softmax|logsumexp|logits|temperature|labels",
     CodeArea.MASK: r"(?:loss|response|completion|action|tool|env|token|sample|eos)_masks?",
@@ -26,7 +26,7 @@ _AREA = re.compile(
 # Quick to look for: a line without any has no area, and sets no default.
 _STEMS = re.compile(
     rb"loss|reward|adv|log_?p|logits|kl|entrop|_mask|temperature|importance|clip|returns|whiten"
-    rb"|backward|default=|^    \w+: [^=]+= "
+    rb"|backward|requires_grad|default=|^    \w+: [^=]+= "
 )
 
 

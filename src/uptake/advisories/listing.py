@@ -1,10 +1,12 @@
 """A commit's changes as few lines, for whoever reads candidates into the catalog."""
 
+import json
 from collections.abc import Iterator, Sequence
 
 from uptake.advisories.areas import area_of
 from uptake.advisories.changes import ChangedFunction
 from uptake.advisories.statements import Statement
+from uptake.domain.advisories import Advisory
 from uptake.options.paths import tier_of
 
 _WIDTH = 150
@@ -28,6 +30,16 @@ def change_lines(functions: Sequence[ChangedFunction], limit: int) -> Iterator[s
         limit -= 1 + len(lines[:room])
     if left_out:
         yield f" ({left_out} more)"
+
+
+def catalog_lines(advisory: Advisory, is_harmless: bool) -> str:
+    """What an operator pastes to settle a detected advisory."""
+    fields: dict[str, object] = {"framework": advisory.framework, "commit": advisory.commit}
+    if not is_harmless:
+        fields["summary"] = "Say here, in one sentence, what happened to a run."
+        fields |= {name: getattr(advisory, name) for name in ("effect", "kind", "area", "methods")}
+    lines = (f"{name} = {json.dumps(value)}" for name, value in fields.items())
+    return "\n".join((f"[[{'harmless' if is_harmless else 'advisories'}]]", *lines))
 
 
 def _centrality(function: ChangedFunction) -> tuple[int, bool]:

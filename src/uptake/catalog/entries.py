@@ -14,6 +14,7 @@ from pydantic import (
     model_validator,
 )
 
+from uptake.catalog.advisories.format import HarmlessCommit, OperatorAdvisory
 from uptake.catalog.profiles.conditions import Conditions, keys_in
 from uptake.catalog.profiles.values import NULL
 from uptake.catalog.spellings import Spelling
@@ -156,4 +157,5 @@ class CatalogFile(_Entry):
     corrections: tuple[CorrectionEntry, ...] = ()
     not_methods: SpellingList = ()
     profiles: tuple[Text, ...] = ()
-    advisories: tuple[Text, ...] = ()
+    advisories: tuple[OperatorAdvisory, ...] = ()
+    harmless: tuple[HarmlessCommit, ...] = ()

@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from uptake.catalog.advisories.format import HarmlessCommit, OperatorAdvisory
 from uptake.catalog.entries import CatalogFile, CorrectionEntry, FrameworkEntry, MethodEntry
 from uptake.catalog.failures import load_failures
 from uptake.catalog.files import parse_catalog_file, read_catalog_file, validated
@@ -28,7 +29,8 @@ class Catalog:
     # An operator's own profiles and advisories.
     profile_files: list[Path] = field(default_factory=list)
     digest: str = ""
-    advisory_files: list[Path] = field(default_factory=list)
+    advisories: list[OperatorAdvisory] = field(default_factory=list)
+    harmless: list[HarmlessCommit] = field(default_factory=list)
 
     @property
     def objectives_digest(self) -> str:
@@ -77,7 +79,8 @@ def _combine(files: tuple[tuple[Path, str], ...]) -> Catalog:
         catalog.corrections += parsed.corrections
         catalog.not_methods += parsed.not_methods
         catalog.profile_files += (path.parent / name for name in parsed.profiles)
-        catalog.advisory_files += (path.parent / name for name in parsed.advisories)
+        catalog.advisories += parsed.advisories
+        catalog.harmless += parsed.harmless
         for slug in parsed.methods:
             if problem := _broken_reference(slug, catalog.methods, failures):
                 raise InputError(f"{path}: methods.{slug}: {problem}")

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from urllib.parse import quote
 
+from uptake.domain.advisories import Advisory
 from uptake.domain.changes import ChangeEvent, ChangeKind
 from uptake.domain.findings import (
     Findings,
@@ -12,6 +13,7 @@ from uptake.domain.findings import (
     missing_sources,
 )
 from uptake.domain.frameworks import commit_url, thread_url
+from uptake.domain.objective import AnswerBasis
 from uptake.domain.threads import ThreadFinding
 from uptake.domain.vocabulary import Change, Outcome, Status
 from uptake.status.code import as_far_as_read, release_status
@@ -35,6 +37,7 @@ def events_of(findings: Findings, proposals: Iterable[ThreadFinding]) -> Iterato
         ].kind is ChangeKind.REMOVED
         yield from events[:-1] if is_unproven else events
     yield from _in_releases(findings, unnamed, profiled)
+    yield from map(_of_advisory, filter(_is_news, findings.advisories))
     for proposal in proposals:
         yield from _of_proposal(proposal)
 
@@ -86,6 +89,24 @@ def _in_releases(
                     release=release.tag,
                 )
             before, was_profiled = now, is_profiled
+
+
+def _is_news(advisory: Advisory) -> bool:
+    """A deliberate change that was only detected is too often none."""
+    return advisory.is_issue or advisory.basis is not AnswerBasis.DETECTED
+
+
+def _of_advisory(advisory: Advisory) -> ChangeEvent:
+    return ChangeEvent(
+        ChangeKind.ADVISORY,
+        "",
+        advisory.framework,
+        advisory.repository,
+        advisory.date,
+        commit_url(advisory.repository, advisory.commit),
+        commit=advisory.commit,
+        number=advisory.pull_request,
+    )
 
 
 def _of_proposal(thread: ThreadFinding) -> Iterator[ChangeEvent]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from uptake.cli.advisory_report import advisory_rows
 from uptake.cli.output import say, say_table, warn
 from uptake.domain.objective import AnswerBasis, How
 from uptake.domain.offers import Enable
@@ -12,6 +13,7 @@ from uptake.queries.method.check import Check, Match, Named
 from uptake.queries.thread.proposals import Proposal, leading
 
 MAX_OTHERS = 8
+MAX_ISSUES = 8
 MAX_BUG_REPORTS = 5
 
 
@@ -51,7 +53,7 @@ def report_match(match: Match) -> None:
         say()
         say(f"Part: {part.name} ({part.method})", bold=True)
         if len(part.frameworks) == 1:
-            say_table(_rows(part.frameworks[0]))
+            say_table(_rows(part.frameworks[0], with_issues=False))
         else:
             say_table(_by_status(part.frameworks))
     for difference in match.differences:
@@ -60,8 +62,10 @@ def report_match(match: Match) -> None:
         say_table([link] for link in difference.links)
 
 
-def _rows(support: Support) -> Iterator[list[str]]:
+def _rows(support: Support, with_issues: bool = True) -> Iterator[list[str]]:
     yield [_where(support), support.status, _as_of(support), _sentence(support)]
+    if support.issue_status and with_issues:
+        yield ["", "", "", support.issue_status.line]
     if support.how is How.ALWAYS_ON:
         yield ["", "", "", f"Always on{f' in {support.enable.entry}' if support.enable else ''}"]
     elif support.settings:
@@ -75,6 +79,8 @@ def _rows(support: Support) -> Iterator[list[str]]:
 
 def _particulars(support: Support) -> Iterator[list[str]]:
     yield [support.status, f"{_where(support)}, {_as_of(support)}. {_sentence(support)}"]
+    if support.issue_status:
+        yield ["Issues", support.issue_status.line]
     if support.enable:
         yield from _block(support, support.enable)
     if support.released_setting:
@@ -88,12 +94,7 @@ def _particulars(support: Support) -> Iterator[list[str]]:
         yield from (["", each.text] for each in support.example.companions)
     for change in support.setting_changes:
         yield ["Changed", f"{change.release}: {change.sentence.replace('`', '')}"]
-    for fix in support.fixes:
-        where = f"{fix.commit[:9]}, {fix.first_release or 'in no release'}"
-        yield ["Lacks fix" if support.release else "Fix", f"{fix.title} ({where})"]
-    if support.fixes:
-        lowest = support.lowest_release_with_all_fixes or "none yet"
-        yield ["", f"Lowest release with all known fixes: {lowest}. Detected, not reviewed."]
+    yield from _known_issues(support)
     yield from _open_reports(support)
     if support.correction:
         yield ["Corrected", f"{support.correction.reason} {support.correction.link}"]
@@ -115,6 +116,13 @@ def _block(support: Support, enable: Enable) -> Iterator[list[str]]:
         yield ["Optional", ", ".join(setting.key for setting in enable.suggested)]
     yield from (["Note", caution] for caution in support.cautions)
     yield ["Basis", support.basis.words]
+
+
+def _known_issues(support: Support) -> Iterator[list[str]]:
+    if status := support.issue_status:
+        yield from advisory_rows("Known issue", status.own, MAX_ISSUES, "which --json lists")
+        if status.shared:
+            yield ["Shared code", "`uptake explain` says which of its issues apply to your config."]
 
 
 def _open_reports(support: Support) -> Iterator[list[str]]:

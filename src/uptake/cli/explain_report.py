@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
+from uptake.cli.advisory_report import advisory_rows
 from uptake.cli.output import say, say_table
 from uptake.queries.explain.records import (
     Assessment,
@@ -11,11 +12,14 @@ from uptake.queries.explain.records import (
     MethodInUse,
     Migration,
     Moved,
+    RunAdvisory,
     Written,
 )
 from uptake.queries.framework.compare import Side
 
 MAX_NAMES = 5
+MAX_ADVISORIES = 8
+MAX_POSSIBLE = 3
 Rows = Iterator[list[str]]
 
 
@@ -32,6 +36,9 @@ def report(answer: Explanation, verbose: bool = False) -> None:
     methods = (*answer.methods, *answer.on_by_default)
     say_table(row for method in methods for row in _method_rows(method, answer.file, verbose))
     _report_problems(answer, answer.file, verbose)
+    _report_advisories(
+        "Known issues of this run", answer.known_issues, verbose, answer.issues_looked_at
+    )
     if unread := [part for part in answer.unread if part.matters or verbose]:
         _heading(f"Could not be read: {len(unread)}")
         say_table([f"line {part.line or '?'}", f"{part.text}: {part.reason}"] for part in unread)
@@ -45,6 +52,13 @@ def _report_move(answer: Explanation, move: Migration, verbose: bool) -> None:
     _say_lines([move.target.assumed, *(move.caveats if not stays or not answer.caveats else ())])
     if stays or move.problems:
         _report_problems(move, answer.file, verbose)
+    for title, advisories in (
+        ("Cures", move.cures),
+        ("Brings in", move.brings_in),
+        ("Changes its results", move.changes_results),
+    ):
+        # What it cures was listed above.
+        _report_advisories(title, advisories, verbose, is_brief=advisories is move.cures)
     if move.differences:
         _heading(f"Computes otherwise: {len(move.differences)}")
         say_table([difference.title, difference.note] for difference in move.differences)
@@ -70,13 +84,38 @@ def _report_move(answer: Explanation, move: Migration, verbose: bool) -> None:
 
 
 def _report_problems(assessed: Assessment, file: str, verbose: bool) -> None:
-    _heading(f"Problems: {len(assessed.problems) or 'none found'}")
-    say_table(row for one in assessed.problems for row in _problem_rows(one, file, verbose))
+    problems = assessed.config_problems
+    _heading(f"Problems: {len(problems) or 'none found'}")
+    say_table(row for one in problems for row in _problem_rows(one, file, verbose))
     _say_lines([assessed.checked])
     for part in assessed.not_checked:
         names = part.names if verbose else part.names[:MAX_NAMES]
         more = f" and {left} more" if (left := len(part.names) - len(names)) else ""
         say(f"  Not checked: {', '.join(names)}{more}. {part.reason}")
+
+
+def _report_advisories(
+    title: str,
+    advisories: list[RunAdvisory],
+    verbose: bool,
+    looked_at: str = "",
+    is_brief: bool = False,
+) -> None:
+    if not (advisories or looked_at):
+        return
+    certain = [advisory for advisory in advisories if advisory.is_certain]
+    possible = [advisory for advisory in advisories if not advisory.is_certain]
+    counts = (str(len(certain)) * bool(certain), f"{len(possible)} that may apply" * bool(possible))
+    _heading(f"{title}: {', and '.join(filter(None, counts)) or 'none'}")
+    if verbose or not is_brief:
+        rest = "which --verbose lists"
+        say_table(
+            [
+                *advisory_rows("applies", certain, None if verbose else MAX_ADVISORIES, rest),
+                *advisory_rows("may apply", possible, None if verbose else MAX_POSSIBLE, rest),
+            ]
+        )
+    _say_lines([looked_at])
 
 
 def _facet_rows(answer: Explanation, verbose: bool) -> Rows:
@@ -102,10 +141,6 @@ def _method_rows(method: MethodInUse, file: str, verbose: bool) -> Rows:
     is_shown = verbose or method.basis == "detected"
     lines = [_written(setting, file) for setting in method.turned_on_by] if is_shown else []
     lines += [f"Not certain. {method.doubt}"] if method.doubt else []
-    lines += [
-        f"Lacks fix: {fix.title} ({fix.commit[:9]}, {fix.first_release or 'in no release'})"
-        for fix in method.fixes
-    ]
     return _under(method.name, lines)
 
 

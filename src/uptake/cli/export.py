@@ -18,7 +18,7 @@ class Format(StrEnum):
 
 @commands.command()
 def export(
-    table: Annotated[str, typer.Argument(help="implementations, papers or threads.")],
+    table: Annotated[str, typer.Argument(help="implementations, papers, threads or advisories.")],
     format: Annotated[Format, typer.Option(case_sensitive=False)] = Format.JSONL,
 ) -> None:
     """Print a whole table of what this instance found."""

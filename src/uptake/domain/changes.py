@@ -16,6 +16,7 @@ class ChangeKind(StrEnum):
     RETURNED = "returned"
     RELEASED = "released"  # a release has it, and the one before does not
     DROPPED = "dropped"  # the reverse
+    ADVISORY = "advisory"  # of a framework, so its `method` is empty
 
 
 class Standing(StrEnum):

@@ -5,8 +5,8 @@ from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
+from uptake.domain.advisories import Advisory, AdvisoryCoverage
 from uptake.domain.code import ReleaseTag
-from uptake.domain.fixes import FixCommit
 from uptake.domain.frameworks import Framework
 from uptake.domain.offers import TreeOffers
 from uptake.domain.pulls import PullFinding
@@ -210,8 +210,15 @@ class FrameworkCopy:
     has_python: bool = True
 
 
-_OF_A_METHOD = ("implementations", "release_states", "fixes", "pulls", "corrections")
-_OF_A_FRAMEWORK = (*_OF_A_METHOD, "mentions", "review_items", "offers")
+_OF_A_METHOD = ("implementations", "release_states", "pulls", "corrections")
+_OF_A_FRAMEWORK = (
+    *_OF_A_METHOD,
+    "mentions",
+    "review_items",
+    "advisories",
+    "advisory_coverage",
+    "offers",
+)
 
 
 @dataclass
@@ -223,7 +230,8 @@ class Findings:
     keys: dict[tuple[str, str], str] = field(default_factory=dict)
     implementations: list[Implementation] = field(default_factory=list)
     release_states: list[ReleaseState] = field(default_factory=list)
-    fixes: list[FixCommit] = field(default_factory=list)
+    advisories: list[Advisory] = field(default_factory=list)
+    advisory_coverage: list[AdvisoryCoverage] = field(default_factory=list)
     mentions: list[Mention] = field(default_factory=list)
     pulls: list[PullFinding] = field(default_factory=list)
     review_items: list[ReviewItem] = field(default_factory=list)
@@ -264,4 +272,5 @@ class Findings:
                 for record in records
                 if standing[record.framework, (slug := slugs[record.method])] == record.method
             ]
-        return replace(self, **parts)  # type: ignore[arg-type]
+        advisories = [advisory.renamed(slugs) for advisory in self.advisories]
+        return replace(self, advisories=advisories, **parts)  # type: ignore[arg-type]

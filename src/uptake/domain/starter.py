@@ -3,6 +3,7 @@
 import datetime as dt
 from dataclasses import dataclass, field
 
+from uptake.domain.advisories import Advisory, AdvisoryCoverage
 from uptake.domain.code import ReleaseTag
 from uptake.domain.findings import (
     Findings,
@@ -13,7 +14,6 @@ from uptake.domain.findings import (
     SkippedFile,
     SlugRecord,
 )
-from uptake.domain.fixes import FixCommit
 from uptake.domain.offers import TreeOffers
 from uptake.domain.papers import PaperProfile
 from uptake.domain.pulls import JudgedPull, PullCoverage
@@ -42,13 +42,14 @@ class StarterFramework:
     unread_files: tuple[SkippedFile, ...]
     implementations: list[Implementation]
     release_states: list[ReleaseState]
-    fixes: list[FixCommit]
     mentions: list[Mention]
     review_items: list[ReviewItem]
     rules: ContributionRules | None
     pulls: list[JudgedPull]
     pull_coverage: list[PullCoverage]
     offers: list[TreeOffers] = field(default_factory=list)
+    advisories: list[Advisory] = field(default_factory=list)
+    advisory_coverage: list[AdvisoryCoverage] = field(default_factory=list)
 
 
 @dataclass(frozen=True)

@@ -6,15 +6,15 @@ from dataclasses import replace
 from uptake.catalog.loading import Catalog
 from uptake.domain.code import OptionKind, RepositoryFacts
 from uptake.domain.findings import Findings, FrameworkCopy, SkippedFile, SlugRecord
-from uptake.domain.fixes import PatchFacts
 from uptake.domain.frameworks import Framework
 from uptake.domain.papers import PaperProfile
+from uptake.domain.patches import PatchFacts
 from uptake.domain.pulls import PullHead
 from uptake.domain.usage import Setting
 from uptake.domain.versions import in_version_order
 from uptake.domain.vocabulary import name_key
+from uptake.matching.advisories import detected_advisories
 from uptake.matching.codebase import Codebase, SchemaAt
-from uptake.matching.fixes import find_fixes
 from uptake.matching.history.implementations import implementations
 from uptake.matching.history.mentions import mentions
 from uptake.matching.history.releases import release_states
@@ -66,7 +66,7 @@ def match(
         implemented = {knowledge.paper_of(each.method) for each in found}
         findings.implementations += found
         findings.release_states += states
-        findings.fixes += find_fixes(links, patches or {}, found, states)
+        findings.advisories += detected_advisories(links, patches or {}, found)
         findings.mentions += mentions(links.codebase, implemented)
         findings.review_items += review_items(links, catalog.not_methods)
         copies[links.codebase.framework] = _copy(links.codebase)
@@ -124,7 +124,7 @@ def _name_methods(
         replace(e, method=slugs.of[e.method]) for e in findings.release_states
     ]
     findings.pulls = [replace(e, method=slugs.of[e.method]) for e in findings.pulls]
-    findings.fixes = [replace(e, method=slugs.of[e.method]) for e in findings.fixes]
+    findings.advisories = [advisory.renamed(slugs.of) for advisory in findings.advisories]
     for method in findings.methods:
         findings.keys[method.slug, name_key(method.name)] = "name"
         for alias in filter(None, (method.expansion, *method.aliases)):

@@ -12,7 +12,7 @@ from uptake.pipeline.operating.locks import ADDING, IN_PARALLEL, holding, holdin
 from uptake.pipeline.tracked import find_framework, tracked_in
 from uptake.store.facts.anchors import replace_fingerprints
 from uptake.store.facts.code import delete_facts
-from uptake.store.facts.fixes import delete_patches
+from uptake.store.facts.patches import delete_patches
 from uptake.store.facts.pulls import forget_pulls
 from uptake.store.facts.rules import forget_rule_files
 from uptake.store.facts.schemas import forget_pack

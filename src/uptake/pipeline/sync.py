@@ -9,7 +9,7 @@ from uptake.domain.frameworks import Framework
 from uptake.domain.sources import PER_FRAMEWORK, SOURCES
 from uptake.pipeline.analysing.analysis import analyze
 from uptake.pipeline.code.anchors import sync_anchors
-from uptake.pipeline.code.fixes import sync_patches
+from uptake.pipeline.code.patches import sync_patches
 from uptake.pipeline.code.rules import sync_rules
 from uptake.pipeline.code.schemas import sync_schemas
 from uptake.pipeline.code.sync import NO_RELEASES, sync_code

@@ -5,8 +5,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
+from uptake.domain.advisories import Advisory
 from uptake.domain.findings import Implementation, ReleaseState, ReviewItem
-from uptake.domain.fixes import FixCommit
 from uptake.domain.vocabulary import Status
 from uptake.proposals.records import Proposal
 from uptake.status.reasons import ReasonCode
@@ -18,7 +18,7 @@ class CodeFindings:
 
     implementation: Implementation | None = None
     states: dict[str, ReleaseState] = field(default_factory=dict)
-    fixes: list[FixCommit] = field(default_factory=list)
+    fixes: list[Advisory] = field(default_factory=list)
 
     def at(self, release: str | None) -> Implementation | ReleaseState | None:
         return self.states.get(release) if release else self.implementation

@@ -25,7 +25,7 @@ class VersionSpan(Record):
 
 def version_spans(case: Case, asked: str | None = None) -> list[VersionSpan]:
     """Oldest first; empty where no release was found to hold anything of the method."""
-    lacking = {tag for fix in case.found.fixes for tag in fix.missing_from}
+    lacking = {tag for fix in case.found.fixes for tag in fix.affected}
 
     def traits(tag: str) -> dict[str, object]:
         state = case.found.states.get(tag)

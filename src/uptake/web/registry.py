@@ -1,7 +1,7 @@
 """Where a subject's routers and its link in the navigation are listed."""
 
 from uptake.web.audit import routes as audit
-from uptake.web.framework import compare, explain, options
+from uptake.web.framework import advisories, compare, explain, options
 from uptake.web.framework import routes as frameworks
 from uptake.web.instance import metrics, review, status
 from uptake.web.lookup import failures, papers, scan, search
@@ -27,6 +27,7 @@ ROUTERS = [
     explain.router,
     scan.router,
     exports.router,
+    advisories.router,
     review.router,
     status.router,
     metrics.router,

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from uptake.options.patches.edits import edits_between
-from uptake.options.patches.probes import is_flawed, is_mended, squashed
+from uptake.advisories.probes import is_flawed, is_mended, squashed
 
 SOURCE = '''
 class Trainer:

@@ -8,8 +8,8 @@ from uptake.catalog.loading import load_catalog
 from uptake.pipeline.code import fixes, fixes_reading
 from uptake.pipeline.frameworks import remove_framework
 from uptake.pipeline.sync import sync
-from uptake.store.facts.fixes import patch_contents
-from uptake.store.tables.fixes import FixRow
+from uptake.store.facts.patches import patch_contents
+from uptake.store.tables.advisories import FixRow
 
 TRL = "huggingface/trl"
 PATH = "trl/trainer/grpo_trainer.py"

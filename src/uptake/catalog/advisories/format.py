@@ -4,18 +4,37 @@ import datetime as dt
 from collections import Counter
 from typing import Annotated, Self
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    JsonValue,
+    model_validator,
+)
 
-from uptake.catalog.profiles.conditions import Conditions
-from uptake.catalog.profiles.format import Texts
+from uptake.catalog.profiles.conditions import Condition
 from uptake.domain.advisories import AdvisoryKind, CodeArea, Effect
 
 # Commits are told apart by this much of their id.
 SHORT_SHA = 9
 CommitId = Annotated[str, Field(pattern=rf"^[0-9a-f]{{{SHORT_SHA},64}}$")]
+Names = Annotated[
+    tuple[Annotated[str, Field(pattern=r"^[^\x00-\x1f]{1,200}$")], ...],
+    BeforeValidator(lambda written: [written] if isinstance(written, str) else written),
+]
 Sentence = Annotated[str, Field(min_length=1, max_length=400, pattern=r"^[^\x00-\x1f]*$")]
+
+
+def _parsable(written: JsonValue) -> JsonValue:
+    Condition.parse(written)
+    return written
+
+
 Alternatives = Annotated[
-    tuple[Conditions, ...], BeforeValidator(lambda v: [v] if isinstance(v, dict) else v)
+    tuple[dict[str, Annotated[JsonValue, AfterValidator(_parsable)]], ...],
+    BeforeValidator(lambda written: [written] if isinstance(written, dict) else written),
 ]
 
 
@@ -31,12 +50,12 @@ class AdvisoryEntry(_AdvisoryModel):
     effect: Effect
     kind: AdvisoryKind
     area: CodeArea
-    methods: Texts = ()
-    trainers: Texts = ()
+    methods: Names = ()
+    trainers: Names = ()
     introduced: CommitId | None = None
     since: str | None = None
     when: Alternatives = ()
-    unset: Texts = ()
+    unset: Names = ()
     only: Sentence | None = None
 
 
@@ -58,3 +77,12 @@ class AdvisoryFile(_AdvisoryModel):
             if count > 1:
                 raise ValueError(f"{commit} is listed twice")
         return self
+
+
+class OperatorAdvisory(AdvisoryEntry):
+    framework: str
+
+
+class HarmlessCommit(_AdvisoryModel):
+    framework: str
+    commit: CommitId

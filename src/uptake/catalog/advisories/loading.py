@@ -13,6 +13,8 @@ from uptake.catalog.files import (
     read_catalog_file,
     validated,
 )
+from uptake.catalog.loading import Catalog
+from uptake.domain.digests import digest_of
 from uptake.domain.frameworks import Framework
 
 SHIPPED = Path(__file__).with_name("frameworks")
@@ -27,6 +29,12 @@ class ReadCommits:
     since: dt.date | None = None
     through: str | None = None
 
+    def add(self, entries: Iterable[AdvisoryEntry], harmless: Iterable[str]) -> None:
+        for commit in harmless:
+            self.harmless.add(commit[:SHORT_SHA])
+            self.entries.pop(commit[:SHORT_SHA], None)
+        self.entries |= {entry.commit[:SHORT_SHA]: entry for entry in entries}
+
     def entry(self, sha: str) -> AdvisoryEntry | None:
         return self.entries.get(sha[:SHORT_SHA])
 
@@ -34,24 +42,22 @@ class ReadCommits:
         return sha[:SHORT_SHA] in self.entries or sha[:SHORT_SHA] in self.harmless
 
 
-def advisory_files(operator_files: Iterable[Path] = ()) -> list[Path]:
-    return [*sorted(SHIPPED.glob("*.toml")), *operator_files]
+def advisories_digest() -> str:
+    return digest_of(*map(read_catalog_file, sorted(SHIPPED.glob("*.toml"))))
 
 
-def load_advisories(framework: Framework, operator_files: Iterable[Path] = ()) -> ReadCommits:
-    """A later file overrules an earlier one, commit by commit. Only this framework's are parsed."""
+def load_advisories(framework: Framework, catalog: Catalog) -> ReadCommits:
+    """An operator's entry overrules ours for its commit. Only this framework's file is parsed."""
     read = ReadCommits()
-    for path in advisory_files(operator_files):
-        text = read_catalog_file(path)
-        if not framework.is_called(framework_named_in(path, text)):
-            continue
-        parsed = _parse(path, text)
-        for commit in parsed.harmless:
-            read.harmless.add(commit[:SHORT_SHA])
-            read.entries.pop(commit[:SHORT_SHA], None)
-        read.entries |= {entry.commit[:SHORT_SHA]: entry for entry in parsed.advisories}
-        if parsed.since:
-            read.since, read.through = min(parsed.since, read.since or parsed.since), parsed.through
+    for path in sorted(SHIPPED.glob("*.toml")):
+        if framework.is_called(framework_named_in(path, text := read_catalog_file(path))):
+            ours = _parse(path, text)
+            read.since, read.through = ours.since, ours.through
+            read.add(ours.advisories, ours.harmless)
+    read.add(
+        (entry for entry in catalog.advisories if framework.is_called(entry.framework)),
+        (entry.commit for entry in catalog.harmless if framework.is_called(entry.framework)),
+    )
     return read
 
 

@@ -6,6 +6,7 @@ from importlib.metadata import version
 
 from sqlalchemy import Connection
 
+from uptake.catalog.advisories.loading import advisories_digest
 from uptake.catalog.loading import Catalog, load_catalog
 from uptake.catalog.profiles.loading import profiles_digest
 from uptake.changes.holds import Accepted
@@ -28,8 +29,8 @@ from uptake.pipeline.starter.file import load_starter, starter_digest
 from uptake.pipeline.tracked import tracked_in
 from uptake.store.facts.anchors import load_fingerprints
 from uptake.store.facts.code import repository_states
-from uptake.store.facts.fixes import patch_contents
 from uptake.store.facts.papers import papers_revision
+from uptake.store.facts.patches import patch_contents
 from uptake.store.facts.pulls import pulls_revision, save_pull_findings
 from uptake.store.facts.rules import rules_revision, save_rules
 from uptake.store.facts.schemas import schema_contents, stand_in_packs
@@ -135,6 +136,7 @@ def _fingerprint(
         frameworks,
         sorted(repository_states(connection).items()),
         patch_contents(connection),
+        advisories_digest(),
         papers_revision(connection),
         threads_revision(connection),
         RULES_VERSION,

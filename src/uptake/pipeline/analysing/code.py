@@ -12,6 +12,7 @@ from uptake.domain.pulls import JudgedPull, PullCoverage
 from uptake.domain.rules import ContributionRules
 from uptake.domain.starter import StarterShare
 from uptake.matching.matcher import match
+from uptake.pipeline.analysing.advisories import with_advisories
 from uptake.pipeline.analysing.inputs import AnalysisInputs
 from uptake.pipeline.analysing.profiles import judge_offers
 from uptake.status.corrections import corrected
@@ -41,7 +42,9 @@ def judge_code(
     offers = list(
         judge_offers(merged.frameworks, catalog, profiles, inputs.schemas, inputs.earlier_offers)
     )
-    new = _overruled(merged, inputs, offers, with_corrections)
+    new = _overruled(
+        with_advisories(merged, inputs, with_catalog), inputs, offers, with_corrections
+    )
     hold_state = judge_holds(
         new, inputs.previous, inputs.hold_state, facts.keys(), accepted,
         with_all_layers=with_corrections, now=dt.datetime.now(dt.UTC),

@@ -8,17 +8,17 @@ from sqlalchemy import Connection
 from uptake.catalog.loading import Catalog
 from uptake.domain.code import RepositoryFacts
 from uptake.domain.findings import Findings, SlugRecord
-from uptake.domain.fixes import PatchFacts
 from uptake.domain.frameworks import Framework
 from uptake.domain.holds import HoldState
 from uptake.domain.offers import TreeOffers
 from uptake.domain.papers import PaperProfile
+from uptake.domain.patches import PatchFacts
 from uptake.domain.pulls import PullCoverage, PullHead
 from uptake.domain.rules import RuleFiles
 from uptake.domain.starter import Starter
 from uptake.matching.codebase import SchemaAt
 from uptake.pipeline.analysing.profiles import ProfileInputs, load_profile_inputs
-from uptake.pipeline.code.fixes import stored_patches
+from uptake.pipeline.code.patches import stored_patches
 from uptake.pipeline.starter.stand_in import StandIn
 from uptake.store.facts.code import load_facts
 from uptake.store.facts.papers import load_profiles

@@ -6,10 +6,10 @@ from collections.abc import Iterator, Sequence
 from uptake.advisories.changes import is_compared
 from uptake.advisories.faults import advisory_faults
 from uptake.advisories.listing import change_lines
+from uptake.advisories.titles import title_of
 from uptake.catalog.advisories.format import SHORT_SHA
 from uptake.catalog.advisories.loading import load_advisories
 from uptake.catalog.loading import describe_framework, load_catalog
-from uptake.options.patches.titles import title_of
 from uptake.pipeline.code.changed_code import changed_code
 from uptake.pipeline.code.reading import stable_tags
 from uptake.settings import Settings
@@ -24,7 +24,7 @@ class CandidateReading:
         self._catalog = load_catalog(settings.operator_catalog)
         known = (one for one in self._catalog.frameworks if one.is_called(name))
         self._framework = next(known, None) or describe_framework(name)
-        self._read = load_advisories(self._framework, self._catalog.advisory_files)
+        self._read = load_advisories(self._framework, self._catalog)
         self._gits = {
             repository: last_copy(settings.git_url, settings.clones, repository).git
             for repository in self._framework.repositories

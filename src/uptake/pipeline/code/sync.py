@@ -24,7 +24,7 @@ from uptake.sources.git import Git
 from uptake.sources.git_copies import fresh_copy
 from uptake.sources.git_objects import MISSING, Tag, first_parents, head_commit, read_blobs
 from uptake.store.facts import code as store
-from uptake.store.facts.fixes import delete_patches
+from uptake.store.facts.patches import delete_patches
 from uptake.store.operating.source_states import record_success
 
 SOURCE = "code"

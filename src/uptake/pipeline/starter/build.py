@@ -131,7 +131,7 @@ def _without_prose(found: StarterFramework) -> StarterFramework:
     )
     return replace(
         found,
-        fixes=[replace(each, title="") for each in found.fixes],
+        advisories=[replace(advisory, title="") for advisory in found.advisories],
         pulls=[replace(each, title="", author="", merge_problem=None) for each in found.pulls],
         rules=rules,
     )

@@ -46,7 +46,8 @@ def with_starter_code(findings: Findings, starter: Starter, names: Collection[st
             )
             lent.implementations += found.implementations
             lent.release_states += found.release_states
-            lent.fixes += found.fixes
+            lent.advisories += found.advisories
+            lent.advisory_coverage += found.advisory_coverage
             lent.mentions += found.mentions
             lent.review_items += found.review_items
     keys = {

@@ -4,12 +4,13 @@ from collections.abc import Collection
 
 from sqlalchemy import Connection
 
+from uptake.advisories import edits
+from uptake.catalog.advisories.loading import advisories_digest
 from uptake.catalog.loading import load_catalog
 from uptake.catalog.profiles.loading import profiles_digest
 from uptake.domain.digests import digest_of
 from uptake.names.failures import MATCHER_VERSION
 from uptake.objective.tree_offers import OFFERS_VERSION
-from uptake.options import patches
 from uptake.options.reader import EXTRACTOR_VERSION
 from uptake.papers.reader import reader_version
 from uptake.pipeline.code import rules
@@ -27,7 +28,8 @@ def current_versions() -> dict[str, str]:
     versions = {
         "options": EXTRACTOR_VERSION,
         "schemas": SCHEMA_VERSION,
-        "fixes": patches.READER_VERSION,
+        "patches": edits.READER_VERSION,
+        "advisories": advisories_digest(),
         "contribution rules": rules.READER_VERSION,
         "pull requests": pulls.READER_VERSION,
         "papers": reader_version(),

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator
 from uptake.configs.records import GivenSetting, Program, ProgramKind
 from uptake.domain.frameworks import permalink
 from uptake.domain.objective import FACETS, AnswerBasis, unknown_facets
-from uptake.domain.problems import Problem, ProblemCode, SourceLine
+from uptake.domain.problems import Problem, ProblemCode, Severity, SourceLine
 from uptake.objective.causes import cause_of
 from uptake.queries.base import Place
+from uptake.queries.explain.issues import as_problem, issues_looked_at, known_issues
 from uptake.queries.explain.records import (
     Assessment,
     ConfigProblem,
@@ -43,6 +44,8 @@ _KEY_PROBLEMS: dict[ProblemCode, KeyProblem] = {
 def assessment(run: ConfigRun) -> Assessment:
     bound, entry = run.bound, run.check.entry
     unknown = unknown_facets(run.objective) if bound else []
+    issues = known_issues(run)
+    problems = [*(_problem(run, problem) for problem in run.problems), *map(as_problem, issues)]
     return Assessment(
         objective=run.objective,
         facets=list(_facets(run)),
@@ -50,7 +53,9 @@ def assessment(run: ConfigRun) -> Assessment:
         basis=AnswerBasis.MODEL_READ if bound else AnswerBasis.DETECTED,
         entry=bound.evaluation.rules.entry.entry if bound else entry.name if entry else None,
         caveats=list(_caveats(run)),
-        problems=[_problem(run, problem) for problem in run.problems],
+        problems=sorted(problems, key=lambda problem: list(Severity).index(problem.severity)),
+        known_issues=issues,
+        issues_looked_at=issues_looked_at(run),
         checked=run.check.summary,
         not_checked=[
             NotChecked(reason=part.sentence, names=[name[:MAX_SHOWN] for name in part.names])

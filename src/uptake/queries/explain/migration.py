@@ -17,6 +17,7 @@ from uptake.queries.explain.describing import (
     lacking_fixes,
     standing,
 )
+from uptake.queries.explain.issues import changed_results, known_issues
 from uptake.queries.explain.records import Assessment, ChangedFacet, Migration, Moved
 from uptake.queries.explain.run import ConfigRun
 from uptake.queries.framework.compare import side_of
@@ -51,8 +52,13 @@ def migrate(before: ConfigRun, text: str, target: Target) -> Migration:
     for group, method in _methods(before, after, target):
         groups[group].append(method)
     added = [slug for slug in (after.methods if after else ()) if slug not in before.methods]
+    assessed = assessment(after) if after else _without_config(before, target)
+    had, has = known_issues(before) if stays else [], assessed.known_issues
     return Migration(
-        **vars(assessment(after) if after else _without_config(before, target)),
+        **vars(assessed),
+        cures=[issue for issue in had if issue.commit not in {one.commit for one in has}],
+        brings_in=[issue for issue in has if issue.commit not in {one.commit for one in had}],
+        changes_results=changed_results(before, after) if after and stays else [],
         kept=groups["kept"],
         lost=groups["lost"],
         undecided=groups["undecided"],

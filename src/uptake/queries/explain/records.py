@@ -8,6 +8,7 @@ from uptake.domain.objective import ADDITIONS, AnswerBasis, FacetValue
 from uptake.domain.problems import ProblemCode, Severity
 from uptake.domain.usage import Difference, Setting
 from uptake.domain.vocabulary import Status, Syntax, Tier
+from uptake.queries.advisory.listing import ListedAdvisory
 from uptake.queries.base import Place, Record
 from uptake.queries.framework.compare import Side
 from uptake.queries.implementation.fixes import Fix
@@ -50,6 +51,13 @@ class ConfigProblem(Record):
     message: str
     use: str | None = Field(description="What to type instead, or to add.")
     evidence: list[Place]
+
+
+class RunAdvisory(ListedAdvisory):
+    is_certain: bool = Field(description="False where the config does not settle its condition.")
+    key: str = Field(description="The input's setting that leads to its code, if one does.")
+    line: int | None
+    file: str
 
 
 class NotChecked(Record):
@@ -124,6 +132,14 @@ class Assessment(Record):
     problems: list[ConfigProblem] = Field(default_factory=list, description="The worst first.")
     checked: str = Field(default="", description="What its keys were checked against.")
     not_checked: list[NotChecked] = Field(default_factory=list)
+    known_issues: list[RunAdvisory] = Field(
+        default_factory=list, description="`problems` has them too, as `known_issue`."
+    )
+    issues_looked_at: str = Field(default="", description="Which commits were read for them.")
+
+    @property
+    def config_problems(self) -> list[ConfigProblem]:
+        return [one for one in self.problems if one.code is not ProblemCode.KNOWN_ISSUE]
 
 
 class Migration(Assessment):
@@ -138,6 +154,11 @@ class Migration(Assessment):
     config: str | None = Field(default=None, description="The objective, written for the target.")
     syntax: Syntax | None = None
     differences: list[ChangedFacet] = Field(default_factory=list)
+    cures: list[RunAdvisory] = Field(default_factory=list, description="Known issues left behind.")
+    brings_in: list[RunAdvisory] = Field(default_factory=list)
+    changes_results: list[RunAdvisory] = Field(
+        default_factory=list, description="Deliberate changes between the two releases."
+    )
     respelt: str | None = Field(
         default=None, description="The input with its renamed keys, where that is safe."
     )

@@ -5,6 +5,7 @@ import datetime as dt
 from pydantic import Field
 
 from uptake.domain.vocabulary import Status
+from uptake.queries.advisory.of_framework import FrameworkAdvisories, framework_advisories
 from uptake.queries.base import Record
 from uptake.queries.framework.contributing import Rules, rules_of
 from uptake.queries.framework.targets import (
@@ -52,6 +53,7 @@ class FrameworkDetail(ListedFramework):
     unread_files: list[UnreadFile]
     rules: Rules | None = Field(description="For contributors. Null until they have been read.")
     record: TrackRecord
+    advisories: FrameworkAdvisories | None = None
 
 
 def list_frameworks(snapshot: Snapshot) -> list[ListedFramework]:
@@ -74,6 +76,7 @@ def framework_detail(snapshot: Snapshot, target: Target) -> FrameworkDetail:
         unread_files=unread_files(snapshot, name),
         rules=rules_of(snapshot, name),
         record=track_record(snapshot, target),
+        advisories=framework_advisories(snapshot, target),
     )
 
 

@@ -1,18 +1,18 @@
-"""Fixes since a method landed, and the lowest release that needs none of them."""
+"""The advisories that fixed a method's own code, as the released `fixes` fields have them."""
 
 import datetime as dt
-from collections.abc import Sequence
-from dataclasses import asdict, replace
+from collections.abc import Collection
 
 from pydantic import Field
 
-from uptake.domain.fixes import FixCommit
+from uptake.advisories.wording import sentence
+from uptake.domain.advisories import Advisory
 from uptake.domain.frameworks import commit_url
 from uptake.queries.base import Record, pull_request_url
 
 
 class Fix(Record):
-    """A later commit to the method's own code. Detected, not reviewed."""
+    """A later commit to the method's own code."""
 
     commit: str
     url: str
@@ -25,24 +25,16 @@ class Fix(Record):
     missing_from: list[str] = Field(description="The releases that have the bug.")
 
     @classmethod
-    def of(cls, fix: FixCommit) -> "Fix":
+    def of(cls, fix: Advisory, with_method: Collection[str]) -> "Fix":
+        """`with_method` are the releases that have the method."""
         return cls(
-            # The starter findings hold no commit messages.
-            **asdict(replace(fix, title=fix.title or f"A fix in {fix.path}")),
+            commit=fix.commit,
             url=commit_url(fix.repository, fix.commit),
+            date=fix.date,
+            title=sentence(fix),
+            path=fix.path,
+            pull_request=fix.pull_request,
             pull_request_url=pull_request_url(fix.repository, fix.pull_request),
+            first_release=fix.first_release,
+            missing_from=[tag for tag in fix.affected if tag in with_method],
         )
-
-
-def lowest_release_with(fixes: Sequence[FixCommit], usable: Sequence[str]) -> str | None:
-    """The first of the `usable` releases from which on none lacks one of `fixes`.
-
-    A bug that was fixed before any release is missing from none, so it raises nothing.
-    """
-    lacking = {tag for fix in fixes for tag in fix.missing_from}
-    lowest = None
-    for tag in reversed(usable):
-        if tag in lacking:
-            break
-        lowest = tag
-    return lowest

@@ -5,22 +5,22 @@ from collections.abc import Collection
 
 from sqlalchemy import bindparam, select, union
 
+from uptake.domain.advisories import AdvisoryKind
 from uptake.domain.findings import Implementation, ReleaseState
-from uptake.domain.fixes import FixCommit
+from uptake.queries.advisory.rows import issues_of
 from uptake.queries.base import columns, rows_of
 from uptake.queries.framework.targets import Target
 from uptake.queries.snapshot import Snapshot
 from uptake.status.case import CodeFindings
 from uptake.store.records import load_records
 from uptake.store.tables.findings import ImplementationRow, ReleaseStateRow
-from uptake.store.tables.fixes import FixRow
 
-_IMPLEMENTATIONS, _STATES, _FIXES = (
+_IMPLEMENTATIONS, _STATES = (
     rows_of(model).where(
         columns(model).method.in_(bindparam("slugs")),
         columns(model).framework.in_(bindparam("frameworks")),
     )
-    for model in (ImplementationRow, ReleaseStateRow, FixRow)
+    for model in (ImplementationRow, ReleaseStateRow)
 )
 
 
@@ -62,9 +62,10 @@ def _load(
         found[implementation.method, implementation.framework].implementation = implementation
     for state in load_records(connection, ReleaseState, _STATES, values):
         found[state.method, state.framework].states[state.release] = state
-    fixes = load_records(connection, FixCommit, _FIXES, values)
-    for fix in sorted(fixes, key=lambda fix: (fix.date, fix.commit)):
-        found[fix.method, fix.framework].fixes.append(fix)
+    for framework in frameworks:
+        for issue in issues_of(snapshot, framework):
+            for slug in slugs.intersection(issue.methods) if issue.kind is AdvisoryKind.FIX else ():
+                found[slug, framework].fixes.append(issue)
     return found
 
 

@@ -7,13 +7,15 @@ from typing import Any
 
 from pydantic import Field
 
+from uptake.advisories.standing import lowest_release_without
 from uptake.domain.findings import Implementation, ReleaseState
 from uptake.domain.frameworks import commit_url, permalink
 from uptake.domain.usage import Setting
 from uptake.domain.vocabulary import Change, Origin, Status, Tier
+from uptake.queries.advisory.issue_status import IssueStatus, issue_status
 from uptake.queries.base import Place, Record, pull_request_url
 from uptake.queries.framework.targets import Target, UserCopy
-from uptake.queries.implementation.fixes import Fix, lowest_release_with
+from uptake.queries.implementation.fixes import Fix
 from uptake.queries.implementation.offers import Offered, offer_fields
 from uptake.queries.implementation.rows import code_findings
 from uptake.queries.implementation.status import IN_THE_CODE, CorrectionMark, case_of, correction
@@ -74,6 +76,9 @@ class Support(Offered):
     settings: list[Setting] = Field(default_factory=list)
     ignored_keys: list[str] = Field(default_factory=list)
     example: OwnExample | None = None
+    issue_status: IssueStatus | None = Field(
+        default=None, description="Null where the method is not in the code."
+    )
     fixes: list[Fix] = Field(default_factory=list)
     lowest_release_with_all_fixes: str | None = None
     lowest_release_with_released_fixes: str | None = None
@@ -157,6 +162,7 @@ def _support(
         details |= _on_branch(case)
     details |= offer_fields(snapshot, method, target, verdict.status, case.found.at(target.tag))
     support = Support.bare(target, verdict.status, in_words(verdict), **details)
+    support = _with_issue_status(snapshot, support, method, target, case.usable_releases)
     if found and not target.release:
         kept[method.slug, name] = support
     return support
@@ -179,7 +185,25 @@ def _in_copy(
         shared = {field: getattr(known, field) for field in (*_OF_ALL_RELEASES, "threads_as_of")}
         support = known if agrees else support.model_copy(update=shared)
     fixes = [fix for fix in support.fixes if fix.commit not in copy.commits]
-    return support.model_copy(update=decided | {"copy_label": copy.label, "fixes": fixes})
+    support = support.model_copy(update=decided | {"copy_label": copy.label, "fixes": fixes})
+    usable = case_of(snapshot, method, Target(target.framework), found).usable_releases
+    return _with_issue_status(snapshot, support, method, target, usable)
+
+
+def _with_issue_status(
+    snapshot: Snapshot, support: Support, method: MethodSummary, target: Target, usable: list[str]
+) -> Support:
+    if support.status not in IN_THE_CODE:
+        return support
+    programs = [one.value for one in support.settings if one.key in ("trainer", "entrypoint")]
+    programs += [support.enable.entry] if support.enable and support.enable.entry else []
+    reports = len(support.open_issues) if support.threads_as_of or support.open_issues else None
+    status = issue_status(snapshot, method, target, usable, programs, reports)
+    return support.model_copy(update={"issue_status": status})
+
+
+def _having(found: CodeFindings) -> set[str]:
+    return {tag for tag, state in found.states.items() if state.status is not Status.REMOVED}
 
 
 def _on_branch(case: Case) -> dict[str, object]:
@@ -189,8 +213,8 @@ def _on_branch(case: Case) -> dict[str, object]:
     across_releases: dict[str, object] = {
         "versions": version_spans(case),
         "setting_changes": setting_changes(states),
-        "lowest_release_with_all_fixes": lowest_release_with(found.fixes, usable),
-        "lowest_release_with_released_fixes": lowest_release_with(released, usable),
+        "lowest_release_with_all_fixes": lowest_release_without(found.fixes, usable),
+        "lowest_release_with_released_fixes": lowest_release_without(released, usable),
     }
     if not (implementation := found.implementation):
         return across_releases
@@ -202,7 +226,7 @@ def _on_branch(case: Case) -> dict[str, object]:
         "tier": implementation.tier,
         "settings": implementation.settings if implementation.status in IN_THE_CODE else [],
         "example": _example(states[-1]) if usable and usable[-1] == tags[-1] else None,
-        "fixes": [Fix.of(fix) for fix in found.fixes],
+        "fixes": [Fix.of(fix, _having(found)) for fix in found.fixes],
     }
 
 
@@ -211,12 +235,13 @@ def _in_release(case: Case, tag: str) -> dict[str, object]:
     if not (state := case.found.states.get(tag)):
         return versions
     usable = state.status is Status.AVAILABLE
+    fixes = (Fix.of(fix, _having(case.found)) for fix in case.found.fixes if tag in fix.affected)
     return versions | {
         "tier": state.tier,
         "settings": state.settings if usable else [],
         "ignored_keys": state.ignored_keys,
         "example": _example(state) if usable else None,
-        "fixes": [Fix.of(fix) for fix in case.found.fixes if tag in fix.missing_from],
+        "fixes": [fix for fix in fixes if tag in fix.missing_from],
     }
 
 

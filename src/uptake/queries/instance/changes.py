@@ -3,13 +3,18 @@
 import datetime as dt
 from collections import defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 
 from pydantic import Field
 from sqlalchemy import select
 
+from uptake.advisories.wording import sentence
+from uptake.domain.advisories import Advisory
 from uptake.domain.changes import ChangeEvent, ChangeKind, LedgerEntry, Standing
 from uptake.domain.errors import InputError
+from uptake.domain.objective import AnswerBasis
 from uptake.domain.vocabulary import Outcome
+from uptake.queries.advisory.rows import advisories_of
 from uptake.queries.base import Record, columns
 from uptake.queries.errors import NotFoundError
 from uptake.queries.framework.targets import FrameworkSummary, find_target, frameworks
@@ -28,6 +33,7 @@ _WORDING: dict[str, str] = {
     ChangeKind.RETURNED: "{name} returned to {framework}",
     ChangeKind.RELEASED: "{name} was released in {framework} {release}",
     ChangeKind.DROPPED: "{name} is no longer in {framework} {release}",
+    ChangeKind.ADVISORY: "Advisory for {framework}",
 }
 _ENDINGS: dict[str, str] = {
     Outcome.MERGED: "was merged",
@@ -62,8 +68,9 @@ class ChangeEntry(Record):
     date: dt.date = Field(description="When it happened.")
     date_is_upper_bound: bool
     updated_at: dt.datetime = Field(description="When it was last found, amended or withdrawn.")
-    method: str
+    method: str = Field(description="Empty for an advisory on shared code.")
     name: str
+    methods: list[str] = Field(default_factory=list, description="All that an advisory names.")
     framework: str
     short_name: str
     framework_title: str
@@ -110,7 +117,7 @@ def _matching(snapshot: Snapshot, wanted: ChangeFilter) -> list[ChangeEntry]:
     if wanted.method:
         slug = find_method(snapshot, methods.current_slug(snapshot, wanted.method.lower())).slug
         slugs = {slug, *(part.slug for part in methods.parts_of(snapshot, slug))}
-        chosen = [each for each in chosen if each.method in slugs]
+        chosen = [each for each in chosen if slugs.intersection((each.method, *each.methods))]
     if wanted.framework:
         if "@" in wanted.framework:
             raise InputError("Changes span releases. Name the framework without a version.")
@@ -137,20 +144,39 @@ def _by_news(entry: ChangeEntry) -> str:
 
 def _load(snapshot: Snapshot) -> list[ChangeEntry]:
     known, tracked = methods.every_method(snapshot), frameworks(snapshot)
-    return [
-        _describe(entry, known[slug].name if slug in known else slug, tracked[framework])
-        for entry in load_entries(snapshot.connection)
-        for slug, framework in [(entry.event.method, entry.event.framework)]
-        if entry.standing is not Standing.HIDDEN and framework in tracked
-    ]
+    advisories = {
+        (name, advisory.commit): advisory
+        for name in tracked
+        for advisory in advisories_of(snapshot, name)
+    }
+    described = []
+    for entry in load_entries(snapshot.connection):
+        event = entry.event
+        if entry.standing is not Standing.HIDDEN and event.framework in tracked:
+            is_advisory = event.kind is ChangeKind.ADVISORY
+            advisory = (
+                advisories.get((event.framework, event.commit or "")) if is_advisory else None
+            )
+            slug = advisory.methods[0] if advisory and advisory.methods else event.method
+            name = known[slug].name if slug in known else slug
+            entry = replace(entry, event=replace(event, method=slug))
+            described.append(_describe(entry, name, tracked[event.framework], advisory))
+    return described
 
 
-def _describe(entry: LedgerEntry, name: str, framework: FrameworkSummary) -> ChangeEntry:
+def _describe(
+    entry: LedgerEntry, name: str, framework: FrameworkSummary, advisory: Advisory | None
+) -> ChangeEntry:
     event, withdrawn = entry.event, entry.standing is Standing.WITHDRAWN
+    title = _sentence(event, name, framework.title)
+    if advisory:
+        detected = " (only detected)" * (advisory.basis is AnswerBasis.DETECTED)
+        title += f"{detected}: {sentence(advisory).rstrip('.')}"
     return ChangeEntry(
         **{field: getattr(event, field) for field in ChangeEvent.__slots__},
         id=entry.id,
-        title=("Withdrawn: " if withdrawn else "") + _sentence(event, name, framework.title),
+        title=("Withdrawn: " if withdrawn else "") + title,
+        methods=list(advisory.methods) if advisory else [],
         withdrawn=withdrawn,
         updated_at=entry.updated_at,
         name=name,

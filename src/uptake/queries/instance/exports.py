@@ -5,6 +5,7 @@ import json
 from collections.abc import Callable, Iterable, Iterator
 from typing import TextIO
 
+from uptake.queries.advisory.listing import ListedAdvisory, own_advisories
 from uptake.queries.base import Record
 from uptake.queries.errors import NotFoundError
 from uptake.queries.implementation.listing import ListedImplementation, every_implementation
@@ -38,6 +39,7 @@ def _every_paper(snapshot: Snapshot) -> Iterator[ListedPaper]:
 EXPORTS: dict[str, tuple[type[Record], Callable[[Snapshot], Iterable[Record]]]] = {
     "implementations": (ListedImplementation, _own_implementations),
     "papers": (ListedPaper, _every_paper),
+    "advisories": (ListedAdvisory, own_advisories),
     "threads": (ListedThread, every_thread),
 }
 

@@ -6,6 +6,7 @@ from pydantic import Field
 
 from uptake.domain.findings import Doubt, Evidence
 from uptake.domain.frameworks import permalink
+from uptake.queries.advisory.of_framework import UnreadAdvisory, unread_advisories
 from uptake.queries.base import Place, Record, rows_of
 from uptake.queries.framework.targets import find_targets
 from uptake.queries.paging import Page, PageRequest, sort_and_cut
@@ -13,6 +14,9 @@ from uptake.queries.paper import summary as papers
 from uptake.queries.snapshot import Snapshot
 from uptake.store.findings.offers import load_changed_rules
 from uptake.store.tables.findings import ReviewItemRow
+
+MAX_UNREAD_OF_EACH = 20
+MAX_UNREAD_OF_ONE = 500
 
 
 class ReviewFilter(PageRequest):
@@ -49,6 +53,9 @@ class StaleRule(Record):
 class ReviewPage(Page[OpenQuestion]):
     total: int
     stale_rules: list[StaleRule] = Field(default_factory=list)
+    unread_advisories: list[UnreadAdvisory] = Field(
+        default_factory=list, description="Detected and not read: each framework's newest."
+    )
 
 
 def review_queue(snapshot: Snapshot, wanted: ReviewFilter) -> ReviewPage:
@@ -92,4 +99,16 @@ def review_queue(snapshot: Snapshot, wanted: ReviewFilter) -> ReviewPage:
         for name, rules in sorted(load_changed_rules(snapshot.connection).items())
         for changed in (rules if name in titles and not wanted.doubt else ())
     ]
-    return ReviewPage(items=items, next_cursor=next_cursor, total=len(rows), stale_rules=stale)
+    limit = MAX_UNREAD_OF_ONE if wanted.framework else MAX_UNREAD_OF_EACH
+    unread = [
+        advisory
+        for name in (() if wanted.doubt or wanted.cursor else titles)
+        for advisory in unread_advisories(snapshot, name)[:limit]
+    ]
+    return ReviewPage(
+        items=items,
+        next_cursor=next_cursor,
+        total=len(rows),
+        stale_rules=stale,
+        unread_advisories=unread,
+    )

@@ -8,9 +8,9 @@ from pydantic import TypeAdapter
 from sqlalchemy import Connection, func, select, update
 
 from uptake.domain import findings as records
+from uptake.domain.advisories import Advisory, AdvisoryCoverage
 from uptake.domain.code import ReleaseTag
 from uptake.domain.findings import Findings, FrameworkCopy
-from uptake.domain.fixes import FixCommit
 from uptake.domain.frameworks import Framework
 from uptake.domain.offers import TreeOffers
 from uptake.domain.pulls import JudgedPull
@@ -20,8 +20,8 @@ from uptake.store.ledger.decisions import save_slugs
 from uptake.store.records import load_records, load_table
 from uptake.store.rows import as_row, replace_all
 from uptake.store.tables import findings as tables
+from uptake.store.tables.advisories import AdvisoryCoverageRow, AdvisoryRow
 from uptake.store.tables.base import Base
-from uptake.store.tables.fixes import FixRow
 from uptake.store.tables.offers import TreeOffersRow
 from uptake.store.tables.pulls import PullFindingRow
 
@@ -29,7 +29,8 @@ _PARTS: dict[str, tuple[type[Base], type]] = {
     "methods": (tables.MethodRow, records.Method),
     "implementations": (tables.ImplementationRow, records.Implementation),
     "release_states": (tables.ReleaseStateRow, records.ReleaseState),
-    "fixes": (FixRow, FixCommit),
+    "advisories": (AdvisoryRow, Advisory),
+    "advisory_coverage": (AdvisoryCoverageRow, AdvisoryCoverage),
     "mentions": (tables.MentionRow, records.Mention),
     "review_items": (tables.ReviewItemRow, records.ReviewItem),
     "corrections": (tables.CorrectionRow, records.Correction),

@@ -24,11 +24,12 @@ def load_frameworks(connection: Connection, findings: Findings) -> dict[str, Sta
             rules = load_table(connection, ContributionRules, ContributionRulesRow, framework=name)
             read[name] = StarterFramework(
                 copy.as_of, copy.head, copy.releases, copy.unread_files, own.implementations,
-                own.release_states, own.fixes, own.mentions, own.review_items,
+                own.release_states, own.mentions, own.review_items,
                 next(iter(rules), None),
                 load_table(connection, JudgedPull, PullFindingRow, framework=name),
                 load_table(connection, PullCoverage, PullCoverageRow, framework=name),
                 own.offers,
+                advisories=own.advisories, advisory_coverage=own.advisory_coverage,
             )  # fmt: skip
     return read
 

@@ -5,8 +5,8 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, select
 
+from uptake.store.tables.advisories import PatchStateRow
 from uptake.store.tables.code import RepositoryRow
-from uptake.store.tables.fixes import PatchStateRow
 from uptake.store.tables.pulls import PullRepositoryRow
 from uptake.store.tables.rules import RuleFilesRow
 from uptake.store.tables.schemas import SchemaPackRow
@@ -16,7 +16,7 @@ def stored_versions(connection: Connection, frameworks: Collection[str]) -> dict
     columns: dict[str, tuple[ColumnElement[str], ColumnElement[Any]]] = {
         "options": (RepositoryRow.name, RepositoryRow.extractor_version),
         "schemas": (SchemaPackRow.framework, SchemaPackRow.reader_version),
-        "fixes": (PatchStateRow.repository, PatchStateRow.reader_version),
+        "patches": (PatchStateRow.repository, PatchStateRow.reader_version),
         "contribution rules": (RuleFilesRow.repository, RuleFilesRow.reader_version),
         "pull requests": (PullRepositoryRow.name, PullRepositoryRow.reader_version),
     }

@@ -14,10 +14,12 @@
 <published>{{ entry.date }}T00:00:00+00:00</published>
 <updated>{{ entry.updated_at.isoformat() }}</updated>
 <category term="{{ 'withdrawn' if entry.withdrawn else entry.kind }}"/>
-<link rel="alternate" type="text/html" href="{{ site }}{{ link('/methods/' ~ entry.method|urlencode, framework=entry.short_name) }}"/>
+<link rel="alternate" type="text/html" href="{{ site }}{{ link('/methods/' ~ entry.method|urlencode, framework=entry.short_name) if entry.method else '/frameworks/' ~ entry.short_name|urlencode ~ '#advisories' }}"/>
 <link rel="related" href="{{ entry.url|web_url }}"/>
 {% if entry.withdrawn %}
 <summary>We reported this for {{ entry.date }}. A later analysis, on {{ entry.updated_at.date() }}, no longer finds it.</summary>
+{% elif entry.kind == "advisory" %}
+<summary>{{ entry.title }}. Committed on {{ entry.date }}: {{ entry.url }}</summary>
 {% else %}
 <summary>{{ entry.title }} {{ "on or before" if entry.date_is_upper_bound else "on" }} {{ entry.date }}. Evidence: {{ entry.url }}</summary>
 {% endif %}

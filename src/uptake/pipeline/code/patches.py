@@ -4,18 +4,18 @@ from collections.abc import Iterable, Sequence
 
 from sqlalchemy import Connection
 
+from uptake.advisories.edits import READER_VERSION
 from uptake.domain.code import ReleaseTag, RepositoryFacts
 from uptake.domain.digests import digest_of
-from uptake.domain.fixes import PatchFacts
 from uptake.domain.frameworks import Framework
-from uptake.options.patches import READER_VERSION
+from uptake.domain.patches import PatchFacts
 from uptake.pipeline.analysing.memory import no_collection
-from uptake.pipeline.code.fixes_reading import read_patches
+from uptake.pipeline.code.patch_reading import read_patches
 from uptake.pipeline.code.sync import SOURCE
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.operating.faults import SyncFailure, noting_failure
 from uptake.sources.git_copies import last_copy
-from uptake.store.facts import fixes as store
+from uptake.store.facts import patches as store
 from uptake.store.facts.code import load_facts, repository_states
 
 
@@ -24,10 +24,10 @@ def sync_patches(instance: Instance, frameworks: Sequence[Framework]) -> list[Sy
     work = _outdated(instance, frameworks)
     failures: list[SyncFailure] = []
     for done, (framework, name, content) in enumerate(work):
-        instance.progress.update("Reading fixes", done, len(work))
+        instance.progress.update("Reading changes", done, len(work))
         with noting_failure(instance, failures, SOURCE, name):
             _sync(instance, framework, name, content)
-        instance.progress.update("Reading fixes", done + 1, len(work))
+        instance.progress.update("Reading changes", done + 1, len(work))
     return failures
 
 

@@ -1,7 +1,8 @@
-"""Commits that may be fixes, as read from git, and the fixes found among them."""
+"""What commits change in the code of the objective, as read from git."""
 
-import datetime as dt
 from dataclasses import dataclass, field
+
+from uptake.domain.advisories import CodeArea
 
 # The alternatives of a condition, each `key`, `key=value`, or `?` for one that is neither.
 Guard = tuple[str, ...]
@@ -13,6 +14,7 @@ class Edit:
 
     `scope` has the enclosing class and functions, and `registered` the names that their decorators
     give them. `names` are the statements' identifiers, and `new_names` those that came or went.
+    It `computes` if one of them does arithmetic on a part of the objective.
     `before` and `after` are statements to look for in a release's tree. `flawed_in` and
     `mended_in` have a bit for each release where they were found, by its place in the shipments.
     """
@@ -21,6 +23,10 @@ class Edit:
     scope: tuple[str, ...]
     registered: tuple[str, ...]
     guards: tuple[Guard, ...]
+    area: CodeArea
+    computes: bool
+    removed: int
+    added: int
     names: tuple[str, ...]
     new_names: tuple[str, ...]
     before: tuple[str, ...]
@@ -31,7 +37,7 @@ class Edit:
 
 @dataclass(slots=True)
 class Patch:
-    """A first-parent commit that calls itself a fix and changes what the code does."""
+    """A first-parent commit that changes what such code does."""
 
     position: int
     edits: list[Edit]
@@ -58,19 +64,3 @@ class PatchFacts:
     head: str = ""
     patches: list[Patch] = field(default_factory=list)
     shipments: list[Shipment] = field(default_factory=list)
-
-
-@dataclass(frozen=True, slots=True)
-class FixCommit:
-    """`missing_from` lists the releases that have the method and the bug, but not this fix."""
-
-    method: str
-    framework: str
-    repository: str
-    commit: str
-    date: dt.date
-    title: str
-    pull_request: int | None
-    path: str
-    first_release: str | None
-    missing_from: tuple[str, ...]

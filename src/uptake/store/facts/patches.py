@@ -1,12 +1,11 @@
 """Save and load patches."""
 
-from typing import Any
-
+from pydantic import TypeAdapter
 from sqlalchemy import Connection, delete, select
 
-from uptake.domain.fixes import Edit, Patch, PatchFacts, Shipment
+from uptake.domain.patches import Edit, Patch, PatchFacts, Shipment
 from uptake.store.rows import insert_all, upsert
-from uptake.store.tables.fixes import PatchRow, PatchStateRow
+from uptake.store.tables.advisories import PatchRow, PatchStateRow
 
 
 def patch_contents(connection: Connection) -> dict[str, str]:
@@ -44,9 +43,10 @@ def load_patches(connection: Connection, repository: str, reader_version: int) -
         return PatchFacts()
     query = select(PatchRow.position, PatchRow.edits).filter_by(repository=repository)
     rows = connection.execute(query.order_by(PatchRow.position))
+    validate = TypeAdapter(list[Edit]).validate_python
     return PatchFacts(
         state.head,
-        [Patch(position, [_edit(*each) for each in edits]) for position, edits in rows],
+        [Patch(position, validate(edits)) for position, edits in rows],
         [Shipment(tag, sha, reach, frozenset(picks)) for tag, sha, reach, picks in state.shipments],
     )
 
@@ -56,13 +56,7 @@ def delete_patches(connection: Connection, repository: str) -> None:
         connection.execute(delete(model).filter_by(repository=repository))
 
 
-def _listed(edit: Edit) -> list[Any]:
+def _listed(edit: Edit) -> dict[str, object]:
     # As text, because not every reader of JSON keeps a number of hundreds of bits.
-    *fields, flawed_in, mended_in = (getattr(edit, name) for name in Edit.__slots__)
-    return [*fields, f"{flawed_in:x}", f"{mended_in:x}"]
-
-
-def _edit(path: str, scope: Any, registered: Any, guards: Any, *rest: Any) -> Edit:
-    names, new_names, before, after = map(tuple, rest[:4])
-    place = tuple(scope), tuple(registered), tuple(map(tuple, guards))
-    return Edit(path, *place, names, new_names, before, after, int(rest[4], 16), int(rest[5], 16))
+    fields = {name: getattr(edit, name) for name in Edit.__slots__}
+    return fields | {"flawed_in": str(edit.flawed_in), "mended_in": str(edit.mended_in)}

@@ -5,10 +5,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TypeVar
 
-from uptake.domain.fixes import Edit, Guard
+from uptake.domain.patches import Edit, Guard
 from uptake.domain.vocabulary import Tier
-from uptake.matching.fixes.marks import Marks
-from uptake.matching.fixes.purpose import central, is_about
+from uptake.matching.advisories.marks import Marks
+from uptake.matching.advisories.purpose import central, is_about
 from uptake.options.paths import tier_of
 from uptake.options.words import phrases, words
 

@@ -1,17 +1,17 @@
-"""Read the commits that may be fixes, and which releases have them. No database."""
+"""Read what commits change in the objective, and which releases have them. No database."""
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
+from uptake.advisories.edits import edits_of
+from uptake.advisories.probes import is_flawed, is_mended, searchable
+from uptake.advisories.titles import is_in_history, is_worth_comparing, unique_title
 from uptake.domain.code import GitCommit, RepositoryFacts
-from uptake.domain.fixes import Edit, Patch, PatchFacts, Shipment
-from uptake.options.patches.edits import edits_between
-from uptake.options.patches.probes import is_flawed, is_mended, squashed
-from uptake.options.patches.titles import is_in_history, may_be_fix, unique_title
-from uptake.options.paths import Role, role_of
+from uptake.domain.patches import Edit, Patch, PatchFacts, Shipment
+from uptake.pipeline.code.changed_code import changed_code
 from uptake.sources.git import Git
 from uptake.sources.git_objects import read_blobs
-from uptake.sources.git_patches import blobs_at, commits_lacking, read_modifications, side_commits
+from uptake.sources.git_patches import blobs_at, commits_lacking, side_commits
 
 # A file name that more folders than this have held does not identify a moved file.
 _MAX_FORMER_PATHS = 4
@@ -49,15 +49,9 @@ def read_patches(
 
 
 def _patches(git: Git, commits: Sequence[GitCommit]) -> Iterator[Patch]:
-    positions = {commit.sha: commit.position for commit in commits if may_be_fix(commit)}
-    modified = read_modifications(git, list(positions))
-    changes = [each for each in modified if role_of(each.path) is Role.SOURCE]
-    blobs = read_blobs(git, [blob for each in changes for blob in (each.old_blob, each.new_blob)])
-    found: dict[str, list[Edit]] = defaultdict(list)
-    for change, old, new in zip(changes, blobs, blobs, strict=True):
-        if isinstance(old, bytes) and isinstance(new, bytes):
-            found[change.commit] += edits_between(change.path, old, new)
-    return (Patch(positions[sha], edits) for sha, edits in found.items() if edits)
+    positions = {commit.sha: commit.position for commit in commits if is_worth_comparing(commit)}
+    for sha, functions in changed_code(git, list(positions)):
+        yield Patch(positions[sha], edits_of(functions))
 
 
 def _shipment(
@@ -92,7 +86,7 @@ def _check_trees(git: Git, unchecked: Iterable[tuple[int, str, Patch]], paths: s
         if blob := next(filter(None, found), None):
             by_blob[blob].append((1 << number, edits))
     for checks, content in zip(by_blob.values(), read_blobs(git, list(by_blob)), strict=True):
-        _mark(checks, squashed(content) if isinstance(content, bytes) else "")
+        _mark(checks, searchable(content) if isinstance(content, bytes) else "")
 
 
 def _mark(checks: list[tuple[int, list[Edit]]], code: str) -> None:

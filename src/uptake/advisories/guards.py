@@ -1,17 +1,47 @@
 """What a condition says about the settings."""
 
 import ast
+import warnings
+from functools import lru_cache
 
-from uptake.domain.fixes import Guard
+from uptake.domain.patches import Guard
 from uptake.options.words import snake
 
 _UNKNOWN: list[Guard] = [("?",)]
+_MAX_CHARACTERS = 500
 _WRAPPERS = {"lower", "upper", "strip", "value"}
 
 
-def guards_of(test: ast.expr, holds: bool = True) -> list[Guard]:
-    """All that is known where `test` holds, or where it does not."""
-    return [guard for guard in _guards(test, holds) if set(guard) != {"?"}]
+@lru_cache(4096)
+def guards_in(headings: tuple[str, ...]) -> tuple[Guard, ...]:
+    """All that is known under these `if`, `elif`, `match` and `case` lines."""
+    found: list[Guard] = []
+    subject = ""
+    for heading in headings:
+        word, _, test = heading.removesuffix(":").partition(" ")
+        if word == "match":
+            subject = test
+        elif word in ("if", "elif", "case"):
+            test = f"{subject} in [{test.replace('|', ',')}]" if word == "case" else test
+            found += _guards(parsed, True) if (parsed := _expression(test)) else ()
+    return tuple(guard for guard in found if set(guard) != {"?"})
+
+
+def registered_in(headings: tuple[str, ...]) -> tuple[str, ...]:
+    """The names that decorators give, as in `@register("gspo")`."""
+    calls = (_expression(heading[1:]) for heading in headings if heading.startswith("@"))
+    given = (call.args[0] for call in calls if isinstance(call, ast.Call) and call.args)
+    return tuple(filter(None, map(value_of, given)))
+
+
+def _expression(text: str) -> ast.expr | None:
+    if len(text) > _MAX_CHARACTERS:
+        return None
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            return ast.parse(text.strip(), mode="eval").body
+    except (SyntaxError, ValueError, RecursionError, MemoryError):
+        return None
 
 
 def _guards(test: ast.expr, holds: bool) -> list[Guard]:
@@ -48,12 +78,6 @@ def _compared(key: str, op: ast.cmpop, right: ast.expr, holds: bool) -> list[Gua
 def choice(key: str, values: list[ast.expr]) -> list[Guard]:
     found = tuple(f"{key}={value}" if (value := value_of(each)) else "?" for each in values)
     return [found] if found else _UNKNOWN
-
-
-def case_guards(subject: ast.expr, pattern: ast.pattern) -> list[Guard]:
-    patterns = pattern.patterns if isinstance(pattern, ast.MatchOr) else [pattern]
-    values = [each.value for each in patterns if isinstance(each, ast.MatchValue)]
-    return choice(_key(subject), values) if len(values) == len(patterns) else []
 
 
 def value_of(node: ast.expr) -> str:

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
-from uptake.domain.fixes import Edit
+from uptake.domain.patches import Edit
 from uptake.domain.vocabulary import Tier
 from uptake.options.paths import tier_of
 from uptake.options.words import words

@@ -1,0 +1,35 @@
+"""Join the detected advisories with the catalog's, and note how far we have looked."""
+
+from dataclasses import replace
+
+from uptake.advisories.curation import coverage_of, curated, with_wholes
+from uptake.advisories.history import RepositoryHistory
+from uptake.catalog.advisories.loading import ReadCommits, load_advisories
+from uptake.domain.advisories import Advisory
+from uptake.domain.findings import Findings
+from uptake.pipeline.analysing.inputs import AnalysisInputs
+
+
+def with_advisories(findings: Findings, inputs: AnalysisInputs, with_catalog: bool) -> Findings:
+    advisories: list[Advisory] = []
+    coverage = []
+    wholes = {method.slug: method.part_of for method in findings.methods if method.part_of}
+    for copy in findings.frameworks:
+        name = copy.framework.name
+        read = load_advisories(copy.framework, inputs.catalog) if with_catalog else ReadCommits()
+        histories = [
+            RepositoryHistory(name, code, inputs.patches[repository], copy.releases)
+            for repository in copy.framework.repositories
+            if name not in inputs.stand_in.frameworks and (code := inputs.facts.get(repository))
+        ]
+        own = findings.only([name])
+        if histories and all(history.examined_through for history in histories):
+            coverage.append(coverage_of(name, histories[0], read))
+        else:
+            # After an upgrade, what was known stands until the commits are read again.
+            own = inputs.previous.only([name]) if histories else own
+            coverage += own.advisory_coverage
+            histories = []
+        found = curated(own.advisories, read, histories, [tag.tag for tag in copy.releases])
+        advisories += (with_wholes(advisory, wholes) for advisory in found)
+    return replace(findings, advisories=advisories, advisory_coverage=coverage)

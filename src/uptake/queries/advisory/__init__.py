@@ -1,0 +1,1 @@
+"""Advisories: of a framework, of a method in it, and of one run."""
