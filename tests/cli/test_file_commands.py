@@ -11,7 +11,7 @@ def test_explain_a_script_saved_on_windows(uptake, instance, tmp_path):
     script.write_bytes(text.encode("utf-8-sig"))
     ran = uptake("explain", script, "--framework", "verl@0.6.1", "--to", "trl")
     assert ran.status == 0
-    for part in ("=gspo (line 2)", "Lacks fix", "importance_sampling_level=sequence"):
+    for part in ("=gspo (line 2)", "Mask the padding", "importance_sampling_level=sequence"):
         assert part in ran.out
     assert "\x1b" not in ran.out
     answer = json.loads(uptake("explain", script, "--framework", "verl@0.6.1", "--json").out)

@@ -16,7 +16,7 @@ from uptake.store.tables.findings import MethodRow
 CHECKS = [
     ("GSPO", 0, "loss_mode=gspo"),
     ("GSPO", 0, "gspo-2603.00003"),
-    ("GSPO --framework verl@0.6.1", 0, "Lowest release with all known fixes: v0.7.0"),
+    ("GSPO --framework verl@0.6.1", 0, "Lowest release free of the known ones: v0.7.0"),
     ("truncated importance sampling --framework verl", 0, "The default of cap went"),
     ("--epsilon-high --framework trl", 0, "Clip-higher"),
     ("CISPO --framework verl@0.6.1", 1, "First in v0.7.0"),

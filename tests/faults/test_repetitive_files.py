@@ -2,10 +2,10 @@
 
 import pytest
 
+from tests.support.edits import edits_between
 from tests.support.pull_requests import NAME, open_pull, rows
 from tests.support.world import METHODS, present, released_framework, track_only
 from uptake.options.examples import read_examples
-from uptake.options.patches.edits import edits_between
 from uptake.options.reader import MAX_OPTIONS_IN_A_FILE, OptionReader
 from uptake.pipeline.sync import sync
 from uptake.store.tables.code import OptionSpanRow
@@ -71,7 +71,12 @@ def test_blocks_before_a_fence_that_never_closes_are_read():
 
 @pytest.mark.parametrize(
     ("piece", "times", "edits"),
-    [("a = 1; ", 20_000, 1), ("a = 1; ", 100_000, 0), ("if a_b: return\n    ", 9000, 1)],
+    [
+        ("a = 1; ", 20_000, 1),
+        ("a = 1; ", 100_000, 0),
+        ("if a_b: return\n    ", 9000, 1),
+        ('"\\', 150_000, 1),
+    ],
 )
 def test_a_fix_is_compared_up_to_a_size(piece, times, edits):
     old = f"{FUNCTION}    {piece * times}pass\n{READ}"

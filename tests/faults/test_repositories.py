@@ -22,10 +22,10 @@ from uptake.queries.method.check import check
 from uptake.queries.method.detail import summarize
 from uptake.queries.snapshot import Reader
 from uptake.sources import git_copies
+from uptake.store.tables.advisories import PatchRow
 from uptake.store.tables.changes import ChangeRow
 from uptake.store.tables.code import OptionSpanRow, RepositoryRow
 from uptake.store.tables.findings import FrameworkRow, ImplementationRow, ReleaseRow
-from uptake.store.tables.advisories import PatchRow
 
 
 def clone_of(instance):

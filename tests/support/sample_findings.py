@@ -4,6 +4,7 @@ import datetime as dt
 from dataclasses import replace
 
 from uptake.catalog.failures import load_failures
+from uptake.domain.advisories import Advisory, AdvisoryCoverage, AdvisoryKind
 from uptake.domain.failures import ClaimBasis
 from uptake.domain.findings import (
     Doubt,
@@ -21,7 +22,7 @@ from uptake.domain.vocabulary import Change, Origin, Status, Subject, Tier, name
 from uptake.store.findings.failures import replace_catalog, replace_claims
 from uptake.store.rows import as_row, insert_all, replace_all
 from uptake.store.tables import findings as tables
-from uptake.store.tables.advisories import FixRow
+from uptake.store.tables.advisories import AdvisoryCoverageRow, AdvisoryRow
 from uptake.store.tables.ledger import SlugRow
 from uptake.store.tables.papers import PaperFindingRow, PaperNameRow, PaperRow
 
@@ -80,11 +81,12 @@ def add_methods(connection, methods, options=()):
 
 
 def add_fix(connection, slug, commit, first_release, missing_from, title="Mask the padding"):
-    row = {"method": slug, "framework": VERL, "repository": VERL, "commit": commit * 20}
-    row |= {"date": day("2025-12-01"), "title": title, "pull_request": 90, "path": "core/algos.py"}
-    insert_all(
-        connection, FixRow, [row | {"first_release": first_release, "missing_from": missing_from}]
-    )
+    fix = Advisory(
+        VERL, VERL, commit * 20, day("2025-12-01"), AdvisoryKind.FIX, title=title, pull_request=90,
+        path="core/algos.py", methods=(slug,), first_release=first_release,
+        affected=tuple(missing_from),
+    )  # fmt: skip
+    insert_all(connection, AdvisoryRow, [as_row(fix)])
 
 
 def finish_analysis(connection, with_catalog=True):
@@ -204,6 +206,7 @@ def _add_code(connection):
     ]
     insert_all(connection, tables.ImplementationRow, map(as_row, implementations))
     insert_all(connection, tables.ReleaseStateRow, map(as_row, release_states))
+    insert_all(connection, AdvisoryCoverageRow, [as_row(AdvisoryCoverage(VERL, day("2026-08-01")))])
     add_fix(connection, "gspo", "c3", "v0.7.0", ["v0.6.0", "v0.6.1"])
     add_fix(connection, "cispo", "d4", "v0.7.0", [])
     add_fix(connection, "tis", "e5", None, VERL_TAGS[1:])

@@ -8,7 +8,7 @@ from sqlalchemy import update
 from tests.support import sample_findings as sample
 from uptake.queries.plain_text import spreadsheet_cell
 from uptake.store.tables import findings as tables
-from uptake.store.tables.advisories import FixRow
+from uptake.store.tables.advisories import AdvisoryRow
 from uptake.store.tables.papers import PaperRow
 
 MARKUP = '="><img src=x>`<img src=y>`'
@@ -27,7 +27,7 @@ def test_outside_text_stays_text_on_every_page(sample_site, engine):
         tables.ReviewItemRow: {"option": MARKUP, "catalog_lines": MARKUP, "evidence": place},
         tables.MentionRow: {"evidence": place},
         tables.CorrectionRow: {"reason": MARKUP, "link": LINK},
-        FixRow: {"title": MARKUP},
+        AdvisoryRow: {"summary": MARKUP, "only": MARKUP, "trainers": [MARKUP]},
     }
     with engine.begin() as connection:
         for model, values in changes.items():

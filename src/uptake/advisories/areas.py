@@ -23,10 +23,10 @@ _NAMES = {
 _AREA = re.compile(
     "|".join(rf"(?P<{area}>(?<![a-z])(?:{names})(?![a-z]))" for area, names in _NAMES.items())
 )
-# Quick to look for: a line without any has no area, and sets no default.
+# Quick to look for: a line without any has no area.
 _STEMS = re.compile(
     rb"loss|reward|adv|log_?p|logits|kl|entrop|_mask|temperature|importance|clip|returns|whiten"
-    rb"|backward|requires_grad|default=|^    \w+: [^=]+= "
+    rb"|backward|requires_grad"
 )
 
 

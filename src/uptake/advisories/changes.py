@@ -8,17 +8,13 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import NamedTuple
 
-from uptake.advisories.areas import area_of, area_of_name, may_have_area
-from uptake.advisories.defaults import changed_defaults, settings_of
+from uptake.advisories.areas import area_of
+from uptake.advisories.defaults import changed_defaults, replaces_a_setting, settings_of
 from uptake.advisories.reporting import working_statements
+from uptake.advisories.selection import ScopedCode, changed_lines, changed_pieces
 from uptake.advisories.statements import IDENTIFIER, Statement, essence, statements_of
 from uptake.domain.advisories import CodeArea
-from uptake.domain.vocabulary import Tier
-from uptake.options.paths import Role, role_of, tier_of
-from uptake.options.pieces import MEMBERS, STATEMENTS, Piece, class_name, outline_and_methods
 
-MAX_CHANGED_BYTES = 400_000
-_DEFINED = re.compile(rb"^ *(?:async )?(?:def|class) (\w+)", re.MULTILINE)
 _UNCALLED_NAME = re.compile(r"(?<![\w.])[A-Za-z_]\w*+(?![(=])")
 
 
@@ -28,11 +24,6 @@ class FileVersions(NamedTuple):
     path: str
     old: bytes
     new: bytes
-
-
-class _ScopedCode(NamedTuple):
-    scope: tuple[str, ...]
-    code: bytes
 
 
 @dataclass
@@ -48,26 +39,22 @@ class ChangedFunction:
     area: CodeArea | None = None
 
 
-def is_compared(path: str) -> bool:
-    """Source, and the YAML that holds a framework's own defaults."""
-    if role_of(path) is Role.SOURCE:
-        return True
-    is_yaml = role_of(path) is Role.CONFIG and path.endswith((".yaml", ".yml"))
-    return is_yaml and tier_of(path) is Tier.CORE and "generated" not in path
-
-
-def changed_functions(files: Iterable[FileVersions]) -> list[ChangedFunction]:
+def changed_functions(
+    files: Iterable[FileVersions], is_thorough: bool = True
+) -> list[ChangedFunction]:
     """Those that were there before, and whose changes have to do with the objective."""
     functions: list[ChangedFunction] = []
     defaults: list[ChangedFunction] = []
     for file in files:
         if file.path.endswith(".py"):
-            compared = list(_compared(file))
+            compared = list(_compared(file, is_thorough))
             functions += compared
             old = [statement for function in compared for statement in function.removed]
             new = [statement for function in compared for statement in function.added]
-        else:
+        elif replaces_a_setting(*changed_lines(file.old, file.new)):
             old, new = settings_of(file.old), settings_of(file.new)
+        else:
+            continue
         defaults += (
             ChangedFunction(file.path, was.scope, [was], [now], [was], [now], CodeArea.DEFAULT)
             for was, now in changed_defaults(old, new)
@@ -98,11 +85,9 @@ def _area(function: ChangedFunction) -> CodeArea | None:
     )
 
 
-def _compared(file: FileVersions) -> Iterator[ChangedFunction]:
+def _compared(file: FileVersions, is_thorough: bool) -> Iterator[ChangedFunction]:
     functions: dict[tuple[str, ...], ChangedFunction] = {}
-    sides = _changed_pieces(file.old, file.new)
-    if any(sum(len(piece.code) for piece in side) > MAX_CHANGED_BYTES for side in sides):
-        return
+    sides = changed_pieces(file.old, file.new, is_thorough)
     for is_new, pieces in enumerate(sides):
         for piece in pieces:
             for statement in _working(piece):
@@ -119,54 +104,8 @@ def _compared(file: FileVersions) -> Iterator[ChangedFunction]:
 
 
 @lru_cache(2048)
-def _working(piece: _ScopedCode) -> list[Statement]:
+def _working(piece: ScopedCode) -> list[Statement]:
     return working_statements(statements_of(piece.code, piece.scope))
-
-
-def _changed_pieces(old: bytes, new: bytes) -> tuple[list[_ScopedCode], list[_ScopedCode]]:
-    cut = STATEMENTS.cut(old, [])
-    before, after = ([code for code, _ in side] for side in (cut, STATEMENTS.cut(new, cut)))
-    same = set(before) & set(after)
-    members: dict[bytes, list[Piece]] = {}
-    gone, come = (
-        [piece for code in side if code not in same for piece in _members(code, members)]
-        for side in (before, after)
-    )
-    kept = set(gone) & set(come)
-    gone, come = ([piece for piece in side if piece not in kept] for side in (gone, come))
-    old_lines, new_lines = (
-        {line for piece in side for line in piece.code.split(b"\n")} for side in (gone, come)
-    )
-    telling = set(filter(may_have_area, old_lines ^ new_lines))
-    wanted = {_name(piece) for piece in gone + come if _is_wanted(piece, telling)}
-    gone, come = ([piece for piece in side if _name(piece) in wanted] for side in (gone, come))
-    # What is only added, or only deleted, changes no run.
-    return (gone, come) if gone and come else ([], [])
-
-
-def _name(piece: _ScopedCode) -> tuple[str, ...]:
-    found = _DEFINED.search(piece.code)
-    return *piece.scope, found[1].decode() if found else ""
-
-
-def _is_wanted(piece: _ScopedCode, telling: set[bytes]) -> bool:
-    """By a look at its changed lines, which spares most functions the comparison."""
-    name = _name(piece)
-    if any(map(area_of_name, name)):
-        return True
-    return not telling.isdisjoint(piece.code.split(b"\n"))
-
-
-def _members(code: bytes, earlier: dict[bytes, list[Piece]]) -> list[_ScopedCode]:
-    if not (name := class_name(code)):
-        return [_ScopedCode((), code.rstrip())]
-    earlier[name] = MEMBERS.cut(code, earlier.get(name, []))
-    outline, methods = outline_and_methods(earlier[name])
-    scope = (name.decode(),)
-    return [
-        _ScopedCode((), outline.rstrip()),
-        *(_ScopedCode(scope, method.rstrip()) for _, method in methods),
-    ]
 
 
 def _meaning(statement: Statement) -> str:

@@ -8,6 +8,7 @@ from uptake.advisories.statements import Statement, squashed
 from uptake.options.words import is_algorithmic, snake
 
 _FIELD = re.compile(r"(\w+): [^=]+= (.*)")
+_FIELD_LINE = re.compile(rb"    \w+: [^=]+= ")
 _FLAG = re.compile(r"""[\w.]*add_argument\( ?["']([\w.-]+)["'](.*)""")
 _DEFAULT = re.compile(r"\bdefault=([^,)]*)")
 _SETTING = re.compile(r"^( *)(\w+):(?: +([^#\n]*))?", re.MULTILINE)
@@ -15,6 +16,16 @@ _OF_TRAINING = re.compile(
     r"(?:^|_)(?:lr|learning_rate|beta|gamma|lam|lambd?a?|top_[pk]|dtype|num_generations|epochs"
     r"|weight_decay|(?:response|completion|prompt)_len(?:gth)?|grad_(?:norm|clip))$"
 )
+
+
+def may_set_a_default(line: bytes) -> bool:
+    return b"default=" in line or bool(_FIELD_LINE.match(line))
+
+
+def replaces_a_setting(went: Iterable[bytes], came: Iterable[bytes]) -> bool:
+    """Of lines of YAML."""
+    old, new = ({line.partition(b":")[0].strip() for line in side} for side in (went, came))
+    return any(_bears_on_learning(key.decode(errors="replace")[:100]) for key in old & new)
 
 
 def settings_of(yaml: bytes) -> list[Statement]:

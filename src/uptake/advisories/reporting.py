@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
+from typing import NamedTuple
 
 from uptake.advisories.statements import IDENTIFIER, Statement
 
@@ -19,6 +21,14 @@ _REPORTING_FUNCTION = re.compile(
 _ASSIGNED = re.compile(r"(\w+(?:, \w+)*)(?:: [^=]+)? [-+*/|]?= |(\w+)\.(?:append|extend|update)\(")
 
 
+class _Flow(NamedTuple):
+    """The names that a statement has, and those that it assigns to."""
+
+    names: frozenset[str]
+    targets: tuple[str, ...]
+    reports: bool
+
+
 def working_statements(statements: Sequence[Statement]) -> list[Statement]:
     """Walks backwards, so that it knows by then what each variable and heading is for."""
     kept: list[Statement] = []
@@ -26,18 +36,30 @@ def working_statements(statements: Sequence[Statement]) -> list[Statement]:
     reported: set[str] = set()
     guarding: set[str] = set()
     for statement in reversed(statements):
-        text = statement.text
-        if any(map(_REPORTING_FUNCTION.search, statement.scope[-1:])):
+        scope, guards, text = statement
+        if scope and is_for_reports(scope[-1]):
             continue
-        names = IDENTIFIER.findall(text)
-        assigned = _ASSIGNED.match(text)
-        targets = (assigned[1] or assigned[2]).split(", ") if assigned else []
-        feeds_reports = needed.isdisjoint(targets) and not reported.isdisjoint(targets)
-        guards_nothing = statement.guards[-1:] == (text,) and text not in guarding
-        if feeds_reports or guards_nothing or _REPORTS.match(text):
-            reported.update(names)
+        names, targets, reports = _flow(text)
+        if (
+            reports
+            or (needed.isdisjoint(targets) and not reported.isdisjoint(targets))
+            or (guards and guards[-1] is text and text not in guarding)
+        ):
+            reported |= names
         else:
-            needed.update(names)
-            guarding.update(statement.guards)
+            needed |= names
+            guarding.update(guards)
             kept.append(statement)
     return kept[::-1]
+
+
+@lru_cache(1 << 12)
+def is_for_reports(function: str) -> bool:
+    return bool(_REPORTING_FUNCTION.search(function))
+
+
+@lru_cache(1 << 15)
+def _flow(text: str) -> _Flow:
+    assigned = _ASSIGNED.match(text)
+    targets = (assigned[1] or assigned[2]).split(", ") if assigned else []
+    return _Flow(frozenset(IDENTIFIER.findall(text)), tuple(targets), bool(_REPORTS.match(text)))

@@ -4,12 +4,16 @@ Lines and brackets are enough for this, and cost a tenth of what a syntax tree d
 """
 
 import re
+from enum import Enum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
+# A string that is never closed ends with its line, so nothing is scanned twice.
 _PROSE = re.compile(
-    r'''"""[\s\S]*?"""|\'\'\'[\s\S]*?\'\'\'|#[^\n]*'''
-    r"""|"(?:[^"\\\n]|\\.)*+"|'(?:[^'\\\n]|\\.)*+\'"""
+    r'"""[\s\S]*?"""|'
+    r"'''[\s\S]*?'''|#[^\n]*"
+    r'|"(?:[^"\\\n]++|\\.)*+"?'
+    r"|'(?:[^'\\\n]++|\\.)*+'?"
 )
 _NAME_IN_QUOTES = re.compile(r"""["'][\w./+-]{1,60}["']""")
 _LAYOUT = str.maketrans("", "", " \t\r\n\f\0,()\"'\\")
@@ -29,14 +33,19 @@ class Statement(NamedTuple):
     guards: tuple[str, ...]
     text: str
 
-    @property
-    def is_heading(self) -> bool:
-        return self.text.endswith(":")
+
+class _Role(Enum):
+    DECORATOR = auto()
+    DEFINITION = auto()
+    CONDITION = auto()
+    OTHER = auto()
 
 
-def without_prose(code: str) -> str:
-    """Comments go, and each string that is more than a name is emptied."""
-    return _PROSE.sub(_kept, code)
+class _LogicalLine(NamedTuple):
+    indent: int
+    text: str
+    role: _Role
+    name: str = ""
 
 
 def squashed(code: str) -> str:
@@ -44,26 +53,25 @@ def squashed(code: str) -> str:
     return code.translate(_LAYOUT)
 
 
-@lru_cache(2048)
 def statements_of(piece: bytes, scope: tuple[str, ...] = ()) -> tuple[Statement, ...]:
     """`piece` is a function, the fields of a class, or a top-level statement."""
     found: list[Statement] = []
     blocks: list[tuple[int, tuple[str, ...], tuple[str, ...]]] = [(-1, scope, ())]
     decorators: tuple[str, ...] = ()
-    for indent, text in _logical_lines(without_prose(piece.decode(errors="replace"))):
+    for indent, text, role, name in _lines_of(piece):
         while blocks[-1][0] >= indent:
             blocks.pop()
         _, scope, guards = blocks[-1]
-        if text.startswith("@"):
+        if role is _Role.DECORATOR:
             decorators = (*decorators[:MAX_DEPTH], text)
             continue
-        if defined := _DEFINITION.match(text):
-            scope, guards, decorators = (*scope, defined[1]), (*guards, *decorators), ()
-        elif _CONDITION.match(text) and text.endswith(":"):
+        if role is _Role.DEFINITION:
+            scope, guards, decorators = (*scope, name), (*guards, *decorators), ()
+        elif role is _Role.CONDITION:
             guards = (*guards, text)
-        if text.endswith(":") and len(blocks) < MAX_DEPTH:
+        if text[-1] == ":" and len(blocks) < MAX_DEPTH:
             blocks.append((indent, scope, guards))
-        if not defined and text.strip('"rf'):
+        if role is not _Role.DEFINITION:
             found.append(Statement(scope, guards, text))
     return tuple(found)
 
@@ -74,16 +82,32 @@ def essence(text: str) -> str:
     return squashed(_HELP.sub("", _ANNOTATION.sub(r"\1", text)))
 
 
-def _kept(found: re.Match[str]) -> str:
-    text = found[0]
-    return "" if text[0] == "#" else text if _NAME_IN_QUOTES.fullmatch(text) else '""'
+def _lines_of(piece: bytes) -> list[_LogicalLine]:
+    """By paragraph, as a new version of a function has most paragraphs of the one before."""
+    lines: list[_LogicalLine] = []
+    held: list[bytes] = []
+    quotes = 0
+    paragraphs = piece.split(b"\n\n")
+    for index, paragraph in enumerate(paragraphs):
+        held.append(paragraph)
+        quotes += paragraph.count(b'"""')
+        if quotes % 2 == 0:
+            if (found := _logical_lines(b"\n".join(held))) is None:
+                # A blank line within brackets.
+                rest = b"\n".join((*held, *paragraphs[index + 1 :]))
+                return lines + (_logical_lines(rest) or [])
+            lines += found
+            held = []
+    return lines
 
 
-def _logical_lines(code: str) -> list[tuple[int, str]]:
-    lines: list[tuple[int, str]] = []
+@lru_cache(1 << 14)
+def _logical_lines(code: bytes) -> list[_LogicalLine] | None:
+    """Without comments, and each string that is more than a name is emptied. None if left open."""
+    lines: list[_LogicalLine] = []
     parts: list[str] = []
     indent = depth = 0
-    for line in code.split("\n"):
+    for line in _PROSE.sub(_kept, code.decode(errors="replace")).split("\n"):
         if not (text := line.strip()):
             continue
         if not parts:
@@ -92,6 +116,21 @@ def _logical_lines(code: str) -> list[tuple[int, str]]:
         count = text.count
         depth += count("(") + count("[") + count("{") - count(")") - count("]") - count("}")
         if depth <= 0 and text[-1] != "\\":
-            lines.append((indent, " ".join(parts)[:MAX_STATEMENT_CHARACTERS]))
+            if text := " ".join(parts)[:MAX_STATEMENT_CHARACTERS].removeprefix('""'):
+                lines.append(_classified(indent, text))
             parts, depth = [], 0
-    return lines
+    return None if parts else lines
+
+
+def _kept(found: re.Match[str]) -> str:
+    text = found[0]
+    return "" if text[0] == "#" else text if _NAME_IN_QUOTES.fullmatch(text) else '""'
+
+
+def _classified(indent: int, text: str) -> _LogicalLine:
+    if text[0] == "@":
+        return _LogicalLine(indent, text, _Role.DECORATOR)
+    if defined := _DEFINITION.match(text):
+        return _LogicalLine(indent, text, _Role.DEFINITION, defined[1])
+    is_condition = text[-1] == ":" and _CONDITION.match(text)
+    return _LogicalLine(indent, text, _Role.CONDITION if is_condition else _Role.OTHER)

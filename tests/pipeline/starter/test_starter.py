@@ -108,7 +108,9 @@ def test_a_new_installation_shows_them_and_has_synced_nothing(new, site, api):
     zarpo = support(api, "zarpo")
     assert (zarpo["status"], zarpo["as_of"]) == ("available", "2026-01-25")
     assert zarpo["settings"][0]["value"] == "zarpo"
-    assert [fix["title"] for fix in zarpo["fixes"]] == ["A fix in trainer/losses.py"]
+    assert [fix["title"] for fix in zarpo["fixes"]] == [
+        "A fix to the advantage, in trainer/losses.py"
+    ]
     assert [each["number"] for each in support(api, "zbrpo")["proposals"]] == [7]
     assert support(api, "zcrpo")["status"] == "absent"
     assert support(api, "gspo", "verl")["status"] == "unknown"

@@ -5,7 +5,13 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from uptake.advisories.edits import edits_of
 from uptake.advisories.probes import is_flawed, is_mended, searchable
-from uptake.advisories.titles import is_in_history, is_worth_comparing, unique_title
+from uptake.advisories.titles import (
+    is_in_history,
+    is_worth_comparing,
+    says_repair,
+    title_of,
+    unique_title,
+)
 from uptake.domain.code import GitCommit, RepositoryFacts
 from uptake.domain.patches import Edit, Patch, PatchFacts, Shipment
 from uptake.pipeline.code.changed_code import changed_code
@@ -49,9 +55,10 @@ def read_patches(
 
 
 def _patches(git: Git, commits: Sequence[GitCommit]) -> Iterator[Patch]:
-    positions = {commit.sha: commit.position for commit in commits if is_worth_comparing(commit)}
-    for sha, functions in changed_code(git, list(positions)):
-        yield Patch(positions[sha], edits_of(functions))
+    chosen = {commit.sha: commit for commit in commits if is_worth_comparing(commit)}
+    repairs = {sha: says_repair(title_of(commit)) for sha, commit in chosen.items()}
+    for sha, functions in changed_code(git, repairs):
+        yield Patch(chosen[sha].position, edits_of(functions))
 
 
 def _shipment(

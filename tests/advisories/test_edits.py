@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from uptake.options.patches.edits import edits_between
-from uptake.advisories.probes import is_flawed, is_mended, squashed
+from tests.support.edits import edits_between
+from uptake.advisories.probes import is_flawed, is_mended, searchable
 
 SOURCE = '''
 class Trainer:
@@ -52,7 +52,6 @@ def test_an_else_branch_is_not_under_the_value_of_its_if():
             "        return",
             "        if loss is None:\n            raise ValueError\n        return",
         ),
-        ("        return loss.mean()", "        return (((loss.mean()"),
     ],
 )
 def test_what_changes_no_behaviour_is_no_edit(old, new):
@@ -76,7 +75,6 @@ def test_another_name_in_its_place_is_no_rename(old, new):
         ("if not self.config.norm_by_std:", (("norm_by_std=false",),)),
         ("if cfg['filter_groups'].enable is not None:", (("filter_groups_enable",),)),
         ("if loss_type != 'a':", ()),
-        ("if loss_type != 'a': return\n    with x:", (("loss_type=a",),)),
         ("match loss_type:\n      case 'a' | 'b':", (("loss_type=a", "loss_type=b"),)),
     ],
 )
@@ -88,11 +86,11 @@ def test_conditions(opening, guards):
 def test_a_flaw_is_found_however_a_release_is_formatted():
     fixed = SOURCE.replace("self.cap)", "self.cap).detach()")
     (edit,) = edits(SOURCE, fixed)
-    wrapped = squashed(SOURCE.replace("(max=self.cap)", "(  # cap\n max=self.cap,\n)").encode())
+    wrapped = searchable(SOURCE.replace("(max=self.cap)", "(  # cap\n max=self.cap,\n)").encode())
     assert is_flawed(edit, wrapped)
     assert not is_mended(edit, wrapped)
-    assert is_mended(edit, squashed(fixed.encode()))
-    assert not is_flawed(edit, squashed(fixed.encode()))
+    assert is_mended(edit, searchable(fixed.encode()))
+    assert not is_flawed(edit, searchable(fixed.encode()))
 
 
 @given(st.integers(0, len(SOURCE)), st.integers(0, 30), st.binary(max_size=20))

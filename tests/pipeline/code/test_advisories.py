@@ -5,11 +5,11 @@ from sqlalchemy import select
 
 from tests.support.repositories import Repository
 from uptake.catalog.loading import load_catalog
-from uptake.pipeline.code import fixes, fixes_reading
+from uptake.pipeline.code import changed_code, patches
 from uptake.pipeline.frameworks import remove_framework
 from uptake.pipeline.sync import sync
 from uptake.store.facts.patches import patch_contents
-from uptake.store.tables.advisories import FixRow
+from uptake.store.tables.advisories import AdvisoryRow
 
 TRL = "huggingface/trl"
 PATH = "trl/trainer/grpo_trainer.py"
@@ -55,8 +55,8 @@ def change(repository, old, new, message, path=PATH):
 def listed(instance):
     assert sync(instance, "code", TRL) == []
     with instance.engine.connect() as connection:
-        rows = connection.execute(select(FixRow).order_by(FixRow.date, FixRow.method))
-        return [(row.method, row.commit, row.first_release, row.missing_from) for row in rows]
+        rows = connection.execute(select(AdvisoryRow).order_by(AdvisoryRow.date))
+        return [(" ".join(r.methods), r.commit, r.first_release, r.affected) for r in rows]
 
 
 def test_a_fix_is_found_by_its_code_whatever_the_title_names(instance, repository):
@@ -66,14 +66,33 @@ def test_a_fix_is_found_by_its_code_whatever_the_title_names(instance, repositor
     assert listed(instance) == [("cispo", fix, "v1.1.0", ["v1.0.0"])]
 
 
-def test_what_is_no_fix_to_a_method_is_not_listed(instance, repository):
-    change(repository, "ratio.exp()", "ratio.float().exp()", "Fix overflow in GRPO")
-    change(repository, "self.args.epsilon_high)\n", "1 + self.args.epsilon_high)\n", "Fix a bound")
-    change(repository, "advantages * mask", "advantages * mask.float()", "Fix the mask's dtype")
+def test_shared_code_counts_and_so_does_a_change_that_is_not_called_a_fix(instance, repository):
+    shared = change(repository, "loss.mean()", "loss.sum() / mask.sum()", "Fix the average")
+    unsaid = change(repository, *DETACH, "Speed up CISPO")
+    assert listed(instance) == [
+        ("", shared, None, ["v1.0.0"]),
+        ("cispo", unsaid, None, ["v1.0.0"]),
+    ]
+
+
+def test_what_changes_no_run_is_not_listed(instance, repository):
     change(repository, "ratio <", "ratio  <", "Fix OPSM")
-    change(repository, *DETACH, "Speed up CISPO")
+    change(repository, "        return", "        self.metrics.add(loss)\n        return", "Fix it")
     change(repository, "ratio  <", "ratio.abs() <", "Fix logging")
+    option = "        if self.args.halve:\n            loss = loss / 2\n        return"
+    change(repository, "        return", option, "Add an option")
     assert listed(instance) == []
+
+
+@pytest.mark.parametrize("is_released", [False, True])
+def test_a_commit_that_was_reverted_before_any_release_is_none(instance, repository, is_released):
+    fix = change(repository, *DETACH, "Fix the gradient (#2)")
+    if is_released:
+        repository.tag("v1.1.0")
+    revert = change(repository, *DETACH[::-1], 'Revert "Fix the gradient" (#3)')
+    repository.tag("v1.2.0")
+    reverted = [("cispo", fix, "v1.1.0", ["v1.0.0"])] * is_released
+    assert listed(instance) == [*reverted, ("cispo", revert, "v1.2.0", ["v1.1.0"] * is_released)]
 
 
 def test_passing_a_setting_on_is_a_fix_where_the_title_agrees(instance, repository):
@@ -115,9 +134,9 @@ def test_a_release_has_the_bug_in_a_file_that_has_since_moved(instance, reposito
 
 
 def test_later_syncs_compare_only_new_commits(instance, repository, monkeypatch):
-    compared, real = [], fixes_reading.edits_between
+    compared, real = [], changed_code.changed_functions
     monkeypatch.setattr(
-        fixes_reading, "edits_between", lambda *files: compared.append(files) or real(*files)
+        changed_code, "changed_functions", lambda *files: compared.append(files) or real(*files)
     )
     change(repository, *DETACH, "Fix the gradient")
     listed(instance)
@@ -125,7 +144,7 @@ def test_later_syncs_compare_only_new_commits(instance, repository, monkeypatch)
     found = listed(instance)
     assert [each[0] for each in found] == ["cispo", "opsm"]
     assert len(compared) == 2
-    monkeypatch.setattr(fixes, "READER_VERSION", fixes.READER_VERSION + 1)
+    monkeypatch.setattr(patches, "READER_VERSION", patches.READER_VERSION + 1)
     assert listed(instance) == found
     assert len(compared) == 4
 
@@ -152,7 +171,7 @@ def test_a_fetched_clone_is_read_and_a_removed_framework_forgotten(instance, rep
     remove_framework(instance, TRL)
     with instance.engine.connect() as connection:
         assert patch_contents(connection) == {}
-        assert connection.execute(select(FixRow)).all() == []
+        assert connection.execute(select(AdvisoryRow)).all() == []
 
 
 def test_the_catalog_links_each_difference_to_code_at_a_commit():

@@ -1,0 +1,89 @@
+"""Choose the functions of a changed file that are worth comparing, by a look at its lines."""
+
+import re
+from typing import NamedTuple
+
+from uptake.advisories.areas import area_of_name, may_have_area
+from uptake.advisories.defaults import may_set_a_default
+from uptake.advisories.reporting import is_for_reports
+from uptake.domain.vocabulary import Tier
+from uptake.options.paths import Role, role_of, tier_of
+from uptake.options.pieces import MEMBERS, STATEMENTS, Piece, class_name, outline_and_methods
+
+MAX_CHANGED_BYTES = 400_000
+_DEFINED = re.compile(rb"^ *(?:async )?(?:def|class) (\w+)", re.MULTILINE)
+
+
+class ScopedCode(NamedTuple):
+    """A function, the fields of a class, or a top-level statement."""
+
+    scope: tuple[str, ...]
+    code: bytes
+
+
+def is_compared(path: str, is_thorough: bool = True) -> bool:
+    """Source, and the YAML that holds a framework's own defaults."""
+    if role_of(path) is Role.SOURCE:
+        return is_thorough or tier_of(path) is not Tier.RECIPE
+    is_yaml = role_of(path) is Role.CONFIG and path.endswith((".yaml", ".yml"))
+    return is_yaml and tier_of(path) is Tier.CORE and "generated" not in path
+
+
+def changed_lines(old: bytes, new: bytes) -> tuple[set[bytes], set[bytes]]:
+    before, after = set(old.split(b"\n")), set(new.split(b"\n"))
+    return before - after, after - before
+
+
+def changed_pieces(
+    old: bytes, new: bytes, is_thorough: bool
+) -> tuple[list[ScopedCode], list[ScopedCode]]:
+    """Unless `is_thorough`, only where a line about the objective, or a default, was replaced."""
+    went, came = changed_lines(old, new)
+    telling = set(filter(may_have_area, went | came if is_thorough else went))
+    if any(map(may_set_a_default, came)):
+        telling.update(filter(may_set_a_default, went))
+    if not (telling or is_thorough):
+        return [], []
+    sides = _differing(old, new)
+    wanted = {
+        name
+        for side in sides
+        for piece in side
+        if not is_for_reports((name := _name(piece))[-1])
+        if (is_thorough and any(map(area_of_name, name)))
+        or not telling.isdisjoint(piece.code.split(b"\n"))
+    }
+    gone, come = ([piece for piece in side if _name(piece) in wanted] for side in sides)
+    size = max(sum(len(piece.code) for piece in side) for side in (gone, come))
+    # What is only added, or only deleted, changes no run.
+    return (gone, come) if gone and come and size <= MAX_CHANGED_BYTES else ([], [])
+
+
+def _differing(old: bytes, new: bytes) -> tuple[list[ScopedCode], list[ScopedCode]]:
+    cut = STATEMENTS.cut(old, [])
+    before, after = ([code for code, _ in side] for side in (cut, STATEMENTS.cut(new, cut)))
+    same = set(before) & set(after)
+    members: dict[bytes, list[Piece]] = {}
+    gone, come = (
+        [piece for code in side if code not in same for piece in _members(code, members)]
+        for side in (before, after)
+    )
+    kept = set(gone) & set(come)
+    return [one for one in gone if one not in kept], [one for one in come if one not in kept]
+
+
+def _name(piece: ScopedCode) -> tuple[str, ...]:
+    found = _DEFINED.search(piece.code)
+    return *piece.scope, found[1].decode() if found else ""
+
+
+def _members(code: bytes, earlier: dict[bytes, list[Piece]]) -> list[ScopedCode]:
+    if not (name := class_name(code)):
+        return [ScopedCode((), code.rstrip())]
+    earlier[name] = MEMBERS.cut(code, earlier.get(name, []))
+    outline, methods = outline_and_methods(earlier[name])
+    scope = (name.decode(),)
+    return [
+        ScopedCode((), outline.rstrip()),
+        *(ScopedCode(scope, method.rstrip()) for _, method in methods),
+    ]
