@@ -16,8 +16,9 @@ _NAMES = {
     CodeArea.ADVANTAGE: r"advantages?|advs?|returns|baselines?|gae|whiten\w*|vpreds?",
     CodeArea.LOSS: r"loss(?:es)?(?!_masks?)|surr\w*|pg|clip_?(?:ratio|range|eps|low|high)\w*"
     r"|eps_clip|epsilon|log_ratio|entrop(?:y|ies)|backward|requires_grad|masked_(?:mean|sum|var)",
-    CodeArea.REWARD: r"rewards?|overlong|penalty|scores",
-    CodeArea.LOGPROB: r"log_?probs?|logps?|log_softmax|logsumexp|logits|temperature|labels",
+    CodeArea.REWARD: r"rewards?|overlong|penalty|scores|filter_groups|dynamic_sampling",
+    CodeArea.LOGPROB: r"log_?probs?|logps?|log_softmax|logsumexp|logits|temperature|labels"
+    r"|rout(?:er|ing)_replay|routed_experts",
     CodeArea.MASK: r"(?:loss|response|completion|action|tool|env|token|sample|eos)_masks?",
 }
 _AREA = re.compile(
@@ -38,6 +39,11 @@ def may_have_area(line: bytes) -> bool:
 def area_of_name(identifier: str) -> CodeArea | None:
     found = _AREA.search(snake(identifier))
     return CodeArea(found.lastgroup) if found and found.lastgroup else None
+
+
+def area_of_file(path: str) -> CodeArea | None:
+    """By its name, or that of its folder."""
+    return next(filter(None, map(area_of_name, reversed(path.split("/")[-2:]))), None)
 
 
 def area_of(texts: Iterable[str]) -> CodeArea | None:

@@ -5,10 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
-from operator import attrgetter
 from typing import NamedTuple
 
-from uptake.advisories.areas import area_of
+from uptake.advisories.areas import area_of, area_of_file
 from uptake.advisories.defaults import changed_defaults, replaces_a_setting, settings_of
 from uptake.advisories.reporting import working_statements
 from uptake.advisories.selection import ScopedCode, changed_lines, changed_pieces
@@ -82,12 +81,13 @@ def _area(function: ChangedFunction) -> CodeArea | None:
         area_of(statement.text for statement in changed)
         or area_of(function.scope[-1:])
         or area_of(guard for statement in changed for guard in statement.guards)
+        or area_of_file(function.path)
     )
 
 
 def _compared(file: FileVersions, is_thorough: bool) -> Iterator[ChangedFunction]:
     functions: dict[tuple[str, ...], ChangedFunction] = {}
-    sides = changed_pieces(file.old, file.new, is_thorough)
+    sides = changed_pieces(file.path, file.old, file.new, is_thorough)
     for is_new, pieces in enumerate(sides):
         for piece in pieces:
             for statement in _working(piece):
@@ -97,7 +97,7 @@ def _compared(file: FileVersions, is_thorough: bool) -> Iterator[ChangedFunction
                     function = functions[scope] = ChangedFunction(file.path, scope)
                 (function.after if is_new else function.before).append(statement)
     for function in functions.values():
-        retyped = _unmatched(function.before, function.after, attrgetter("text"))
+        retyped = _unmatched(function.before, function.after, lambda statement: statement)
         function.removed, function.added = _unmatched(*retyped, _meaning)
         if function.removed or function.added:
             yield function

@@ -15,7 +15,7 @@ _REPORTS = re.compile(
     r"(?:[\[.]|(?:: [^=]+)? [+|]?= )"
 )
 _REPORTING_FUNCTION = re.compile(
-    r"metric|^_*(?:log(?!_?p|_?s|it)|print|save|dump|plot|report|eval|validat|check|assert|warn"
+    r"metric|^_*(?:log(?!_?p|_?s|it)|print|save|dump|plot|report|eval|prediction|validat|check|assert|warn"
     r"|repr|str_|profil)|_(?:stats|logs?|logging)$"
 )
 _ASSIGNED = re.compile(r"(\w+(?:, \w+)*)(?:: [^=]+)? [-+*/|]?= |(\w+)\.(?:append|extend|update)\(")

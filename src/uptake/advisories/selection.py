@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from uptake.advisories.areas import area_of_name, may_have_area
+from uptake.advisories.areas import area_of_file, area_of_name, may_have_area
 from uptake.advisories.defaults import may_set_a_default
 from uptake.advisories.reporting import is_for_reports
 from uptake.domain.vocabulary import Tier
@@ -35,7 +35,7 @@ def changed_lines(old: bytes, new: bytes) -> tuple[set[bytes], set[bytes]]:
 
 
 def changed_pieces(
-    old: bytes, new: bytes, is_thorough: bool
+    path: str, old: bytes, new: bytes, is_thorough: bool
 ) -> tuple[list[ScopedCode], list[ScopedCode]]:
     """Unless `is_thorough`, only where a line about the objective, or a default, was replaced."""
     went, came = changed_lines(old, new)
@@ -50,7 +50,7 @@ def changed_pieces(
         for side in sides
         for piece in side
         if not is_for_reports((name := _name(piece))[-1])
-        if (is_thorough and any(map(area_of_name, name)))
+        if (is_thorough and (area_of_file(path) or any(map(area_of_name, name))))
         or not telling.isdisjoint(piece.code.split(b"\n"))
     }
     gone, come = ([piece for piece in side if _name(piece) in wanted] for side in sides)

@@ -102,10 +102,13 @@ def test_passing_a_setting_on_is_a_fix_where_the_title_agrees(instance, reposito
 
 
 def test_a_bug_that_no_release_had_is_missing_from_none(instance, repository):
-    change(repository, "-ratio.clamp(", "ratio.clip(", "Simplify")
+    cause = change(repository, "-ratio.clamp(", "ratio.clip(", "Simplify")
     fix = change(repository, "ratio.clip(", "-ratio.clip(min=0, ", "Fix the sign")
     repository.tag("v1.1.0")
-    assert listed(instance) == [("cispo", fix, "v1.1.0", [])]
+    assert listed(instance) == [
+        ("cispo", cause, "v1.1.0", ["v1.0.0"]),
+        ("cispo", fix, "v1.1.0", []),
+    ]
 
 
 @pytest.mark.parametrize("how", ["picked", "typed again"])

@@ -154,7 +154,11 @@ def test_code_before_papers_loses_no_method_and_exports_none_of_theirs(new, plai
     assert support(api, "zarpo")["fixes"][0]["title"].startswith(FIX_TITLE)
     assert support(api, "zbrpo")["status"] == "proposed"
     assert support(api, "gspo", "slime")["status"] == "available"
-    assert api("/changes") == changes
+    # An advisory now has its commit's title, and is no news for that.
+    untitled = [
+        [one | {"title": ""} for one in page["items"]] for page in (changes, api("/changes"))
+    ]
+    assert untitled[0] == untitled[1]
     assert [each["method"] for each in exported(new, "implementations")] == ["gspo"]
     assert exported(new, "implementations") == exported(plain, "implementations")
 

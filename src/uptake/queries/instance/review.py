@@ -40,7 +40,7 @@ class OpenQuestion(Record):
     catalog_lines: str = Field(description="TOML that would settle it.")
 
 
-class StaleRule(Record):
+class StaleProfileRule(Record):
     """A profile's rule whose code has changed on the default branch."""
 
     framework: str
@@ -52,7 +52,7 @@ class StaleRule(Record):
 
 class ReviewPage(Page[OpenQuestion]):
     total: int
-    stale_rules: list[StaleRule] = Field(default_factory=list)
+    stale_rules: list[StaleProfileRule] = Field(default_factory=list)
     unread_advisories: list[UnreadAdvisory] = Field(
         default_factory=list, description="Detected and not read: each framework's newest."
     )
@@ -89,7 +89,7 @@ def review_queue(snapshot: Snapshot, wanted: ReviewFilter) -> ReviewPage:
         for row in page
     ]
     stale = [
-        StaleRule(
+        StaleProfileRule(
             framework=name,
             framework_title=titles[name],
             rule=changed.rule,

@@ -47,6 +47,23 @@ class AdvisoryCoverageRow(Finding):
     read_through: ColumnElement[dt.date | None]
 
 
+class ReleasedFixRow(Finding):
+    """An earlier release's rows are kept, so that its databases open whole. Nothing reads them."""
+
+    __tablename__ = "fixes"
+
+    method: ColumnElement[str] = options(primary_key=True)
+    framework: ColumnElement[str] = options(primary_key=True, index=True)
+    commit: ColumnElement[str] = options(primary_key=True)
+    repository: ColumnElement[str]
+    date: ColumnElement[dt.date]
+    title: ColumnElement[str]
+    pull_request: ColumnElement[int | None]
+    path: ColumnElement[str]
+    first_release: ColumnElement[str | None]
+    missing_from: ColumnElement[list[Any]]
+
+
 class PatchStateRow(Fact):
     """How far a repository's patches have been read. `content` changes whenever they do."""
 

@@ -1,4 +1,4 @@
-"""Advisories take the place of fixes. The stored fixes become detected advisories."""
+"""Advisories take the place of fixes. The stored fixes are copied as detected advisories."""
 
 from typing import Any
 
@@ -48,4 +48,3 @@ def upgrade() -> None:
         row["methods"].append(fix["method"])
         row["affected"] += (tag for tag in fix["missing_from"] if tag not in row["affected"])
     op.bulk_insert(advisories, list(rows.values()))
-    op.drop_table("fixes")
