@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 
-FacetValue = str | float | bool | None
+FacetValue = str | bool | int | float | None
 # A facet that is not known is left out. None means that there is none.
 Objective = dict[str, FacetValue]
 

@@ -73,7 +73,7 @@ class ProfiledKey(Scoped):
 
 class ProfileRule(Scoped):
     when: Conditions = {}
-    gives: dict[str, str | float | bool] = {}
+    gives: dict[str, str | bool | int | float] = {}
     turns_on: Texts = ()
     suggest: dict[str, WrittenValue] = {}
     tier: Tier | None = None
