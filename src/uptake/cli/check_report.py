@@ -113,7 +113,7 @@ def _block(support: Support, enable: Enable) -> Iterator[list[str]]:
     for index, line in enumerate(enable.text.split("\n")):
         yield ["" if index else label, line]
     if enable.suggested:
-        yield ["Optional", ", ".join(setting.key for setting in enable.suggested)]
+        yield ["Suggested", ", ".join(setting.key for setting in enable.suggested)]
     yield from (["Note", caution] for caution in support.cautions)
     yield ["Basis", support.basis.words]
 
@@ -147,7 +147,7 @@ def _sentence(support: Support) -> str:
     if support.history:
         landing = support.history[0]
         bound = "on or before " if landing.date_is_upper_bound else ""
-        sentences.append(f"Landed {bound}{landing.date}.")
+        sentences.append(f"{support.landing_words} {bound}{landing.date}.")
     if support.tier not in (None, Tier.CORE):
         sentences.append(f"Tier: {support.tier}.")
     if support.correction:

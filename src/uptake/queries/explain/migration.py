@@ -51,7 +51,9 @@ def migrate(before: ConfigRun, text: str, target: Target) -> Migration:
     groups: dict[str, list[Moved]] = {"kept": [], "lost": [], "undecided": []}
     for group, method in _methods(before, after, target):
         groups[group].append(method)
-    added = [slug for slug in (after.methods if after else ()) if slug not in before.methods]
+    # A written config has only the profile's keys, whatever else they were once taken for.
+    found = [slug for slug, use in after.methods.items() if use.rule or stays] if after else []
+    added = [slug for slug in found if slug not in before.methods]
     assessed = assessment(after) if after else _without_config(before, target)
     had, has = known_issues(before) if stays else [], assessed.known_issues
     return Migration(

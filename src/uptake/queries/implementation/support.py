@@ -105,6 +105,12 @@ class Support(Offered):
         latest = self.versions[-1].setting if self.versions and not self.release else None
         return latest if self.settings and latest != self.settings[0].text else None
 
+    @property
+    def landing_words(self) -> str:
+        """A profile may find the method in releases that are older than its own option."""
+        is_dated_by_option = self.history and not self.history[0].date_is_upper_bound
+        return "Its option landed" if is_dated_by_option and self.basis != "detected" else "Landed"
+
     @classmethod
     def bare(cls, target: Target, status: Status, note: str, **details: Any) -> "Support":
         framework = target.framework
