@@ -32,7 +32,7 @@ _MAX_SUBJECT_CHARACTERS = 200
 _PARTS_OF_A_FAILED_BATCH = 10
 _log = logging.getLogger(__name__)
 
-_OptionIdentity = tuple[object, ...]
+_OptionKey = tuple[object, ...]
 
 
 class HeadReader:
@@ -145,7 +145,7 @@ def _added_options(
             if is_read_in_history(edit.path):
                 by_path[edit.path].append((head, edit))
     gained: dict[str, list[AddedOption]] = {head: [] for head in edits}
-    lost: dict[str, set[_OptionIdentity]] = defaultdict(set)
+    lost: dict[str, set[_OptionKey]] = defaultdict(set)
     unreadable = set()
     for path, versions in _versions(git, by_path):
         for head, edit in by_path[path]:
@@ -174,7 +174,7 @@ def _added_options(
 
 def _versions(
     git: Git, by_path: Mapping[str, Sequence[tuple[str, BlobChange]]]
-) -> Iterator[tuple[str, dict[str, dict[_OptionIdentity, OptionAtRow] | None]]]:
+) -> Iterator[tuple[str, dict[str, dict[_OptionKey, OptionAtRow] | None]]]:
     """Each path with the options in each of its blobs, or None where one cannot be had."""
     blobs = {
         path: dict.fromkeys(blob for _, edit in edits for blob in (edit.old, edit.new) if blob)
@@ -190,10 +190,10 @@ def _versions(
 
 def _options(
     reader: OptionReader, path: str, content: bytes | str
-) -> dict[_OptionIdentity, OptionAtRow] | None:
+) -> dict[_OptionKey, OptionAtRow] | None:
     if isinstance(content, str):
         return None
-    options: dict[_OptionIdentity, OptionAtRow] = {}
+    options: dict[_OptionKey, OptionAtRow] = {}
     found = reader.read(path, content)
     if len(found) > MAX_OPTIONS_IN_A_FILE and path.endswith(".py"):
         return None
@@ -206,7 +206,7 @@ def _options(
     return options
 
 
-def _identity(path: str, option: Option) -> _OptionIdentity:
+def _identity(path: str, option: Option) -> _OptionKey:
     if option.kind is OptionKind.ENTRYPOINT:
         return option.kind, path.rpartition("/")[2]
     return option[:4]
