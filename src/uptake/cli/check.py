@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from uptake import connect
 from uptake.cli.output import say_json, warn, warn_held
 from uptake.domain.errors import InputError, UptakeError
 
@@ -63,9 +64,8 @@ def _answer(query: str, framework: str | None, server: str | None) -> "Check":
     from uptake.queries.method import check as checking
 
     if server:
-        from uptake.cli.remote import ask
-
-        return ask(server, "check", checking.Check, {"q": query, "framework": framework})
+        with connect(server) as client:
+            return client.check(query, framework)
 
     from uptake.cli.opening import reading
     from uptake.cli.targets import target_of

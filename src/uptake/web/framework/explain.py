@@ -8,7 +8,7 @@ from uptake.domain.errors import InputError
 from uptake.domain.vocabulary import Syntax
 from uptake.queries.explain.answer import explain
 from uptake.queries.explain.records import Explanation
-from uptake.queries.framework.targets import find_target
+from uptake.queries.framework.real_versions import find_real_target
 from uptake.queries.snapshot import Snapshot
 from uptake.web.pages.pickers import picker
 from uptake.web.pages.rendering import reading, render
@@ -34,7 +34,14 @@ def explain_page(request: Request, form: FormFields) -> Response:
             return _page(request, snapshot, form, error=str(error))
 
 
-@router.post(f"{API}/explain", openapi_extra=text_body("The script or config, as it is."))
+@router.post(
+    f"{API}/explain",
+    openapi_extra=text_body(
+        "The script or config, as it is.",
+        "/explain?framework=verl@0.6.1&to=trl",
+        "python -m verl.trainer.main_ppo algorithm.adv_estimator=grpo",
+    ),
+)
 def explain_config(
     request: Request,
     text: BodyText,
@@ -47,17 +54,17 @@ def explain_config(
     It is never run or stored. As `uptake explain --json` prints.
     """
     with reading(request) as snapshot:
-        target = find_target(snapshot, to) if to else None
-        return explain(snapshot, text, find_target(snapshot, framework), target, syntax)
+        target = find_real_target(snapshot, to) if to else None
+        return explain(snapshot, text, find_real_target(snapshot, framework), target, syntax)
 
 
 def _answer(snapshot: Snapshot, form: dict[str, str]) -> Explanation:
     if "framework" not in form:
         raise InputError("Choose the framework that it is run with.")
-    source = find_target(snapshot, form["framework"], form.get("version"))
+    source = find_real_target(snapshot, form["framework"], form.get("version"))
     # A version alone is another release of the same framework.
     to = form.get("to") or (source.framework.name if "to_version" in form else None)
-    target = find_target(snapshot, to, form.get("to_version")) if to else None
+    target = find_real_target(snapshot, to, form.get("to_version")) if to else None
     syntax = next((each for each in Syntax if each == form.get("syntax")), None)
     return explain(snapshot, form["text"], source, target, syntax)
 

@@ -35,7 +35,12 @@ def scan_short_text(
     return scan_article(request, text, framework)
 
 
-@router.post(f"{API}/scan", openapi_extra=text_body("Text, Markdown, HTML or BibTeX."))
+@router.post(
+    f"{API}/scan",
+    openapi_extra=text_body(
+        "Text, Markdown, HTML or BibTeX.", "/scan?framework=trl", "GSPO and arXiv:2506.13585"
+    ),
+)
 def scan_article(request: Request, text: BodyText, framework: FrameworkSpec = None) -> Scan:
     """The same for the body, of up to 1 MB and 500 papers. As `uptake scan --json` prints."""
     with reading(request) as snapshot:

@@ -8,6 +8,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from uptake.queries.pasted import MAX_BYTES, TooLargeError, decoded
+from uptake.web.protocol.parameters import API
 
 # A form's other fields, and what its encoding makes of a line break: `%0D%0A`.
 _OTHER_FIELDS = 2000
@@ -50,7 +51,8 @@ BodyText = Annotated[str, Depends(_text)]
 FormFields = Annotated[dict[str, str], Depends(_form)]
 
 
-def text_body(description: str) -> dict[str, Any]:
+def text_body(description: str, example_path: str, example: str) -> dict[str, Any]:
     """For `openapi_extra`."""
-    content = {"text/plain": {"schema": {"type": "string"}}}
-    return {"requestBody": {"required": True, "description": description, "content": content}}
+    content = {"text/plain": {"schema": {"type": "string"}, "example": example}}
+    body = {"required": True, "description": description, "content": content}
+    return {"requestBody": body, "x-post-example": API + example_path}

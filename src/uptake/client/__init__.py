@@ -1,0 +1,1 @@
+"""The Python API: the read commands, over the local database or a running instance."""
