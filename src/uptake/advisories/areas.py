@@ -29,6 +29,10 @@ _STEMS = re.compile(
     rb"loss|reward|adv|log_?p|logits|kl|entrop|_mask|temperature|importance|clip|returns|whiten"
     rb"|backward|requires_grad"
 )
+_ARITHMETIC = re.compile(
+    r" (?:[-+*/]|\*\*|[-+*/]=) |= -|detach|no_grad|requires_grad|\.(?:sum|mean|std|var|exp|log)\("
+    r"|clamp|clip\(|masked_|whiten|all_reduce|softmax|\.div|\.mul|agg_loss"
+)
 
 
 def may_have_area(line: bytes) -> bool:
@@ -39,6 +43,11 @@ def may_have_area(line: bytes) -> bool:
 def area_of_name(identifier: str) -> CodeArea | None:
     found = _AREA.search(snake(identifier))
     return CodeArea(found.lastgroup) if found and found.lastgroup else None
+
+
+def computes(code: str) -> bool:
+    """It does arithmetic on a part of the objective."""
+    return bool(_ARITHMETIC.search(code) and area_of([code]))
 
 
 def area_of_file(path: str) -> CodeArea | None:

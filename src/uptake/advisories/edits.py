@@ -1,11 +1,10 @@
 """What is kept of a commit's changes: enough to judge it, and to look for it in a release."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from uptake.advisories.areas import area_of
+from uptake.advisories.areas import computes
 from uptake.advisories.changes import ChangedFunction
 from uptake.advisories.guards import guards_in, registered_in
 from uptake.advisories.probes import probe
@@ -14,14 +13,10 @@ from uptake.domain.advisories import CodeArea
 from uptake.domain.patches import Edit
 
 # Raise it with any change to what is extracted: all patches are then read again.
-READER_VERSION = 2
+READER_VERSION = 3
 _PROBES = 3
 _MAX_NAMES = 60
 _MAX_EDITS = 40
-_ARITHMETIC = re.compile(
-    r" (?:[-+*/]|\*\*|[-+*/]=) |= -|detach|no_grad|requires_grad|\.(?:sum|mean|std|var|exp|log)\("
-    r"|clamp|clip\(|masked_|whiten|all_reduce|softmax|\.div|\.mul|agg_loss"
-)
 
 
 def edits_of(functions: Sequence[ChangedFunction]) -> list[Edit]:
@@ -49,7 +44,7 @@ def _edits(function: ChangedFunction) -> Iterator[Edit]:
             registered_in(headings),
             guards_in(headings),
             function.area or CodeArea.OTHER,
-            computes=any(map(_computes, went + came)),
+            computes=any(computes(statement.text) for statement in went + came),
             removed=len(went),
             added=len(came),
             names=tuple(sorted(had | has))[:_MAX_NAMES],
@@ -57,10 +52,6 @@ def _edits(function: ChangedFunction) -> Iterator[Edit]:
             before=_probes(went or _neighbours(came, function), new),
             after=tuple(text for text in _probes(came, old) if text not in old),
         )
-
-
-def _computes(statement: Statement) -> bool:
-    return bool(_ARITHMETIC.search(statement.text) and area_of([statement.text]))
 
 
 def _names(statements: Iterable[Statement]) -> set[str]:

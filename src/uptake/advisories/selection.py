@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from uptake.advisories.areas import area_of_file, area_of_name, may_have_area
+from uptake.advisories.areas import area_of_file, area_of_name, computes, may_have_area
 from uptake.advisories.defaults import may_set_a_default
 from uptake.advisories.reporting import is_for_reports
 from uptake.domain.vocabulary import Tier
@@ -37,9 +37,13 @@ def changed_lines(old: bytes, new: bytes) -> tuple[set[bytes], set[bytes]]:
 def changed_pieces(
     path: str, old: bytes, new: bytes, is_thorough: bool
 ) -> tuple[list[ScopedCode], list[ScopedCode]]:
-    """Unless `is_thorough`, only where a line about the objective, or a default, was replaced."""
+    """Unless `is_thorough`, only where a computation or a default was replaced."""
     went, came = changed_lines(old, new)
     telling = set(filter(may_have_area, went | came if is_thorough else went))
+    if not is_thorough:
+        telling = {
+            line for line in telling if computes(line.partition(b"#")[0].decode(errors="replace"))
+        }
     if any(map(may_set_a_default, came)):
         telling.update(filter(may_set_a_default, went))
     if not (telling or is_thorough):

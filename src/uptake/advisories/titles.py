@@ -9,7 +9,7 @@ from uptake.domain.patches import Shipment
 MAX_CHANGED_FILES = 30
 _REPAIR = re.compile(
     r"\b(?:(?:bug|hot|quick)?fix(?:e[sd]|ing|bug)?|bugs?|(?:in)?correct(?:ly|s|ed)?|wrong(?:ly)?"
-    r"|broken|revert|repairs?|regression|nans?|crash(?:es)?|prevents?|honou?rs?|respects?|silently)\b"
+    r"|broken|revert|restor\w+|missing|repairs?|regression|nans?|crash(?:es)?|prevents?|honou?rs?|respects?|silently)\b"
     r"|修复",
     re.IGNORECASE,
 )
@@ -26,6 +26,7 @@ _UPKEEP = re.compile(
     re.IGNORECASE,
 )
 _SCOPE = re.compile(r"\[[^\]]*,[^\]]*\]")
+_CLAUSE = re.compile(r"[,;] | and ")
 _PULL_REQUEST = re.compile(r"\(#\d+\)")
 _WORDS_OF_A_UNIQUE_TITLE = 5
 
@@ -36,8 +37,10 @@ def is_worth_comparing(commit: GitCommit) -> bool:
 
 
 def says_upkeep(title: str) -> bool:
-    """Its scope, as in `[algo, doc]`, does not count."""
-    return bool(_UPKEEP.search(_SCOPE.sub("", title).replace("_", " ")))
+    """Its scope, as in `[algo, doc]`, does not count, nor what it does besides a repair."""
+    clauses = _CLAUSE.split(_SCOPE.sub("", title).replace("_", " "))
+    others = [clause for clause in clauses if not _UPKEEP.search(clause)]
+    return len(others) < len(clauses) and not any(map(_REPAIR.search, others))
 
 
 def says_repair(title: str) -> bool:

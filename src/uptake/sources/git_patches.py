@@ -8,6 +8,7 @@ from uptake.sources.git import Git
 
 _PICKED_FROM = re.compile(r"cherry picked from commit ([0-9a-f]{40,64})")
 _MAX_SIDE_COMMITS = 2000
+_NEAR = 60
 
 
 class Modification(NamedTuple):
@@ -42,6 +43,17 @@ def read_modifications(git: Git, shas: Sequence[str]) -> Iterator[Modification]:
         (old_mode, new_mode, old, new, _), path = text[1:].split(), next(fields)
         if old_mode.startswith("100") and new_mode.startswith("100"):
             yield Modification(commit, path, old, new)
+
+
+def straight_ancestors(git: Git, commit: str) -> list[str]:
+    """The commit and its nearest ancestors, as far as the first merge."""
+    listing = git.run("rev-list", "--parents", "--first-parent", f"-n{_NEAR}", commit, "--")
+    ancestors = []
+    for sha, *parents in map(str.split, listing.splitlines()):
+        ancestors.append(sha)
+        if len(parents) > 1:
+            break
+    return ancestors
 
 
 def commits_lacking(git: Git, commit: str, head: str) -> int:

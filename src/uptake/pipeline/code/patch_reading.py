@@ -17,7 +17,7 @@ from uptake.domain.patches import Edit, Patch, PatchFacts, Shipment
 from uptake.pipeline.code.changed_code import changed_code
 from uptake.sources.git import Git
 from uptake.sources.git_objects import read_blobs
-from uptake.sources.git_patches import blobs_at, commits_lacking, side_commits
+from uptake.sources.git_patches import blobs_at, commits_lacking, side_commits, straight_ancestors
 
 # A file name that more folders than this have held does not identify a moved file.
 _MAX_FORMER_PATHS = 4
@@ -66,7 +66,9 @@ def _shipment(
 ) -> Shipment:
     if commit in positions:
         return Shipment(tag, commit, positions[commit] + 1, frozenset())
-    reach = len(branch) - commits_lacking(git, commit, branch[-1].sha)
+    # Most release branches are short and straight, which spares a walk of the whole history.
+    forks = (positions[sha] + 1 for sha in straight_ancestors(git, commit) if sha in positions)
+    reach = next(forks, 0) or len(branch) - commits_lacking(git, commit, branch[-1].sha)
     side = side_commits(git, commit, branch[reach - 1].sha if reach else None)
     picks = (pick for c in side for pick in (c.sha, *c.picked_from, unique_title(c.subject)))
     return Shipment(tag, commit, reach, frozenset(filter(None, picks)))
