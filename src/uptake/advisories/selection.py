@@ -1,6 +1,7 @@
 """Choose the functions of a changed file that are worth comparing, by a look at its lines."""
 
 import re
+from collections import Counter
 from typing import NamedTuple
 
 from uptake.advisories.areas import area_of_file, area_of_name, computes, may_have_area
@@ -30,8 +31,11 @@ def is_compared(path: str, is_thorough: bool = True) -> bool:
 
 
 def changed_lines(old: bytes, new: bytes) -> tuple[set[bytes], set[bytes]]:
-    before, after = set(old.split(b"\n")), set(new.split(b"\n"))
-    return before - after, after - before
+    """Those that went, and those that came. A line may be elsewhere in the file too."""
+    before, after = Counter(old.split(b"\n")), Counter(new.split(b"\n"))
+    differing = {line for line, _ in before.items() ^ after.items()}
+    went = {line for line in differing if before[line] > after[line]}
+    return went, differing - went
 
 
 def changed_pieces(
