@@ -1,0 +1,64 @@
+import pytest
+
+from tests.support.edits import edits_between
+from uptake.advisories.detection import detect
+
+LOSS = "def policy_loss(ratio, mask):\n    loss = (ratio * mask).sum()\n    return loss\n"
+MEAN = LOSS.replace(".sum()", ".mean()")
+CONFIG = """
+class GRPOConfig:
+    beta: float = field(
+        default=0.04,
+        metadata={"help": "The KL coefficient."},
+    )
+    epsilon: float = field(
+        default=0.04,
+    )
+    save_steps: int = 10
+"""
+FLAGS = "def add(parser):\n    parser.add_argument('--kl-coef', default=0.1, help='A weight.')\n"
+YAML = "actor:\n  clip_ratio: 0.2\n  log_level: info\n"
+
+
+def detected(title, old, new, path="pkg/train.py"):
+    found = detect(title, edits_between(path, old.encode(), new.encode()))
+    return found and (found.kind, found.effect, found.area)
+
+
+@pytest.mark.parametrize(
+    ("title", "verdict"),
+    [
+        ("Fix the average", ("fix", "silent", "loss")),
+        ("Fix a hang on two GPUs", ("fix", "crash", "loss")),
+        ("Rework the trainer", ("change", "silent", "loss")),
+        ("[algo, docs] fix: the average", ("fix", "silent", "loss")),
+        ("Fix the average and add tests", ("fix", "silent", "loss")),
+        ("Fix the logged metric", None),
+    ],
+)
+def test_the_title_says_what_kind_it_is(title, verdict):
+    assert detected(title, LOSS, MEAN) == verdict
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "old", "new", "counts"),
+    [
+        ("pkg/config.py", CONFIG, "default=0.04", "default=0.0", True),
+        ("pkg/config.py", CONFIG, "The KL", "A KL", False),
+        ("pkg/config.py", CONFIG, "int = 10", "int = 20", False),
+        ("pkg/flags.py", FLAGS, "0.1", "0.0", True),
+        ("pkg/flags.py", FLAGS, "A weight", "The weight", False),
+        ("pkg/actor.yaml", YAML, "0.2", "0.3", True),
+        ("pkg/actor.yaml", YAML, "info", "debug", False),
+    ],
+)
+def test_a_changed_default(path, text, old, new, counts):
+    found = detected("Update", text, text.replace(old, new, 1), path)
+    assert found == (("change", "silent", "default") if counts else None)
+
+
+def test_a_value_that_only_feeds_a_metric_changes_no_run():
+    old = LOSS.replace(
+        "    return", "    kl = ratio.log().sum()\n    metrics['kl'] = kl\n    return"
+    )
+    assert detected("Fix KL", old, old.replace("log().sum()", "log().mean()")) is None
