@@ -141,6 +141,7 @@ def test_failure_reports(title, body, failures):
         ("[grpo] fix: detach the tis weights", "", True, ["tis"]),
         ("Fix the KL sign in GRPO and RLOO", "", True, ["grpo", "rloo"]),
         ("GSPO and padding", "### System Info\nThe mask is skipped.", False, ["gspo"]),
+        ("Split the weights of TIS", "This fixes a scaling bug.", True, ["tis"]),
         ("The loss is wrong", "```\nloss_mode=gspo\n```\nclip_ratio_c: 3.0", False, []),
         ("Worker dies", "I ran a=1 clip_ratio_c=3 b=2 and the result is wrong", False, []),
         ("GRPO fails on two nodes", "", False, []),

@@ -19,6 +19,7 @@ from uptake.threads.stance import Stance, stance_of
         "We won't merge this, though a PR for the docs is welcome.",
         "I don't feel that a second code path and its many tests would be worth it.",
         "That isn't a feature we'd want.",
+        "No, sorry.",
         "Let's not add another flag.",
         "感谢贡献，不过我们暂时不考虑加入。",
         "这个不太适合放进主干。",

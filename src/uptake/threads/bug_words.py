@@ -39,6 +39,7 @@ MENDS = re.compile(
     r"\b(?:(?:bug|hot)?fix(?:e[sd]|ing)?|corrects?|correctly|repair)\b|修复|修正",
     _FLAGS,
 )
+FIXES_A_BUG = re.compile(r"\bthis\ (?:pr\ )?fixes\ [^.\n]{0,60}\bbug\b", _FLAGS)
 CRASHES = re.compile(
     r"""crash | error\b | exception | \bfail | \braises?\b | \bthrows?\b | \bhang | deadlock
     | \bassert | by\ zero | (?:can't|cannot|unable\ to)\ | 报错 | 出错 | 卡住 | 卡死 | 无法""",

@@ -71,7 +71,8 @@ def _headline(thread: Thread, title: str) -> _Headline | None:
     is_other = words.SELDOM_THE_METHOD.search(claim) or (words.WISHES.search(claim) and not mends)
     if words.NOT_THE_CODE.search(claim) or (is_other and not is_plain):
         return None
-    alleges, crashes = alleges or mends, False
+    owns_up = thread.is_pull and bool(words.FIXES_A_BUG.search(thread.body[:_OPENING]))
+    alleges, crashes = alleges or mends or owns_up, False
     if thread.is_pull and not (alleges or is_about_code):
         return None
     # A run that learns badly is a failure report, unless its author blames the code.

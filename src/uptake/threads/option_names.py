@@ -39,8 +39,10 @@ class OptionNames:
         """Each method's slug, and the key that names it."""
         found: dict[str, str] = {}
         for written, value in _OPTION.findall(text.lower()):
+            if written.isalnum():
+                continue
             key = _plain(written)
-            chosen = [s for start, s in self._pairs.get(_plain(value), ()) if _sets(key, start)]
+            chosen = [s for start, s in self._pairs.get(_plain(value), ()) if start in key]
             for slug in chosen or [self._alone[r] for r in _runs(key) if r in self._alone][:1]:
                 found.setdefault(slug, written)
         return found
@@ -48,10 +50,6 @@ class OptionNames:
 
 def _plain(text: str) -> str:
     return re.sub(r"[_.*-]+", "_", text.lower()).strip("_")
-
-
-def _sets(key: str, spelled: str) -> bool:
-    return "_" in key and spelled in key
 
 
 def _runs(identifier: str) -> Iterator[str]:

@@ -112,10 +112,11 @@ _COMMITS = re.compile(
     | (?:会|将|计划|正在)(?:尽快|在[^，]{0,8})?(?:支持|加入|合入|集成|开发)""",
     _FLAGS,
 )
+_BARE_NO = re.compile(r"(?:sorry\W+)?(?:no|nope|无|没有|不会|不支持)(?:\W+sorry)?\W*")
 _IS_NO_PROMISE = re.compile(r"\b(?:if|once|when|keep|avoid|thank)\b")
 _REDIRECTS = re.compile(
     r"""(?:submit|mov|open|put|send|contribut|go|belong|li[vf]e|host|publish|keep|maintain|fit|suit
-      |releas|better|suggest|stay|implement)[^.\n]{0,60}\b(?:to|in|into|at|as|for
+      |releas|better|suggest|stay|implement|addition)[^.\n]{0,60}\b(?:to|in|into|at|as|for
       |under)\ [^.\n]{0,30}
       (?:\bcontrib\b | [\w-]+-(?:recipes?|omni)\b
         | (?:recipes?|separate|own|another|standalone|external|community|dedicated|third-party
@@ -165,7 +166,7 @@ def stance_of(text: str) -> Stance | None:
     text = _written_out(text)
     if _REDIRECTS.search(text):
         return Stance.REDIRECTS
-    refuses = has_no_plans = is_welcome = False
+    refuses, has_no_plans, is_welcome = bool(_BARE_NO.fullmatch(text)), False, False
     for clause in _CLAUSE_END.split(text):
         is_against = not _SAYS_NOTHING_AGAINST.search(clause)
         if is_against and _HAS_NO_PLANS.search(clause):
