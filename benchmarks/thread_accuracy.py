@@ -66,8 +66,8 @@ def export(rows, url):
             home=home, database_url=None, github_url=github.url, github_token=github.token
         )
         instance = Instance(settings, open_database(settings.database))
-        for name in names:
-            sync_threads(instance, name)
+        if failures := sync_threads(instance, names):
+            sys.exit(str(failures[0]))
         print(f"{len(rows)} threads in {len(github.requests)} requests", file=sys.stderr)
         with instance.engine.begin() as connection:
             judged = judge_threads(connection, ThreadJudge(*judge_inputs(url, names)), {})

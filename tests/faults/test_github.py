@@ -26,8 +26,8 @@ def test_a_thread_that_goes_after_it_was_listed_stops_nothing(world, status):
     for number in (1, 2):
         repository.thread(number, "Add GSPO", pull=True)
         repository.review(number, f"Review {number}", at=60)
-    # After the repository and its three lists.
-    world.github.before[4] = lambda: repository.delete(1, status)
+    # After the repository and its four lists.
+    world.github.before[5] = lambda: repository.delete(1, status)
 
     assert (sync(world.instance, "threads"), errors(world.instance)) == ([], {})
 
@@ -48,9 +48,9 @@ def test_a_limit_holds_for_every_repository_sync_and_process(world, limit):
     with running(instance, "sync", "threads") as program:
         assert program.wait(90) == 1
         failures.append(" ".join(program.said.split()))
-    assert [says_until(each, began, minutes=30) for each in failures] == [True] * 3
+    assert [says_until(each, began, minutes=30) for each in failures] == [True] * 2
     let_pass(instance.engine, minutes=26)
-    assert len(sync(instance, "threads")) == len(errors(instance)) == 2
+    assert (len(sync(instance, "threads")), errors(instance)) == (1, {})
     assert len(github.requests) == 1
 
     github.remaining = 60
@@ -62,7 +62,7 @@ def test_a_limit_holds_for_every_repository_sync_and_process(world, limit):
 def test_a_short_limit_is_waited_out(world):
     world.github.secondary_limit(1, retry_after=1)
     assert sync(world.instance, "threads") == []
-    assert [request.status for request in world.github.requests] == [200, 403, 200, 200, 200]
+    assert [request.status for request in world.github.requests] == [200, 403, 200, 200, 200, 200]
 
 
 def test_a_new_token_does_not_wait_for_the_anonymous_quota(world):
@@ -86,7 +86,7 @@ def test_an_absurd_limit_ends_after_a_day(world):
 def test_a_hanging_request_fails_its_repository_alone(world, monkeypatch):
     hasten_hanging_requests(monkeypatch, world.github)
     # Both tries at the first repository's comments.
-    world.github.hanging = {2, 3}
+    world.github.hanging = {6, 7}
 
     [failure] = sync(world.instance, "threads")
 

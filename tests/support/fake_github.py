@@ -32,6 +32,11 @@ def user(login):
     return login and {"login": login, "type": "Bot" if login.endswith("[bot]") else "User"}
 
 
+def _of_thread(comments, number):
+    parent = "issue_url" if comments and "issue_url" in comments[0] else "pull_request_url"
+    return [comment for comment in comments if comment[parent].endswith(f"/{number}")]
+
+
 @dataclass
 class Request:
     path: str
@@ -50,6 +55,10 @@ class FakeRepository:
     inline_comments: list = field(default_factory=list)
     reviews: list = field(default_factory=list)
     gone: dict = field(default_factory=dict)
+    transferred: dict = field(default_factory=dict)
+    # The routes that give 404 with pull requests turned off.
+    turned_off: tuple = ()
+    broken_reviews: set = field(default_factory=set)
     # Comment ids passed 2**31 in 2024.
     ids: itertools.count = field(default_factory=lambda: itertools.count(3_000_000_000))
 
@@ -96,6 +105,15 @@ class FakeRepository:
         self.gone[number] = status
         self.comments[:] = [c for c in self.comments if not c["issue_url"].endswith(f"/{number}")]
 
+    def transfer(self, number, to, new_number, *, at):
+        """The issue and its comments keep their dates, and its old address redirects."""
+        to.issues[new_number] = self.issues[number] | {"number": new_number}
+        to._touch(new_number, at)
+        moved = {"issue_url": f"/repos/{to.name}/issues/{new_number}"}
+        to.comments += [comment | moved for comment in _of_thread(self.comments, number)]
+        self.delete(number, 301)
+        self.transferred[number] = f"/repositories/{to.id}/issues/{new_number}"
+
     def rename(self, name):
         self.former_names.append(self.name)
         self.name = name
@@ -122,7 +140,9 @@ class FakeGitHub(LoopbackServer):
 
     `remaining` overrides the hourly quota. `faults` maps a request's index to the reply that it
     gets instead, and `before` maps one to a function that runs first, such as an edit. A request
-    whose index is in `hanging` gets no reply.
+    whose index is in `hanging` gets no reply. `largest_page` maps a route, such as "issues" or
+    "reviews", to the size above which it gives `too_heavy_status`. A request for `moved_for_now`
+    is redirected by id with `redirect_status`. With `hourly`, the quota renews by `time.time`.
     """
 
     def __init__(self, token="fake-token"):
@@ -136,7 +156,9 @@ class FakeGitHub(LoopbackServer):
         self.remaining = None
         self.reset_in = 3600
         self.limit_status = 403
-        self.largest_comment_page = 100
+        self.hourly, self._resets_at = False, 0
+        self.largest_page, self.too_heavy_status = {}, 502
+        self.moved_for_now, self.redirect_status = None, 307
         self.comment_cap = 30_000
         super().__init__(_Handler)
 
@@ -168,6 +190,8 @@ class FakeGitHub(LoopbackServer):
         if credentials and credentials.split()[-1] != self.token:
             return 401, {}, {"message": "Bad credentials"}
         limit = 5000 if credentials else 60
+        if self.hourly and time.time() >= self._resets_at:
+            self.remaining, self._resets_at = limit, int(time.time()) + 3600
         if self.remaining is None:
             self.remaining = limit
         if index in self.faults:
@@ -181,46 +205,63 @@ class FakeGitHub(LoopbackServer):
                 status, body = 304, None
             self.remaining -= not (status == 304 and credentials)
         quota = {"limit": limit, "remaining": self.remaining, "used": limit - self.remaining}
-        quota |= {"reset": int(time.time()) + self.reset_in, "resource": "core"}
+        quota |= {"reset": self._resets_at or int(time.time()) + self.reset_in, "resource": "core"}
         return status, headers | {f"x-ratelimit-{key}": quota[key] for key in quota}, body
 
     def _route(self, request):
         route = _ROUTE.fullmatch(request.path)
         name, number, rest = route.groups("") if route else ("", "", "")
         for each in self.repositories:
+            if name == each.name == self.moved_for_now:
+                return self._redirect(self.redirect_status, each, rest, request.query)
             if name.lower() == each.name.lower() or number == str(each.id):
                 return self._resource(each, rest, request.query)
         for each in self.repositories:
             if name in each.former_names:
-                moved = f"{self.url}/repositories/{each.id}/{rest}".rstrip("/")
-                query = f"?{urlencode(request.query)}" if request.query else ""
-                return 301, {"Location": moved + query}, {"message": "Moved Permanently"}
+                return self._redirect(301, each, rest, request.query)
         return 404, {}, {"message": "Not Found"}
+
+    def _redirect(self, status, repository, rest, query):
+        moved = f"{self.url}/repositories/{repository.id}/{rest}".rstrip("/")
+        location = f"{moved}?{urlencode(query)}" if query else moved
+        return status, {"Location": location}, {"message": "Moved"}
 
     def _resource(self, repository, rest, query):
         if not rest:
             url = f"{self.url}/repos/{repository.name}"
             return 200, {}, {"id": repository.id, "full_name": repository.name, "url": url}
+        if rest.startswith(repository.turned_off):
+            return 404, {}, {"message": "Not Found"}
+        if int(query.get("per_page", 30)) > self.largest_page.get(rest.rpartition("/")[2], 100):
+            return self.too_heavy_status, {}, {"message": "Server Error"}
         if rest == "issues":
             state = query.get("state", "open")
             items = [each for each in repository.issues.values() if state in {"all", each["state"]}]
             return self._page(repository, rest, items, {"direction": "desc"} | query)
         if rest in {"issues/comments", "pulls/comments"}:
-            if int(query.get("per_page", 30)) > self.largest_comment_page:
-                return 502, {}, {"message": "Server Error"}
             items = repository.comments if rest[0] == "i" else repository.inline_comments
             return self._page(repository, rest, items, query)
-        if one := re.fullmatch(r"(?:issues|pulls)/(\d+)(/reviews)?", rest):
-            number = int(one[1])
-            if number not in repository.issues:
-                status = repository.gone.get(number, 404)
-                moved = {"Location": f"{self.url}/repositories/1/issues/1"} if status == 301 else {}
-                return status, moved, {"message": "Gone"}
-            if not one[2]:
-                return 200, {}, repository.issues[number]
-            items = [r for r in repository.reviews if r["pull_request_url"].endswith(f"/{number}")]
-            return self._page(repository, rest, items, query)
+        if one := re.fullmatch(r"(issues|pulls)/(\d+)(?:/(reviews|comments))?", rest):
+            return self._one_thread(repository, rest, one[1], int(one[2]), one[3], query)
         return 404, {}, {"message": "Not Found"}
+
+    def _one_thread(self, repository, rest, kind, number, part, query):
+        if number not in repository.issues:
+            status = repository.gone.get(number, 404)
+            home = repository.transferred.get(number, "/repositories/1/issues/1")
+            return (
+                status,
+                {"Location": self.url + home} if status == 301 else {},
+                {"message": "Gone"},
+            )
+        if not part:
+            home = {"repository_url": f"{self.url}/repos/{repository.name}"}
+            return 200, {}, repository.issues[number] | home
+        if part == "reviews" and number in repository.broken_reviews:
+            return 502, {}, {"message": "Server Error"}
+        comments = repository.comments if kind == "issues" else repository.inline_comments
+        items = repository.reviews if part == "reviews" else comments
+        return self._page(repository, rest, _of_thread(items, number), query)
 
     def _page(self, repository, rest, items, query):
         """`/issues` pages by cursor; the other lists by number, which an edit shifts."""

@@ -65,13 +65,8 @@ def _papers(instance: Instance, _frameworks: Sequence[Framework]) -> list[SyncFa
 
 
 def _threads(instance: Instance, frameworks: Sequence[Framework]) -> list[SyncFailure]:
-    failures = []
-    for repository in (name for framework in frameworks for name in framework.repositories):
-        try:
-            sync_threads(instance, repository)
-        except SourceError as error:
-            failures.append(SyncFailure(str(error), repository))
-    return failures
+    names = [name for framework in frameworks for name in framework.repositories]
+    return sync_threads(instance, names)
 
 
 def _fulltext(instance: Instance, _frameworks: Sequence[Framework]) -> list[SyncFailure]:
@@ -132,7 +127,7 @@ def sync_source(instance: Instance, source: str, frameworks: Sequence[Framework]
     with _carrying_on(instance, unanalysed):
         analyze(instance, only_if_changed=True)
     # A failure that names no repository counts against all.
-    subjects = {failure.repository for failure in failures}
+    subjects = {failure.repository for failure in failures if not failure.is_wait}
     failed = subjects if subjects <= set(everything) else set(everything)
     succeeded = {name: failed.isdisjoint(each) for name, each in scopes.items()}
     with instance.engine.begin() as connection:

@@ -21,7 +21,7 @@ class Pause(Protocol):
 
 
 class Paused(SourceError):
-    """Nothing was asked, because of an earlier reply."""
+    """The service is not to be asked for a time that it has named."""
 
 
 def until(end: dt.datetime) -> str:

@@ -14,6 +14,7 @@ from uptake.domain.findings import Method
 from uptake.domain.frameworks import Framework
 from uptake.domain.vocabulary import Origin, Subject
 from uptake.pipeline.analysing.threads import judge_threads
+from uptake.pipeline.threads import lists, singles
 from uptake.pipeline.threads.sync import sync_threads
 from uptake.store.facts import threads
 from uptake.store.findings.threads import load_findings, save_judged
@@ -49,7 +50,8 @@ def sync(instance, github):
         changes = {"github_url": github.url, "github_token": token and SecretStr(token)}
         before = len(github.requests)
         settings = instance.settings.model_copy(update=changes)
-        sync_threads(dataclasses.replace(instance, settings=settings), NAME)
+        if failures := sync_threads(dataclasses.replace(instance, settings=settings), [NAME]):
+            raise SourceError(failures[0].message)
         return github.requests[before:]
 
     return run
@@ -82,8 +84,8 @@ def fill(repository, count, per_second=1):
 @pytest.mark.parametrize("per_second", [1, 20, 60, 1000])
 def test_backfill_and_polls_keep_to_their_budgets(engine, repository, sync, per_second):
     fill(repository, 650, per_second)
-    # Beside the pages: the repository, and the empty list of review comments.
-    assert len(sync()) - 2 <= 1.5 * 1300 / 100
+    # Beside the pages: the repository, the open threads, and the empty list of review comments.
+    assert len(sync()) - 9 <= 1.5 * 1300 / 100
     assert len(rows(engine, ThreadRow)) == len(rows(engine, CommentRow)) == 650
     before = revision(engine)
     assert len(sync()) == 4
@@ -106,14 +108,14 @@ def test_a_poll_finds_edits_and_items_that_were_listed_late(engine, repository, 
 
 def test_an_edit_during_the_walk_skips_nothing(engine, github, repository, sync):
     fill(repository, 250)
-    github.before[5] = lambda: repository.comments[3].update(updated_at=stamp(99_999))
-    assert sync()[5].path.endswith("/issues/comments")
+    github.before[8] = lambda: repository.comments[3].update(updated_at=stamp(99_999))
+    assert sync()[8].path.endswith("/issues/comments")
     assert len(rows(engine, CommentRow)) == 250
 
 
 def test_comments_are_read_past_the_cap_and_through_502s(engine, github, repository, sync):
     fill(repository, 320)
-    github.comment_cap, github.largest_comment_page = 100, 50
+    github.comment_cap, github.largest_page = 100, {"comments": 50}
     sync()
     assert len(rows(engine, CommentRow)) == 320
 
@@ -153,15 +155,15 @@ def test_a_spent_quota_says_how_far_it_got_and_resumes(engine, github, repositor
     fill(repository, 250)
     repository.thread(900, "Support GSPO", at=10)
     github.remaining, github.limit_status = 3, status
-    with pytest.raises(SourceError, match=r"Set GITHUB_TOKEN.* 199 threads.*threads of 2025-01-01"):
+    with pytest.raises(SourceError, match=r"Set GITHUB_TOKEN.* read: 0 of 1.* 200 threads"):
         sync(token=None)
     (state,) = rows(engine, SourceStateRow)
-    assert state.succeeded_at is None and "199 threads" in state.error
-    assert judged(engine)[900]["outcome"] == "unknown"
+    assert state.succeeded_at is state.error is None
+    assert 900 not in judged(engine)
 
     github.remaining = 60
     let_pass(engine, minutes=61)
-    assert len(sync(token=None)) == 6
+    assert len(sync(token=None)) == 9
     (state,) = rows(engine, SourceStateRow)
     assert state.succeeded_at and state.error is None
     assert judged(engine)[900]["outcome"] == "open_unanswered"
@@ -194,8 +196,8 @@ def test_a_reply_of_another_shape_is_an_error(engine, github, repository, sync, 
 def test_reviews_of_another_shape_are_asked_for_again(engine, github, repository, sync, reply):
     repository.thread(1, "Add GSPO", pull=True)
     repository.review(1, "Please add a test.", at=60)
-    github.faults[4] = reply
-    with pytest.raises(SourceError, match="reviews of 1 pull"):
+    github.faults[5] = reply
+    with pytest.raises(SourceError, match="GitHub"):
         sync()
     sync()
     assert [row.body for row in rows(engine, CommentRow)] == ["Please add a test."]
@@ -214,6 +216,98 @@ def test_an_unusable_item_does_not_block_its_list(engine, repository, sync):
     sync()
     assert {row.number for row in rows(engine, ThreadRow)} == {2, 3}
     assert {row.number for row in rows(engine, CommentRow)} == {1, 2}
+
+
+@pytest.mark.parametrize("status", [500, 502, 504])
+@pytest.mark.parametrize("route", ["issues", "comments", "reviews"])
+def test_pages_that_are_too_heavy_are_halved(engine, github, repository, sync, status, route):
+    fill(repository, 40, per_second=1000)
+    repository.thread(41, "Add GSPO", pull=True)
+    for number in range(30):
+        repository.review(41, f"Review {number}", at=60)
+    github.largest_page, github.too_heavy_status = {route: 20}, status
+    sync()
+    assert (len(rows(engine, ThreadRow)), len(rows(engine, CommentRow))) == (41, 70)
+
+
+def test_a_page_that_shrinks_and_grows_mid_list_skips_nothing(engine, github, repository, sync):
+    repository.thread(1, "Add GSPO", pull=True)
+    for number in range(330):
+        repository.review(1, f"Review {number}", at=60)
+    github.faults = dict.fromkeys((6, 7, 8), (504, {}, {}))
+    sizes = [request.query["per_page"] for request in sync()[9:]]
+    assert sizes[:11] == ["12"] * 10 + ["24"]
+    assert len(rows(engine, CommentRow)) == 330
+
+
+def test_reviews_that_never_come_hold_up_nothing_else(engine, repository, sync, monkeypatch):
+    for number in (1, 2):
+        repository.thread(number, "Add GSPO", pull=True)
+    repository.review(2, "Please add a test.", at=60)
+    repository.broken_reviews = {2}
+    sync()
+    assert [found["outcome"] for found in judged(engine).values()] == ["open_unanswered", "unknown"]
+    assert len(sync()) == 4
+
+    repository.broken_reviews = set()
+    monkeypatch.setattr(singles, "ASK_AGAIN_AFTER", dt.timedelta(0))
+    sync()
+    assert judged(engine)[2]["outcome"] == "open_answered"
+
+
+@pytest.mark.both_databases
+def test_deleted_and_transferred_issues_go_without_a_token(
+    engine, github, repository, sync, monkeypatch
+):
+    for number in range(1, 6):
+        repository.thread(number, "Please support GSPO")
+    sync(token=None)
+    assert len(judged(engine)) == 5
+    repository.delete(1, 410)
+    repository.delete(2, 404)
+    repository.transfer(3, github.repository("acme/elsewhere"), 3, at=900)
+    repository.close(4, at=900)
+    monkeypatch.setattr(lists, "RELIST_OPEN_EVERY", dt.timedelta(0))
+    sync(token=None)
+    assert {row.number: row.is_open for row in rows(engine, ThreadRow)} == {4: False, 5: True}
+    assert set(judged(engine)) == {4, 5}
+
+
+@pytest.mark.both_databases
+def test_an_issue_transferred_in_brings_its_older_comments(engine, github, repository, sync):
+    former = github.repository("acme/elsewhere")
+    former.thread(7, "Please support GSPO")
+    former.comment(7, "We would welcome it.", at=5)
+    fill(repository, 30)
+    sync()
+    former.transfer(7, repository, 31, at=2000)
+    sync()
+    assert judged(engine)[31]["outcome"] == "open_answered"
+    assert len(sync()) == 4
+
+
+@pytest.mark.parametrize("routes", [("pulls",), ("pulls", "issues/comments")])
+def test_a_repository_without_pull_requests_is_read_to_the_end(engine, repository, sync, routes):
+    repository.turned_off = routes
+    for number in (1, 2):
+        repository.thread(number, "Please support GSPO")
+    repository.comment(1, "We would welcome it.", at=5)
+    sync()
+    assert rows(engine, SourceStateRow)[0].succeeded_at
+    outcomes = [found["outcome"] for found in judged(engine).values()]
+    assert outcomes == ["open_answered", "open_unanswered"]
+    repository.comment(2, "It is planned.", at=900)
+    sync()
+    assert judged(engine)[2]["outcome"] == "open_answered"
+
+
+@pytest.mark.parametrize("status", [302, 307])
+def test_a_temporary_redirect_is_followed(engine, github, repository, sync, status):
+    fill(repository, 2)
+    repository.close(1, at=500)
+    github.moved_for_now, github.redirect_status = NAME, status
+    sync()
+    assert len(rows(engine, ThreadRow)) == len(rows(engine, CommentRow)) == 2
 
 
 def test_a_missing_repository_is_named(sync):

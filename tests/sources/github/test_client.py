@@ -7,8 +7,10 @@ from tests.support.loopback import dead_end
 from tests.support.pauses import RecordedPause
 from tests.support.timeouts import hasten_hanging_requests
 from uptake.domain.errors import SourceError
+from uptake.domain.threads import Channel
 from uptake.sources.github.client import GitHubClient
-from uptake.sources.github.listings import Listing, ListingPosition, RemoteRepository
+from uptake.sources.github.listings import Listing, ListingPosition
+from uptake.sources.github.repository import RemoteRepository
 
 
 @pytest.fixture
@@ -61,17 +63,18 @@ def test_a_passing_server_fault_is_retried_and_a_lasting_one_reported(github, st
 def test_a_502_on_reviews_is_retried(github):
     github.repository("acme/rl").thread(1, "Add GSPO", pull=True)
     github.repository("acme/rl").review(1, "Fine", at=5)
-    github.faults = dict.fromkeys((1, 2, 3), (502, {}, {}))
+    github.faults = dict.fromkeys((0, 1, 2), (502, {}, {}))
     with connect(github.url, []) as client:
-        assert [each.body for each in RemoteRepository(client, "acme/rl").reviews(1)] == ["Fine"]
+        [review] = RemoteRepository(client, "acme/rl").comments(1, Channel.REVIEW)
+    assert review.body == "Fine"
 
 
 def test_a_502_on_a_list_halves_the_page_and_is_then_retried(github):
-    github.largest_comment_page = 0
+    github.largest_page = {"comments": 0}
     with connect(github.url, []) as client, pytest.raises(SourceError, match="status 502"):
         list(RemoteRepository(client, "acme/rl").walk(Listing.COMMENTS, ListingPosition()))
-    sizes = [int(request.query["per_page"]) for request in github.requests[1:]]
-    assert sizes == [100, 50, 25, 12, 6, 6, 6, 6]
+    sizes = [int(request.query["per_page"]) for request in github.requests]
+    assert sizes == [100, 50, 25, 12, 6, 3, 1, 1, 1, 1]
 
 
 def test_silence_after_a_server_fault_still_gets_its_second_try(github, monkeypatch):
@@ -85,6 +88,16 @@ def test_a_403_that_is_no_limit_is_not_waited_for(github):
     with pytest.raises(SourceError, match="access blocked"):
         waits_of_a_request(github.url)
     assert len(github.requests) == 1
+
+
+def test_a_redirect_to_another_host_or_in_a_circle_is_not_followed(github):
+    with FakeGitHub() as other:
+        github.faults[0] = 307, {"Location": f"{other.url}/repos/acme/rl"}, {}
+        github.faults |= dict.fromkeys(range(1, 9), (302, {"Location": "/repos/acme/rl"}, {}))
+        for _ in range(2):
+            with pytest.raises(SourceError, match="another host, or in a circle"):
+                waits_of_a_request(github.url)
+        assert (len(github.requests), other.requests) == (6, [])
 
 
 def test_a_server_that_is_gone_is_reported():

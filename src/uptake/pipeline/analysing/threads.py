@@ -3,7 +3,6 @@
 They are read a batch at a time: their texts are too many to hold at once.
 """
 
-import datetime as dt
 from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass
 
@@ -11,12 +10,12 @@ from sqlalchemy import Connection
 
 from uptake.domain.digests import digest_of
 from uptake.domain.frameworks import Framework
+from uptake.domain.thread_cursor import ThreadCursor
 from uptake.domain.threads import FixLink, JudgedThreads, Thread, ThreadFinding
 from uptake.domain.vocabulary import ThreadKind
-from uptake.pipeline.threads.sync import SOURCE
+from uptake.pipeline.threads.copy import load_thread_cursor
 from uptake.store.facts import threads as facts
 from uptake.store.findings import threads as stored
-from uptake.store.operating import source_states
 from uptake.threads.conclusion import ThreadReading, conclude
 from uptake.threads.fix_links import fixed_by_pull, fixes_named_in
 from uptake.threads.judge import ThreadJudge
@@ -25,16 +24,13 @@ from uptake.threads.people import Maintainers
 
 @dataclass(frozen=True, slots=True)
 class _Repository:
-    """`merged` is what git says. Comments are whole for threads last updated by `read_through`."""
+    """`merged` is what git says."""
 
     name: str
     framework: Framework
     maintainers: Maintainers
     merged: frozenset[int]
-    read_through: str
-
-    def has_all_comments(self, updated_at: dt.datetime) -> bool:
-        return updated_at.isoformat() <= self.read_through
+    cursor: ThreadCursor
 
 
 def judge_threads(
@@ -48,12 +44,9 @@ def judge_threads(
         # Read before the threads, so that what a sync writes meanwhile is judged next time.
         changes = facts.load_changes(connection, name)
         first_merges = facts.first_merges(connection, owners[name].repositories)
-        cursor = source_states.load_cursor(connection, SOURCE, name)
+        cursor = load_thread_cursor(connection, name)
         merged = frozenset(merged_pull_requests.get(name, ()))
-        read_through = cursor.get("complete_through") or ""
-        repository = _Repository(
-            name, owners[name], Maintainers(first_merges), merged, read_through
-        )
+        repository = _Repository(name, owners[name], Maintainers(first_merges), merged, cursor)
         basis = digest_of(judge.digest, sorted(first_merges.items()))
         numbers = None
         if basis == bases.get(name) and not changes.is_everything:
@@ -81,7 +74,7 @@ def _on_other_grounds(connection: Connection, repository: _Repository) -> Iterat
     """Unchanged threads that git now shows merged, or whose comments are now known to be whole."""
     for grounds in stored.load_grounds(connection, repository.name):
         is_merged = grounds.is_pull and grounds.number in repository.merged
-        is_read = repository.has_all_comments(grounds.updated_at)
+        is_read = repository.cursor.has_all_comments(grounds.number, grounds.updated_at)
         if (is_merged, is_read) != (grounds.merged_in_git, grounds.all_comments_read):
             yield grounds.number
 
@@ -115,7 +108,9 @@ def _judge(
                 said,
                 repository.maintainers,
                 merged_in_git=thread.is_pull and thread.number in repository.merged,
-                all_comments_read=repository.has_all_comments(thread.updated_at),
+                all_comments_read=repository.cursor.has_all_comments(
+                    thread.number, thread.updated_at
+                ),
             )
             findings.append(finding)
             links += fixes_named_in(thread, said) if reading.bugs_in else []

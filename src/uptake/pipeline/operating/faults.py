@@ -22,8 +22,11 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True, slots=True)
 class SyncFailure:
+    """`is_wait` marks a rate limit: the sync is unfinished, but nothing is wrong."""
+
     message: str
     repository: str | None = None
+    is_wait: bool = False
 
     def __str__(self) -> str:
         return f"{self.repository}: {self.message}" if self.repository else self.message

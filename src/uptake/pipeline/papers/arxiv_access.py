@@ -8,5 +8,8 @@ from uptake.sources.arxiv.client import ArxivClient, RequestPolicy
 def arxiv_client(instance: Instance, policy: RequestPolicy) -> ArxivClient:
     base_url = instance.settings.arxiv_url
     turns = SharedTurns(instance.engine, "arXiv")
-    pause = SharedPause(instance.engine, "arXiv", base_url)
-    return ArxivClient(base_url, turns, pause, policy, instance.progress)
+    return ArxivClient(base_url, turns, arxiv_pause(instance), policy, instance.progress)
+
+
+def arxiv_pause(instance: Instance) -> SharedPause:
+    return SharedPause(instance.engine, "arXiv", instance.settings.arxiv_url)

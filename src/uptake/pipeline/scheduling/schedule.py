@@ -12,7 +12,9 @@ from uptake.pipeline.instance import Instance
 from uptake.pipeline.operating.faults import one_line, recording_failure
 from uptake.pipeline.operating.locks import BusyError
 from uptake.pipeline.operating.maintenance import bare_instance
+from uptake.pipeline.papers.arxiv_access import arxiv_pause
 from uptake.pipeline.sync import locking, sync_source
+from uptake.pipeline.threads.sync import github_pause, waiting_frameworks
 from uptake.settings import Settings
 from uptake.store.operating.source_states import ANALYSIS, record_failure
 from uptake.store.operating.sync_attempts import Attempt, load_attempts, record_end
@@ -35,16 +37,24 @@ def due(instance: Instance, now: dt.datetime | None = None) -> dict[str, list[st
     now = now or dt.datetime.now(dt.UTC)
     # A broken catalog stops every analysis, and nobody may be reading the log.
     with recording_failure(instance, ANALYSIS):
-        tracked = [each.name for each in tracked_frameworks(instance)]
+        frameworks = tracked_frameworks(instance)
+    tracked = [framework.name for framework in frameworks]
     with instance.engine.connect() as connection:
         attempts = load_attempts(connection)
+        waiting = {("threads", name) for name in waiting_frameworks(connection, frameworks)}
+    arxiv, github = arxiv_pause(instance).ends_at(), github_pause(instance).ends_at()
+    paused_until = {"papers": arxiv, "fulltext": arxiv, "threads": github}
     found = {}
     for source in SOURCES:
+        # An attempt now would fail, and back off past the end of the pause.
+        if (end := paused_until.get(source)) and now < end:
+            continue
         times = {}
         for name in _names(source, tracked):
             if last := attempts.get((source, name)):
                 # An attempt in the future means that the clock was set back.
-                if not last.at - _HOUR < now < last.at + _pause(instance.settings, source, last):
+                rests = last.at - _HOUR < now < last.at + _pause(instance.settings, source, last)
+                if not rests or (source, name) in waiting:
                     times[name] = last.at.timestamp()
             elif _may_begin(source, [name] if name else tracked, attempts):
                 times[name] = 0
@@ -87,8 +97,12 @@ def _sync_due(instance: Instance, source: str, names: Collection[str], resume: b
         if not wanted:
             return False
         failures = sync_source(instance, source, _among(tracked, wanted))
+    with instance.engine.connect() as connection:
+        is_waiting = source == "threads" and waiting_frameworks(connection, _among(tracked, wanted))
     if not failures:
         _log.info("Synced %s.", f"{source} of {', '.join(sorted(wanted))}".removesuffix(" of "))
+    elif is_waiting and len(failures) == 1:
+        _log.info("%s", failures[0])
     # Once, not at every retry: a machine may be offline for days.
     elif not all(
         name in before and before[name].failures and before[name].ended for name in wanted

@@ -40,7 +40,11 @@ def build_app(instance: Instance, connector: BaseConnector) -> App:
     @app.task(name="sync", pass_context=True)
     async def sync(context: JobContext, source: str, framework: str) -> None:
         with complaints.instead_of_errors():
-            if await run_job(instance, source, [framework], resume=context.job.attempts > 0):
+            names = {framework}
+            if source not in IN_PARALLEL:
+                # They share a quota, which one sync spends best.
+                names.update((await asyncio.to_thread(due, instance)).get(source, ()))
+            if await run_job(instance, source, sorted(names), resume=context.job.attempts > 0):
                 await plan_now(app)
 
     return app

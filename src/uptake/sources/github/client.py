@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 from typing import Any
+from urllib.parse import urljoin, urlsplit
 
 from github import Auth, Github
 
@@ -20,6 +21,12 @@ SILENCE_SECONDS = 30
 _ATTEMPTS = 4
 # The secondary limit allows 900 requests a minute.
 _SECONDS_BETWEEN_REQUESTS = 60 / 900
+# What a page that is too heavy gives.
+TOO_HEAVY = frozenset({500, 502, 504})
+# PyGithub follows only a 301.
+_REDIRECTS = frozenset({302, 303, 307, 308})
+_MOST_REDIRECTS = 5
+_STRAY_REDIRECT = "GitHub redirected to another host, or in a circle."
 _NEXT_LINK = re.compile(r'<([^>]+)>;\s*rel="next"')
 
 
@@ -59,6 +66,7 @@ class GitHubClient:
             raise SourceError("GITHUB_TOKEN has spaces or other characters that no token has.")
         if not re.match(r"https?://[^/]", base_url):
             raise SourceError("UPTAKE_GITHUB_URL must begin with http:// or https:// and a host.")
+        self._base_url = base_url
         self._progress = progress
         self._sleep = sleep
         self._pause = pause
@@ -79,32 +87,27 @@ class GitHubClient:
     def close(self) -> None:
         self._github.close()
 
-    def get(
-        self,
-        url: str,
-        query: Mapping[str, Any] | None = None,
-        etag: str | None = None,
-        *,
-        can_ask_for_less: bool = False,
-    ) -> Reply:
-        """Wait out short limits and passing faults, but leave a 502 to one who can ask for less."""
+    def get(self, url: str, etag: str | None = None, *, can_ask_for_less: bool = False) -> Reply:
+        """Wait out short limits and passing faults, unless the caller can ask for less."""
         if end := self._pause.ends_at():
             raise Paused(self._limit_message(end))
         attempt, may_reconnect = 0, True
         while True:
             attempt += 1
             is_last = attempt == _ATTEMPTS
-            status, headers, body = self._send(url, query, etag, may_reconnect and not is_last)
+            status, headers, body = self._send(url, etag, may_reconnect and not is_last)
             may_reconnect = may_reconnect and status != 0
             if status == 200 or (status == 304 and etag):
+                self._pause_if_spent(headers)
                 return _reply(status, headers, body)
             wait = _rate_limit_wait(status, headers, body, attempt)
-            may_pass = (status == 0 or status >= 500) and not (status == 502 and can_ask_for_less)
+            may_pass = status == 0 or status >= 500
+            may_pass = may_pass and not (status in TOO_HEAVY and can_ask_for_less)
             if wait is not None:
                 # A short one too: this process may be stopped while it waits.
                 end = self._pause.begin(wait)
                 if wait > LONGEST_WAIT_SECONDS or is_last:
-                    raise SourceError(self._limit_message(end))
+                    raise Paused(self._limit_message(end))
                 self._progress.note(f"GitHub's rate limit: waiting {wait:.0f} s.")
                 self._sleep(wait)
             elif may_pass and not is_last:
@@ -113,21 +116,34 @@ class GitHubClient:
                 raise self._refusal(status, body)
 
     def _send(
-        self, url: str, query: Mapping[str, Any] | None, etag: str | None, may_reconnect: bool
+        self, url: str, etag: str | None, may_reconnect: bool
     ) -> tuple[int, dict[str, Any], str]:
         """Status 0 stands for a connection that failed and is worth one more try."""
         headers = {"Accept": "application/vnd.github+json"}
         if etag:
             headers["If-None-Match"] = etag
         try:
-            return self._github.requester.requestJson("GET", url, dict(query or {}), headers)
+            for _hop in range(_MOST_REDIRECTS):
+                reply = self._github.requester.requestJson("GET", url, None, dict(headers))
+                status, received, _ = reply
+                if status not in _REDIRECTS or "location" not in received:
+                    return reply
+                url = urljoin(self._base_url, received["location"])
+                if urlsplit(url)[:2] != urlsplit(self._base_url)[:2]:
+                    break
         except OSError as error:
             if may_reconnect:
                 return 0, {}, ""
             # The exception's text and chain can hold the request, and so the token.
             raise SourceError(f"GitHub could not be reached ({type(error).__name__}).") from None
         except RuntimeError:
-            raise SourceError("GitHub redirected to another host, or in a circle.") from None
+            raise SourceError(_STRAY_REDIRECT) from None
+        raise SourceError(_STRAY_REDIRECT)
+
+    def _pause_if_spent(self, headers: Mapping[str, str]) -> None:
+        """GitHub asks for no request that is bound to be refused."""
+        if (wait := _until_reset(headers) or 0) > LONGEST_WAIT_SECONDS:
+            self._pause.begin(wait)
 
     def _limit_message(self, end: dt.datetime) -> str:
         advice = "" if self._token else " Set GITHUB_TOKEN for 5,000 requests an hour, not 60."
@@ -155,14 +171,19 @@ def _rate_limit_wait(
         return None
     if headers.get("retry-after") == "0":
         return 0
-    if headers.get("x-ratelimit-remaining") == "0":
-        reset = headers.get("x-ratelimit-reset", "")
-        if not reset.isdecimal():
-            return 3600
-        return max(int(reset) - _sent_at(headers).timestamp(), 0) + 1
+    if wait := _until_reset(headers):
+        return wait
     if status == 429 or re.search("rate limit|abuse detection", body, re.IGNORECASE):
         return 30 * 2.0**attempt
     return None
+
+
+def _until_reset(headers: Mapping[str, str]) -> float | None:
+    """None while some of the quota is left."""
+    if headers.get("x-ratelimit-remaining") != "0":
+        return None
+    reset = headers.get("x-ratelimit-reset", "")
+    return max(int(reset) - _sent_at(headers).timestamp(), 0) + 1 if reset.isdecimal() else 3600
 
 
 def _reply(status: int, headers: Mapping[str, str], body: str) -> Reply:

@@ -97,6 +97,24 @@ def forget(connection: Connection, repository: str, unlisted_since: dt.datetime 
         mark_changed(connection, repository, deleted)
 
 
+def forget_thread(connection: Connection, repository: str, number: int) -> None:
+    for model in (ThreadRow, CommentRow):
+        connection.execute(delete(model).filter_by(repository=repository, number=number))
+    mark_changed(connection, repository, [number])
+
+
+def stored_numbers(connection: Connection, repository: str, among: Collection[int]) -> set[int]:
+    query = select(ThreadRow.number).filter_by(repository=repository)
+    return set(connection.scalars(query.where(ThreadRow.number.in_(among))))
+
+
+def open_threads(
+    connection: Connection, repository: str, unlisted_since: dt.datetime | None = None
+) -> list[Thread]:
+    unlisted = [ThreadRow.listed_at < unlisted_since] if unlisted_since else []
+    return _threads(connection, repository, ThreadRow.is_open, *unlisted)
+
+
 def count_threads(
     connection: Connection, repository: str, listed_since: dt.datetime | None = None
 ) -> int:

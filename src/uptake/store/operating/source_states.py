@@ -23,8 +23,14 @@ def save_cursor(
     _save(connection, source, scope, cursor=cursor)
 
 
-def record_success(connection: Connection, source: str, scope: str = "") -> None:
-    _save(connection, source, scope, succeeded_at=dt.datetime.now(dt.UTC), error=None)
+def record_success(
+    connection: Connection, source: str, scope: str = "", as_of: dt.datetime | None = None
+) -> None:
+    _save(connection, source, scope, succeeded_at=as_of or dt.datetime.now(dt.UTC), error=None)
+
+
+def clear_failure(connection: Connection, source: str, scope: str = "") -> None:
+    _save(connection, source, scope, error=None)
 
 
 def record_failure(connection: Connection, source: str, error: str, scope: str = "") -> None:
