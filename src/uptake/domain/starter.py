@@ -4,6 +4,7 @@ import datetime as dt
 from dataclasses import dataclass, field
 
 from uptake.domain.advisories import Advisory, AdvisoryCoverage
+from uptake.domain.audit import ModelReport, ReviewedTraits
 from uptake.domain.code import ReleaseTag
 from uptake.domain.findings import (
     Findings,
@@ -64,6 +65,8 @@ class Starter:
     option_keys: dict[str, list[str]] = field(default_factory=dict)
     frameworks: dict[str, StarterFramework] = field(default_factory=dict)
     schemas: dict[str, SchemaPack] = field(default_factory=dict)
+    traits: dict[str, ReviewedTraits] = field(default_factory=dict)
+    reports: dict[str, ModelReport] = field(default_factory=dict)
 
     @property
     def newest_paper(self) -> dt.date:

@@ -1,4 +1,5 @@
 import lzma
+import shutil
 from dataclasses import replace
 
 import pytest
@@ -25,6 +26,7 @@ from uptake.pipeline.analysing.analysis import analyze
 from uptake.pipeline.frameworks import remove_framework
 from uptake.pipeline.imports import import_labels, import_papers
 from uptake.pipeline.instance import Instance
+from uptake.pipeline.papers.audit_imports import import_traits
 from uptake.pipeline.starter.build import build_starter
 from uptake.pipeline.sync import sync
 from uptake.queries.framework.targets import find_targets
@@ -264,3 +266,24 @@ def test_check_falls_back_on_them_and_export_does_not(starter_file, tmp_path, mo
     assert (status, "v0.1.0" in out, "Starter findings of 2026-01-25" in err) == (0, True, True)
     status, out, err = run("export", "implementations")
     assert (status, out, "An export leaves them out" in err) == (0, "", True)
+
+
+def test_shipped_traits_count_until_the_operator_imports_their_own(new, origin, api, tmp_path):
+    def imported(instance, size, credit):
+        path = tmp_path / "traits.csv"
+        path.write_text(f"arxiv_id,largest_policy_b\n{LANDED.arxiv_id},{size}\n")
+        import_traits(instance, path, credit)
+
+    def large_policies():
+        figure = api("/audit/traits.json")
+        return figure["rows"][0]["included"]["yes"], figure["credits"]
+
+    copy = origin.model_copy(update={"home": shutil.copytree(origin.home, tmp_path / "origin")})
+    reviewing = Instance(copy, open_database(copy.database))
+    imported(reviewing, 70, "A review")
+    shipped = build_starter(reviewing, tmp_path / "reviewed.xz").path
+    reviewing.engine.dispose()
+    analyze(new := with_settings(new, starter_file=shipped))
+    assert large_policies() == (1, ["A review"])
+    imported(new, 1, "Our own")
+    assert large_policies() == (0, ["Our own"])

@@ -94,7 +94,7 @@ def _analyze(
     # These read texts as they go, and write nothing.
     with instance.engine.connect() as connection:
         failures = judge_failures(connection, methods, stand_in.papers)
-        audit = judge_audit(connection, frameworks, findings, stand_in.papers)
+        audit = judge_audit(connection, frameworks, findings, stand_in)
         spellings = {slug: entry.options for slug, entry in loaded.methods.items() if catalog}
         judge = ThreadJudge(methods, profiles, findings.implementations, frameworks, spellings)
         threads = judge_threads(connection, judge, inputs.merged_pulls)

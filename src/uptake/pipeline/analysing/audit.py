@@ -20,8 +20,9 @@ from uptake.domain.audit import (
 from uptake.domain.findings import Findings, Method
 from uptake.domain.frameworks import Framework
 from uptake.domain.papers import Paper
-from uptake.domain.starter import StarterPaper
+from uptake.domain.starter import Starter, StarterPaper
 from uptake.domain.vocabulary import Origin, PaperKind, Subject
+from uptake.pipeline.starter.stand_in import StandIn
 from uptake.store.facts import audit as facts
 from uptake.store.facts.papers import load_papers
 from uptake.store.findings import audit as store
@@ -47,8 +48,10 @@ def judge_audit(
     connection: Connection,
     frameworks: Sequence[Framework],
     findings: Findings,
-    starter_papers: Sequence[StarterPaper] = (),
+    stand_in: StandIn,
 ) -> AuditFindings:
+    """The starter's reviews count for each paper of which the instance has imported none."""
+    starter, starter_papers = stand_in.starter, stand_in.papers
     methods, landings = (
         findings.methods,
         landings_by_paper(findings.methods, findings.implementations),
@@ -56,10 +59,13 @@ def judge_audit(
     lent = (_pool_paper(paper) for paper in starter_papers if paper.profile.in_pool)
     in_pool = {paper.arxiv_id: paper for paper in (*lent, *store.own_pool(connection))}
     pool = Pool.of(in_pool.values(), landings)
-    readings, reviewed = facts.load_readings(connection), facts.load_reviewed_traits(connection)
+    readings = facts.load_readings(connection)
+    reviewed = starter.traits | facts.load_reviewed_traits(connection)
     labelled = facts.labelled_reports(connection)
     general = {paper.arxiv_id for paper in pool.general}
     papers = load_papers(connection, {*general, *landings, *readings, *reviewed, *labelled})
+    bare = (paper.profile for paper in starter_papers if paper.profile.arxiv_id in reviewed)
+    papers = {p.arxiv_id: Paper(p.arxiv_id, p.title, "", p.submitted) for p in bare} | papers
     companies = {each.company for each in frameworks if each.company}
     sample = matched_sample(pool)
     traits = {
@@ -80,7 +86,7 @@ def judge_audit(
         if each.subject == Subject.RL
         and (each.origin != Origin.DISCOVERY or each.slug in implemented)
     ]
-    imported = dict(_imported_reports(connection, methods))
+    imported = dict(_imported_reports(connection, methods, starter))
     read = _read_reports(connection, [p for p in large if p.arxiv_id not in imported], notable)
     coverage = store.current_coverage(connection, frameworks)
     return AuditFindings(pool.screened, coverage, known, [*imported.values(), *read])
@@ -95,9 +101,9 @@ def _pool_paper(paper: StarterPaper) -> PoolPaper:
 
 
 def _imported_reports(
-    connection: Connection, methods: Sequence[Method]
+    connection: Connection, methods: Sequence[Method], starter: Starter
 ) -> Iterator[tuple[str, ModelReport]]:
-    reports, names = facts.load_reviewed_reports(connection), MethodNames(methods)
+    reports, names = starter.reports | facts.load_reviewed_reports(connection), MethodNames(methods)
     papers = load_papers(connection, reports)
     for key, report in reports.items():
         statements = tuple(replace(s, method=names.resolve(s.name)) for s in report.statements)

@@ -18,6 +18,7 @@ from uptake.pipeline.instance import Instance
 from uptake.pipeline.starter.file import SHIPPED, encode
 from uptake.pipeline.starter.versions import versions_behind
 from uptake.schema.reader import SCHEMA_VERSION
+from uptake.store.facts.audit import load_reviewed_reports, load_reviewed_traits
 from uptake.store.facts.code import repository_states
 from uptake.store.facts.schemas import load_pack
 from uptake.store.findings.holds import load_holds
@@ -26,8 +27,8 @@ from uptake.store.ledger.decisions import load_slugs
 from uptake.store.starter import export as store
 
 CREDIT = (
-    "Paper metadata: arXiv, CC0. Imported labels: Taiheng Pan, From RL Papers to Framework Code, "
-    "arXiv 2610.28027, CC BY 4.0; columns and values renamed."
+    "Paper metadata: arXiv, CC0. Imported labels, traits and report statements: Taiheng Pan, "
+    "From RL Papers to Framework Code, arXiv 2610.28027, CC BY 4.0; columns and values renamed."
 )
 # Papers that only coin a name are found by it. A full instance has too many to load quickly.
 MAX_OTHER_PAPERS = 5000
@@ -90,6 +91,8 @@ def _collect(connection: Connection, catalog: Catalog) -> Starter:
         slugs={slug: ledger[slug] for slug in sorted(ledger) if followed(ledger, slug) in sources},
         option_keys=option_keys,
         frameworks=frameworks,
+        traits=load_reviewed_traits(connection),
+        reports=dict(sorted(load_reviewed_reports(connection).items())),
         schemas={name: pack for name in frameworks if (pack := load_pack(connection, name))},
     )
 

@@ -18,10 +18,7 @@ from uptake.queries.snapshot import Snapshot
 from uptake.store.findings import audit as store
 from uptake.store.tables.findings import ImplementationRow
 
-_UNSYNCED = (
-    "No model report has been read for these dates. `uptake sync fulltext` reads them, and "
-    "`uptake import reports` loads a review."
-)
+_UNSYNCED = f"No model report has been read for these dates. As published: {published.REPORTS}."
 
 
 class ReportStatement(Record):
@@ -140,7 +137,7 @@ def _load_statements(snapshot: Snapshot) -> dict[str, list[ReportStatement]]:
 
 def _load_presence(snapshot: Snapshot) -> dict[str, set[str]]:
     link, present = columns(ImplementationRow), defaultdict(set)
-    query = select(link.method, link.framework).where(link.status != Status.REMOVED)
+    query = select(link.method, link.framework).where(link.status != Status.REMOVED, link.is_named)
     for slug, framework in snapshot.connection.execute(query):
         present[slug].add(framework)
     return present

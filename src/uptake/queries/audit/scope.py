@@ -75,11 +75,11 @@ class Selection:
             return None
         if self.scope.submitted_from or self.scope.submitted_to:
             return "No general-method paper is stored for these dates."
-        return "No general-method paper is stored yet. `uptake sync papers` fetches them."
+        return "No general-method paper is stored yet."
 
     @property
     def lacks_code(self) -> str | None:
-        unread = "No code of these frameworks has been read yet. `uptake sync code` reads it."
+        unread = "No code of these frameworks has been read yet."
         return self.lacks_papers or (None if self.frameworks else unread)
 
     @property

@@ -15,7 +15,7 @@ from uptake.queries.snapshot import Snapshot
 from uptake.store.findings.failures import failures_by_paper
 from uptake.store.tables.failures import FailureRow
 
-_UNSYNCED = "The threads of these frameworks have not been read. `uptake sync threads` reads them."
+_UNSYNCED = "The threads of these frameworks have not been read yet."
 
 
 class Attention(Rated):

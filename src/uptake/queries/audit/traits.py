@@ -86,8 +86,8 @@ def traits_figure(
             )
         )
     if all(row.included.rate is None and row.others.rate is None for row in rows):
-        remedy = "`uptake sync fulltext` reads papers, and `uptake import traits` loads a review."
-        return TraitFigure(unavailable=f"{lack}. {remedy}")
+        found = "; ".join(f"{row.title.lower()}, {row.published}" for row in rows if row.published)
+        return TraitFigure(unavailable=f"{lack}." + f" As published: {found}." * bool(found))
     return TraitFigure(rows=rows, credits=_credits([*included, *others], known))
 
 
