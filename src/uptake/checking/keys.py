@@ -7,7 +7,7 @@ from uptake.checking.history import FormerKey, KeyHistory
 from uptake.checking.lookup import KeyLookup, sections_of
 from uptake.checking.records import UncheckedReason
 from uptake.checking.values import same_value, value_fault
-from uptake.configs.records import GivenSetting, Notation
+from uptake.configs.records import GapKind, GivenSetting, Notation
 from uptake.domain.problems import Problem, ProblemCode, Severity, SourceLine
 from uptake.domain.schema import Loader, SchemaKey, UnknownKeys
 
@@ -41,7 +41,7 @@ class KeyCheck:
                 self._declared(setting, key, is_overruled)
             elif not self._is_for_the_loader(setting, name):
                 undeclared += 1
-                if undeclared > _MAX_UNDECLARED:
+                if undeclared > _MAX_UNDECLARED or self._is_shared(setting):
                     self._skip(setting, UncheckedReason.UNDECLARED)
                 else:
                     self._undeclared(setting, name)
@@ -89,7 +89,8 @@ class KeyCheck:
 
     def _ignored(self, setting: GivenSetting, key: SchemaKey | None) -> None:
         is_default = bool(key and key.default_is_known and same_value(setting.value, key.default))
-        if is_default and self.invocation.reading.is_saved:
+        is_default |= setting.value in ("{}", "[]")
+        if (is_default and self.invocation.reading.is_saved) or self._is_shared(setting):
             return
         former = self.history.former(setting)
         message = f"`{setting.key}` is accepted, but {self.lookup.entry.name} does not read it."
@@ -131,7 +132,9 @@ class KeyCheck:
                 setting, slip or self.lookup.nearest(name), ERROR if is_refused else WARNING
             )
         elif holder or part:
-            self._skip(setting, UncheckedReason.OPEN_PART, part.defined_by if part else "")
+            owners = [one.defined_by for one in entry.open_parts if one.covers(name)]
+            names = dict.fromkeys(filter(None, owners))
+            self._skip(setting, UncheckedReason.OPEN_PART, " or ".join(list(names)[:3]))
             return
         elif self._is_likely_unread(setting, name):
             nearest = self.lookup.nearest(name)
@@ -146,6 +149,12 @@ class KeyCheck:
         is_in_place = "." not in name or name.rpartition(".")[0] in self.lookup.sections
         is_dropped = self.lookup.entry.unknown_keys is UnknownKeys.IGNORED
         return is_in_place and (is_dropped or self._is_hydra_override(setting))
+
+    def _is_shared(self, setting: GivenSetting) -> bool:
+        """A script that fills a config class from its flags has flags of its own too."""
+        gaps = self.invocation.reading.gaps
+        is_flag = setting.notation is Notation.FLAG
+        return is_flag and any(gap.kind is GapKind.COMMAND_LINE for gap in gaps)
 
     def _is_typed(self, setting: GivenSetting) -> bool:
         return setting.notation is not Notation.FIELD
