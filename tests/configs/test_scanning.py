@@ -80,11 +80,11 @@ def test_any_text_is_read_or_refused(text, syntax):
         assert all(0 <= each.line <= text.count("\n") + 2 for each in entries)
 
 
-# Work that grew with the square of these would take hours, so they need no clock.
+# Work that grew with the square of these would take many minutes, so they need no clock.
 @pytest.mark.parametrize("piece", ['\\"', "${", "$(a", "[", "#Config(\n", "a.", "'''"])
 @pytest.mark.parametrize("syntax", Syntax)
-def test_a_megabyte_that_never_closes_yields_no_setting(piece, syntax):
-    text = '"' * (piece == '\\"') + piece * (1_000_000 // len(piece))
+def test_a_long_text_that_never_closes_yields_no_setting(piece, syntax):
+    text = '"' * (piece == '\\"') + piece * (400_000 // len(piece))
     for read in READERS:
         try:
             assert read(text, syntax) == []

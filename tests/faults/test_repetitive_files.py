@@ -48,7 +48,7 @@ def test_the_option_after_a_megabyte_of_one_thing_is_found(start, piece, end):
         ("trainer/a.py", FUNCTION + "    if ", 'loss_type == "a" or ', "a:\n        pass\n"),
         ("trainer/a.py", "", '@register_loss("a")\n', FUNCTION + READ),
         ("trainer/a.py", CLASS + '    # A "b"\n' * 200 + "    ", "kl: str = 1;", "\n"),
-        ("trainer/a.yaml", '# A "bc"\n' * 200 + "algorithm: {", "kl_loss: a, ", "}\n"),
+        ("trainer/a.yaml", '# A "bc"\n' * 200 + "algorithm: [", "{kl_loss: a},     ", "]\n"),
     ],
     ids=lambda each: repr(each[:20]),
 )

@@ -109,7 +109,11 @@ class KeyCheck:
         is_private = name.rpartition(".")[2].startswith("_")
         if holder:
             self.given.add(holder.name)
-        if not is_refused and entry.ignores(holder.name if holder else name):
+        if (
+            not is_refused
+            and not setting.is_in_list
+            and entry.ignores(holder.name if holder else name)
+        ):
             self._ignored(setting, holder)
         elif not holder and (former := self.history.former(setting)):
             # A dependency would define it only if the release had declared it a second time.

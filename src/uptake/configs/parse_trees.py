@@ -17,6 +17,13 @@ _MAX_CPU_SECONDS = 2
 _MAX_FAULTS = 20
 
 
+def refuse_too_many_words(code: str) -> None:
+    if len(code) > MAX_WORDS:
+        words = (found for found in _WORD.finditer(code) if found[1])
+        if next(islice(words, MAX_WORDS, None), None):
+            raise LimitError(f"it has over {MAX_WORDS:,} words outside its comments")
+
+
 def parse_tree(language: Language, source: bytes) -> Node:
     if len(source) > _SHORT:
         _refuse_if_too_costly(language, source)
@@ -25,8 +32,6 @@ def parse_tree(language: Language, source: bytes) -> Node:
 
 def _refuse_if_too_costly(language: Language, source: bytes) -> None:
     """Recovering from thousands of errors takes tree-sitter quadratic time."""
-    if sum(map(bool, _WORD.findall(source.decode()))) > MAX_WORDS:
-        raise LimitError(f"it has over {MAX_WORDS:,} words outside its comments")
     deadline = time.thread_time() + _MAX_CPU_SECONDS
 
     def chunk(offset: int, _: object) -> bytes:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import tree_sitter_python
 from tree_sitter import Language, Node
 
-from uptake.configs.parse_trees import faulty_nodes, parse_tree
+from uptake.configs.parse_trees import faulty_nodes, parse_tree, refuse_too_many_words
 from uptake.configs.python.command_lines import command_line_in, documented_settings
 from uptake.configs.python.values import MAX_ALTERNATIVES, PythonValue, source_of, values_of
 from uptake.configs.records import (
@@ -34,6 +34,7 @@ _MAX_ENTRIES = 5000
 
 
 def read_python(text: str, file: str) -> Reading:
+    refuse_too_many_words(text)
     root = parse_tree(_PYTHON, text.encode())
     script = _PythonScript(Reading(Syntax.PYTHON, file))
     script.constants["__name__"] = [PythonValue("__main__", is_text=True)]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import tree_sitter_bash
 from tree_sitter import Language, Node
 
-from uptake.configs.parse_trees import faulty_nodes, parse_tree
+from uptake.configs.parse_trees import faulty_nodes, parse_tree, refuse_too_many_words
 from uptake.configs.records import Gap, GapKind
 from uptake.configs.shell.quoting import end_of
 from uptake.configs.shell.text import ShellText
@@ -33,6 +33,7 @@ class ParsedScript:
 
     @classmethod
     def parse(cls, text: ShellText) -> "ParsedScript":
+        refuse_too_many_words(text.chars)
         # A blank to fill in, such as <your path>, would be read as two redirections.
         chars = _PLACEHOLDER.sub(lambda found: ShellText(found[0], []).hidden().chars, text.chars)
         return cls(ShellText(chars, text.origins), parse_tree(_BASH, _simplified(chars)))
