@@ -57,8 +57,10 @@ def bind(rulebook: Rulebook, reading: Reading) -> BoundConfig | None:
     for rules, count in matches.items():
         bound = _bound(rules, reading, is_assumed=bool(programs) and not is_named)
         fits = all_hold(rules.entry.when, bound.evaluation.values)
-        if fits is not False and (count if is_named else bound.settings):
-            by_file = matching([reading.file], rules.entry.matches)
+        by_file = matching([reading.file], rules.entry.matches)
+        # Other programs have a section's bare keys too, so only a name selects it.
+        is_recognised = bound.settings and (by_file or not rules.entry.section)
+        if fits is not False and (count if is_named else is_recognised):
             candidates.append(((bool(fits), count, by_file, len(bound.settings)), bound))
     return max(candidates, key=lambda pair: pair[0])[1] if candidates else None
 

@@ -7,6 +7,7 @@ from operator import itemgetter
 
 from uptake.catalog.entries import MethodEntry
 from uptake.catalog.profiles.formulas import references
+from uptake.catalog.profiles.values import UNKNOWN
 from uptake.domain.objective import (
     FACETS,
     RULE_FACETS,
@@ -16,8 +17,8 @@ from uptake.domain.objective import (
     in_rule_facets,
     same_value,
 )
-from uptake.objective.blocks import Block, write_block
-from uptake.objective.edits import Draft
+from uptake.objective.blocks import Block, as_written, write_block
+from uptake.objective.edits import Draft, satisfying
 from uptake.objective.evaluation import Evaluation
 from uptake.objective.rulebook import EntryRules, Rulebook
 from uptake.objective.solver import FacetGoal, Goal, MethodGoal, Solution, Solver
@@ -107,6 +108,7 @@ def _attempt(
     solution = solver.solve(goals, solution.draft if is_alike else None)
     if solution.is_refused:
         return None
+    solution = solver.judge(_with_companions(solver, solution), goals)
     evaluation = solver.evaluate(draft := _spelled_out(solver, solution, goals))
     lost = sum(slug not in evaluation.switched_on for slug in extras)
     unmatched = differences(objective, evaluation.objective, withheld, bool(lost) or not extras)
@@ -130,6 +132,22 @@ def _has_same_ratio(objective: Objective, extras: list[str], moved: Evaluation) 
     if objective.get("surrogate") == "other" and not moved.switched_on.keys() & set(extras):
         return False
     return all(objective.get(name) == moved.objective.get(name) for name in ("surrogate", "ratio"))
+
+
+def _with_companions(solver: Solver, solution: Solution) -> Draft:
+    """A baseline that is the default, such as a critic's, still needs what it would if typed."""
+    draft, evaluation = solution.draft, solution.evaluation
+    decider = evaluation.deciders.get("baseline")
+    for name in decider.when if decider else ():
+        value = evaluation.values[name]
+        if name in draft or value is UNKNOWN or solver.rules.keys[name].fixed is not None:
+            continue
+        typed = draft | {name: as_written(value)}
+        for check in solver.evaluate(typed).failed_checks:
+            whole = satisfying(solver.rules, typed, check.needs) if check.key == name else None
+            if check.needs and whole and solver.evaluate(whole).given == evaluation.given:
+                draft = whole
+    return draft
 
 
 def _spelled_out(solver: Solver, solution: Solution, goals: list[Goal]) -> Draft:

@@ -155,15 +155,28 @@ class Rulebook:
             if key := next((one for one in variants if self.applies(one, entry)), None):
                 own = self.own_defaults.get((entry.name, name))
                 keys[name] = key if own is None else key.model_copy(update={"default": own})
+        visible = set(keys)
+        if entry.section:
+            visible = {n for n, key in keys.items() if key.key.startswith(f"{entry.section}.")}
+            keys = {name: _seen_from(entry.section, key) for name, key in keys.items()}
         return EntryRules(
             entry,
             keys,
             [r for r in profile.rules if self.applies(r, entry) and r.keys <= keys.keys()],
-            [c for c in profile.checks if self.applies(c, entry) and c.keys <= keys.keys()],
+            [c for c in profile.checks if self.applies(c, entry) and c.keys <= visible],
             frozenset(
                 slug for lack in self.lacks if self.applies(lack, entry) for slug in lack.methods
             ),
         )
+
+
+def _seen_from(section: str, key: ProfiledKey) -> ProfiledKey:
+    """A file that holds one section types its keys bare, and says nothing of the others."""
+    prefix = f"{section}."
+    if not key.key.startswith(prefix):
+        return key.model_copy(update={"default": None, "default_from": None})
+    also = tuple(spelling.removeprefix(prefix) for spelling in key.also)
+    return key.model_copy(update={"key": key.key.removeprefix(prefix), "also": also})
 
 
 def rulebook_for(

@@ -51,6 +51,7 @@ class ProfiledEntry(Scoped):
     tier: Tier = Tier.CORE
     base: Texts = ()
     lists: Texts = ()
+    section: str | None = None
     when: Conditions = {}
     mandatory: dict[str, WrittenValue] = {}
     note: str | None = None
