@@ -118,6 +118,7 @@ class FrameworkEntry(_Entry):
     title: Text | None = None
     recipe_repositories: tuple[Repository, ...] = ()
     former_names: tuple[Repository, ...] = ()
+    renamed_to: Repository | None = None
     release_tags: Annotated[str, AfterValidator(_regular_expression)] | None = None
     company: Text | None = None
     in_audit: bool = False

@@ -12,7 +12,7 @@ from uptake.domain.findings import (
     ReleaseState,
     missing_sources,
 )
-from uptake.domain.frameworks import commit_url, thread_url
+from uptake.domain.frameworks import commit_url, repository_url, thread_url
 from uptake.domain.objective import AnswerBasis
 from uptake.domain.threads import ThreadFinding
 from uptake.domain.vocabulary import Change, Outcome, Status
@@ -84,7 +84,7 @@ def _in_releases(
                     name,
                     name,
                     release.date,
-                    f"https://github.com/{name}/releases/tag/{quote(release.tag)}",
+                    repository_url(name, f"releases/tag/{quote(release.tag)}"),
                     commit=release.commit,
                     release=release.tag,
                 )

@@ -4,19 +4,30 @@ from typing import Annotated
 
 import typer
 
-from uptake.cli.output import say, say_table
+from uptake.cli.output import say, say_table, warn
 
 commands = typer.Typer(name="framework", help="Choose which are tracked.", no_args_is_help=True)
 
 
 @commands.command()
-def add(name: Annotated[str, typer.Argument(metavar="OWNER/NAME")]) -> None:
-    """Track another framework."""
+def add(
+    name: Annotated[str, typer.Argument(metavar="OWNER/NAME")],
+    url: Annotated[
+        str | None, typer.Option(help="Any address or path that git takes. Default: GitHub.")
+    ] = None,
+    upstream: Annotated[
+        str | None, typer.Option(metavar="F", help="What it is a fork of, if no history shows it.")
+    ] = None,
+) -> None:
+    """Track another framework, or a fork."""
     from uptake.cli.opening import working
+    from uptake.domain.addresses import without_credentials
     from uptake.pipeline.frameworks import add_framework
 
     with working() as instance:
-        added = add_framework(instance, name)
+        added = add_framework(instance, name, url, upstream)
+    if url and without_credentials(url) != url:
+        warn("The address's credentials were not kept. Give them to git's credential helper.")
     say(f"Tracking {added.name}. `uptake sync code --framework {added.short_name}` reads it.")
 
 
@@ -33,9 +44,17 @@ def list_tracked() -> None:
         dates = {
             each.name: f"as of {each.as_of}" for each in frameworks(snapshot).values() if each.as_of
         }
-    say_table(
-        ([each.short_name, each.name, dates.get(each.name, "not read")] for each in tracked), ""
+    rows = (
+        [
+            framework.short_name,
+            framework.name,
+            dates.get(framework.name, "not read"),
+            f"fork of {framework.upstream}" if framework.upstream else "",
+            framework.address or "",
+        ]
+        for framework in tracked
     )
+    say_table(rows, "")
 
 
 @commands.command()

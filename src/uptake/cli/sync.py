@@ -15,7 +15,9 @@ def sync(
     source: Annotated[
         str | None, typer.Argument(help="One source, such as papers or code. Default: all.")
     ] = None,
-    framework: Annotated[str | None, typer.Option(metavar="F", help="Only this one.")] = None,
+    framework: Annotated[
+        list[str] | None, typer.Option(metavar="F", help="Only this one. May be repeated.")
+    ] = None,
     no_wait: Annotated[
         bool, typer.Option("--no-wait", help="Fail where another sync is at work.")
     ] = False,

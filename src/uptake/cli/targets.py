@@ -11,6 +11,7 @@ from pathlib import Path
 from uptake.cli.output import warn
 from uptake.cli.reading_files import read_text
 from uptake.domain.errors import InputError
+from uptake.domain.frameworks import own_address
 from uptake.queries.errors import UnknownVersionError
 from uptake.queries.framework.real_versions import commit_in, find_real_target
 from uptake.queries.framework.targets import (
@@ -41,7 +42,7 @@ def target_of(snapshot: Snapshot, spec: str) -> Target:
         from uptake.queries.framework.local_copies import commit_target
 
         repositories = [framework.name, *framework.recipe_repositories]
-        if copy := read_commit(Settings(), repositories, commit):
+        if copy := read_commit(Settings(), repositories, commit, own_address(framework.name)):
             return commit_target(snapshot, framework, copy)
     return find_real_target(snapshot, spec)
 

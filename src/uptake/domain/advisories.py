@@ -9,6 +9,9 @@ from pydantic import JsonValue
 
 from uptake.domain.objective import AnswerBasis
 
+# Among the releases that an advisory affects. Only a fork's can lack a fix.
+DEFAULT_BRANCH = ""
+
 
 class Effect(StrEnum):
     """`SILENT`: a run learns something else, with no error. `CRASH` includes a hang."""

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from urllib.parse import urlencode
 
+from uptake.domain.frameworks import repository_url
+
 
 @dataclass(frozen=True, slots=True)
 class Failure:
@@ -57,4 +59,4 @@ def report_url(repository: str, failure_title: str) -> str:
     prompts = ("What I see, and from which step", "Version or commit", "Model and method", "Config")
     body = "".join(f"### {prompt}\n\n\n" for prompt in (*prompts, "What I have tried"))
     query = urlencode({"title": f"{failure_title} during RL training", "body": body})
-    return f"https://github.com/{repository}/issues/new?{query}"
+    return repository_url(repository, f"issues/new?{query}")

@@ -8,12 +8,17 @@ from packaging.version import Version
 from uptake.domain.code import ReleaseTag
 
 _STABLE = re.compile(
-    r"(?:(.*?)[-_/@])??[vV]?(\d{1,9}(?:\.\d{1,9}){1,3}(?:\.?post\d{1,9})?)", re.ASCII
+    r"(?:(.*?)[-_/@])??[vV]?(\d{1,9}(?:\.\d{1,9}){1,3}(?:\.?post\d{1,9})?"
+    r"(?:\+[A-Za-z\d]+(?:[._-][A-Za-z\d]+)*)?)",
+    re.ASCII,
 )
 
 
 def stable_version(tag: str) -> str | None:
-    """`0.2.0` for `v0.2.0` or `trainer-v0.2.0`; None for a dev tag or a release candidate."""
+    """`0.2.0` for `v0.2.0` or `trainer-v0.2.0`; None for a dev tag or a release candidate.
+
+    A fork's `v0.2.0+acme1` is `0.2.0+acme1`, which follows `0.2.0`.
+    """
     found = _STABLE.fullmatch(tag)
     return found[2] if found else None
 

@@ -9,6 +9,7 @@ from uptake.domain.frameworks import Framework
 from uptake.domain.sources import PER_FRAMEWORK, SOURCES
 from uptake.pipeline.analysing.analysis import analyze
 from uptake.pipeline.code.anchors import sync_anchors
+from uptake.pipeline.code.forks import sync_forks
 from uptake.pipeline.code.patches import sync_patches
 from uptake.pipeline.code.rules import sync_rules
 from uptake.pipeline.code.schemas import sync_schemas
@@ -36,17 +37,25 @@ _log = logging.getLogger(__name__)
 
 
 def _code(instance: Instance, frameworks: Sequence[Framework]) -> list[SyncFailure]:
+    failures = sync_code(instance, patterns := _release_patterns(frameworks))
+    # Where the code failed the next steps would too, and record a symptom over the cause.
+    failed = {failure.repository for failure in failures}
+    read = [framework for framework in frameworks if framework.name not in failed]
+    failures += sync_forks(instance, read)
+    # A fork that was found just now takes its upstream's profile, and its pattern of releases.
+    read = [now for now in tracked_frameworks(instance) if now.name in {f.name for f in read}]
+    failures += sync_code(instance, dict(_release_patterns(read).items() - patterns.items()))
+    for step in (sync_patches, sync_rules, sync_schemas, sync_anchors):
+        failures += step(instance, read)
+    return failures
+
+
+def _release_patterns(frameworks: Sequence[Framework]) -> dict[str, str | None]:
     patterns: dict[str, str | None] = {}
     for framework in frameworks:
         patterns[framework.name] = framework.release_tags
         patterns |= dict.fromkeys(framework.recipe_repositories, NO_RELEASES)
-    failures = sync_code(instance, patterns)
-    # Where the code failed the next steps would too, and record a symptom over the cause.
-    failed = {failure.repository for failure in failures}
-    read = [framework for framework in frameworks if framework.name not in failed]
-    for step in (sync_patches, sync_rules, sync_schemas, sync_anchors):
-        failures += step(instance, read)
-    return failures
+    return patterns
 
 
 def _pulls(instance: Instance, frameworks: Sequence[Framework]) -> list[SyncFailure]:
@@ -85,7 +94,7 @@ _STEPS: dict[str, SyncStep] = {
 def sync(
     instance: Instance,
     source: str | None = None,
-    framework: str | None = None,
+    framework: str | Sequence[str] | None = None,
     *,
     wait: bool = True,
 ) -> list[str]:
@@ -93,8 +102,8 @@ def sync(
     if source is not None and source not in _STEPS:
         raise InputError(f"There is no source {source!r}. Choose from {', '.join(SOURCES)}.")
     frameworks = tracked_frameworks(instance)
-    if framework is not None:
-        frameworks = [find_framework(frameworks, framework)]
+    if names := [framework] if isinstance(framework, str) else framework:
+        frameworks = list(dict.fromkeys(find_framework(frameworks, name) for name in names))
     failures = []
     for name in [source] if source else SOURCES:
         with locking(instance, name, frameworks, wait=wait):
@@ -121,7 +130,9 @@ def sync_source(instance: Instance, source: str, frameworks: Sequence[Framework]
     everything = [scope for each in scopes.values() for scope in each]
     failures: list[SyncFailure] = []
     with _carrying_on(instance, failures), recording_failure(instance, source, everything):
-        failures += _STEPS[source](instance, frameworks)
+        # GitHub is not told a private fork's name, which may be a stranger's there.
+        asked = [one for one in frameworks if one.is_on_github or source != "threads"]
+        failures += _STEPS[source](instance, asked)
     # After each source, so that a long harvest does not hold back what is already known.
     unanalysed: list[SyncFailure] = []
     with _carrying_on(instance, unanalysed):

@@ -1,10 +1,11 @@
 """One proposal from what GitHub says of a thread and what git shows of its head."""
 
 import datetime as dt
+import shlex
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass
 
-from uptake.domain.frameworks import permalink, thread_url
+from uptake.domain.frameworks import own_address, permalink, repository_url, thread_url
 from uptake.domain.pulls import JudgedPull
 from uptake.domain.records import counted
 from uptake.domain.threads import Thread, ThreadFinding
@@ -120,11 +121,12 @@ def _unmerged_code(pull: JudgedPull, as_of: dt.date | None) -> UnmergedCode:
     idle = max((as_of - pull.updated).days, 0) if as_of and pull.updated else None
     lines = "" if pull.additions is None else f", +{pull.additions:,} −{pull.deletions or 0:,}"
     age = f", {counted(idle, 'day')} before our copy" if idle else ""
+    source = own_address(pull.repository) or repository_url(pull.repository)
     return UnmergedCode(
         **asdict(pull),
         url=permalink(pull.repository, pull.head, pull.path, pull.line),
         idle_days=idle,
-        fetch=f"git fetch https://github.com/{pull.repository} pull/{pull.number}/head",
+        fetch=f"git fetch {shlex.quote(source)} pull/{pull.number}/head",
         note=f"{counted(pull.files, 'file')}{lines}. Last commit on {pull.updated}{age}. "
         + _merging(pull),
     )

@@ -6,7 +6,7 @@ from typing import Any
 from sqlalchemy import Select, select
 
 from uptake.domain.findings import Evidence
-from uptake.domain.frameworks import permalink, thread_url
+from uptake.domain.frameworks import own_address, permalink, thread_url
 from uptake.domain.records import Record as Record
 from uptake.store.tables.base import Base
 
@@ -43,4 +43,5 @@ def columns(model: type[Base]) -> Any:
 
 
 def pull_request_url(repository: str, number: int | None) -> str | None:
-    return thread_url(repository, number) if number else None
+    """None in a fork, where a commit's number may be the upstream's."""
+    return thread_url(repository, number) if number and not own_address(repository) else None

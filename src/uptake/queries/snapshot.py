@@ -12,9 +12,10 @@ from typing import Any, TypeVar
 from sqlalchemy import Connection, Engine, bindparam, func, select
 
 from uptake.domain import clock
+from uptake.domain.frameworks import linking_to
 from uptake.queries.base import Record, columns, rows_of
 from uptake.store.database import explain_failure, open_database
-from uptake.store.tables.findings import AnalysisRow
+from uptake.store.tables.findings import AnalysisRow, FrameworkRow
 from uptake.store.tables.sources import SourceStateRow
 
 T = TypeVar("T")
@@ -96,7 +97,14 @@ class Reader:
             if row is None or state != seen:
                 analysis, remembered = Analysis(**row._asdict()) if row else None, {}
                 self._latest = (state, analysis, remembered)
-            yield Snapshot(connection, analysis, remembered, failing, self._operator_catalog)
+            snapshot = Snapshot(connection, analysis, remembered, failing, self._operator_catalog)
+            with linking_to(snapshot.remember(_load_addresses)):
+                yield snapshot
+
+
+def _load_addresses(snapshot: Snapshot) -> dict[str, str]:
+    rows = snapshot.connection.execute(select(FrameworkRow.name, FrameworkRow.address))
+    return {row.name: row.address for row in rows if row.address}
 
 
 @lru_cache(1)

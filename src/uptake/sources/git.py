@@ -19,14 +19,18 @@ TIMEOUT_SECONDS = 3600
 MAX_OUTPUT_BYTES = 256_000_000
 _PASSED_ON = ("PATH", "TMPDIR", "SYSTEMROOT", "SSL_CERT_FILE", "GIT_SSL_CAINFO")
 _PROXIES = ("https_proxy", "http_proxy", "no_proxy", "HTTPS_PROXY", "NO_PROXY")
-_ENVIRONMENT = {
+# Of git's own variables, the others would point it at another repository, or trace a password.
+_USERS_OWN = ("GIT_CONFIG_", "GIT_SSH", "GIT_SSL_", "GIT_ASKPASS", "GIT_PROXY", "GIT_EXEC_PATH")
+_ISOLATED = {
     "GIT_CONFIG_GLOBAL": os.devnull,
     "GIT_CONFIG_NOSYSTEM": "1",
+    # No transport unless a fetch allows one, so reading a partial clone never writes to it.
+    "GIT_ALLOW_PROTOCOL": "",
+}
+_ENVIRONMENT = {
     "GIT_TERMINAL_PROMPT": "0",
     "GIT_OPTIONAL_LOCKS": "0",
     "GIT_NO_LAZY_FETCH": "1",
-    # No transport unless a fetch allows one, so reading a partial clone never writes to it.
-    "GIT_ALLOW_PROTOCOL": "",
     "LC_ALL": "C",
 }
 _CONFIG = (
@@ -49,6 +53,7 @@ class Git:
 
     A command that writes to it `ends_with_us`. One that reads ends when its output is closed.
     One that needs more than `max_memory` bytes fails, where the system enforces that.
+    One that runs `as_user` has the user's configuration and environment, and so their credentials.
     """
 
     directory: Path
@@ -56,6 +61,7 @@ class Git:
     timeout: float = TIMEOUT_SECONDS
     ends_with_us: bool = False
     max_memory: int | None = None
+    as_user: bool = False
 
     def run(self, *arguments: str, stdin: bytes = b"", ok: Sequence[int] = (0,)) -> str:
         with self.stream(*arguments, stdin=stdin, ok=ok) as output:
@@ -116,7 +122,6 @@ class Git:
     def _start(
         self, arguments: Sequence[str], stdin: IO[bytes] | int, stderr: IO[bytes] | int
     ) -> subprocess.Popen[bytes]:
-        inherited = {name: os.environ[name] for name in _PASSED_ON + _PROXIES if name in os.environ}
         config = [part for setting in _CONFIG for part in ("-c", setting)]
         git = ["git", "--no-replace-objects", f"--git-dir={self.directory}", *config, *arguments]
         if self.max_memory is not None:
@@ -128,11 +133,18 @@ class Git:
                 stdout=subprocess.PIPE,
                 stderr=stderr,
                 bufsize=1 << 20,
-                env={**inherited, **_ENVIRONMENT, **self.environment},
+                env={**_inherited(self.as_user), **_ENVIRONMENT, **self.environment},
                 start_new_session=True,
             )
         except OSError as error:
             raise SourceError(f"git could not be started: {error}") from error
+
+
+def _inherited(as_user: bool) -> dict[str, str]:
+    if as_user:
+        names = [n for n in os.environ if not n.startswith("GIT_") or n.startswith(_USERS_OWN)]
+        return {name: os.environ[name] for name in names}
+    return {n: os.environ[n] for n in _PASSED_ON + _PROXIES if n in os.environ} | _ISOLATED
 
 
 def _within_memory(command: Sequence[str], limit: int) -> list[str]:

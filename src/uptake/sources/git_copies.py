@@ -2,18 +2,22 @@
 
 import datetime as dt
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from filelock import FileLock
 
 from uptake.domain import clock
+from uptake.domain.addresses import is_path
 from uptake.domain.errors import SourceError
+from uptake.domain.versions import stable_version
 from uptake.sources.git import Git
-from uptake.sources.git_objects import read_commits
+from uptake.sources.git_objects import EMPTY, read_commits
 
-BRANCHES_AND_TAGS = ("+refs/heads/*:refs/heads/*", "+refs/tags/*:refs/tags/*")
 FIRST_ANSWER_SECONDS = 60
+_TAGS = "+refs/tags/*:refs/tags/*"
+_TAG = re.compile(r"\trefs/tags/([^\s^]+)$", re.MULTILINE)
 _CREDENTIALS = re.compile(r"(?<=://)[^/\s]+@")
 # GitHub asks for a password where a repository is private or gone.
 _NOT_THERE = re.compile(r"could not read Username|repository .* not found|does not appear to be a")
@@ -34,52 +38,68 @@ class Copy:
 
 def last_copy(url_template: str, clones: Path, repository: str) -> Copy:
     """As the last fetch left it."""
-    url = _url(url_template, repository)
-    if "://" not in url:
-        return Copy(Git(_git_directory(Path(url).expanduser())), in_place=True)
+    url = filled_in(url_template, repository)
+    if is_path(url) and not _is_bundle(path := Path(url).expanduser()):
+        return Copy(Git(_git_directory(path)), in_place=True)
     return Copy(Git(clones / f"{repository.replace('/', '+')}.git"), in_place=False)
 
 
 def fresh_copy(
-    url_template: str, clones: Path, repository: str, refspecs: tuple[str, ...] = BRANCHES_AND_TAGS
+    url: str, clones: Path, repository: str, more_refs: Sequence[str] = (), *, as_user: bool = False
 ) -> Copy:
-    copy = last_copy(url_template, clones, repository)
+    """Fetches the default branch, the tags that may be releases, and `more_refs`."""
+    copy = last_copy(url, clones, repository)
     if copy.in_place:
         return copy
     clones.mkdir(parents=True, exist_ok=True)
-    git, url = copy.git, _url(url_template, repository)
-    with FileLock(f"{git.directory}.lock"):
+    with FileLock(f"{copy.git.directory}.lock"):
         try:
-            _fetch(replace(git, ends_with_us=True), url, refspecs)
+            _fetch(replace(copy.git, ends_with_us=True), url, more_refs, as_user)
         except SourceError as error:
             gone = "it is gone or private: " if _NOT_THERE.search(str(error)) else ""
             raise SourceError(gone + _CREDENTIALS.sub("", str(error))) from None
     return copy
 
 
-def _url(template: str, repository: str) -> str:
+def filled_in(url_template: str, repository: str) -> str:
     owner, name = repository.split("/")
-    return template.replace("{owner}", owner).replace("{name}", name)
+    return url_template.replace("{owner}", owner).replace("{name}", name)
 
 
 def _git_directory(path: Path) -> Path:
+    """In a worktree or a submodule `.git` is a file, which git follows."""
     for candidate in (path / ".git", path):
-        if (candidate / "HEAD").is_file():
+        if (candidate / "HEAD").is_file() or (candidate.name == ".git" and candidate.is_file()):
             return candidate
-    raise SourceError(f"{path} is not a git directory; check UPTAKE_GIT_URL")
+    raise SourceError(f"{path} is not a git directory; check its --url or UPTAKE_GIT_URL")
 
 
-def _fetch(git: Git, url: str, refspecs: tuple[str, ...]) -> None:
+def _is_bundle(path: Path) -> bool:
+    return path.is_file() and path.name != ".git"
+
+
+def _fetch(git: Git, url: str, more_refs: Sequence[str], as_user: bool) -> None:
     _tidy(git.directory)
     git.run("init", "--bare", "--quiet", "--template=")
-    online = replace(git, environment={"GIT_ALLOW_PROTOCOL": url.partition("://")[0]})
+    protocol = url.partition("://")[0] if "://" in url else "file" if is_path(url) else "ssh"
+    allowed = {} if as_user else {"GIT_ALLOW_PROTOCOL": protocol}
+    online = replace(git, environment=allowed, as_user=as_user)
     asking = replace(online, timeout=FIRST_ANSWER_SECONDS)
-    listing = asking.run("ls-remote", "--symref", "--", url, "HEAD")
-    default_branch = re.match(r"ref: (refs/heads/[^\t\n\0]+)\tHEAD", listing)
-    if not default_branch:
-        raise SourceError("the repository has no default branch")
-    online.run("fetch", "--quiet", "--prune", "--no-tags", "--", url, *refspecs)
-    git.run("symbolic-ref", "--", "HEAD", default_branch[1])
+    listing = asking.run("ls-remote", "--symref", "--", url, "HEAD", "refs/tags/*")
+    if not re.search(r"^\w+\tHEAD$", listing, re.MULTILINE):
+        raise SourceError(EMPTY)
+    # A bundle, or a detached HEAD, names no branch.
+    named = re.match(r"ref: (refs/heads/[^\t\n\0]+)\tHEAD", listing)
+    head, branch = (named[1], named[1]) if named else ("HEAD", "refs/heads/default")
+    unread = (f"^refs/tags/{tag}" for tag in _TAG.findall(listing) if not stable_version(tag))
+    refspecs = "\n".join((f"+{head}:{branch}", _TAGS, *more_refs, *unread))
+    # A branch that is left over could be in the way of the new one's name.
+    others = set(git.run("for-each-ref", "--format=%(refname)", "refs/heads").split()) - {branch}
+    git.run("update-ref", "--stdin", stdin="".join(f"delete {ref}\n" for ref in others).encode())
+    online.run(
+        "fetch", "--quiet", "--prune", "--no-tags", "--stdin", "--", url, stdin=refspecs.encode()
+    )
+    git.run("symbolic-ref", "--", "HEAD", branch)
     # Every fetch adds a pack or loose objects, and each makes reading slower.
     git.run("gc", "--auto", "--quiet")
 

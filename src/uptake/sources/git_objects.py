@@ -11,6 +11,7 @@ from uptake.domain.code import GitCommit
 from uptake.domain.errors import SourceError
 from uptake.sources.git import Git
 
+EMPTY = "the repository is empty: its default branch has no commits"
 MISSING = "its content is missing from the git directory"
 MAX_FILE_BYTES = 1_000_000
 TOO_LARGE = f"it is larger than {MAX_FILE_BYTES:,} bytes"
@@ -49,7 +50,16 @@ class Tree:
 
 
 def head_commit(git: Git) -> str:
-    return git.run("rev-parse", "--verify", "HEAD^{commit}").strip()
+    if head := git.run("rev-parse", "--verify", "--quiet", "HEAD^{commit}", ok=(0, 1)).strip():
+        return head
+    raise SourceError(EMPTY)
+
+
+def ancestors(git: Git, commit: str) -> list[tuple[str, str]]:
+    """The id and message of each commit that it holds, merged branches included."""
+    log = git.run("log", "-z", "--no-color", "--no-notes", "--format=%H%x00%B", commit, "--")
+    fields = log.split("\0")
+    return list(zip(fields[::2], fields[1::2], strict=False))
 
 
 def first_parents(git: Git, head: str) -> list[str]:

@@ -48,15 +48,19 @@ def advisories_digest() -> str:
 
 def load_advisories(framework: Framework, catalog: Catalog) -> ReadCommits:
     """An operator's entry overrules ours for its commit. Only this framework's file is parsed."""
+
+    def is_about(name: str) -> bool:
+        return framework.is_called(name) or name.casefold() == (framework.upstream or "").casefold()
+
     read = ReadCommits()
     for path in sorted(SHIPPED.glob("*.toml")):
-        if framework.is_called(framework_named_in(path, text := read_catalog_file(path))):
+        if is_about(framework_named_in(path, text := read_catalog_file(path))):
             ours = _parse(path, text)
             read.since, read.through = ours.since, ours.through
             read.add(ours.advisories, ours.harmless)
     read.add(
-        (entry for entry in catalog.advisories if framework.is_called(entry.framework)),
-        (entry.commit for entry in catalog.harmless if framework.is_called(entry.framework)),
+        (entry for entry in catalog.advisories if is_about(entry.framework)),
+        (entry.commit for entry in catalog.harmless if is_about(entry.framework)),
     )
     return read
 

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
@@ -35,6 +35,11 @@ def profile_files(operator_files: Iterable[Path] = ()) -> dict[str, Path]:
             raise InputError(f'{path}: a profile needs a line framework = "OWNER/NAME"')
         files[named[1].casefold()] = path
     return files
+
+
+def profile_file_of(files: Mapping[str, Path], name: str, upstream: str | None) -> Path | None:
+    """A fork that has none of its own takes its upstream's."""
+    return files.get(name.casefold()) or files.get((upstream or "").casefold())
 
 
 def profiles_digest(operator_files: Iterable[Path] = ()) -> str:

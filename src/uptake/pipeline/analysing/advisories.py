@@ -4,9 +4,10 @@ from dataclasses import replace
 
 from uptake.advisories.curation import coverage_of, curated, with_wholes
 from uptake.advisories.history import RepositoryHistory
+from uptake.advisories.inheriting import lacked_fixes
 from uptake.catalog.advisories.loading import ReadCommits, load_advisories
 from uptake.domain.advisories import Advisory
-from uptake.domain.findings import Findings
+from uptake.domain.findings import Findings, FrameworkCopy
 from uptake.pipeline.analysing.inputs import AnalysisInputs
 
 
@@ -32,4 +33,23 @@ def with_advisories(findings: Findings, inputs: AnalysisInputs, with_catalog: bo
             histories = []
         found = curated(own.advisories, read, histories, [tag.tag for tag in copy.releases])
         advisories += (with_wholes(advisory, wholes) for advisory in found)
-    return replace(findings, advisories=advisories, advisory_coverage=coverage)
+    findings = replace(findings, advisories=advisories, advisory_coverage=coverage)
+    for copy in findings.frameworks:
+        if copy.head and copy.framework.name in inputs.forks:
+            findings = _with_inherited(findings, inputs, copy)
+    return findings
+
+
+def _with_inherited(findings: Findings, inputs: AnalysisInputs, fork: FrameworkCopy) -> Findings:
+    """An upstream that is not tracked still has its starter findings."""
+    name, history = fork.framework.name, inputs.forks[fork.framework.name]
+    tracked = findings.only([history.upstream])
+    if tracked.frameworks:
+        theirs, releases = tracked.advisories, tracked.frameworks[0].releases
+    elif shipped := inputs.starter.frameworks.get(history.upstream):
+        theirs, releases = shipped.advisories, shipped.releases
+    else:
+        return findings
+    own = {advisory.commit for advisory in findings.advisories if advisory.framework == name}
+    lacked = (fix for fix in lacked_fixes(fork, history, theirs, releases) if fix.commit not in own)
+    return replace(findings, advisories=[*findings.advisories, *lacked])

@@ -12,7 +12,7 @@ from uptake.catalog.profiles.loading import profiles_digest
 from uptake.changes.holds import Accepted
 from uptake.changes.ledger import changed_entries
 from uptake.domain.digests import digest_of
-from uptake.domain.frameworks import Framework
+from uptake.domain.frameworks import Framework, linking_to
 from uptake.domain.starter import Starter
 from uptake.pipeline.analysing.audit import audit_revision, judge_audit, read_full_texts
 from uptake.pipeline.analysing.code import judge_code
@@ -29,6 +29,7 @@ from uptake.pipeline.starter.file import load_starter, starter_digest
 from uptake.pipeline.tracked import tracked_in
 from uptake.store.facts.anchors import load_fingerprints
 from uptake.store.facts.code import repository_states
+from uptake.store.facts.forks import load_forks
 from uptake.store.facts.papers import papers_revision
 from uptake.store.facts.patches import patch_contents
 from uptake.store.facts.pulls import pulls_revision, save_pull_findings
@@ -41,6 +42,7 @@ from uptake.store.findings.holds import save_hold_state
 from uptake.store.findings.implementations import record_analysis, save_findings, stored_fingerprint
 from uptake.store.findings.threads import save_judged
 from uptake.store.ledger.changes import load_entries, save_entries
+from uptake.store.ledger.decisions import framework_choices
 from uptake.store.operating.source_states import ANALYSIS, forget_source
 from uptake.store.starter.rows import replace_papers, save_share
 from uptake.threads.judge import RULES_VERSION, ThreadJudge
@@ -58,7 +60,10 @@ def analyze(
 ) -> None:
     """Readers see the old findings or the new. Leaving out the catalog leaves out corrections."""
     with holding(instance, [ANALYSING]), recording_failure(instance, ANALYSIS):
-        _analyze(instance, catalog, corrections, only_if_changed, accepted or {})
+        with instance.engine.connect() as connection:
+            choices = framework_choices(connection)
+        with linking_to({name: one.address for name, one in choices.items() if one.address}):
+            _analyze(instance, catalog, corrections, only_if_changed, accepted or {})
         with instance.engine.begin() as connection:
             forget_source(connection, ANALYSIS, "")
 
@@ -136,6 +141,7 @@ def _fingerprint(
         frameworks,
         sorted(repository_states(connection).items()),
         patch_contents(connection),
+        load_forks(connection),
         advisories_digest(),
         papers_revision(connection),
         threads_revision(connection),

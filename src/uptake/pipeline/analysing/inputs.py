@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 from uptake.catalog.loading import Catalog
 from uptake.domain.code import RepositoryFacts
 from uptake.domain.findings import Findings, SlugRecord
+from uptake.domain.forks import ForkHistory
 from uptake.domain.frameworks import Framework
 from uptake.domain.holds import HoldState
 from uptake.domain.offers import TreeOffers
@@ -21,6 +22,7 @@ from uptake.pipeline.analysing.profiles import ProfileInputs, load_profile_input
 from uptake.pipeline.code.patches import stored_patches
 from uptake.pipeline.starter.stand_in import StandIn
 from uptake.store.facts.code import load_facts
+from uptake.store.facts.forks import load_forks
 from uptake.store.facts.papers import load_profiles
 from uptake.store.facts.pulls import count_heads, load_heads
 from uptake.store.facts.rules import load_rule_files
@@ -51,6 +53,8 @@ class AnalysisInputs:
     earlier_offers: Sequence[TreeOffers]
     previous: Findings
     hold_state: HoldState
+    forks: Mapping[str, ForkHistory]
+    starter: Starter
 
     @property
     def merged_pulls(self) -> dict[str, set[int]]:
@@ -92,4 +96,6 @@ def load_inputs(
         earlier_offers=[*shipped, *previous.offers],
         previous=previous,
         hold_state=load_hold_state(connection),
+        forks=load_forks(connection),
+        starter=starter,
     )

@@ -10,6 +10,7 @@ from uptake.catalog.profiles.loading import (
     AnchoredProfile,
     load_executed,
     load_profile,
+    profile_file_of,
     profile_files,
 )
 from uptake.domain.anchors import Fingerprint
@@ -39,8 +40,8 @@ def load_profile_inputs(
         name: ProfileInputs(
             load_profile(path), load_fingerprints(connection, name), executed.get(name, {})
         )
-        for name in (framework.name for framework in frameworks)
-        if (path := files.get(name.casefold()))
+        for name, upstream in ((framework.name, framework.upstream) for framework in frameworks)
+        if (path := profile_file_of(files, name, upstream))
     }
 
 

@@ -3,15 +3,20 @@
 from collections.abc import Sequence
 
 from uptake.catalog.loading import load_catalog
-from uptake.catalog.profiles.loading import AnchoredProfile, load_profile, profile_files
+from uptake.catalog.profiles.loading import (
+    AnchoredProfile,
+    load_profile,
+    profile_file_of,
+    profile_files,
+)
 from uptake.domain.anchors import Fingerprint
 from uptake.domain.frameworks import Framework
 from uptake.objective.anchors import fingerprint_of
 from uptake.objective.coverage import covered_tags
+from uptake.pipeline.code.copies import stored_copy
 from uptake.pipeline.code.sync import SOURCE
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.operating.faults import SyncFailure, noting_failure
-from uptake.sources.git_copies import last_copy
 from uptake.sources.trees import commit_trees
 from uptake.store.facts.anchors import load_fingerprints, replace_fingerprints
 from uptake.store.facts.code import load_releases, synced_head
@@ -22,7 +27,7 @@ def sync_anchors(instance: Instance, frameworks: Sequence[Framework]) -> list[Sy
     failures: list[SyncFailure] = []
     files = profile_files(load_catalog(instance.settings.operator_catalog).profile_files)
     for framework in frameworks:
-        if path := files.get(framework.name.casefold()):
+        if path := profile_file_of(files, framework.name, framework.upstream):
             with noting_failure(instance, failures, SOURCE, framework.name):
                 _sync(instance, framework, load_profile(path))
     return failures
@@ -44,8 +49,7 @@ def _sync(instance: Instance, framework: Framework, anchored: AnchoredProfile) -
         if stored[commit].keys() == identities
     }
     if unread := sorted(wanted - found.keys()):
-        settings, names = instance.settings, framework.repositories
-        main, *recipes = (last_copy(settings.git_url, settings.clones, n).git for n in names)
+        main, *recipes = (stored_copy(instance, name).git for name in framework.repositories)
         with commit_trees(main, [git for git in recipes if git.directory.exists()]) as trees:
             found |= {commit: fingerprint_of(trees.at(commit), anchors) for commit in unread}
     if found != stored:

@@ -28,12 +28,15 @@ def read_folder(location: str, is_wanted: Callable[[str], bool]) -> LocalCopy:
     return LocalCopy(location, folder.tree, schema, folder.names, folder.version, folder.ancestors)
 
 
-def read_commit(settings: Settings, repositories: Sequence[str], commit: str) -> LocalCopy | None:
+def read_commit(
+    settings: Settings, repositories: Sequence[str], commit: str, address: str | None = None
+) -> LocalCopy | None:
     """None unless our copy of the first of `repositories` has it. Nothing is fetched."""
     copies: list[Git] = []
     with suppress(SourceError):
         for name in repositories:
-            git = last_copy(settings.git_url, settings.clones, name).git
+            own = address if name == repositories[0] else None
+            git = last_copy(own or settings.git_url, settings.clones, name).git
             git.run("rev-parse", "--git-dir")
             copies.append(git)
     if not copies:

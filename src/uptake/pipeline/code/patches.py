@@ -10,11 +10,11 @@ from uptake.domain.digests import digest_of
 from uptake.domain.frameworks import Framework
 from uptake.domain.patches import PatchFacts
 from uptake.pipeline.analysing.memory import no_collection
+from uptake.pipeline.code.copies import stored_copy
 from uptake.pipeline.code.patch_reading import read_patches
 from uptake.pipeline.code.sync import SOURCE
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.operating.faults import SyncFailure, noting_failure
-from uptake.sources.git_copies import last_copy
 from uptake.store.facts import patches as store
 from uptake.store.facts.code import load_facts, repository_states
 
@@ -62,7 +62,7 @@ def _sync(instance: Instance, framework: Framework, name: str, content: str) -> 
         return
     tagged = {release.tag: release.commit for release in code.releases}
     releases = tagged if code is main else _pinned(main.releases, code)
-    copy = last_copy(instance.settings.git_url, instance.settings.clones, name)
+    copy = stored_copy(instance, name)
     facts = read_patches(copy.git, code, releases, known)
     with instance.engine.begin() as connection:
         store.save_patches(connection, name, facts, READER_VERSION, content)

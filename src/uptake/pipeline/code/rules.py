@@ -6,10 +6,10 @@ from uptake.contributing.documents import is_worth_keeping, kind_of
 from uptake.domain.errors import SourceError
 from uptake.domain.frameworks import Framework
 from uptake.domain.rules import RuleFile, RuleFiles
+from uptake.pipeline.code.copies import stored_copy
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.operating.faults import SyncFailure
 from uptake.sources.git import Git
-from uptake.sources.git_copies import last_copy
 from uptake.sources.git_objects import read_blobs, read_tree
 from uptake.store.facts import rules as store
 
@@ -26,7 +26,7 @@ def sync_rules(instance: Instance, frameworks: Sequence[Framework]) -> list[Sync
         if head is None:
             continue
         try:
-            copy = last_copy(instance.settings.git_url, instance.settings.clones, name)
+            copy = stored_copy(instance, name)
             found = read_rule_files(copy.git, head)
         except SourceError as error:
             failures.append(SyncFailure(f"its contribution rules were not read: {error}", name))

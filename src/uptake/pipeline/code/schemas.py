@@ -10,13 +10,13 @@ from uptake.domain.digests import digest_of
 from uptake.domain.errors import SourceError
 from uptake.domain.frameworks import Framework
 from uptake.domain.schema_packs import SchemaPack
+from uptake.pipeline.code.copies import stored_copy
 from uptake.pipeline.code.sync import SOURCE
 from uptake.pipeline.code.workers import in_processes
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.operating.faults import SyncFailure, noting_failure
 from uptake.schema.reader import SCHEMA_VERSION, SchemaReader
 from uptake.sources.git import Git
-from uptake.sources.git_copies import last_copy
 from uptake.sources.git_objects import MISSING
 from uptake.sources.trees import commit_trees
 from uptake.store.facts import schemas as store
@@ -66,8 +66,7 @@ def _outdated(instance: Instance, framework: Framework) -> _PendingSchemas | Non
         if head is None or content == store.schema_contents(connection).get(framework.name):
             return None
         commits = [*released_commits(connection, framework.name), head]
-    settings = instance.settings
-    copies = [last_copy(settings.git_url, settings.clones, name).git for name in read]
+    copies = [stored_copy(instance, name).git for name in read]
     return _PendingSchemas(framework, copies, commits, content)
 
 

@@ -9,6 +9,7 @@ from uptake.domain.code import RepositoryFacts, Track
 from uptake.domain.digests import digest_of
 from uptake.options.reader import EXTRACTOR_VERSION
 from uptake.pipeline.analysing.memory import no_collection
+from uptake.pipeline.code.copies import fetched_copy
 from uptake.pipeline.code.reading import (
     ParsedChanges,
     read_head,
@@ -21,7 +22,6 @@ from uptake.pipeline.code.workers import in_processes
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.operating.faults import SyncFailure, noting_failure
 from uptake.sources.git import Git
-from uptake.sources.git_copies import fresh_copy
 from uptake.sources.git_objects import MISSING, Tag, first_parents, head_commit, read_blobs
 from uptake.store.facts import code as store
 from uptake.store.facts.patches import delete_patches
@@ -78,7 +78,7 @@ def sync_code(instance: Instance, repositories: Mapping[str, str | None]) -> lis
 
 
 def _fetch(instance: Instance, name: str, pattern: str | None) -> _SyncTarget:
-    copy = fresh_copy(instance.settings.git_url, instance.settings.clones, name)
+    copy = fetched_copy(instance, name)
     head = head_commit(copy.git)
     as_of = copy.as_of(head)
     with instance.engine.connect() as connection:

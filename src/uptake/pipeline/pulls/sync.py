@@ -9,12 +9,12 @@ from uptake.domain.frameworks import Framework
 from uptake.domain.pulls import HeadStatus, PullHead, TrialMerge
 from uptake.domain.vocabulary import Mergeability
 from uptake.pipeline.analysing.analysis import analyze
+from uptake.pipeline.code.copies import fetched_copy
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.operating.faults import SyncFailure, noting_failure
 from uptake.pipeline.pulls.reading import READER_VERSION, HeadReader
 from uptake.sources import git_pulls
 from uptake.sources.git import Git
-from uptake.sources.git_copies import BRANCHES_AND_TAGS, fresh_copy
 from uptake.sources.git_objects import head_commit
 from uptake.store.facts import pulls as store
 from uptake.store.facts.code import repository_states
@@ -60,9 +60,7 @@ def sync_pulls(instance: Instance, frameworks: Sequence[Framework]) -> list[Sync
 
 
 def _read_heads(instance: Instance, name: str) -> _Branch:
-    settings = instance.settings
-    refspecs = (*BRANCHES_AND_TAGS, git_pulls.PULL_HEADS)
-    copy = fresh_copy(settings.git_url, settings.clones, name, refspecs)
+    copy = fetched_copy(instance, name, git_pulls.PULL_HEADS)
     default, heads = head_commit(copy.git), git_pulls.pull_heads(copy.git)
     reader = HeadReader(copy.git, default)
     with instance.engine.connect() as connection:

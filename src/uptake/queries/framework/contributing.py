@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 from pydantic import Field
 
-from uptake.domain.frameworks import permalink
+from uptake.domain.frameworks import permalink, repository_url
 from uptake.domain.rules import DocumentKind, Strength, Threads, Topic
 from uptake.queries.base import Record, rows_of
 from uptake.queries.framework.targets import frameworks
@@ -89,7 +89,7 @@ def _rules(snapshot: Snapshot, row: Any) -> Rules:
     for each in row.precedents:
         # Only the main repository's commit is recorded.
         commit = row.commit if each["repository"] == row.framework else "HEAD"
-        url = f"https://github.com/{each['repository']}/tree/{commit}/{quote(each['path'])}"
+        url = repository_url(each["repository"], f"tree/{commit}/{quote(each['path'])}")
         methods = [Named.of(known[slug]) for slug in each["methods"] if slug in known]
         homes.append(RecentHome(**each | {"methods": methods}, url=url))
     return Rules(commit=row.commit, as_of=row.as_of, precedents=homes, **linked)

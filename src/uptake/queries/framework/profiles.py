@@ -3,13 +3,18 @@
 from pathlib import Path
 
 from uptake.catalog.loading import Catalog, load_catalog
-from uptake.catalog.profiles.loading import AnchoredProfile, load_profile, profile_files
+from uptake.catalog.profiles.loading import (
+    AnchoredProfile,
+    load_profile,
+    profile_file_of,
+    profile_files,
+)
 from uptake.domain.frameworks import permalink
 from uptake.domain.schema import Schema
 from uptake.objective.coverage import covered_tags, rulebook_at
 from uptake.objective.rulebook import Rulebook, RuleCitation
 from uptake.queries.base import Place
-from uptake.queries.framework.targets import Target, releases
+from uptake.queries.framework.targets import FrameworkSummary, Target, releases
 from uptake.queries.option.schemas import commit_of, pack_of, schema_of
 from uptake.queries.snapshot import Snapshot
 from uptake.store.facts.anchors import load_fingerprints
@@ -34,6 +39,7 @@ def place_of(target: Target, citation: RuleCitation | None, reason: str) -> list
     name, (_, path, line) = target.framework.name, citation.code
     if citation.true_of:
         reason += f" True of {citation.true_of.label}; this code has changed since."
+        name = target.framework.upstream or name
     url = permalink(name, citation.commit, path, line) if citation.commit else ""
     return [
         Place(repository=name, commit=citation.commit, path=path, line=line, reason=reason, url=url)
@@ -42,7 +48,7 @@ def place_of(target: Target, citation: RuleCitation | None, reason: str) -> list
 
 def _rulebook(snapshot: Snapshot, target: Target) -> Rulebook | None:
     name = target.framework.name
-    if not (anchored := _profile(snapshot, name)):
+    if not (anchored := _profile(snapshot, target.framework)):
         return None
     tags = [release.tag for release in releases(snapshot, name)]
     if target.release and target.release.tag not in covered_tags(anchored, tags):
@@ -62,10 +68,10 @@ def _rulebook(snapshot: Snapshot, target: Target) -> Rulebook | None:
     return rulebook_at(anchored, commit, fingerprint, schema_at)
 
 
-def _profile(snapshot: Snapshot, framework: str) -> AnchoredProfile | None:
+def _profile(snapshot: Snapshot, framework: FrameworkSummary) -> AnchoredProfile | None:
     if snapshot.analysis and not snapshot.analysis.with_catalog:
         return None
-    path = snapshot.remember(_find_profiles).get(framework.casefold())
+    path = profile_file_of(snapshot.remember(_find_profiles), framework.name, framework.upstream)
     return load_profile(path) if path else None
 
 

@@ -39,6 +39,8 @@ class FrameworkSummary(Record):
     as_of: dt.date | None = Field(description="The date of our copy. Null until it is read.")
     head: str | None
     has_python: bool = True
+    renamed_to: str | None = Field(default=None, description="Its name on GitHub today.")
+    upstream: str | None = Field(default=None, description="The framework that it is a fork of.")
 
 
 @dataclass(frozen=True, slots=True)
@@ -248,7 +250,7 @@ def _index_frameworks(snapshot: Snapshot) -> dict[str, FrameworkSummary]:
     found: dict[str, FrameworkSummary] = {}
     for each in frameworks(snapshot).values():
         names = (each.name, each.short_name, each.title, *each.former_names)
-        for name in (*names, *each.recipe_repositories):
+        for name in filter(None, (*names, each.renamed_to, *each.recipe_repositories)):
             found.setdefault(name.casefold(), each)
     for each in frameworks(snapshot).values():
         for package in filter(None, map(_package_of, releases(snapshot, each.name))):

@@ -41,10 +41,9 @@ class KeyComparison(Record):
 def compare_keys(
     snapshot: Snapshot, before: Target, after: Target, entry: str | None = None
 ) -> KeyComparison | None:
-    """None for two frameworks, whose keys have nothing to do with each other."""
-    if before.framework.name != after.framework.name and not (
-        before.tree and after.tree and not before.framework.as_of
-    ):
+    """None for two frameworks, whose keys have nothing to do with each other, unlike a fork's."""
+    families = {side.framework.upstream or side.framework.name for side in (before, after)}
+    if len(families) > 1 and not (before.tree and after.tree and not before.framework.as_of):
         return None
     old, new = schema_of(snapshot, before), schema_of(snapshot, after)
     if old is None or new is None:

@@ -45,6 +45,10 @@ def synced_head(connection: Connection, repository: str) -> str | None:
     return connection.scalar(commits.order_by(CommitRow.position.desc()).limit(1))
 
 
+def branch_commits(connection: Connection, repository: str) -> list[str]:
+    return list(connection.scalars(select(CommitRow.sha).filter_by(repository=repository)))
+
+
 def load_releases(connection: Connection, repository: str) -> list[ReleaseTag]:
     """Oldest version first."""
     query = select(TagRow.position, TagRow.tag, TagRow.commit, TagRow.date)

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from sqlalchemy import Connection, select
 
 from uptake.domain.findings import SlugRecord
+from uptake.domain.frameworks import FrameworkChoice
 from uptake.store.rows import upsert
 from uptake.store.tables.ledger import FrameworkChoiceRow, SlugRow
 
@@ -25,13 +26,18 @@ def save_slugs(connection: Connection, slugs: Mapping[str, SlugRecord]) -> None:
     upsert(connection, SlugRow, changed)
 
 
-def framework_choices(connection: Connection) -> dict[str, bool]:
-    """Whether each framework that the operator added or removed is tracked, oldest first."""
-    query = select(FrameworkChoiceRow.name, FrameworkChoiceRow.tracked)
-    rows = connection.execute(query.order_by(FrameworkChoiceRow.decided_at))
-    return {row.name: row.tracked for row in rows}
+def framework_choices(connection: Connection) -> dict[str, FrameworkChoice]:
+    """Of each framework that the operator added or removed, oldest first."""
+    rows = connection.execute(select(FrameworkChoiceRow).order_by(FrameworkChoiceRow.decided_at))
+    return {row.name: FrameworkChoice(row.tracked, row.address, row.upstream) for row in rows}
 
 
-def choose_framework(connection: Connection, name: str, tracked: bool) -> None:
+def choose_framework(
+    connection: Connection,
+    name: str,
+    tracked: bool,
+    address: str | None = None,
+    upstream: str | None = None,
+) -> None:
     row = {"name": name, "tracked": tracked, "decided_at": dt.datetime.now(dt.UTC)}
-    upsert(connection, FrameworkChoiceRow, [row])
+    upsert(connection, FrameworkChoiceRow, [row | {"address": address, "upstream": upstream}])

@@ -39,6 +39,9 @@ class FrameworkRow(Finding):
     # Each is a `SkippedFile`.
     unread_files: ColumnElement[list[Any]]
     has_python: ColumnElement[bool] = options(server_default=true())
+    address: ColumnElement[str | None]
+    upstream: ColumnElement[str | None]
+    renamed_to: ColumnElement[str | None]
 
 
 class ReleaseRow(Finding):

@@ -25,3 +25,5 @@ class FrameworkChoiceRow(Ledger):
     name: ColumnElement[str] = options(primary_key=True)
     tracked: ColumnElement[bool]
     decided_at: ColumnElement[dt.datetime]
+    address: ColumnElement[str | None]
+    upstream: ColumnElement[str | None]

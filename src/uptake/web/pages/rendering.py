@@ -17,7 +17,7 @@ from markupsafe import Markup, escape
 
 from uptake.domain import clock
 from uptake.domain.arxiv_ids import abstract_url
-from uptake.domain.frameworks import commit_url
+from uptake.domain.frameworks import commit_url, repository_url
 from uptake.queries.instance.freshness import staleness
 from uptake.queries.snapshot import Reader, Snapshot
 from uptake.queries.thread.proposals import OUTCOME_WORDS
@@ -81,6 +81,7 @@ def template_environment(**shared: Any) -> Environment:
     )
     environment.globals.update(shared, link=link, abstract_url=abstract_url, commit_url=commit_url)
     environment.globals.update(outcome_words=OUTCOME_WORDS, memoized=_memoized)
+    environment.globals.update(repository_url=repository_url)
     environment.filters.update(
         ago=_ago,
         breakable=_breakable,

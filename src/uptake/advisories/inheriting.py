@@ -1,0 +1,60 @@
+"""The fixes that an upstream has made and its fork lacks."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+
+from uptake.domain.advisories import DEFAULT_BRANCH, Advisory, AdvisoryKind
+from uptake.domain.code import ReleaseTag
+from uptake.domain.findings import FrameworkCopy
+from uptake.domain.forks import ForkHistory, commit_mark, title_mark
+
+# A shorter title, such as "fix loss", may well be another commit's.
+_TELLING_TITLE = 20
+
+
+def lacked_fixes(
+    fork: FrameworkCopy,
+    history: ForkHistory,
+    advisories: Sequence[Advisory],
+    releases: Sequence[ReleaseTag],
+) -> Iterator[Advisory]:
+    """`advisories` and `releases` are the upstream's. The fork's own history gives the rest."""
+    trees = {release.tag: release.commit for release in fork.releases}
+    trees[DEFAULT_BRANCH] = fork.head or ""
+    tagged = {release.commit: release.tag for release in releases}
+    marks = {tag: set(history.marks.get(commit, ())) for tag, commit in trees.items()}
+    bounds = {
+        tag: (tagged[commit],) if commit in tagged else _between(marks[tag], advisories, releases)
+        for tag, commit in trees.items()
+    }
+    for fix in (advisory for advisory in advisories if advisory.kind is AdvisoryKind.FIX):
+        holding = [tag for tag in trees if _holds(marks[tag], fix)]
+        affected = [t for t in trees if t not in holding and set(bounds[t]) & set(fix.affected)]
+        if not affected:
+            continue
+        # Only a tree that was made from a release with the fault is known to have it.
+        is_certain = all(bounds[tag][0] in fix.affected for tag in affected)
+        yield replace(
+            fix,
+            framework=fork.framework.name,
+            affected=tuple(affected),
+            first_release=next(filter(None, holding), None),
+            start_is_known=fix.start_is_known and is_certain,
+        )
+
+
+def _holds(marks: Collection[str], fix: Advisory) -> bool:
+    is_telling = len(fix.title) >= _TELLING_TITLE
+    return commit_mark(fix.commit) in marks or (is_telling and title_mark(fix.title) in marks)
+
+
+def _between(
+    marks: Collection[str], advisories: Sequence[Advisory], releases: Sequence[ReleaseTag]
+) -> tuple[str, ...]:
+    """The upstream's last release before the tree left it, and the next. Empty if not known."""
+    landmarks: list[Advisory | ReleaseTag] = [*advisories, *releases]
+    dates = [known.date for known in landmarks if commit_mark(known.commit) in marks]
+    if not dates:
+        return ()
+    last = max((n for n, release in enumerate(releases) if release.date <= max(dates)), default=0)
+    return tuple(release.tag for release in releases[last : last + 2])
