@@ -140,7 +140,8 @@ def test_a_failed_fetch_is_the_error_shown_though_later_steps_have_work(world):
 def test_an_emptied_repository_is_a_failure_and_not_an_absence(world):
     sync(world.instance, "code")
     world.repository.set_ref("refs/heads/main", None)
-    assert sync(world.instance, "code") == [f"code: {NAME}: the repository has no default branch"]
+    [failure] = sync(world.instance, "code")
+    assert failure.startswith(f"code: {NAME}: the repository is empty")
     assert present(world.instance) == METHODS
 
 

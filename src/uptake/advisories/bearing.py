@@ -6,7 +6,7 @@ from fnmatch import fnmatchcase
 
 from uptake.catalog.profiles.conditions import Condition, all_hold, keys_in
 from uptake.catalog.profiles.values import KeyValue, Unknown
-from uptake.domain.advisories import DEFAULT_BRANCH, Advisory, AdvisoryKind
+from uptake.domain.advisories import Advisory, AdvisoryKind
 from uptake.domain.objective import AnswerBasis
 from uptake.domain.vocabulary import Subject
 
@@ -34,7 +34,8 @@ def affects(advisory: Advisory, tag: str | None, commits: Collection[str] = ()) 
         has_it = tag is None or tag in advisory.affected or advisory.commit in commits
         is_cured = advisory.fixed_by in commits or (tag is None and advisory.fixed_by is not None)
         return has_it and not is_cured
-    return (tag or DEFAULT_BRANCH) in advisory.affected and advisory.commit not in commits
+    is_lacked = tag in advisory.affected if tag else advisory.branch_lacks
+    return is_lacked and advisory.commit not in commits
 
 
 def is_shared_with(advisory: Advisory, subject: Subject, programs: Collection[str]) -> bool:

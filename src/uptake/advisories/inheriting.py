@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
-from uptake.domain.advisories import DEFAULT_BRANCH, Advisory, AdvisoryKind
+from uptake.advisories.titles import unique_title
+from uptake.domain.advisories import Advisory, AdvisoryKind
 from uptake.domain.code import ReleaseTag
 from uptake.domain.findings import FrameworkCopy
 from uptake.domain.forks import ForkHistory, commit_mark, title_mark
 
-# A shorter title, such as "fix loss", may well be another commit's.
-_TELLING_TITLE = 20
+_BRANCH = ""
 
 
 def lacked_fixes(
@@ -20,7 +20,7 @@ def lacked_fixes(
 ) -> Iterator[Advisory]:
     """`advisories` and `releases` are the upstream's. The fork's own history gives the rest."""
     trees = {release.tag: release.commit for release in fork.releases}
-    trees[DEFAULT_BRANCH] = fork.head or ""
+    trees[_BRANCH] = fork.head or ""
     tagged = {release.commit: release.tag for release in releases}
     marks = {tag: set(history.marks.get(commit, ())) for tag, commit in trees.items()}
     bounds = {
@@ -37,15 +37,17 @@ def lacked_fixes(
         yield replace(
             fix,
             framework=fork.framework.name,
-            affected=tuple(affected),
+            affected=tuple(tag for tag in affected if tag != _BRANCH),
+            branch_lacks=_BRANCH in affected,
+            upstream_release=fix.first_release,
             first_release=next(filter(None, holding), None),
             start_is_known=fix.start_is_known and is_certain,
         )
 
 
 def _holds(marks: Collection[str], fix: Advisory) -> bool:
-    is_telling = len(fix.title) >= _TELLING_TITLE
-    return commit_mark(fix.commit) in marks or (is_telling and title_mark(fix.title) in marks)
+    title = unique_title(fix.title)
+    return commit_mark(fix.commit) in marks or (title is not None and title_mark(title) in marks)
 
 
 def _between(

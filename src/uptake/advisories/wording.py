@@ -42,7 +42,7 @@ def condition_words(advisory: Advisory) -> str | None:
 
 def affected_words(advisory: Advisory) -> str:
     if not (tags := advisory.affected):
-        return "In no release"
+        return "On the default branch" if advisory.branch_lacks else "In no release"
     if not advisory.start_is_known:
         return f"In {tags[-1]} and perhaps before"
     return f"In {tags[0]}" + (f" to {tags[-1]}" if len(tags) > 1 else "")
@@ -52,6 +52,9 @@ def remedy_words(advisory: Advisory) -> str:
     release = advisory.first_release
     if advisory.kind is AdvisoryKind.REGRESSION:
         return f"Fixed by {advisory.fixed_by[:9]}" if advisory.fixed_by else "No fix is known"
+    if advisory.branch_lacks:
+        upstream = advisory.upstream_release or "its default branch"
+        return f"Fixed upstream, in {upstream}, and not in this fork"
     verb = "Changed" if advisory.kind is AdvisoryKind.CHANGE else "Fixed"
     return f"{verb} in {release}" if release else f"{verb} on the default branch"
 

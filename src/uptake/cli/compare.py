@@ -7,6 +7,7 @@ import typer
 from uptake.cli.output import say, say_json, say_table, warn_held
 
 if TYPE_CHECKING:
+    from uptake.queries.advisory.listing import ListedAdvisory
     from uptake.queries.implementation.cells import Cell
     from uptake.queries.option.changes import KeyComparison
     from uptake.queries.option.records import ChangedKey
@@ -54,6 +55,8 @@ def compare(
             for each in result.respelled
         ],
         "Kept as it is": [[each.name, _spelling(each.after)] for each in result.kept],
+        "Known issues gained": [_issue_row(issue) for issue in result.issues_gained],
+        "Known issues cured": [_issue_row(issue) for issue in result.issues_cured],
     }
     for title, rows in groups.items():
         if rows or title in ("Gained", "Lost"):
@@ -84,6 +87,10 @@ def _report_keys(keys: "KeyComparison") -> None:
     say()
     count = len(keys.entry_points_compared)
     say(f"Entry points compared: {count}. What a dependency defines was not compared.")
+
+
+def _issue_row(issue: "ListedAdvisory") -> list[str]:
+    return [issue.commit[:9], f"{issue.summary} ({issue.releases})"]
 
 
 def _key_row(change: "ChangedKey") -> list[str]:

@@ -9,9 +9,6 @@ from pydantic import JsonValue
 
 from uptake.domain.objective import AnswerBasis
 
-# Among the releases that an advisory affects. Only a fork's can lack a fix.
-DEFAULT_BRANCH = ""
-
 
 class Effect(StrEnum):
     """`SILENT`: a run learns something else, with no error. `CRASH` includes a hang."""
@@ -70,6 +67,9 @@ class Advisory:
     when: tuple[dict[str, JsonValue], ...] = ()
     unset: tuple[str, ...] = ()
     only: str | None = None
+    # Of an upstream's fix: whether the fork's default branch lacks it, and where it can be had.
+    branch_lacks: bool = False
+    upstream_release: str | None = None
 
     @property
     def is_issue(self) -> bool:

@@ -1,7 +1,7 @@
 """List, add and remove tracked frameworks."""
 
-import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from uptake.catalog.entries import REPOSITORY_NAME
@@ -82,7 +82,9 @@ def _checked_address(url: str) -> str:
     if not is_path(address):
         return address
     # A sync may run in another folder.
-    path = Path(os.path.expanduser(address)).resolve()
+    path = Path(address)
+    with suppress(RuntimeError):
+        path = path.expanduser().resolve()
     if not any(
         found.is_file() for found in (path, path / ".git", path / ".git/HEAD", path / "HEAD")
     ):

@@ -71,7 +71,9 @@ def _git_directory(path: Path) -> Path:
     for candidate in (path / ".git", path):
         if (candidate / "HEAD").is_file() or (candidate.name == ".git" and candidate.is_file()):
             return candidate
-    raise SourceError(f"{path} is not a git directory; check its --url or UPTAKE_GIT_URL")
+    raise SourceError(
+        f"{path} is not a git directory; check its --url, or else check UPTAKE_GIT_URL"
+    )
 
 
 def _is_bundle(path: Path) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from uptake.advisories.titles import unique_title
 from uptake.catalog.loading import load_catalog
 from uptake.domain.forks import ForkHistory, commit_mark, title_mark
 from uptake.domain.frameworks import Framework
@@ -73,12 +74,14 @@ def _commits(instance: Instance, name: str) -> set[str]:
     with instance.engine.connect() as connection:
         commits = {*branch_commits(connection, name), *released_commits(connection, name)}
     if not commits and (shipped := load_starter(instance.settings).frameworks.get(name)):
-        cited = (*shipped.releases, *shipped.implementations, *shipped.advisories)
-        commits = {shipped.head, *(record.commit for record in cited)}
+        commits = {shipped.head, *(release.commit for release in shipped.releases)}
+        commits |= {found.commit for found in shipped.implementations}
+        commits |= {advisory.commit for advisory in shipped.advisories}
     return commits
 
 
 def _marks(git: Git, tree: str) -> Iterator[str]:
     for sha, message in ancestors(git, tree):
         yield from map(commit_mark, (sha, *_CHERRY_PICKED.findall(message)))
-        yield title_mark(message.partition("\n")[0])
+        if title := unique_title(message.partition("\n")[0]):
+            yield title_mark(title)

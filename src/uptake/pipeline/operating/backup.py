@@ -1,10 +1,11 @@
 """Write the whole database to a file, and read it back."""
 
+import errno
 import os
 import tempfile
 from pathlib import Path
 
-from uptake.domain.errors import InputError
+from uptake.domain.errors import InputError, UptakeError
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.operating.exclusion import working_alone
 from uptake.pipeline.operating.locks import ANALYSING, holding
@@ -33,7 +34,7 @@ def dump(instance: Instance, path: Path) -> int:
                 raise InputError(f"Nothing to dump: {describe(instance.engine.url)} is empty.")
             partial.replace(target)
     except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}") from None
+        raise _failure(f"Cannot write {path}", error) from None
     return rows
 
 
@@ -54,7 +55,13 @@ def restore(instance: Instance, path: Path, *, replace: bool = False) -> int:
         ):
             return restore_tables(connection, file, instance.progress, replace=replace)
     except OSError as error:
-        raise InputError(f"Cannot restore {path}: {error.strerror}") from None
+        raise _failure(f"Cannot restore {path}", error) from None
+
+
+def _failure(what: str, error: OSError) -> UptakeError:
+    """A full or failing disk is no fault of what was typed."""
+    is_the_disk = error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO)
+    return (UptakeError if is_the_disk else InputError)(f"{what}: {error.strerror}")
 
 
 def _refuse_other_files(path: Path) -> None:

@@ -5,6 +5,8 @@ import datetime as dt
 from pydantic import Field
 
 from uptake.domain.vocabulary import Status
+from uptake.queries.advisory.listing import ListedAdvisory, is_affected, listed
+from uptake.queries.advisory.rows import issues_of
 from uptake.queries.base import Record
 from uptake.queries.framework.targets import Target
 from uptake.queries.implementation.cells import Cell, cell
@@ -39,6 +41,12 @@ class Comparison(Record):
     kept: list[Compared] = Field(description="On both sides, under the same setting.")
     undecided: list[Compared] = Field(description="On one side, and `unknown` on the other.")
     keys: KeyComparison | None = Field(default=None, description="Null for two frameworks.")
+    issues_gained: list[ListedAdvisory] = Field(
+        default_factory=list, description="Known issues of the second alone: fixes that it lacks."
+    )
+    issues_cured: list[ListedAdvisory] = Field(
+        default_factory=list, description="Of the first alone. Both are empty for two frameworks."
+    )
 
 
 def compare(
@@ -55,7 +63,24 @@ def compare(
         if group := _group(old, new):
             groups[group].append(Compared(**vars(Named.of(method)), before=old, after=new))
     keys = compare_keys(snapshot, before, after, entry)
-    return Comparison(before=side_of(before), after=side_of(after), keys=keys, **groups)
+    return Comparison(
+        before=side_of(before),
+        after=side_of(after),
+        keys=keys,
+        issues_gained=_issues_of_one(snapshot, after, before) if keys else [],
+        issues_cured=_issues_of_one(snapshot, before, after) if keys else [],
+        **groups,
+    )
+
+
+def _issues_of_one(snapshot: Snapshot, target: Target, other: Target) -> list[ListedAdvisory]:
+    """Newest first. A fork's are known by the commits that it shares with its upstream."""
+    own, theirs = (
+        [issue for issue in issues_of(snapshot, side.framework.name) if is_affected(issue, side)]
+        for side in (target, other)
+    )
+    shared = {issue.commit for issue in theirs}
+    return [listed(snapshot, issue) for issue in reversed(own) if issue.commit not in shared]
 
 
 def _group(old: Cell, new: Cell) -> str | None:

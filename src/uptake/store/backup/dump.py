@@ -2,8 +2,8 @@
 
 import tempfile
 from collections import deque
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import closing, contextmanager
 from typing import IO
 
 from sqlalchemy import (
@@ -55,7 +55,9 @@ def dump_tables(connection: Connection, file: IO[bytes], progress: Progress) -> 
     """Write the connection's snapshot to `file`, and return the number of rows."""
     tally = _RowCounter(progress, "Dumping rows")
     revision = stored_revision(connection) or latest_revision()
-    write_dump(file, revision, tally.count(_select_all(connection)))
+    # If writing fails, the query must end before its connection does.
+    with closing(_select_all(connection)) as batches:
+        write_dump(file, revision, tally.count(batches))
     return tally.rows
 
 
@@ -81,7 +83,7 @@ def restore_tables(
     return tally.rows
 
 
-def _select_all(connection: Connection) -> Iterator[RowBatch]:
+def _select_all(connection: Connection) -> Generator[RowBatch, None, None]:
     for source in full_metadata().sorted_tables:
         # JSON travels as its text, which keeps JSON's null apart from SQL's.
         values = [cast(c, Text) if isinstance(c.type, JSON) else c for c in source.columns]
@@ -123,8 +125,8 @@ def _migrated(revision: str, batches: Iterator[RowBatch]) -> Iterator[Iterator[R
         scratch = connect(f"sqlite:///{folder}/scratch.db")
         try:
             _fill_and_upgrade(scratch, revision, batches)
-            with scratch.connect() as connection:
-                yield _select_all(connection)
+            with scratch.connect() as connection, closing(_select_all(connection)) as current:
+                yield current
         finally:
             scratch.dispose()
 

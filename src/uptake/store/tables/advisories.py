@@ -3,7 +3,7 @@
 import datetime as dt
 from typing import Any
 
-from sqlalchemy import ColumnElement
+from sqlalchemy import ColumnElement, false
 
 from uptake.store.tables.base import Fact, Finding, options
 
@@ -34,6 +34,8 @@ class AdvisoryRow(Finding):
     when: ColumnElement[list[Any]]
     unset: ColumnElement[list[Any]]
     only: ColumnElement[str | None]
+    branch_lacks: ColumnElement[bool] = options(server_default=false())
+    upstream_release: ColumnElement[str | None]
 
 
 class AdvisoryCoverageRow(Finding):

@@ -19,6 +19,7 @@ from uptake.domain import clock
 from uptake.domain.arxiv_ids import abstract_url
 from uptake.domain.frameworks import commit_url, repository_url
 from uptake.queries.instance.freshness import staleness
+from uptake.queries.plain_text import without_controls
 from uptake.queries.snapshot import Reader, Snapshot
 from uptake.queries.thread.proposals import OUTCOME_WORDS
 
@@ -51,7 +52,7 @@ def render(
         analysis=snapshot.analysis if snapshot else None,
         **context,
     )
-    return HTMLResponse(html, status_code)
+    return HTMLResponse(without_controls(html), status_code)
 
 
 def site_url(request: Request) -> str:
