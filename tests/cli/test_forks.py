@@ -33,14 +33,16 @@ def test_a_fork_inherits_the_profile_and_the_fixes_that_it_lacks(uptake, instanc
     upstream = Repository.served_to(instance, "lab/trainer")
     upstream.commit(CODE, "Start", "2025-08-01")
     upstream.tag("v1.0.0")
+    upstream.commit({"README.md": "A trainer"})
+    upstream.tag("v2.0.0")
     (profile := instance.settings.home / "trainer.toml").parent.mkdir(exist_ok=True)
     profile.write_text(PROFILE)
     record_profile(instance.settings, profile)
     fork = forked(upstream, tmp_path / "fork")
-    fork.commit({"NOTES": "Ours"}, date="2025-08-02")
-    fork.tag("v1.0.0+acme1")
+    fork.commit({"NOTES": "Ours"}, date="2025-08-03")
+    fork.tag("v2.0.0+acme1")
     fix = upstream.commit({LOSS_FILE: LOSS.replace("max=args.cap", "max=1 + args.cap")}, "Mend")
-    upstream.tag("v1.1.0")
+    upstream.tag("v2.1.0")
     (instance.settings.home / "catalog.toml").write_text(
         f'profiles = ["trainer.toml"]\n[[advisories]]\nframework = "lab/trainer"\n'
         f'commit = "{fix}"\nsummary = "The cap was too low."\neffect = "silent"\nkind = "fix"\n'
@@ -51,21 +53,21 @@ def test_a_fork_inherits_the_profile_and_the_fixes_that_it_lacks(uptake, instanc
     assert uptake("sync", "code", "--framework", FORK, "--framework", "trainer").status == 0
 
     assert "fork of lab/trainer" in uptake("framework", "list").out
-    found = answer(uptake, "cispo", "fork@v1.0.0+acme1")
+    found = answer(uptake, "cispo", "fork@v2.0.0+acme1")
     assert (found["status"], found["basis"]) == ("available", "model_read")
     assert [lacked["commit"] for lacked in found["fixes"]] == [fix]
     assert f"github.com/{FORK}" not in json.dumps(found)
     assert (tmp_path / "tree" / LOSS_FILE).as_uri() in json.dumps(found)
     compared = json.loads(uptake("compare", "trainer", "fork", "--json").out)
     [issue] = compared["issues_gained"]
-    assert issue["releases"].endswith("Fixed upstream, in v1.1.0, and not in this fork.")
+    assert issue["releases"].endswith("Fixed upstream, in v2.1.0, and not in this fork.")
     assert compared["keys"]["entry_points_compared"]
 
     tree = tmp_path / "tree"
     fork.git("-C", str(tree), "pull", "--quiet", "--no-rebase", str(upstream.path), "main")
     assert uptake("sync", "code").status == 0
     assert json.loads(uptake("compare", "trainer", "fork", "--json").out)["issues_gained"] == []
-    assert answer(uptake, "cispo", "fork@v1.0.0+acme1")["fixes"]
+    assert answer(uptake, "cispo", "fork@v2.0.0+acme1")["fixes"]
 
 
 def test_an_scp_style_address_is_fetched_with_the_users_own_git_settings(
