@@ -12,8 +12,10 @@ def upgrade() -> None:
         op.add_column("framework_choices", sa.Column(name, sa.Text()))
     for name in ("address", "upstream", "renamed_to"):
         op.add_column("frameworks", sa.Column(name, sa.Text()))
-    lacks = sa.Column("branch_lacks", sa.Boolean(), nullable=False, server_default=sa.false())
-    op.add_column("advisories", lacks)
+    op.add_column(
+        "advisories",
+        sa.Column("branch_lacks", sa.Boolean(), nullable=False, server_default=sa.false()),
+    )
     op.add_column("advisories", sa.Column("upstream_release", sa.Text()))
     op.create_table(
         "forks",
