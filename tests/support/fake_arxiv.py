@@ -13,7 +13,7 @@ import threading
 import time
 from dataclasses import dataclass, field, replace
 from http.server import BaseHTTPRequestHandler
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, quote, unquote, urlencode, urlsplit
 from xml.sax.saxutils import escape
 
 from tests.support.loopback import LoopbackServer
@@ -66,9 +66,10 @@ WEB_PAGE = Reply(body="<!DOCTYPE html><html><body>Down for maintenance</body></h
 class FakeArxiv(LoopbackServer):
     def __init__(self, today=dt.date(2026, 7, 1), page_size=1300):
         self.today, self.page_size = today, page_size
+        self.hour = 9
         self.faults, self.requests = [], []
         self.disliked_ids = set()
-        self._records, self._html, self._tokens = {}, {}, {}
+        self._records, self._html = {}, {}
         self._lock = threading.Lock()
         super().__init__(_Handler)
 
@@ -104,40 +105,45 @@ class FakeArxiv(LoopbackServer):
         return (
             '<?xml version="1.0" encoding="UTF-8"?>'
             '<OAI-PMH xmlns="http://www.openarchives.org/OAI/2.0/">'
-            f"<responseDate>{self.today}T09:00:00Z</responseDate>{content}</OAI-PMH>"
+            f"<responseDate>{self.today}T{self.hour:02}:00:00Z</responseDate>{content}</OAI-PMH>"
         )
 
     def oai_error(self, code):
         return self.oai_reply(f'<error code="{code}">No.</error>')
 
     def _oai(self, query):
+        """A token is a day and an offset. It is never refused, whatever has been revised since."""
+        if query.get("verb") == "GetRecord":
+            record = self._records.get(query["identifier"].removeprefix("oai:arXiv.org:"))
+            if not record:
+                return self.oai_error("idDoesNotExist")
+            return self.oai_reply(f"<GetRecord>{_raw_record(*record)}</GetRecord>")
+        ending = ""
         if token := query.get("resumptionToken"):
             if query.keys() != {"verb", "resumptionToken"}:
                 return self.oai_error("badArgument")
-            issued_on, remaining = self._tokens.get(token, (None, []))
-            if issued_on != self.today:
+            query, ending = dict(parse_qsl(unquote(token))), "<resumptionToken/>"
+            if "skip" not in query:
                 return self.oai_error("badResumptionToken")
-            return self._oai_page(remaining, last_token="<resumptionToken/>")
         start, until = query.get("from", "0000-00-00"), query.get("until", "9999-99-99")
         is_valid = _DAY.fullmatch(start) and _DAY.fullmatch(until) and start <= until
         if not is_valid or query.get("metadataPrefix") != "arXivRaw":
             return self.oai_error("badArgument")
-        archive = query.get("set", "")
         listed = [
             (paper, modified)
-            for _, (paper, modified) in sorted(self._records.items())
+            for paper, modified in sorted(self._records.values(), key=_day_and_id)
             if start <= str(modified) <= until
-            and any(category.startswith(archive) for category in paper.categories)
+            and any(category.startswith(query.get("set", "")) for category in paper.categories)
         ]
-        return self._oai_page(listed) if listed else self.oai_error("noRecordsMatch")
-
-    def _oai_page(self, listed, last_token=""):
-        ending = last_token
-        if rest := listed[self.page_size :]:
-            token = f"verb%3DListRecords%26skip%3D{len(self._tokens)}"
-            self._tokens[token] = (self.today, rest)
-            ending = f"<resumptionToken>{token}</resumptionToken>"
-        records = "".join(_raw_record(*record) for record in listed[: self.page_size])
+        skip = int(query.get("skip", 0))
+        end = skip + self.page_size
+        if not listed[skip:]:
+            return self.oai_error("noRecordsMatch")
+        if listed[end:]:
+            day = listed[end][1]
+            place = {"from": day, "skip": sum(modified == day for _, modified in listed[:end])}
+            ending = f"<resumptionToken>{quote(urlencode(query | place))}</resumptionToken>"
+        records = "".join(_raw_record(*record) for record in listed[skip:end])
         return self.oai_reply(f"<ListRecords>{records}{ending}</ListRecords>")
 
     def _query(self, query):
@@ -150,11 +156,19 @@ class FakeArxiv(LoopbackServer):
         return Reply(body=feed("".join(entries[: int(query.get("max_results", 10))]), len(entries)))
 
 
+def _day_and_id(record):
+    paper, modified = record
+    return modified, paper.arxiv_id
+
+
 def _raw_record(paper, modified):
-    days = dict.fromkeys([paper.submitted, modified])
+    days = dict.fromkeys([paper.submitted, paper.withdrawn_on or modified], "D")
+    if paper.withdrawn_on:
+        days[paper.withdrawn_on] = "I"
     versions = "".join(
-        f'<version version="v{number}"><date>{rfc_2822(day)}</date></version>'
-        for number, day in enumerate(days, 1)
+        f'<version version="v{number}"><date>{rfc_2822(day)}</date>'
+        f"<source_type>{source_type}</source_type></version>"
+        for number, (day, source_type) in enumerate(days.items(), 1)
     )
     comments = f"<comments>{escape(paper.comments)}</comments>" if paper.comments else ""
     return (

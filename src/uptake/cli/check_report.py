@@ -39,6 +39,8 @@ def report_match(match: Match) -> None:
     source = f" (arXiv {match.arxiv_id})" if match.arxiv_id else ""
     description = f": {match.description}" if match.description else ""
     say(f"{match.name}{description.rstrip('.')}{source}", bold=True)
+    if match.withdrawn_on:
+        say(f"  The paper was withdrawn from arXiv on {match.withdrawn_on}.")
     if match.out_of_scope:
         say(f"  Out of scope, so its status is unknown. {match.out_of_scope}")
         return
@@ -188,7 +190,7 @@ def _key(named: Named, listed: Sequence[Named]) -> str:
 
 
 def _about(named: Named) -> str:
-    return named.description or named.name
+    return (named.description or named.name) + (" (withdrawn)" if named.withdrawn_on else "")
 
 
 def _where(support: Support) -> str:

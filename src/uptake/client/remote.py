@@ -8,7 +8,7 @@ import httpx
 from pydantic import BaseModel, ValidationError
 
 from uptake.client.interface import Client
-from uptake.domain.errors import InputError, SourceError
+from uptake.domain.errors import InputError, SourceError, UnusableProxyError
 from uptake.queries.advisory.listing import AdvisoryFilter, ListedAdvisory
 from uptake.queries.explain.records import Explanation
 from uptake.queries.framework.compare import Comparison
@@ -26,7 +26,10 @@ class RemoteClient(Client):
         if not server.lower().startswith(("http://", "https://")):
             raise InputError("A server's address starts with http:// or https://.")
         self._base = f"{server.rstrip('/').removesuffix('/api/v1')}/api/v1"
-        self._http = httpx.Client(timeout=TIMEOUT_SECONDS, follow_redirects=True)
+        try:
+            self._http = httpx.Client(timeout=TIMEOUT_SECONDS, follow_redirects=True)
+        except (ValueError, httpx.InvalidURL):
+            raise UnusableProxyError from None
 
     def check(self, query: str, framework: str | None = None) -> Check:
         return self._ask("check", Check, {"q": query, "framework": framework})

@@ -8,7 +8,7 @@ from uptake.domain.vocabulary import PaperKind, Subject
 
 @dataclass(frozen=True, slots=True)
 class Paper:
-    """An arXiv record, dated by version 1."""
+    """An arXiv record, dated by version 1. Only OAI-PMH tells of a withdrawal."""
 
     arxiv_id: str
     title: str
@@ -17,6 +17,7 @@ class Paper:
     authors: str = ""
     categories: tuple[str, ...] = ()
     comments: str | None = None
+    withdrawn_on: date | None = None
 
 
 @dataclass(frozen=True, slots=True)

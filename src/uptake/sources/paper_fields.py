@@ -34,6 +34,7 @@ def build_paper(
     authors: str,
     categories: str,
     comments: str,
+    withdrawn: str = "",
 ) -> Paper:
     """Raises ValueError, saying which field is wrong."""
     checked_id = read_id(arxiv_id)
@@ -47,6 +48,7 @@ def build_paper(
         authors=_one_line(authors),
         categories=tuple(_one_line(categories).replace(",", " ").split()),
         comments=_one_line(comments) or None,
+        withdrawn_on=_utc_day(withdrawn.strip()) if withdrawn else None,
     )
 
 

@@ -80,12 +80,61 @@ def test_finds_a_paper_announced_weeks_late_and_dates_it_by_version_1(instance, 
     assert stored(instance)[-1] == late
 
 
-def test_a_withdrawn_paper_stays_with_its_comment(instance, arxiv):
+@pytest.mark.both_databases
+def test_a_withdrawal_outlasts_an_import_and_ends_with_a_new_version(instance, arxiv, tmp_path):
     sync_papers(instance, ())
-    withdrawn = replace(PAPERS[0], abstract="Gone.", comments="Withdrawn by the authors")
+    withdrawn = replace(PAPERS[0], abstract="Gone.", withdrawn_on=arxiv.today)
     arxiv.add(withdrawn, modified=arxiv.today)
     sync_papers(instance, ())
+    import_papers(instance, write_snapshot(tmp_path / "papers.jsonl", [withdrawn]), ())
     assert stored(instance)[0] == withdrawn
+    arxiv.add(PAPERS[0], modified=arxiv.today)
+    sync_papers(instance, ())
+    assert stored(instance) == PAPERS
+
+
+@pytest.mark.both_databases
+def test_a_comment_that_speaks_of_a_withdrawal_is_checked_once(instance, arxiv):
+    withdrawn = replace(OLD, comments="Withdrawn: a flaw", withdrawn_on=dt.date(2018, 1, 5))
+    live = replace(OLD, arxiv_id="1707.06348", comments="Withdrawn from a conference")
+    for paper in (withdrawn, live):
+        arxiv.add(paper)
+    for _ in range(2):
+        sync_papers(instance, {withdrawn.arxiv_id, live.arxiv_id})
+    assert stored(instance)[:2] == [withdrawn, live]
+    assert sum(request.query.get("verb") == "GetRecord" for request in arxiv.requests) == 2
+
+
+def test_a_paper_that_was_set_aside_is_recalled_as_withdrawn(instance, arxiv):
+    arxiv.add(other := make_paper("2506.00002", abstract="Gone.", withdrawn_on=arxiv.today))
+    sync_papers(instance, ())
+    read_papers(instance, {other.arxiv_id})
+    assert stored(instance)[-1] == other
+
+
+@pytest.mark.parametrize(("days", "hours"), [(1, 0), (0, 6)])
+def test_a_harvest_resumed_after_the_nights_revisions_skips_nothing(instance, arxiv, days, hours):
+    same_day = [make_paper(f"2506.0000{n}", submitted=dt.date(2025, 6, 2)) for n in range(1, 6)]
+    for paper in same_day:
+        arxiv.add(paper)
+    arxiv.faults += [None, None, None, *DOWN]
+    with pytest.raises(SourceError):
+        sync_papers(instance, ())
+    arxiv.today, arxiv.hour = arxiv.today + days * DAY, arxiv.hour + hours
+    arxiv.add(same_day[0], modified=arxiv.today)
+    arxiv.requests.clear()
+    sync_papers(instance, ())
+    assert stored(instance) == [*PAPERS, *same_day]
+    assert arxiv.requests[1].query["from"] == "2025-06-02"
+
+
+def test_throttled_look_ups_leave_the_harvest_a_success(instance, arxiv):
+    arxiv.faults += [None] * 3 + [Reply(429, "")] * 5
+    with pytest.raises(SourceError, match=r"harvest is complete.*HTTP 429"):
+        sync_papers(instance, {OLD.arxiv_id})
+    assert state(instance).succeeded_at and stored(instance) == PAPERS
+    sync_papers(instance, {OLD.arxiv_id})
+    assert stored(instance) == [OLD, *PAPERS] and state(instance).error is None
 
 
 @pytest.mark.both_databases

@@ -105,7 +105,7 @@ def _fetch_unless_paused(instance: Instance, client: ArxivClient, arxiv_id: str)
     if end := pause.ends_at():
         raise Paused(f"arXiv refused a full text, and is asked for no other {until(end)}")
     try:
-        return fetch_full_text(client, base_url, arxiv_id)
+        return fetch_full_text(client, arxiv_id)
     except Refused as refusal:
         if refusal.status != HTTPStatus.FORBIDDEN:
             raise

@@ -1,7 +1,7 @@
 """Sort arriving records into those that are stored and those that are set aside."""
 
 from collections.abc import Collection, Iterable, Set
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
@@ -17,10 +17,19 @@ class Intake:
     changed: int
 
 
-def take_in(connection: Connection, papers: Iterable[Paper], wanted: Set[str]) -> Intake:
+def take_in(
+    connection: Connection,
+    papers: Iterable[Paper],
+    wanted: Set[str],
+    *,
+    tells_of_withdrawals: bool = False,
+) -> Intake:
     """A paper that is stored stays stored, whatever its later versions mention."""
     arriving = {paper.arxiv_id: paper for paper in papers}
     known = load_papers(connection, arriving)
+    if not tells_of_withdrawals:
+        for arxiv_id, paper in known.items():
+            arriving[arxiv_id] = replace(arriving[arxiv_id], withdrawn_on=paper.withdrawn_on)
     kept, passed_over = [], []
     for arxiv_id, paper in arriving.items():
         if arxiv_id in known or arxiv_id in wanted or is_on_topic(paper):

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import closing, contextmanager, suppress
+from dataclasses import replace
 
 from uptake.domain.arxiv_ids import parse_id
 from uptake.domain.errors import SourceError
@@ -11,7 +12,13 @@ from uptake.pipeline.papers.harvest import SOURCE, harvest
 from uptake.pipeline.papers.intake import recall_set_aside, take_in
 from uptake.sources.arxiv.client import ArxivClient, Refused, request_policy_for
 from uptake.sources.arxiv.look_up import BATCH_SIZE, look_up
-from uptake.store.facts.papers import load_papers
+from uptake.sources.arxiv.oai import withdrawal_of
+from uptake.store.facts.papers import (
+    load_papers,
+    mark_withdrawal_asked,
+    save_papers,
+    speaking_of_withdrawal,
+)
 from uptake.store.operating.source_states import record_failure, record_success
 from uptake.store.rows import batches
 
@@ -28,9 +35,14 @@ def sync_papers(instance: Instance, wanted: Collection[str]) -> None:
             with suppress(SourceError):
                 _look_up_missing(instance, client, wanted)
             raise
-        _look_up_missing(instance, client, wanted)
-    with instance.engine.begin() as connection:
-        record_success(connection, SOURCE)
+        # The harvest is whole, whatever becomes of the look-ups.
+        with instance.engine.begin() as connection:
+            record_success(connection, SOURCE)
+        try:
+            _look_up_missing(instance, client, wanted)
+            _ask_about_withdrawals(instance, client)
+        except SourceError as error:
+            raise SourceError(f"The harvest is complete, but look-ups are not: {error}") from error
 
 
 @contextmanager
@@ -60,3 +72,16 @@ def _look_up_missing(instance: Instance, client: ArxivClient, wanted: Collection
             instance.progress.note(f"Skipped arXiv record {problem}")
         done += len(arxiv_ids)
         instance.progress.update("Looking up papers", done, len(missing))
+
+
+def _ask_about_withdrawals(instance: Instance, client: ArxivClient) -> None:
+    """A look-up or an import has only a comment, which may be about a conference."""
+    with instance.engine.connect() as connection:
+        doubtful = load_papers(connection, speaking_of_withdrawal(connection))
+    for done, paper in enumerate(doubtful.values(), 1):
+        day = withdrawal_of(client, paper.arxiv_id)
+        with instance.engine.begin() as connection:
+            if day:
+                save_papers(connection, [replace(paper, withdrawn_on=day)])
+            mark_withdrawal_asked(connection, paper.arxiv_id)
+        instance.progress.update("Checking withdrawals", done, len(doubtful))

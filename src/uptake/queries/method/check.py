@@ -1,5 +1,6 @@
 """Can I use this method, in my framework, at my version?"""
 
+import datetime as dt
 from collections.abc import Sequence
 from typing import Literal
 
@@ -31,6 +32,9 @@ class Named(Record):
     name: str
     arxiv_id: str | None
     description: str | None
+    withdrawn_on: dt.date | None = Field(
+        default=None, description="When its paper was withdrawn from arXiv."
+    )
 
     @classmethod
     def of(cls, method: MethodSummary) -> "Named":
@@ -39,6 +43,7 @@ class Named(Record):
             name=method.name,
             arxiv_id=method.arxiv_id,
             description=method.description,
+            withdrawn_on=method.withdrawn_on,
         )
 
 
@@ -124,6 +129,7 @@ def paper_match(paper: PaperSummary, targets: Sequence[Target]) -> Match:
         name=paper.title or f"arXiv {paper.arxiv_id}",
         arxiv_id=paper.arxiv_id,
         description=None,
+        withdrawn_on=paper.withdrawn_on,
         out_of_scope=paper.why_no_method,
         frameworks=[Support.bare(target, Status.UNKNOWN, note, reason=code) for target in targets],
     )

@@ -29,6 +29,9 @@ class MethodSummary(Record):
     published: dt.date | None
     arxiv_id: str | None
     paper_title: str | None
+    withdrawn_on: dt.date | None = Field(
+        default=None, description="When its paper was withdrawn from arXiv."
+    )
     url: str | None = Field(description="The source, where that is not a paper.")
     component: str | None = Field(description="The part of training that its paper changes.")
     part_of: str | None
@@ -57,6 +60,7 @@ def _select() -> Select[Any]:
         select(
             MethodRow.__table__,
             paper.title.label("paper_title"),
+            paper.withdrawn_on,
             finding.component,
             count.scalar_subquery().label("implemented_in"),
         )

@@ -35,6 +35,9 @@ class PaperSummary(Record):
     component: str | None
     model_report: bool | None
     label_is_imported: bool
+    withdrawn_on: dt.date | None = Field(
+        default=None, description="When it was withdrawn from arXiv."
+    )
 
     @classmethod
     def of(cls, row: Any) -> "PaperSummary":
@@ -56,7 +59,9 @@ class PaperSummary(Record):
 
 def select_papers() -> Select[Any]:
     read = [column for column in finding if column.name != "arxiv_id"]
-    return select(paper.id, paper.arxiv_id, paper.title, paper.submitted, *read).outerjoin_from(
+    return select(
+        paper.id, paper.arxiv_id, paper.title, paper.submitted, paper.withdrawn_on, *read
+    ).outerjoin_from(
         PaperRow.__table__, PaperFindingRow.__table__, finding.arxiv_id == paper.arxiv_id
     )
 

@@ -9,8 +9,9 @@ from typing import Protocol, TypeVar
 from urllib.parse import urlsplit
 
 import httpx
+from socksio import SOCKSError
 
-from uptake.domain.errors import SourceError
+from uptake.domain.errors import SourceError, UnusableProxyError
 from uptake.domain.progress import SILENT, Progress
 from uptake.sources.pauses import LONGEST_WAIT_SECONDS, Pause, Paused, retry_after_seconds, until
 
@@ -85,13 +86,17 @@ class ArxivClient:
         base = (base_url or "").rstrip("/")
         self.oai_url = f"{base or 'https://oaipmh.arxiv.org'}/oai"
         self.api_url = f"{base or 'https://export.arxiv.org'}/api/query"
+        self.html_url = f"{base or 'https://export.arxiv.org'}/html"
         self._turns, self._pause = turns, pause
         self._policy, self._progress = policy, progress
-        self._http = httpx.Client(
-            headers={"User-Agent": f"Uptake/{version('uptake')} (tracker of RL methods)"},
-            timeout=policy.timeout,
-            follow_redirects=True,
-        )
+        try:
+            self._http = httpx.Client(
+                headers={"User-Agent": f"Uptake/{version('uptake')} (tracker of RL methods)"},
+                timeout=policy.timeout,
+                follow_redirects=True,
+            )
+        except (ValueError, httpx.InvalidURL):
+            raise UnusableProxyError from None
 
     def close(self) -> None:
         self._http.close()
@@ -140,7 +145,7 @@ class ArxivClient:
                         raise httpx.ReadTimeout("too slow")
         except (httpx.UnsupportedProtocol, httpx.InvalidURL) as error:
             raise SourceError(f"UPTAKE_ARXIV_URL is not a usable address: {error}") from error
-        except (httpx.ConnectError, httpx.ConnectTimeout) as error:
+        except (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, SOCKSError) as error:
             raise Unreachable(f"cannot connect to {urlsplit(url).hostname} ({error})") from error
         except httpx.TimeoutException as error:
             raise BadReply(f"no whole reply within {self._policy.timeout:g} s") from error

@@ -40,11 +40,10 @@ def crawl_policy(base_url: str | None) -> RequestPolicy:
     return replace(policy, delay=CRAWL_DELAY_SECONDS) if policy.delay else policy
 
 
-def fetch_full_text(client: ArxivClient, base_url: str | None, arxiv_id: str) -> FullText | None:
+def fetch_full_text(client: ArxivClient, arxiv_id: str) -> FullText | None:
     """None where arXiv has no HTML for the paper. Raises SourceError."""
-    url = f"{(base_url or 'https://arxiv.org').rstrip('/')}/html/{arxiv_id}"
     try:
-        return client.get(url, {}, parse_page)
+        return client.get(f"{client.html_url}/{arxiv_id}", {}, parse_page)
     except Refused as refusal:
         if refusal.status in (HTTPStatus.NOT_FOUND, HTTPStatus.GONE):
             return None

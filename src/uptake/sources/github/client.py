@@ -12,7 +12,7 @@ from urllib.parse import urljoin, urlsplit
 
 from github import Auth, Github
 
-from uptake.domain.errors import SourceError
+from uptake.domain.errors import SourceError, UnusableProxyError
 from uptake.domain.progress import SILENT, Progress
 from uptake.sources.pauses import LONGEST_WAIT_SECONDS, Pause, Paused, retry_after_seconds, until
 
@@ -136,6 +136,8 @@ class GitHubClient:
                 return 0, {}, ""
             # The exception's text and chain can hold the request, and so the token.
             raise SourceError(f"GitHub could not be reached ({type(error).__name__}).") from None
+        except ValueError:
+            raise UnusableProxyError from None
         except RuntimeError:
             raise SourceError(_STRAY_REDIRECT) from None
         raise SourceError(_STRAY_REDIRECT)

@@ -38,13 +38,14 @@ def load_papers(
     for batch in batches(arxiv_ids):
         query = select(
             PaperRow.arxiv_id, PaperRow.title, PaperRow.abstract, PaperRow.submitted,
-            PaperRow.authors, PaperRow.categories, PaperRow.comments,
+            PaperRow.authors, PaperRow.categories, PaperRow.comments, PaperRow.withdrawn_on,
         ).where(PaperRow.arxiv_id.in_(batch), _IS_HELD)  # fmt: skip
         if lock:
             query = query.order_by(PaperRow.arxiv_id).with_for_update()
-        for arxiv_id, title, abstract, day, authors, listed, comments in connection.execute(query):
-            categories = tuple(listed.split())
-            papers[arxiv_id] = Paper(arxiv_id, title, abstract, day, authors, categories, comments)
+        for row in connection.execute(query).mappings():
+            papers[row["arxiv_id"]] = Paper(
+                **{**row, "categories": tuple(row["categories"].split())}
+            )
     return papers
 
 
@@ -53,6 +54,17 @@ def save_papers(connection: Connection, papers: Collection[Paper]) -> None:
     ordered = sorted(papers, key=lambda paper: paper.arxiv_id)
     upsert(connection, PaperRow, map(_paper_row, ordered), key=["arxiv_id"])
     _mark_unread(connection, [paper.arxiv_id for paper in ordered])
+
+
+def speaking_of_withdrawal(connection: Connection) -> list[str]:
+    """Papers that pass for live, though their comments may say otherwise."""
+    unsettled = PaperRow.withdrawn_on.is_(None) & ~PaperRow.withdrawal_asked
+    query = select(PaperRow.arxiv_id).where(unsettled, PaperRow.comments.icontains("withdr"))
+    return list(connection.scalars(query))
+
+
+def mark_withdrawal_asked(connection: Connection, arxiv_id: str) -> None:
+    connection.execute(update(PaperRow).filter_by(arxiv_id=arxiv_id).values(withdrawal_asked=True))
 
 
 def load_labels(connection: Connection, arxiv_ids: Iterable[str]) -> dict[str, dict[str, Any]]:
@@ -128,6 +140,7 @@ def _paper_row(paper: Paper) -> Row:
         "authors": paper.authors,
         "categories": " ".join(paper.categories),
         "comments": paper.comments,
+        "withdrawn_on": paper.withdrawn_on,
     }
 
 

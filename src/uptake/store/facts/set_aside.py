@@ -56,10 +56,12 @@ def _prefix(arxiv_id: str) -> str:
 
 def _pack(paper: Paper) -> list[Any]:
     day, categories = paper.submitted.isoformat(), list(paper.categories)
-    return [paper.title, paper.abstract, day, paper.authors, categories, paper.comments]
+    gone = [paper.withdrawn_on.isoformat()] if paper.withdrawn_on else []
+    return [paper.title, paper.abstract, day, paper.authors, categories, paper.comments, *gone]
 
 
 def _unpack(arxiv_id: str, fields: list[Any]) -> Paper:
-    title, abstract, day, authors, categories, comments = fields
+    title, abstract, day, authors, categories, comments, *withdrawn = fields
     submitted = dt.date.fromisoformat(day)
-    return Paper(arxiv_id, title, abstract, submitted, authors, tuple(categories), comments)
+    gone = dt.date.fromisoformat(withdrawn[0]) if withdrawn else None
+    return Paper(arxiv_id, title, abstract, submitted, authors, tuple(categories), comments, gone)

@@ -2,7 +2,7 @@
 
 import datetime as dt
 
-from sqlalchemy import BigInteger, ColumnElement, Double
+from sqlalchemy import BigInteger, ColumnElement, Double, false
 
 from uptake.store.tables.base import Fact, Finding, options
 
@@ -19,6 +19,9 @@ class PaperRow(Fact):
     authors: ColumnElement[str]
     categories: ColumnElement[str]
     comments: ColumnElement[str | None]
+    withdrawn_on: ColumnElement[dt.date | None]
+    # Whether arXiv was asked about a comment that speaks of a withdrawal.
+    withdrawal_asked: ColumnElement[bool] = options(server_default=false())
 
 
 class SetAsideBlockRow(Fact):

@@ -1,0 +1,15 @@
+"""Add the day on which a paper was withdrawn."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0010"
+down_revision = "0009"
+
+
+def upgrade() -> None:
+    op.add_column("papers", sa.Column("withdrawn_on", sa.Date()))
+    op.add_column(
+        "papers",
+        sa.Column("withdrawal_asked", sa.Boolean(), nullable=False, server_default=sa.false()),
+    )
