@@ -150,6 +150,29 @@ class CorrectionEntry(_Entry):
         return self
 
 
+class SettledEntry(_Entry):
+    """An option as /review shows it. With neither `method` nor `arxiv_id`, it is no method."""
+
+    framework: Repository
+    option: Text
+    path: Text | None = None
+    method: Slug | None = None
+    arxiv_id: ArxivId | None = None
+
+    @model_validator(mode="after")
+    def _has_one_meaning(self) -> Self:
+        if self.method and self.arxiv_id:
+            raise ValueError("takes either method or arxiv_id")
+        return self
+
+    @property
+    def is_dismissal(self) -> bool:
+        return not (self.method or self.arxiv_id)
+
+    def is_about(self, framework: str, option: str) -> bool:
+        return option == self.option and framework.casefold() == self.framework.casefold()
+
+
 class CatalogFile(_Entry):
     """`not_methods` are options that /review should stop asking about."""
 
@@ -157,6 +180,7 @@ class CatalogFile(_Entry):
     frameworks: dict[Repository, FrameworkEntry] = {}
     corrections: tuple[CorrectionEntry, ...] = ()
     not_methods: SpellingList = ()
+    settled: tuple[SettledEntry, ...] = ()
     profiles: tuple[Text, ...] = ()
     advisories: tuple[OperatorAdvisory, ...] = ()
     harmless: tuple[HarmlessCommit, ...] = ()

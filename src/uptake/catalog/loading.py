@@ -9,7 +9,13 @@ from pathlib import Path
 from typing import Any
 
 from uptake.catalog.advisories.format import HarmlessCommit, OperatorAdvisory
-from uptake.catalog.entries import CatalogFile, CorrectionEntry, FrameworkEntry, MethodEntry
+from uptake.catalog.entries import (
+    CatalogFile,
+    CorrectionEntry,
+    FrameworkEntry,
+    MethodEntry,
+    SettledEntry,
+)
 from uptake.catalog.failures import load_failures
 from uptake.catalog.files import parse_catalog_file, read_catalog_file, validated
 from uptake.catalog.spellings import Spelling
@@ -31,6 +37,7 @@ class Catalog:
     digest: str = ""
     advisories: list[OperatorAdvisory] = field(default_factory=list)
     harmless: list[HarmlessCommit] = field(default_factory=list)
+    settled: list[SettledEntry] = field(default_factory=list)
 
     @property
     def objectives_digest(self) -> str:
@@ -52,7 +59,8 @@ class Catalog:
 
     @property
     def arxiv_ids(self) -> set[str]:
-        return {entry.arxiv_id for entry in self.methods.values() if entry.arxiv_id}
+        cited = {entry.arxiv_id for entry in self.methods.values() if entry.arxiv_id}
+        return cited | {entry.arxiv_id for entry in self.settled if entry.arxiv_id}
 
 
 def load_catalog(operator_file: Path | None = None) -> Catalog:
@@ -81,6 +89,8 @@ def _combine(files: tuple[tuple[Path, str], ...]) -> Catalog:
         catalog.profile_files += (path.parent / name for name in parsed.profiles)
         catalog.advisories += parsed.advisories
         catalog.harmless += parsed.harmless
+        catalog.settled += parsed.settled
+        _refuse_unclear(path, parsed.settled, catalog.methods)
         for slug in parsed.methods:
             if problem := _broken_reference(slug, catalog.methods, failures):
                 raise InputError(f"{path}: methods.{slug}: {problem}")
@@ -155,6 +165,20 @@ def _refuse_shared_names(path: Path, frameworks: list[Framework]) -> None:
                 problem = f"{name} is a name of {owner}; {advice[name]}"
                 raise InputError(f"{path}: frameworks.{each.name}: {problem}")
         owners |= dict.fromkeys(each.folded_names, each.name)
+
+
+def _refuse_unclear(
+    path: Path, entries: Iterable[SettledEntry], methods: dict[str, MethodEntry]
+) -> None:
+    first: dict[tuple[str, str], SettledEntry] = {}
+    for entry in entries:
+        place = f"{path}: settled: {entry.option} of {entry.framework}"
+        if entry.method and entry.method not in methods:
+            raise InputError(f"{place}: the catalog has no method {entry.method}; give arxiv_id")
+        other = first.setdefault((entry.framework.casefold(), entry.option), entry)
+        is_same_place = other.path == entry.path or None in (other.path, entry.path)
+        if is_same_place and (other.method, other.arxiv_id) != (entry.method, entry.arxiv_id):
+            raise InputError(f"{place}: it is settled in two ways; keep one")
 
 
 def _broken_reference(slug: str, methods: dict[str, MethodEntry], failures: set[str]) -> str | None:

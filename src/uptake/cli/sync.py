@@ -8,6 +8,7 @@ from uptake.cli.operating import warn_of_holds
 from uptake.cli.output import say, warn
 
 commands = typer.Typer()
+MAX_DIFFERENCES = 20
 
 
 @commands.command()
@@ -46,13 +47,27 @@ def analyze(
         bool, typer.Option("--no-catalog", help="Leave out the method catalog too.")
     ] = False,
 ) -> None:
-    """Recompute the findings, with no network."""
-    from uptake.cli.opening import working
+    """Recompute the findings, with no network, and say what changed."""
+    from uptake.cli.opening import analysed, working
     from uptake.pipeline.analysing import analysis
+    from uptake.queries.instance.differences import differences, standings, without_effect
+    from uptake.queries.snapshot import Reader
+    from uptake.settings import Settings
 
+    settings = Settings()
+    with Reader.of(settings.database, None).closing() as reader, reader.open() as snapshot:
+        before = standings(snapshot) if snapshot.analysis else None
     with working() as instance:
         corrections = not (no_corrections or no_catalog)
         analysis.analyze(instance, catalog=not no_catalog, corrections=corrections)
+    with analysed() as snapshot:
+        changed = list(differences(before, standings(snapshot))) if before else []
+        for line in changed[:MAX_DIFFERENCES]:
+            say(line)
+        if len(changed) > MAX_DIFFERENCES:
+            say(f"And {len(changed) - MAX_DIFFERENCES:,} more changes.")
+        for line in () if no_catalog else without_effect(snapshot, settings.operator_catalog):
+            warn(line)
     _summarize()
 
 

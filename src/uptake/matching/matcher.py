@@ -21,6 +21,7 @@ from uptake.matching.history.releases import release_states
 from uptake.matching.known import Knowledge
 from uptake.matching.linking.resolver import resolve
 from uptake.matching.linking.review import review_items
+from uptake.matching.linking.settled import settled_links, unsettled
 from uptake.matching.methods import Slugs, method_of
 from uptake.matching.pulls.linking import cited_by, pull_findings
 from uptake.options.words import leaf
@@ -60,7 +61,9 @@ def match(
     knowledge = knowledge.with_cited({paper for branch in branches for paper in branch.cited})
     findings = Findings()
     copies = {}
-    for links in resolve(branches, knowledge):
+    decisions = catalog.settled if with_catalog else []
+    for resolved in resolve(branches, knowledge):
+        links = resolved.with_settled(settled_links(resolved.codebase, knowledge, decisions))
         states = list(release_states(links))
         found = list(implementations(links, states))
         implemented = {knowledge.paper_of(each.method) for each in found}
@@ -68,7 +71,9 @@ def match(
         findings.release_states += states
         findings.advisories += detected_advisories(links, patches or {}, found)
         findings.mentions += mentions(links.codebase, implemented)
-        findings.review_items += review_items(links, catalog.not_methods)
+        # The queue is that from before the decisions, so that settling an item raises no other.
+        queue = review_items(resolved, catalog.not_methods)
+        findings.review_items += unsettled(queue, [decided.entry for decided in links.settled])
         copies[links.codebase.framework] = _copy(links.codebase)
     findings.frameworks = [copies.get(each) or FrameworkCopy(each) for each in frameworks]
     knowledge = knowledge.with_cited(cited_by(heads or {}))

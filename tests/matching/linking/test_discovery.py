@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from tests.support.frameworks import LOSSES, flags, method_paper, registry, typed
+from uptake.domain.errors import InputError
 from uptake.store.tables.findings import MethodRow, ReviewItemRow
 
 QUILT = method_paper("2603.00001", "QLPO", "Quilted Leverage Policy Optimization", "2026-03-02")
@@ -66,6 +67,39 @@ def test_a_new_value_beside_known_methods_is_queued_until_it_is_dismissed(lab):
     lab.run()
 
     assert lab.rows(ReviewItemRow) == []
+
+
+def test_offered_lines_follow_one_another_and_settle_their_own_framework_alone(lab):
+    lab.store(QUILT, QUIET)
+    for name in ("lab/trainer", "lab/other"):
+        lab.framework(name, start=LATER).commit({LOSSES: registry("gspo", "qlpo", "zig", "zag")})
+    lab.run()
+    items = [item for item in lab.rows(ReviewItemRow) if item.framework == "lab/trainer"]
+    blocks = [item.catalog_lines.split("\n\n")[-1 if item.candidates else 0] for item in items]
+
+    lab.write_catalog("\n".join(blocks))
+    lab.run()
+
+    assert [item.framework for item in lab.rows(ReviewItemRow)] == ["lab/other"] * 3
+    assert papers_found(lab) - papers_found(lab, "lab/other") == {"2603.00002"}
+
+
+def test_an_item_waits_for_its_paper_and_cannot_be_settled_in_two_ways(lab):
+    lab.framework(start=LATER).commit({LOSSES: registry("gspo", "zigzag")})
+    lab.run()
+    [item] = lab.rows(ReviewItemRow)
+    lines = item.catalog_lines.replace("YYMM.NNNNN", "2603.00001")
+
+    lab.write_catalog(lines.split("\n\n")[-1])
+    lab.run()
+    assert len(lab.rows(ReviewItemRow)) == 1
+    lab.store(QUILT)
+    assert "qlpo" in lab.run()
+    assert lab.rows(ReviewItemRow) == []
+
+    lab.write_catalog(lines)
+    with pytest.raises(InputError, match="settled in two ways"):
+        lab.run()
 
 
 def test_code_older_than_the_paper_is_linked_only_once_it_cites_it(lab):

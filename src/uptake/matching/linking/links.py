@@ -18,6 +18,7 @@ class Rule(Enum):
     ALIAS = "is how another framework spells the method"
     RENAME = "was renamed to an option of the method"
     FOLDER = "is in a recipe folder that carries the method's name"
+    SETTLED = "is given as the method by this instance's catalog"
     CONFIG_FILE = "is in a config file that carries the method's name"
 
 

@@ -28,6 +28,7 @@ from uptake.matching.linking.learning import (
 )
 from uptake.matching.linking.links import LinkedOption, MethodLink, Rule
 from uptake.matching.linking.renames import by_rename
+from uptake.matching.linking.settled import SettledLink
 from uptake.matching.linking.signatures import OptionIdentity
 
 _LEAD = dt.timedelta(days=60)
@@ -52,12 +53,23 @@ class FrameworkLinks:
     toss_ups: Sequence[tuple[NameUsage, list[MethodCandidate]]]
     direct: Mapping[OptionOccurrence, list[MethodLink]]
     inferred: Mapping[OptionIdentity, MethodLink] = field(default_factory=dict)
+    settled: Sequence[SettledLink] = ()
 
     def of(self, occurrence: OptionOccurrence) -> list[MethodLink]:
         """For an option of the history or of a release."""
         inferred = self.inferred.get(occurrence.signature.identity)
         direct = direct_links(occurrence, self.codebase, self.knowledge, self.meanings)
-        return direct or ([inferred] if inferred else [])
+        settled = [decided.link for decided in self.settled if decided.holds_for(occurrence)]
+        return settled or direct or ([inferred] if inferred else [])
+
+    def with_settled(self, settled: Iterable[SettledLink]) -> "FrameworkLinks":
+        """Only after `resolve`, so that no other framework learns from an operator's decision."""
+        direct, effective = dict(self.direct), []
+        for decided in settled:
+            if occurrences := list(filter(decided.holds_for, self.codebase.options)):
+                direct |= {occurrence: [decided.link] for occurrence in occurrences}
+                effective.append(decided)
+        return replace(self, direct=direct, settled=effective) if effective else self
 
     @cached_property
     def linked(self) -> list[LinkedOption]:

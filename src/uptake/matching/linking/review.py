@@ -1,6 +1,5 @@
 """What the matcher would not decide, and the catalog lines that would settle it."""
 
-import json
 from collections.abc import Collection, Iterable, Iterator
 
 from uptake.catalog.spellings import Spelling
@@ -8,11 +7,12 @@ from uptake.domain.code import OptionKind
 from uptake.domain.findings import Doubt, ReviewItem
 from uptake.matching.codebase import OptionOccurrence
 from uptake.matching.history.evidence import describe
-from uptake.matching.known import Knowledge, MethodCandidate
+from uptake.matching.known import MethodCandidate
 from uptake.matching.linking.by_spelling import SpellingIndex
 from uptake.matching.linking.links import MethodLink, Rule
 from uptake.matching.linking.resolver import FrameworkLinks
-from uptake.matching.linking.signatures import Shape, Signature
+from uptake.matching.linking.settled import settling_lines
+from uptake.matching.linking.signatures import Shape
 
 _MAX_CANDIDATES = 6
 
@@ -39,7 +39,7 @@ def review_items(links: FrameworkLinks, not_methods: Iterable[Spelling]) -> list
                 date=links.codebase.birth(occurrence).added.date,
                 evidence=occurrence.evidence(reason),
                 candidates=tuple(each.arxiv_id for each in candidates if each.arxiv_id),
-                catalog_lines=_catalog_lines(links.knowledge, occurrence.signature, candidates),
+                catalog_lines=settling_lines(links.codebase.framework.name, occurrence, candidates),
             ),
         )
     return list({item.option: item for item in items.values()}.values())
@@ -74,26 +74,3 @@ def _unknown(
         is_new = signature.value not in explained and option.kind is not OptionKind.DOCUMENTED
         if is_new and (is_choice or (is_trainer and signature.value.count("_") == 1)):
             yield occurrence, []
-
-
-def _catalog_lines(
-    knowledge: Knowledge, signature: Signature, candidates: list[MethodCandidate]
-) -> str:
-    spelling = json.dumps(f"{signature.identity[0]}={signature.value}")
-    name = signature.value.removesuffix("_trainer")
-    blocks = [f"# If it is no published method:\nnot_methods = [{spelling}]"]
-    for candidate in candidates:
-        if candidate.in_catalog:
-            entry = f"[methods.{candidate.target}]"
-        else:
-            slug = f"{name}-{candidate.arxiv_id}".replace("_", "-").replace(".", "-")
-            shown = json.dumps(knowledge.names_of(candidate.target)[0], ensure_ascii=False)
-            entry = f'[methods.{slug}]\nname = {shown}\narxiv_id = "{candidate.arxiv_id}"'
-        source = candidate.arxiv_id or candidate.target
-        blocks.append(f"# Or, if it is the method of {source}:\n{entry}\noptions = [{spelling}]")
-    if not candidates:
-        entry = (
-            f'[methods.{name.replace("_", "-")}]\nname = "{name.upper()}"\narxiv_id = "YYMM.NNNNN"'
-        )
-        blocks.append(f"# Or, with its paper's id filled in:\n{entry}\noptions = [{spelling}]")
-    return "\n\n".join(blocks)

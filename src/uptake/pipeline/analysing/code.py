@@ -11,6 +11,7 @@ from uptake.domain.offers import TreeOffers
 from uptake.domain.pulls import JudgedPull, PullCoverage
 from uptake.domain.rules import ContributionRules
 from uptake.domain.starter import StarterShare
+from uptake.matching.linking.settled import unsettled
 from uptake.matching.matcher import match
 from uptake.pipeline.analysing.advisories import with_advisories
 from uptake.pipeline.analysing.inputs import AnalysisInputs
@@ -39,6 +40,9 @@ def judge_code(
         heads, inputs.patches, inputs.schemas,
     )  # fmt: skip
     merged, profiles = stand_in.merged_with(matched), inputs.profiles if with_catalog else {}
+    # A dismissal needs no code, so it holds for the starter's items too.
+    dismissals = [entry for entry in catalog.settled if with_catalog and entry.is_dismissal]
+    merged = replace(merged, review_items=unsettled(merged.review_items, dismissals))
     offers = list(
         judge_offers(merged.frameworks, catalog, profiles, inputs.schemas, inputs.earlier_offers)
     )
