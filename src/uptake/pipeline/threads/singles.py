@@ -96,9 +96,9 @@ def _read_whole(copy: ThreadsCopy, thread: Thread) -> None:
     if comments is None:
         _set_aside(copy, thread)
         return
-    if thread.is_pull:
-        for channel in (Channel.INLINE, Channel.REVIEW):
-            comments += copy.remote.comments(thread.number, channel) or []
+    # Every comment on a line of code belongs to a review.
+    if thread.is_pull and (reviews := copy.remote.comments(thread.number, Channel.REVIEW)):
+        comments += reviews + (copy.remote.comments(thread.number, Channel.INLINE) or [])
     cursor = copy.cursor
     with copy.saving() as connection:
         cursor.set_aside.pop(thread.number, None)
