@@ -104,7 +104,9 @@ def _particulars(support: Support) -> Iterator[list[str]]:
     if support.status not in IN_THE_CODE:
         for proposal in support.proposals:
             yield from _proposal(proposal, support.framework)
-    if not support.history and not support.threads_as_of:
+    if support.threads_so_far:
+        yield ["Threads", support.threads_so_far]
+    elif not support.history and not support.threads_as_of:
         yield ["Threads", "Not synced yet."]
     elif not support.history and not support.proposals:
         yield ["Threads", f"No title or opening post proposes it, as of {support.threads_as_of}."]

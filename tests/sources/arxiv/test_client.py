@@ -129,3 +129,8 @@ def test_only_loopback_is_spared_the_delay(url, delay):
 def test_noise_is_a_bad_reply(body, parse):
     with pytest.raises(BadReply):
         parse(body)
+
+
+def test_full_texts_come_from_the_host_for_harvesters():
+    with closing(ArxivClient(None, None, None, RequestPolicy())) as client:
+        assert client.html_url == "https://export.arxiv.org/html"

@@ -22,7 +22,7 @@ from uptake.queries.implementation.status import IN_THE_CODE, CorrectionMark, ca
 from uptake.queries.method.summary import MethodSummary
 from uptake.queries.snapshot import Snapshot
 from uptake.queries.thread.bug_reports import BugReport, open_reports
-from uptake.queries.thread.proposals import Proposal, proposals_of, threads_as_of
+from uptake.queries.thread.proposals import Proposal, proposals_of, threads_as_of, threads_so_far
 from uptake.renames.setting_changes import SettingChange, setting_changes
 from uptake.status.case import Case, CodeFindings
 from uptake.status.grid import VersionSpan, version_spans
@@ -88,6 +88,9 @@ class Support(Offered):
     )
     threads_as_of: dt.date | None = Field(
         default=None, description="Null until all its threads were read: there may be more."
+    )
+    threads_so_far: str | None = Field(
+        default=None, description="What has been read, while the first reading is under way."
     )
     versions: list[VersionSpan] = Field(default_factory=list)
     setting_changes: list[SettingChange] = Field(default_factory=list)
@@ -159,6 +162,7 @@ def _support(
         "proposals": proposals_of(snapshot, method.slug, name),
         "open_issues": open_reports(snapshot, method.slug, name),
         "threads_as_of": threads_as_of(snapshot, name),
+        "threads_so_far": threads_so_far(snapshot, (name, *target.framework.recipe_repositories)),
     }
     if found and target.tag:
         branch = _support(snapshot, method, Target(target.framework), found)
@@ -188,7 +192,10 @@ def _in_copy(
     if near:
         known = _support(snapshot, method, near, found)
         agrees = (known.status in IN_THE_CODE) == (decided["status"] in IN_THE_CODE)
-        shared = {field: getattr(known, field) for field in (*_OF_ALL_RELEASES, "threads_as_of")}
+        shared = {
+            field: getattr(known, field)
+            for field in (*_OF_ALL_RELEASES, "threads_as_of", "threads_so_far")
+        }
         support = known if agrees else support.model_copy(update=shared)
     fixes = [fix for fix in support.fixes if fix.commit not in copy.commits]
     support = support.model_copy(update=decided | {"copy_label": copy.label, "fixes": fixes})

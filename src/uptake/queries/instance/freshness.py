@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from functools import cache
 
 from pydantic import Field
-from sqlalchemy import Executable, func, select
+from sqlalchemy import Executable, RowMapping, func, select
 
 from uptake.domain import clock
+from uptake.domain.thread_cursor import ThreadCursor
 from uptake.queries.base import Record, columns, rows_of
 from uptake.queries.framework.detail import ListedFramework, list_frameworks
 from uptake.queries.framework.targets import frameworks
@@ -52,6 +53,15 @@ class SourceState(Record):
     succeeded_at: dt.datetime | None
     failed_at: dt.datetime | None
     error: str | None = Field(description="Null unless the last attempt failed.")
+    progress: str | None = Field(default=None, description="How far an unfinished sync has got.")
+
+    @classmethod
+    def of(cls, row: RowMapping) -> "SourceState":
+        if row["source"] != "threads":
+            return cls(**row)
+        cursor = ThreadCursor.model_validate(row["cursor"] or {})
+        waiting = "It goes on when GitHub's rate limit ends." if cursor.is_waiting else None
+        return cls(**row, progress=" ".join(filter(None, (cursor.progress, waiting))) or None)
 
 
 class InstanceStatus(Record):
@@ -132,7 +142,7 @@ def instance_status(snapshot: Snapshot) -> InstanceStatus:
     execute, state = snapshot.connection.execute, columns(SourceStateRow)
     stored, newest = execute(_own_papers()).one()
     sources = execute(rows_of(SourceStateRow).order_by(state.source, state.scope)).mappings().all()
-    states = [SourceState(**row) for row in sources if _is_tracked(snapshot, row["scope"])]
+    states = [SourceState.of(row) for row in sources if _is_tracked(snapshot, row["scope"])]
     age = staleness(snapshot)
     return InstanceStatus(
         analysis=snapshot.analysis,

@@ -1,12 +1,14 @@
 """Load proposals from threads and from pull-request heads, and say how far each was read."""
 
 import datetime as dt
+from collections.abc import Iterable
 from functools import cache
 from typing import Any
 
 from sqlalchemy import Select, bindparam, select, tuple_, union
 
 from uptake.domain.pulls import JudgedPull
+from uptake.domain.thread_cursor import ThreadCursor
 from uptake.domain.threads import Thread, ThreadFinding
 from uptake.domain.vocabulary import ThreadKind
 from uptake.proposals.joining import MethodProposal, join_proposals
@@ -45,6 +47,12 @@ def every_proposal(snapshot: Snapshot) -> list[MethodProposal]:
 def threads_as_of(snapshot: Snapshot, framework: str) -> dt.date | None:
     """When the threads of all its repositories had been read to the end, as last analysed."""
     return snapshot.remember(_load_threads_read).get(framework)
+
+
+def threads_so_far(snapshot: Snapshot, repositories: Iterable[str]) -> str | None:
+    """What a first reading has brought and what it has not. None before it and after it."""
+    progress = snapshot.remember(_load_progress)
+    return next(filter(None, map(progress.get, repositories)), None)
 
 
 def pulls_as_of(snapshot: Snapshot, framework: str) -> dt.date | None:
@@ -92,6 +100,12 @@ def _load_proposed_slugs(snapshot: Snapshot) -> frozenset[str]:
 def _load_synced(snapshot: Snapshot) -> dict[str, dt.datetime]:
     query = select(_state.scope, _state.succeeded_at).where(_state.source == "threads")
     return {scope: moment for scope, moment in snapshot.connection.execute(query) if moment}
+
+
+def _load_progress(snapshot: Snapshot) -> dict[str, str | None]:
+    query = select(_state.scope, _state.cursor).where(_state.source == "threads")
+    rows = snapshot.connection.execute(query.where(_state.succeeded_at.is_(None)))
+    return {scope: ThreadCursor.model_validate(cursor or {}).progress for scope, cursor in rows}
 
 
 def _load_threads_read(snapshot: Snapshot) -> dict[str, dt.date | None]:
