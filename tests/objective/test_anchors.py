@@ -1,7 +1,12 @@
 import pytest
 
-from tests.support.profiled import CODE, LOSS, LOSS_FILE, rulebook_of_code
+from tests.support.profiled import ARGUMENTS, CODE, LOSS, LOSS_FILE, anchored, rulebook_of_code
+from uptake.catalog.loading import load_catalog
 from uptake.catalog.profiles.fingerprints import format_trees, parse_trees
+from uptake.domain.trees import SourceTree
+from uptake.objective.coverage import rulebook_at
+from uptake.objective.tree_offers import TreeOfferMaker
+from uptake.schema.reader import SchemaReader
 
 
 def changed(old, new):
@@ -47,6 +52,21 @@ def test_a_changed_rule_cites_the_code_that_was_read():
     assert book.cite(cispo).true_of.label == "the default branch on 2026-01-01"
     assert (book.cite(kl).commit, book.cite(kl).code.line) == ("later", 20)
     assert book.cite(kl).true_of is None
+
+
+def test_a_renamed_key_marks_its_rules_and_blocks_although_their_anchors_hold():
+    renamed = CODE | {"trainer/train.py": ARGUMENTS.replace('"--ref"', '"--reference", dest="ref"')}
+
+    def schema_at(commit):
+        return SchemaReader().read(SourceTree.of(renamed if commit == "later" else CODE))
+
+    profiled = anchored()
+    book = rulebook_at(profiled, "later", profiled.trees[-1].anchors, schema_at)
+    (stale,) = (part for part in book.parts if not book.holds(part))
+    assert stale.message == "A KL term needs a reference model."
+    maker = TreeOfferMaker(load_catalog().methods, {})
+    assert maker.offer(book, "k3").enable.true_of == "the default branch on 2026-01-01"
+    assert maker.offer(book, "gspo").enable.true_of is None
 
 
 def test_another_program_has_no_profile():

@@ -7,7 +7,7 @@ from dataclasses import replace
 from uptake.catalog.profiles.loading import AnchoredProfile
 from uptake.catalog.profiles.values import NULL, WrittenValue
 from uptake.domain.anchors import Fingerprint
-from uptake.domain.schema import JsonValue, Schema
+from uptake.domain.schema import JsonValue, Schema, SchemaKey
 from uptake.objective.rulebook import Rulebook, rulebook_for
 
 
@@ -23,27 +23,33 @@ def rulebook_at(
     fingerprint: Fingerprint,
     schema_at: Callable[[str], Schema | None],
 ) -> Rulebook | None:
-    """In a tree that was not read, a default that its schema has changed since counts."""
+    """In a tree that was not read, its own schema says which keys and defaults have changed."""
     rulebook = rulebook_for(anchored, commit, fingerprint)
     if rulebook is None or rulebook.was_read or not (now := schema_at(commit)):
         return rulebook
     # The schema of a former head is not kept, so the release before it stands in.
     earlier = reversed(anchored.trees[: anchored.trees.index(rulebook.read_in) + 1])
     then = next(filter(None, (schema_at(tree.commit) for tree in earlier)), None)
-    changed = dict(_changed_defaults(rulebook, then, now)) if then else {}
-    return replace(rulebook, own_defaults=changed)
+    defaults, lost = {}, set()
+    for entry, name, old, new in _declared_keys(rulebook, then, now) if then else ():
+        # Only changes: a profile's default may be what a null in the schema is later turned into.
+        if new is None:
+            lost.add(name)
+        elif new.default_is_known and old.default != new.default:
+            defaults[entry, name] = _written(new.default)
+    return replace(rulebook, own_defaults=defaults, lost_keys=frozenset(lost))
 
 
-def _changed_defaults(
+def _declared_keys(
     rulebook: Rulebook, then: Schema, now: Schema
-) -> Iterator[tuple[tuple[str, str], WrittenValue]]:
-    """Only changes: a profile's default may be what a null in the schema is later turned into."""
+) -> Iterator[tuple[str, str, SchemaKey, SchemaKey | None]]:
+    """By entry point and the profile's name, each key of `then` and what it is `now`."""
     for rules in rulebook.entries:
         before, after = (schema.entry_point(rules.entry.entry) for schema in (then, now))
-        for name, key in rules.keys.items() if before and after else ():
-            old, new = (entry and entry.key(key.key) for entry in (before, after))
-            if old and new and new.default_is_known and old.default != new.default:
-                yield (rules.entry.name, name), _written(new.default)
+        if before and after:
+            for name, key in rules.keys.items():
+                if old := before.key(key.key):
+                    yield rules.entry.name, name, old, after.key(key.key)
 
 
 def _written(default: JsonValue) -> WrittenValue:

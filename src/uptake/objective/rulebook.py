@@ -84,6 +84,8 @@ class Rulebook:
     fingerprint: Fingerprint
     # By entry point and key, the defaults that have changed since.
     own_defaults: Mapping[tuple[str, str], WrittenValue] = field(default_factory=dict)
+    # The keys that its schema no longer has.
+    lost_keys: frozenset[str] = frozenset()
 
     @property
     def was_read(self) -> bool:
@@ -115,8 +117,9 @@ class Rulebook:
         return is_for_entry and self._positions[self.read_in.name] in self._span(part)
 
     def holds(self, part: ProfileRule | KeyConstraint | Lack) -> bool:
-        """Whether each anchor has a digest that it had in a tree for which the rule was written."""
-        return self.was_read or not self.changed_anchors(part)
+        """Whether its keys exist, and each anchor is as in a tree for which it was written."""
+        names_lost_key = not isinstance(part, Lack) and not self.lost_keys.isdisjoint(part.keys)
+        return self.was_read or not (names_lost_key or self.changed_anchors(part))
 
     def changed_anchors(self, part: ProfileRule | KeyConstraint | Lack) -> list[str]:
         trees = [self.anchored.trees[position] for position in self._span(part)]

@@ -60,6 +60,8 @@ class TreeOfferMaker:
             return None
         citations = [citation for rule in offer.rules if (citation := rulebook.cite(rule))]
         true_of = next((citation.true_of.label for citation in citations if citation.true_of), None)
+        if not rulebook.lost_keys.isdisjoint(offer.evaluation.typed):
+            true_of = rulebook.read_in.label
         lines, titles = offer.block.lines, self._titles
         enable = Enable(
             offer.block.entry,

@@ -67,7 +67,8 @@ def judge_offers(
             if not (rulebook := rulebook_at(anchored, commit, fingerprint, schema_at)):
                 continue
             executed = sorted(profile.executed.get(rulebook.read_in.name, {}).items())
-            own = sorted(fingerprint.items()), sorted(rulebook.own_defaults.items()), executed
+            keys = sorted(rulebook.own_defaults.items()), sorted(rulebook.lost_keys)
+            own = sorted(fingerprint.items()), keys, executed
             inputs = digest_of(OFFERS_VERSION, methods, anchored.digest, tag, commit, own)
             tree = reusable.get(inputs) or maker.tree(rulebook, tag, inputs)
             yield replace(tree, framework=name)
