@@ -12,6 +12,7 @@ from uptake.configs.reading import read_config
 from uptake.domain.objective import How
 from uptake.objective.binding import bind
 from uptake.objective.methods import methods_on
+from uptake.objective.moves import move
 from uptake.objective.offers import OfferFinder
 from uptake.objective.rulebook import rulebook_for
 
@@ -159,3 +160,32 @@ def test_built_in_methods_are_always_on(framework, method):
 
 def test_the_product_ratio_of_rloo_is_no_gspo():
     assert set(methods_on(evaluated("trl", "v1.9.0", "RLOOConfig(beta=0.1)"), METHODS)) == {"rloo"}
+
+
+def test_a_recipe_that_lacks_its_surrogate_does_not_lend_its_bounds_to_another():
+    offer = OfferFinder(rulebook("openrlhf", "v0.11.0"), METHODS).offer("scalerl")
+    assert "surrogate" in offer.lacking
+    assert (offer.objective["clip_low"], offer.objective["clip_high"]) == (0.2, 0.2)
+
+
+def test_a_recipe_does_not_hand_the_run_to_an_unread_program_for_one_part():
+    offer = OfferFinder(rulebook("skyrl", "skyrl-v0.3.0"), METHODS).offer("scalerl")
+    assert offer.lacking == ["fp32-lm-head"]
+    assert "override_entrypoint" not in offer.block.text
+
+
+def test_a_length_penalty_in_trl_is_given_its_lengths():
+    offer = OfferFinder(rulebook("trl", "v1.9.0"), METHODS).offer("magistral")
+    assert "(max_completion_len=20480, soft_punish_cache=4096)" in offer.block.text
+
+
+def test_a_large_group_in_ms_swift_gets_a_batch_that_holds_it():
+    offer = OfferFinder(rulebook("ms-swift", "v4.5.2"), METHODS).offer("dapo")
+    assert "--gradient_accumulation_steps 16" in offer.block.text
+
+
+def test_a_correction_moves_to_ms_swift_without_another_kernel():
+    tis = evaluated("trl", "v1.9.0", 'GRPOConfig(use_vllm=True, scale_rewards="batch")').objective
+    moved = move(tis, [], rulebook("ms-swift", "v4.5.2"), METHODS)
+    assert "--rollout_importance_sampling_mode sequence_mask" in moved.block.text
+    assert "liger" not in moved.block.text

@@ -80,7 +80,8 @@ class OfferFinder:
         is_whole = all(needed.met)
         if needed.is_refused or not (is_whole or method.is_recipe):
             return None
-        wishes = [FacetGoal(facet, (value,)) for facet, value in _wishes(method).items()]
+        wished = _wishes(method, needed.evaluation.objective if not is_whole else {})
+        wishes = [FacetGoal(facet, (value,)) for facet, value in wished.items()]
         best = solver.solve([*goals, *wishes], needed.draft) if wishes else needed
         deciders = methods_on(best.evaluation, self._methods).get(slug)
         deciders = deciders or list(best.evaluation.deciders.values())
@@ -135,8 +136,16 @@ def _defining_goals(method: MethodEntry) -> list[Goal]:
     return [*goals, *map(MethodGoal, method.uses)]
 
 
-def _wishes(method: MethodEntry) -> Objective:
-    return {facet: method.objective[facet] for facet in RULE_FACETS if facet in method.objective}
+def _wishes(method: MethodEntry, nearest: Objective) -> Objective:
+    """Where the `nearest` thing to it has another surrogate or ratio, its bounds would do harm."""
+    wishes = {facet: method.objective[facet] for facet in RULE_FACETS if facet in method.objective}
+    is_unlike = any(
+        facet in nearest
+        and (defining := method.computes.get(facet)) is not None
+        and not defining.holds(facet, nearest)
+        for facet in ("surrogate", "ratio")
+    )
+    return {f: wishes[f] for f in wishes if not (is_unlike and f in ("clip_low", "clip_high"))}
 
 
 def _with_suggestions(
