@@ -1,0 +1,1 @@
+"""Blocks and moves against what the frameworks' own code computes from them."""
