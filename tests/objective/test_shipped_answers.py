@@ -152,7 +152,7 @@ def test_blocks_have_their_companions(framework, release, method, needed):
 
 
 @pytest.mark.parametrize(
-    ("framework", "method"), [("trl", "grpo"), ("openrlhf", "token-level-loss")]
+    ("framework", "method"), [("trl", "grpo"), ("openrlhf", "token-level-loss"), ("ms-swift", "k3")]
 )
 def test_built_in_methods_are_always_on(framework, method):
     assert OfferFinder(rulebook(framework, "head"), METHODS).offer(method).how is How.ALWAYS_ON
@@ -189,3 +189,13 @@ def test_a_correction_moves_to_ms_swift_without_another_kernel():
     moved = move(tis, [], rulebook("ms-swift", "v4.5.2"), METHODS)
     assert "--rollout_importance_sampling_mode sequence_mask" in moved.block.text
     assert "liger" not in moved.block.text
+
+
+def test_a_method_that_is_on_already_keeps_the_default_coefficient():
+    offer = OfferFinder(rulebook("ms-swift", "v4.5.2"), METHODS).offer("k3")
+    assert [line.key for line in offer.block.lines] == ["--rlhf_type"]
+
+
+def test_a_default_that_a_key_can_replace_is_an_option():
+    offer = OfferFinder(rulebook("trl", "v1.9.0"), METHODS).offer("token-level-loss")
+    assert offer.how is How.OPTION

@@ -75,7 +75,8 @@ def run(loaded, batch):
         data = verl_steps.step_of_v1(config, batch, sampled)
     else:
         data = verl_steps.step(entry, config, batch, sampled)
-    if (ROOT / "verl/workers/actor/dp_actor.py").exists():
+    wants_engine = config.trainer.get("use_legacy_worker_impl") == "disable"
+    if (ROOT / "verl/workers/actor/dp_actor.py").exists() and not wants_engine:
         verl_updates.with_actor(config, batch, data)
     else:
         verl_updates.with_engine(config, batch, data.batch)

@@ -84,7 +84,7 @@ def step(entry, config, batch, sampled):
         _compute_ref_log_prob=workers.compute_ref_log_prob,
         _compute_values=workers.compute_values,
     )
-    import_module("verl.utils.tracking").Tracking = MagicMock()
+    import_module("verl.utils.tracking").Tracking = ray_trainer.SkipManager = MagicMock()
     with patch.object(OmegaConf, "to_container"):
         return until_finished(trainer.fit)[0]
 

@@ -1,4 +1,4 @@
-"""The update of verl's actor, and from v0.8.0 on that of its engines."""
+"""The update of verl's actor, and that of the engines which replace it."""
 
 import inspect
 from importlib import import_module
@@ -48,7 +48,7 @@ def with_actor(config, batch, data):
 def with_engine(config, batch, data):
     losses = import_module("verl.workers.utils.losses")
     utilities = import_module("verl.utils.tensordict_utils")
-    losses.no_padding_2_padding = same
+    losses.no_padding_2_padding = losses._slice_response_from_unpad_output = same
     actor = _actor_config(config)
     totals = {"batch_num_tokens": int(batch.mask.sum()), "global_batch_size": ROWS, "dp_size": 1}
     for rows in MICRO_BATCHES:

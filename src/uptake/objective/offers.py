@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from uptake.catalog.entries import MethodEntry
 from uptake.catalog.profiles.format import ProfileRule
 from uptake.domain.digests import digest_of
+from uptake.catalog.profiles.values import NULL
 from uptake.domain.objective import RULE_FACETS, How, Objective
 from uptake.domain.vocabulary import Tier
 from uptake.objective.blocks import Block, write_block
@@ -81,6 +82,9 @@ class OfferFinder:
         if needed.is_refused or not (is_whole or method.is_recipe):
             return None
         wished = _wishes(method, needed.evaluation.objective if not is_whole else {})
+        if not (method.is_recipe or needed.draft.keys() - rules.entry.when.keys()):
+            # It is on already, and the framework's own values serve.
+            wished = {f: wished[f] for f in wished if f not in method.computes | method.requires}
         wishes = [FacetGoal(facet, (value,)) for facet, value in wished.items()]
         best = solver.solve([*goals, *wishes], needed.draft) if wishes else needed
         deciders = methods_on(best.evaluation, self._methods).get(slug)
@@ -103,7 +107,10 @@ class OfferFinder:
         is_default = not required.keys() - rules.entry.when.keys()
         if is_whole and is_default and tier is Tier.CORE and solver is self._solvers[0]:
             tier = Tier.DEFAULT
-        is_built_in = is_default and not selecting_keys(best.evaluation, slug, method)
+        is_built_in = is_default and (
+            not selecting_keys(best.evaluation, slug, method)
+            or _has_no_rival(best.evaluation, method)
+        )
         how = How.ALWAYS_ON if is_built_in else How.OPTION
         unmet = [g for g, is_met in zip([*goals, *wishes], best.met, strict=True) if not is_met]
         return MethodOffer(
@@ -146,6 +153,18 @@ def _wishes(method: MethodEntry, nearest: Objective) -> Objective:
         for facet in ("surrogate", "ratio")
     )
     return {f: wishes[f] for f in wishes if not (is_unlike and f in ("clip_low", "clip_high"))}
+
+
+def _has_no_rival(evaluation: Evaluation, method: MethodEntry) -> bool:
+    """Whether no key chooses another value of its first facet, where the method puts that facet."""
+    facet = next(iter(method.computes), "")
+    places = {f: v for f, v in method.objective.items() if isinstance(v, str) and f != facet}
+    return facet in evaluation.given and all(
+        rule.gives[facet] in (evaluation.given[facet], NULL)
+        for rule in evaluation.rules.by_facet[facet]
+        if rule.write
+        and all(rule.gives.get(name, value) == value for name, value in places.items())
+    )
 
 
 def _with_suggestions(
