@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 from uptake.catalog.entries import MethodEntry
 from uptake.catalog.profiles.format import ProfileRule
-from uptake.domain.digests import digest_of
 from uptake.catalog.profiles.values import NULL
+from uptake.domain.digests import digest_of
 from uptake.domain.objective import RULE_FACETS, How, Objective
 from uptake.domain.vocabulary import Tier
 from uptake.objective.blocks import Block, write_block
