@@ -23,7 +23,7 @@ from benchmarks.serving import (
 )
 from tests.support.postgres import PostgresCluster, find_programs
 
-PARTS = ("datasette", "check", "tenfold", "growth", "crowd")
+PARTS = ("datasette", "check", "tenfold", "growth", "crowd", "downloads")
 
 
 def main() -> None:
@@ -54,6 +54,7 @@ def main() -> None:
             "tenfold": lambda: tenfold.measure(file, postgres(), options.one_in),
             "growth": lambda: growth.measure(folder, postgres()),
             "crowd": lambda: crowd.measure(file, postgres(), options.seconds),
+            "downloads": lambda: crowd.measure_downloads(file),
         }
         for part in options.only:
             parts[part]()

@@ -1,19 +1,24 @@
-"""What a sync does to readers."""
+"""What a sync, or many downloads, do to readers."""
 
 import random
 import threading
 import time
+from concurrent.futures import ProcessPoolExecutor
 from itertools import count, cycle
 from pathlib import Path
 
+import psutil
+
 from benchmarks.serving import addresses, databases, sources
-from benchmarks.serving.servers import UPTAKE, Cost, Load, environment, run, uptake_on
+from benchmarks.serving.servers import UPTAKE, Cost, Load, Server, environment, run, uptake_on
 from benchmarks.serving.targets import judge
 from tests.support.postgres import PostgresCluster
 from tests.support.pull_requests import loss
 
 COMMITS = 500
 CLIENTS = 64
+DOWNLOADS = 50
+EXPORT = "/api/v1/export/papers.jsonl"
 
 
 def measure(file: Path, postgres: PostgresCluster, seconds: float) -> None:
@@ -23,6 +28,30 @@ def measure(file: Path, postgres: PostgresCluster, seconds: float) -> None:
     databases.settle(on_postgresql)
     for title, url in (("SQLite", on_sqlite), ("PostgreSQL", on_postgresql)):
         _crowd(title, url, file.with_name(f"crowd-{title}"), seconds)
+
+
+def measure_downloads(file: Path) -> None:
+    """One visitor reads pages, alone and then while each of many clients downloads an export."""
+    url = databases.copy_file(file, file.with_name("downloads.db"))
+    pages = addresses.under("/methods", addresses.Subjects.of(url).implemented[:50])
+    with uptake_on(url, file.with_name("downloads")) as server, ProcessPoolExecutor(1) as others:
+        server.visit(pages)
+        idle = server.visit(pages * 4)
+        # In a process of their own, so that their reading does not slow the visitor's.
+        downloading = others.submit(_download, server.port, server.process.pid)
+        endless = cycle(pages)
+        busy = server.endure(iter(lambda: None if downloading.done() else next(endless), None), 1)
+        downloads = downloading.result()
+        server.visit(pages * 4, load=idle)
+    errors = busy.errors + downloads.errors
+    figures = f"{len(errors)} in {downloads.elapsed:.1f} s {errors[:3]}"
+    judge(f"{DOWNLOADS} downloads, errors", figures, not errors)
+    figures = f"{busy.p95_ms:.1f} / {idle.p95_ms:.1f} ms = {busy.p95_ms / idle.p95_ms:.2f}"
+    judge("Pages' p95, 3 times idle", figures, busy.p95_ms <= 3 * idle.p95_ms)
+
+
+def _download(port: int, server_id: int) -> Load:
+    return Server(port, psutil.Process(server_id)).endure([EXPORT] * DOWNLOADS, DOWNLOADS)
 
 
 def _crowd(title: str, url: str, home: Path, seconds: float) -> None:

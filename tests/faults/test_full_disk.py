@@ -70,6 +70,22 @@ def test_a_real_full_disk_is_one_line_and_loses_nothing(world, tmp_path):
 
 
 @on_sqlite
+def test_a_dump_that_does_not_fit_is_one_line(world, tmp_path):
+    for number in range(40):
+        world.repository.commit({}, token_hex(2000 - number))
+    assert sync(world.instance, "code") == []
+    limited = ["sh", "-c", 'ulimit -f 64; exec "$@"', "sh", sys.executable, "-m", "uptake"]
+    done = subprocess.run(
+        [*limited, "dump", str(tmp_path / "dump")],
+        env=environment_of(world.instance),
+        capture_output=True,
+        text=True,
+    )
+    assert (done.returncode, "Traceback" in done.stderr) == (1, False), done.stderr
+    assert error_lines(done.stderr) == [f"Error: Cannot write {tmp_path / 'dump'}: File too large"]
+
+
+@on_sqlite
 def test_a_full_sqlite_database_keeps_its_findings(world, uptake, tmp_path):
     def forbid_growth(driver, _record):
         driver.execute("PRAGMA max_page_count=1")

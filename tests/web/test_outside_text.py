@@ -50,3 +50,11 @@ def test_no_cell_is_a_formula_or_holds_a_control(space, sign, rest):
     cell = spreadsheet_cell(space + sign + rest)
     assert cell.startswith("'")
     assert not set(cell) & set("\x1b\x9b\r\n\0")
+
+
+def test_a_title_cannot_reorder_a_page_or_carry_an_escape(sample_site, engine):
+    with engine.begin() as connection:
+        connection.execute(update(PaperRow).values(title="Safe\u202e \x1b[2Jtitle\u2066"))
+    text = sample_site.get("/papers/2507.18071").text
+    assert "Safe [2Jtitle" in text
+    assert not set(text) & set("\u202e\x1b\u2066")

@@ -24,6 +24,7 @@ from uptake.queries.framework.targets import frameworks
 from uptake.web.audit.charts import chart_of
 from uptake.web.audit.plotting import WIDTH, Theme, draw
 from uptake.web.pages.rendering import reading, render
+from uptake.web.protocol.lanes import costly
 from uptake.web.protocol.parameters import API, example
 
 router = APIRouter()
@@ -32,6 +33,7 @@ _CSV: dict[int | str, dict[str, Any]] = {200: {"content": {"text/csv": {}}}}
 
 
 @router.get("/audit", include_in_schema=False)
+@costly
 def audit_page(request: Request, wanted: Wanted) -> Response:
     with reading(request) as snapshot:
         audit = compute_audit(snapshot, wanted).audit
@@ -48,6 +50,7 @@ def audit_page(request: Request, wanted: Wanted) -> Response:
 
 
 @router.get("/audit/papers", include_in_schema=False)
+@costly
 def papers_behind_page(request: Request, wanted: Annotated[GroupPageFilter, Query()]) -> Response:
     with reading(request) as snapshot:
         page, query = papers_behind(snapshot, wanted), _scope_query(wanted)
@@ -55,6 +58,7 @@ def papers_behind_page(request: Request, wanted: Annotated[GroupPageFilter, Quer
 
 
 @router.get("/audit/{figure}.{theme}.svg", include_in_schema=False)
+@costly
 def audit_chart(request: Request, figure: FigureName, theme: Theme, wanted: Wanted) -> Response:
     with reading(request) as snapshot:
         audit = compute_audit(snapshot, wanted).audit
@@ -68,6 +72,7 @@ def audit_chart(request: Request, figure: FigureName, theme: Theme, wanted: Want
     response_model=CohortTable,
     openapi_extra=example("/cohorts?window_days=180&frameworks=verl,trl"),
 )
+@costly
 def get_cohorts(request: Request, wanted: Annotated[CohortFilter, Query()]) -> Response:
     """General-method papers by the quarter of version 1, and those included within the window."""
     with reading(request) as snapshot:
@@ -77,6 +82,7 @@ def get_cohorts(request: Request, wanted: Annotated[CohortFilter, Query()]) -> R
 
 
 @router.get(f"{API}/audit", openapi_extra=example("/audit?submitted_to=2026-06-30"))
+@costly
 def get_audit(request: Request, wanted: Wanted) -> Audit:
     """Every figure of the audit, with the published one beside ours."""
     with reading(request) as snapshot:
@@ -84,6 +90,7 @@ def get_audit(request: Request, wanted: Wanted) -> Audit:
 
 
 @router.get(f"{API}/audit/papers")
+@costly
 def get_papers_behind(
     request: Request, wanted: Annotated[GroupPageFilter, Query()]
 ) -> CountedPapers:
@@ -93,6 +100,7 @@ def get_papers_behind(
 
 
 @router.get(f"{API}/audit/papers.csv", response_class=Response, responses=_CSV)
+@costly
 def download_papers_behind(request: Request, wanted: Annotated[GroupFilter, Query()]) -> Response:
     """All the papers behind one count, as CSV."""
     with reading(request) as snapshot:
@@ -100,6 +108,7 @@ def download_papers_behind(request: Request, wanted: Annotated[GroupFilter, Quer
 
 
 @router.get(f"{API}/audit/{{figure}}.json", openapi_extra=example("/audit/funnel.json"))
+@costly
 def get_audit_figure(request: Request, figure: FigureName, wanted: Wanted) -> Response:
     """One figure, as it stands in the whole audit, with its scope."""
     with reading(request) as snapshot:
@@ -109,6 +118,7 @@ def get_audit_figure(request: Request, figure: FigureName, wanted: Wanted) -> Re
 
 
 @router.get(f"{API}/audit/{{figure}}.csv", response_class=Response, responses=_CSV)
+@costly
 def download_audit_figure(request: Request, figure: FigureName, wanted: Wanted) -> Response:
     """The rows of one figure as CSV. One whose source is not synced is a 404 that says so."""
     with reading(request) as snapshot:

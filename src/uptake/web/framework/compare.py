@@ -8,12 +8,14 @@ from uptake.queries.framework.compare import Comparison, compare
 from uptake.queries.framework.real_versions import find_real_target
 from uptake.web.pages.pickers import picker
 from uptake.web.pages.rendering import reading, render
+from uptake.web.protocol.lanes import costly
 from uptake.web.protocol.parameters import API, EntryParameter, VersionParameter, example
 
 router = APIRouter()
 
 
 @router.get("/compare", include_in_schema=False)
+@costly
 def compare_page(
     request: Request,
     source: Annotated[str | None, Query(alias="from")] = None,
@@ -35,6 +37,7 @@ def compare_page(
 
 
 @router.get(f"{API}/compare", openapi_extra=example("/compare?from=verl@0.6.1&to=trl"))
+@costly
 def compare_frameworks(
     request: Request,
     source: Annotated[str, Query(alias="from", description="`F` or `F@VERSION`.")],

@@ -13,6 +13,7 @@ from uptake.queries.snapshot import Snapshot
 from uptake.web.pages.pickers import picker
 from uptake.web.pages.rendering import reading, render
 from uptake.web.protocol.bodies import BodyText, FormFields, text_body
+from uptake.web.protocol.lanes import costly
 from uptake.web.protocol.parameters import API
 
 router = APIRouter()
@@ -25,6 +26,7 @@ def explain_form(request: Request) -> Response:
 
 
 @router.post("/explain", include_in_schema=False)
+@costly
 def explain_page(request: Request, form: FormFields) -> Response:
     with reading(request) as snapshot:
         try:
@@ -42,6 +44,7 @@ def explain_page(request: Request, form: FormFields) -> Response:
         "python -m verl.trainer.main_ppo algorithm.adv_estimator=grpo",
     ),
 )
+@costly
 def explain_config(
     request: Request,
     text: BodyText,

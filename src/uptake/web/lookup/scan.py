@@ -10,6 +10,7 @@ from uptake.queries.lookup.scan import Scan, scan
 from uptake.web.pages.pickers import picker
 from uptake.web.pages.rendering import reading, render
 from uptake.web.protocol.bodies import BodyText, FormFields, text_body
+from uptake.web.protocol.lanes import costly
 from uptake.web.protocol.parameters import API, FrameworkSpec, example
 
 router = APIRouter()
@@ -21,11 +22,13 @@ def scan_form(request: Request) -> Response:
 
 
 @router.post("/scan", include_in_schema=False)
+@costly
 def scan_page(request: Request, form: FormFields) -> Response:
     return _page(request, form)
 
 
 @router.get(f"{API}/scan", openapi_extra=example("/scan?text=GSPO+will+replace+DAPO"))
+@costly
 def scan_short_text(
     request: Request,
     text: Annotated[str, Query(description="As much as fits in an address.")],

@@ -10,6 +10,7 @@ from uptake.queries.objective.side_by_side import SideBySide, comparable_methods
 from uptake.queries.snapshot import Snapshot
 from uptake.web.pages.pickers import picker
 from uptake.web.pages.rendering import reading, render
+from uptake.web.protocol.lanes import costly
 from uptake.web.protocol.parameters import API, example
 
 PLAIN = "grpo"
@@ -21,6 +22,7 @@ WithinParameter = Annotated[
 
 
 @router.get("/objectives", include_in_schema=False)
+@costly
 def objectives_page(
     request: Request, method: str = "", framework: WithinParameter = None
 ) -> Response:
@@ -39,6 +41,7 @@ def objectives_page(
 
 
 @router.get(f"{API}/objectives", openapi_extra=example("/objectives?method=gspo"))
+@costly
 def compare_objectives(
     request: Request, method: MethodParameter = PLAIN, framework: WithinParameter = None
 ) -> SideBySide:

@@ -16,6 +16,7 @@ from uptake.queries.implementation.rows import slugs_with_code
 from uptake.queries.method.summary import every_method
 from uptake.queries.snapshot import Snapshot
 from uptake.web.method.stories import story_of
+from uptake.web.publishing.export_files import export_file
 
 POLL_SECONDS = 1.0
 _STOP_SECONDS = 5
@@ -62,3 +63,4 @@ def _prepare(app: FastAPI, snapshot: Snapshot, stop: threading.Event) -> None:
         story_of(snapshot, app.state.templates, slug, None)
     list_failures(snapshot)
     compute_audit(snapshot, AuditFilter())
+    export_file(snapshot, "papers", "jsonl")

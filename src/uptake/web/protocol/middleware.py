@@ -80,12 +80,17 @@ class _Sender:
         headers.setdefault("Cache-Control", "no-cache")
         if "etag" not in headers and not body.get("more_body"):
             headers["ETag"] = weak_etag(sha256(body.get("body", b"")).hexdigest())
-        held = Headers(scope=self.scope).get("if-none-match", "").split(",")
-        if "etag" in headers and {_opaque(headers["etag"]), "*"} & set(map(_opaque, held)):
+        if "etag" in headers and is_held(self.scope, headers["etag"]):
             self.unchanged = True
             del headers["content-length"], headers["content-type"]
             return {**start, "status": 304}
         return start
+
+
+def is_held(scope: Scope, etag: str) -> bool:
+    """Whether the client says that it has this version."""
+    held = Headers(scope=scope).get("if-none-match", "").split(",")
+    return bool({_opaque(etag), "*"} & set(map(_opaque, held)))
 
 
 def weak_etag(digest: str) -> str:

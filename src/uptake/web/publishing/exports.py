@@ -1,10 +1,6 @@
 """Implementations as flat rows, and whole tables to download."""
 
-import hashlib
-import io
-from collections.abc import Iterator
-from tempfile import TemporaryFile
-from typing import Annotated, BinaryIO, Literal
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Path, Query, Request, Response
 from fastapi.responses import StreamingResponse
@@ -14,14 +10,17 @@ from uptake.queries.implementation.listing import (
     ListedImplementation,
     list_implementations,
 )
-from uptake.queries.instance.exports import EXPORTS, write_export
+from uptake.queries.instance.exports import EXPORTS
 from uptake.queries.paging import Page
 from uptake.web.pages.rendering import reading
-from uptake.web.protocol.middleware import weak_etag
+from uptake.web.protocol.lanes import Lane
+from uptake.web.protocol.middleware import is_held, weak_etag
 from uptake.web.protocol.parameters import API, example
+from uptake.web.publishing.export_files import export_file
 
 MEDIA_TYPES = {"jsonl": "application/x-ndjson", "csv": "text/csv"}
-CHUNK_BYTES = 256 * 1024
+# One at a time, so that a crowd waits for one build.
+_exporting = Lane(1)
 router = APIRouter()
 
 
@@ -40,30 +39,24 @@ def get_implementations(
     responses={200: {"content": {each: {} for each in MEDIA_TYPES.values()}}},
     openapi_extra=example("/export/implementations.csv"),
 )
+@_exporting
 def download_export(
     request: Request,
     name: Annotated[str, Path(description="The table.", json_schema_extra={"enum": [*EXPORTS]})],
     format: Literal["jsonl", "csv"],
 ) -> Response:
     """A full dump, as JSON Lines or CSV."""
-    # Written out first, so that a slow download holds no database connection.
-    text = io.TextIOWrapper(file := TemporaryFile(), encoding="utf-8", newline="")  # noqa: SIM115
-    try:
-        with reading(request) as snapshot:
-            write_export(snapshot, name, text, as_csv=format == "csv")
-    except BaseException:
-        text.close()
-        raise
-    text.detach().seek(0)
+    with reading(request) as snapshot:
+        export = export_file(snapshot, name, format)
     headers = {
-        "ETag": weak_etag(hashlib.file_digest(file, "sha256").hexdigest()),
+        "ETag": weak_etag(export.digest),
         "Content-Disposition": f'attachment; filename="uptake-{name}.{format}"',
+        "Vary": "Accept-Encoding",
     }
-    return StreamingResponse(_chunks(file), media_type=MEDIA_TYPES[format], headers=headers)
-
-
-def _chunks(file: BinaryIO) -> Iterator[bytes]:
-    with file:
-        file.seek(0)
-        while chunk := file.read(CHUNK_BYTES):
-            yield chunk
+    if is_held(request.scope, headers["ETag"]):
+        return Response(status_code=304, headers=headers | {"Cache-Control": "no-cache"})
+    file = export.plain
+    if "gzip" in request.headers.get("accept-encoding", ""):
+        file, headers["Content-Encoding"] = export.compressed, "gzip"
+    headers["Content-Length"] = str(file.size)
+    return StreamingResponse(file.chunks(), media_type=MEDIA_TYPES[format], headers=headers)
