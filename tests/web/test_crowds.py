@@ -18,7 +18,7 @@ def test_a_crowd_waits_for_one_build_and_pages_do_not(sample_site, engine, monke
         write_export(*arguments, **keywords)
 
     monkeypatch.setattr(export_files, "write_export", slowly)
-    with sample_site, ThreadPoolExecutor(50) as pool:
+    with ThreadPoolExecutor(50) as pool:
         downloads = [pool.submit(sample_site.get, EXPORT) for _ in range(50)]
         assert began.wait(60)
         assert sample_site.get("/methods/gspo").status_code == 200

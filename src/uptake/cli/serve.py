@@ -27,8 +27,10 @@ def serve(
     with ExitStack() as running:
         running.callback(instance.engine.dispose)
         if not no_sync:
+            from uptake.cli.first_sync import announce_first_sync
             from uptake.pipeline.scheduling.scheduler import background_sync
 
+            announce_first_sync(instance, "/status shows progress; --no-sync fetches nothing.")
             running.enter_context(background_sync(instance))
         running.enter_context(preparing(app))
         uvicorn.run(app, host=host, port=port, access_log=False, server_header=False)

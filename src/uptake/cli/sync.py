@@ -27,10 +27,13 @@ def sync(
 
     If one source fails the others finish, and the exit status is 1.
     """
+    from uptake.cli.first_sync import announce_first_sync
     from uptake.cli.opening import working
     from uptake.pipeline import sync as syncing
 
     with working() as instance:
+        if not (source or framework):
+            announce_first_sync(instance, "If you stop it, the next run goes on from there.")
         failures = syncing.sync(instance, source and source.lower(), framework, wait=not no_wait)
     _summarize()
     for failure in failures:

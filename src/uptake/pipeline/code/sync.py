@@ -25,7 +25,7 @@ from uptake.sources.git import Git
 from uptake.sources.git_objects import MISSING, Tag, first_parents, head_commit, read_blobs
 from uptake.store.facts import code as store
 from uptake.store.facts.patches import delete_patches
-from uptake.store.operating.source_states import record_success
+from uptake.store.operating.source_states import record_success, save_cursor
 
 SOURCE = "code"
 NO_RELEASES = "(?!)"
@@ -60,6 +60,8 @@ def sync_code(instance: Instance, repositories: Mapping[str, str | None]) -> lis
             target = _fetch(instance, name, pattern)
             if not _confirm_unchanged(instance, target):
                 work.append(target)
+                with instance.engine.begin() as connection:
+                    save_cursor(connection, SOURCE, {"fetched": True}, name)
         instance.progress.update("Fetching repositories", done, len(repositories))
     if work:
         instance.progress.update("Reading histories", 0, len(work))

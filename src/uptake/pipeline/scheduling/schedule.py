@@ -132,3 +132,8 @@ def _names(source: str, frameworks: Sequence[str]) -> Sequence[str]:
 
 def _among(frameworks: Sequence[Framework], names: Collection[str]) -> list[Framework]:
     return [each for each in frameworks if each.name in names or "" in names]
+
+
+def has_never_synced(instance: Instance) -> bool:
+    with instance.engine.connect() as connection:
+        return not load_attempts(connection)

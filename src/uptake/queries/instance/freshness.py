@@ -8,11 +8,13 @@ from pydantic import Field
 from sqlalchemy import Executable, RowMapping, func, select
 
 from uptake.domain import clock
-from uptake.domain.thread_cursor import ThreadCursor
+from uptake.domain.addresses import is_at_github
+from uptake.domain.frameworks import repository_url
 from uptake.queries.base import Record, columns, rows_of
 from uptake.queries.framework.detail import ListedFramework, list_frameworks
 from uptake.queries.framework.targets import frameworks
 from uptake.queries.instance.operations import Hold, Queue, holds, queue
+from uptake.queries.instance.progress import SourceProgress, progress_words, unfinished_sources
 from uptake.queries.instance.starter import StarterUse, starter_use
 from uptake.queries.method.matrix import facets
 from uptake.queries.paper.summary import finding, paper
@@ -55,14 +57,6 @@ class SourceState(Record):
     error: str | None = Field(description="Null unless the last attempt failed.")
     progress: str | None = Field(default=None, description="How far an unfinished sync has got.")
 
-    @classmethod
-    def of(cls, row: RowMapping) -> "SourceState":
-        if row["source"] != "threads":
-            return cls(**row)
-        cursor = ThreadCursor.model_validate(row["cursor"] or {})
-        waiting = "It goes on when GitHub's rate limit ends." if cursor.is_waiting else None
-        return cls(**row, progress=" ".join(filter(None, (cursor.progress, waiting))) or None)
-
 
 class InstanceStatus(Record):
     analysis: Analysis | None
@@ -81,6 +75,9 @@ class InstanceStatus(Record):
     queue: Queue | None = Field(description="Null on SQLite.")
     sources: list[SourceState]
     frameworks: list[ListedFramework]
+    unfinished: list[SourceProgress] = Field(
+        default_factory=list, description="The sources that have not been read whole once."
+    )
 
 
 def staleness(snapshot: Snapshot) -> Staleness:
@@ -142,7 +139,10 @@ def instance_status(snapshot: Snapshot) -> InstanceStatus:
     execute, state = snapshot.connection.execute, columns(SourceStateRow)
     stored, newest = execute(_own_papers()).one()
     sources = execute(rows_of(SourceStateRow).order_by(state.source, state.scope)).mappings().all()
-    states = [SourceState.of(row) for row in sources if _is_tracked(snapshot, row["scope"])]
+    states = [_source_state(row) for row in sources if _is_tracked(snapshot, row["scope"])]
+    succeeded = {(one.source, one.scope) for one in states if one.succeeded_at}
+    repositories = sorted(snapshot.remember(_repositories))
+    on_github = [name for name in repositories if is_at_github(name, repository_url(name))]
     age = staleness(snapshot)
     return InstanceStatus(
         analysis=snapshot.analysis,
@@ -158,4 +158,10 @@ def instance_status(snapshot: Snapshot) -> InstanceStatus:
         queue=queue(snapshot),
         sources=[each for each in states if each.source != ANALYSIS],
         frameworks=list_frameworks(snapshot),
+        unfinished=list(unfinished_sources(succeeded, repositories, on_github)),
     )
+
+
+def _source_state(row: RowMapping) -> SourceState:
+    words = progress_words(row["source"], row["cursor"] or {}, row["succeeded_at"] is not None)
+    return SourceState(**row, progress=words)

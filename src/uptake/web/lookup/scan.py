@@ -35,7 +35,7 @@ def scan_short_text(
     framework: FrameworkSpec = None,
 ) -> Scan:
     """The status of every paper and method that a short text names."""
-    return scan_article(request, text, framework)
+    return _scan(request, text, framework)
 
 
 @router.post(
@@ -44,8 +44,13 @@ def scan_short_text(
         "Text, Markdown, HTML or BibTeX.", "/scan?framework=trl", "GSPO and arXiv:2506.13585"
     ),
 )
+@costly
 def scan_article(request: Request, text: BodyText, framework: FrameworkSpec = None) -> Scan:
     """The same for the body, of up to 1 MB and 500 papers. As `uptake scan --json` prints."""
+    return _scan(request, text, framework)
+
+
+def _scan(request: Request, text: str, framework: str | None) -> Scan:
     with reading(request) as snapshot:
         return scan(snapshot, text, find_targets(snapshot, framework))
 
