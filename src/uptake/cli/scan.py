@@ -61,7 +61,7 @@ def _report(answer: "Scan") -> None:
             say(f"  Some may have only some of its parts: see `uptake check {match.method}`.")
         say()
     for shared in answer.ambiguous:
-        say(f"“{shared.text}” is ambiguous. An arXiv id in the text would decide:", bold=True)
+        say(f"“{shared.text}” is ambiguous. {shared.why} It may be:", bold=True)
         say_table(
             [each.arxiv_id or each.method or "", each.description or each.name]
             for each in shared.candidates

@@ -3,7 +3,7 @@
 import datetime as dt
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 
@@ -63,10 +63,17 @@ class Finder:
             self._automaton.add_word(key, (len(key), spellings))
         self._automaton.make_automaton()
 
-    def find(self, text: str, written: dt.date | None = None) -> TextReferences:
-        """With the date of the text, a name cannot mean a paper that came out long after it."""
+    def find(
+        self, text: str, written: dt.date | None = None, *, ignored: Collection[str] = ()
+    ) -> TextReferences:
+        """With the date of the text, a name cannot mean a paper that came out long after it.
+
+        `ignored` holds the keys of names that are to mean nothing.
+        """
         ids = cited_ids(text) + [each for each in _BARE_ID.findall(text) if each in self._papers]
         hits = self._hits(shape(text))
+        if ignored:
+            hits = {found: hits[found] for found in hits if name_key(found) not in ignored}
         sure = set(ids) | {
             spelling.referent.arxiv_id
             for spellings in hits.values()

@@ -2,7 +2,7 @@ from sqlalchemy import update
 
 from tests.support import sample_findings as sample
 from uptake.cli.check_report import report
-from uptake.store.tables.findings import ImplementationRow, MethodRow
+from uptake.store.tables.findings import ImplementationRow, MethodKeyRow, MethodRow
 
 SPELLINGS = {
     "gspo": [
@@ -13,6 +13,9 @@ SPELLINGS = {
         "arXiv:2507.18071v2",
         "https://arxiv.org/pdf/2507.18071v1.pdf",
         "https://huggingface.co/papers/2507.18071",
+        "arXiv preprint arXiv:2507.18071",
+        "[2507.18071] Group Sequence Policy Optimization",
+        "GSPO verl",
         "alphaxiv.org/abs/2507.18071",
         "group sequence policy optimization",
         "loss_mode=gspo",
@@ -61,6 +64,20 @@ def test_nothing_is_guessed(ask):
     ]:
         assert (query, ask(query).outcome) == (query, "not_found")
     assert slugs(ask("gpso").suggestions)[0] == "gspo"
+
+
+def test_a_framework_in_the_query_is_the_one_asked_of(ask):
+    assert ask("CISPO verl").outcome == "available"
+    assert ask("CISPO in verl 0.6.1").outcome == "unavailable"
+    assert ask("CISPO verl", "trl").outcome == "not_found"
+
+
+def test_a_name_that_an_abstract_only_mentions_is_not_its_methods(ask, engine):
+    with engine.begin() as connection:
+        keys = [{"method": "river", "key": key, "kind": "alias"} for key in ("verl", "mpflow")]
+        sample.insert_all(connection, MethodKeyRow, keys)
+    assert (ask("verl").matches, ask("verl").framework) == ([], "verl")
+    assert [match.arxiv_id for match in ask("MPFlow").matches] == ["2605.00005"]
 
 
 def test_the_catalog_method_answers_for_a_shared_name(ask):

@@ -48,6 +48,45 @@ def test_a_list_of_bare_ids_names_those_that_are_not_stored(scanned):
     assert answer.unresolved == ["2612.00001", "2612.00002", "2612.00003"]
 
 
+def test_ids_that_are_not_stored_are_named_wherever_they_stand(scanned):
+    for text in (
+        "as shown (2612.00001)",
+        "as shown [2506.13585, 2612.00001] before",
+        "| A method | 2612.00001 | new |",
+        "- A method 2612.00001",
+        "@misc{2612.00001,\n year={2026}}",
+        "@misc{a,\n volume={abs/2612.00001}}",
+    ):
+        assert (text, scanned(text).unresolved) == (text, ["2612.00001"])
+
+
+def test_a_name_that_goes_with_a_paper_we_lack_gets_no_other_papers_status(scanned):
+    link = "https://arxiv.org/abs/2612.99999"
+    for text in (
+        f"We like GSPO ({link}) more than CISPO.",
+        f"[GSPO]({link}) beats CISPO",
+        f'<p>CISPO, <a href="{link}">GSPO</a></p>',
+        "| GSPO | A new thing | 2612.99999 |\n| CISPO | An old one | |",
+        "@misc{a,\n eprint={2612.99999},\n title={GSPO: A New Thing}\n}\n\nCISPO",
+    ):
+        answer = scanned(text)
+        doubted = [(name.text, name.linked_id) for name in answer.ambiguous]
+        assert (text, found(answer), doubted) == (text, ["cispo"], [("GSPO", "2612.99999")])
+    assert found(scanned(f"GSPO is beaten by {link}")) == ["gspo"]
+
+
+def test_everyday_words_models_and_images_name_no_paper(engine, scanned):
+    with engine.begin() as connection:
+        for number, name in enumerate(["USD", "DQN", "DeepSeek", "Qwen3-8B", "FAST"]):
+            add_paper(connection, f"2608.0001{number}", "Something New", names=[name])
+        finish_analysis(connection)
+    image = f"![](data:image/png;base64,{'iVB0w1' * 20}/GSPO+{'Rw0K' * 20}==)"
+    answer = scanned(f"DQN on DeepSeek or Qwen3-8B is FAST, at 5 USD. {image}")
+    assert (found(answer), [name.text for name in answer.ambiguous]) == ([], ["FAST"])
+    for text in ("- FAST: think less", "They propose FAST.", "FAST (arXiv:2608.00014)"):
+        assert (found(scanned(text)), scanned(text).ambiguous) == (["2608.00014"], [])
+
+
 def test_a_megabyte_of_one_word_does_not_hold_up_the_rest(scanned):
     word = "arxiv" * 95_000
     assert found(scanned(f'{word} <a href="{word}">GSPO</a>')) == ["gspo"]

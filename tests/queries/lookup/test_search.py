@@ -47,6 +47,27 @@ def test_typos_and_beginnings(snapshot):
     assert (mistyped.corrected_query, slugs(mistyped.methods)) == ("sequence policy", ["gspo"])
 
 
+def test_an_adopted_method_comes_before_a_paper_that_bears_its_typo(sample_reader, engine):
+    with engine.begin() as connection:
+        sample.add_paper(connection, "2501.00010", "Something Else", names=["GPSO"])
+    with sample_reader.open() as snapshot:
+        assert slugs(search(snapshot, "GPSO").spelled_like) == ["gspo"]
+        paths = [suggestion.path for suggestion in suggest(snapshot, "GPSO")]
+        assert paths == ["/methods/gspo", "/papers/2501.00010"]
+
+
+def test_frameworks_and_failures_are_found_by_a_word(snapshot):
+    assert search(snapshot, "verl").framework.path == "/frameworks/verl"
+    for query in ("GSPO verl 0.6.1", "verl@0.6.1 gspo", "GSPO in verl==0.6.1"):
+        found = search(snapshot, query)
+        assert (found.exact_methods[0].slug, found.within.spec) == ("gspo", "verl@v0.6.1")
+    assert suggest(snapshot, "GSPO verl")[0].path == "/methods/gspo?framework=verl"
+    assert [failure.title for failure in search(snapshot, "entropy").failures] == [
+        "Entropy collapse",
+        "Entropy explosion",
+    ]
+
+
 def test_the_index_follows_every_write(sample_reader, engine):
     with engine.begin() as connection:
         pumping = PaperRow.arxiv_id == "2605.00005"

@@ -1,5 +1,6 @@
 """The catalog of training failures, and which methods claim to address each."""
 
+import re
 from collections import defaultdict
 
 from pydantic import Field
@@ -45,13 +46,24 @@ def claims_of(snapshot: Snapshot, method: str) -> list[Claim]:
 
 
 def described_by(snapshot: Snapshot, text: str) -> list[FailureSummary]:
-    """The failures that a text names by slug or title, or describes by a symptom."""
+    """The failures that a text names by its title or words of it, or describes by a symptom."""
     # Its word lists take a while to load, and only a search needs them.
     from uptake.names.failures import named_failures
 
     known, key = every_failure(snapshot), name_key(text)
     exact = [slug for slug in known if key in (name_key(slug), name_key(known[slug].title))]
-    return [known[slug] for slug in exact or named_failures(text) if slug in known]
+    described = [known[slug] for slug in exact or named_failures(text) if slug in known]
+    return described or [failure for failure in known.values() if _has_words(failure, text)]
+
+
+def _has_words(failure: FailureSummary, text: str) -> bool:
+    """A word of four letters or more may be a beginning."""
+    own = re.findall(r"[a-z]+", f"{failure.title} {failure.slug}".lower())
+    typed = re.findall(r"\w+", text.lower())
+    return bool(set(typed) - {"of", "no"}) and all(
+        any(word == part or (len(part) > 3 and word.startswith(part)) for word in own)
+        for part in typed
+    )
 
 
 def _load(snapshot: Snapshot) -> dict[str, FailureSummary]:

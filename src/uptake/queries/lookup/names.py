@@ -4,10 +4,14 @@ from dataclasses import dataclass, field
 
 from sqlalchemy import bindparam, select
 
-from uptake.domain.arxiv_ids import parse_id
 from uptake.domain.errors import InputError
 from uptake.domain.vocabulary import Origin, name_key
+from uptake.names.everyday import is_everyday
 from uptake.queries.base import columns
+from uptake.queries.errors import NotFoundError
+from uptake.queries.framework.targets import Target, framework_called
+from uptake.queries.lookup.spelling import spelled_like
+from uptake.queries.lookup.typed_query import id_in, split_framework
 from uptake.queries.lookup.typed_settings import selected_by
 from uptake.queries.method import summary as methods
 from uptake.queries.method.summary import MethodSummary
@@ -62,10 +66,15 @@ def tidy(query: str) -> str:
 
 def resolve(snapshot: Snapshot, query: str) -> Resolution:
     query = tidy(query)
-    if arxiv_id := parse_id(query):
+    if arxiv_id := id_in(query):
         return _of_papers(snapshot, [arxiv_id])
     if not name_key(query):
         return Resolution()
+    if framework := framework_called(snapshot, query):
+        # Only a method's own name, spelled as it is and as the framework is not, outweighs that.
+        named = _by_name(snapshot, query)
+        is_method = any(query == method.name != framework.title for method in named.methods)
+        return named if is_method else Resolution()
     # A slug with a hyphen is no way to write a name, and may fold to another method's.
     if "-" in query and query.islower() and (exact := _by_slug(snapshot, query)).methods:
         named = _by_name(snapshot, query)
@@ -78,19 +87,50 @@ def resolve(snapshot: Snapshot, query: str) -> Resolution:
     )
 
 
+def slugs_named(snapshot: Snapshot, name: str) -> set[str]:
+    """For a filter, which takes a slug or any name. An empty list would read as "nowhere"."""
+    if name in methods.every_method(snapshot):
+        return {name}
+    if found := resolve(snapshot, name).methods:
+        return {method.slug for method in found}
+    near = [method.slug for method in spelled_like(snapshot, name)]
+    raise NotFoundError(f"No method is called {name}.", near)
+
+
+def without_framework(snapshot: Snapshot, query: str) -> tuple[str, Target | None]:
+    """The rest of a query that also names a framework, unless the whole is a name or a title."""
+    rest, target = split_framework(snapshot, query)
+    is_whole = not target or not rest or (not id_in(query) and resolve(snapshot, query))
+    return (query, None) if is_whole else (rest, target)
+
+
 def _by_name(snapshot: Snapshot, name: str) -> Resolution:
     key, execute = name_key(name), snapshot.connection.execute
     rows = execute(_METHOD_KEYS, {"key": key}).all()
     named = [row.method for row in rows if row.kind != "option"]
-    if rows:
-        # A paper may coin, for something else, a word that frameworks use as an option.
-        found = methods.by_slug(snapshot, [row.method for row in rows])
-        by_name = [each for each in found if each.slug in named]
-        established = any(each.implemented_in or _is_curated(each) for each in by_name)
-        return _choose(by_name if established else found, key)
-    coined = execute(_COINED, {"key": key}).all()
+    found = methods.by_slug(snapshot, [row.method for row in rows])
+    # An abstract also names what it is compared with, which has a paper of its own.
+    own = [method for method in found if is_established(method) or _is_called(method, key)]
+    coined = [] if own else execute(_COINED, {"key": key}).all()
     main = [row.arxiv_id for row in coined if row.position == 0]
+    if not (own or main) and is_everyday(name, is_main_name=False):
+        # As `MiniMax-M1`, for the report that brought a method.
+        report = _of_papers(snapshot, [row.arxiv_id for row in coined])
+        is_known = report.one_paper and any(map(is_established, report.methods))
+        return Resolution() if is_everyday(name, is_main_name=is_known) else report
+    if found := own or ([] if main else found):
+        # A paper may coin, for something else, a word that frameworks use as an option.
+        by_name = [each for each in found if each.slug in named]
+        return _choose(by_name if any(map(is_established, by_name)) else found, key)
     return _of_papers(snapshot, main or [row.arxiv_id for row in coined])
+
+
+def is_established(method: MethodSummary) -> bool:
+    return bool(method.implemented_in) or _is_curated(method)
+
+
+def _is_called(method: MethodSummary, key: str) -> bool:
+    return key in (name_key(method.name), name_key(method.expansion or ""))
 
 
 def _choose(candidates: list[MethodSummary], key: str) -> Resolution:

@@ -9,11 +9,14 @@ from sqlalchemy import select
 from uptake.domain.arxiv_ids import cited_ids
 from uptake.domain.errors import InputError
 from uptake.domain.findings import Method
-from uptake.names.finder import Finder, Reference, TextReferences
+from uptake.domain.vocabulary import name_key
+from uptake.names.finder import Finder, Reference
 from uptake.names.lexicon import Clue
 from uptake.queries.base import Record
 from uptake.queries.framework.targets import Target
 from uptake.queries.lookup.article_text import listed_ids, plain_article
+from uptake.queries.lookup.doubts import DoubtedName, KnownNames, doubted_names
+from uptake.queries.lookup.names import is_established
 from uptake.queries.method.check import Match, Named, method_matches, paper_match
 from uptake.queries.method.summary import every_method
 from uptake.queries.paper import summary as papers
@@ -31,10 +34,19 @@ class Sighting(Match):
 
 
 class SharedName(Record):
-    """A name that several share, where nothing in the text decides."""
+    """A name that may mean these, where nothing in the text decides."""
 
     text: str
     candidates: list[Named]
+    linked_id: str | None = Field(
+        default=None, description="The paper that the text gives for it, which is not stored here."
+    )
+
+    @property
+    def why(self) -> str:
+        if self.linked_id:
+            return f"The text gives arXiv {self.linked_id} for it, which is not stored here."
+        return "An arXiv id in the text would decide."
 
 
 class Scan(Record):
@@ -51,13 +63,24 @@ def scan(snapshot: Snapshot, article: str, targets: Sequence[Target]) -> Scan:
     listed = listed_ids(text)
     _refuse_too_many(len({*cited_ids(text), *listed}))
     with _BUILDING:
-        finder = snapshot.remember(_build_finder)
-    found = finder.find("\n".join([text, *(f"arXiv:{each}" for each in listed)]))
+        finder, known = snapshot.remember(_build_finder)
+    text = "\n".join([text, *(f"arXiv:{each}" for each in listed)])
+    found = finder.find(text)
     distinct = {each.arxiv_id or each.method for each in found.references}
     _refuse_too_many(len(distinct) + len(found.unresolved) + len(found.ambiguous))
+    if doubted := doubted_names(found, text, known):
+        # Their papers may still be named by title or expansion.
+        found = finder.find(text, ignored={name_key(name.text) for name in doubted})
+    sure = {reference.arxiv_id for reference in found.references if reference.arxiv_id}
+    undecided = [DoubtedName(shared.text, shared.candidates) for shared in found.ambiguous]
+    undecided += [
+        name
+        for name in doubted
+        if name.candidates and sure.isdisjoint(paper.arxiv_id for paper in name.candidates)
+    ]
     return Scan(
         matches=_sightings(snapshot, found.references, targets),
-        ambiguous=_shared_names(snapshot, found),
+        ambiguous=_shared_names(snapshot, undecided),
         unresolved=list(found.unresolved),
     )
 
@@ -82,9 +105,9 @@ def _sightings(
     ]
 
 
-def _shared_names(snapshot: Snapshot, found: TextReferences) -> list[SharedName]:
+def _shared_names(snapshot: Snapshot, undecided: Sequence[DoubtedName]) -> list[SharedName]:
     known = every_method(snapshot)
-    ids = {ref.arxiv_id for each in found.ambiguous for ref in each.candidates if ref.arxiv_id}
+    ids = {ref.arxiv_id for each in undecided for ref in each.candidates if ref.arxiv_id}
     titles = {each.arxiv_id: each.title for each in papers.by_id(snapshot, ids)}
 
     def named(reference: Reference) -> Named:
@@ -94,12 +117,14 @@ def _shared_names(snapshot: Snapshot, found: TextReferences) -> list[SharedName]
         return Named(method=None, name=title, arxiv_id=reference.arxiv_id, description=None)
 
     return [
-        SharedName(text=each.text, candidates=[*map(named, each.candidates)])
-        for each in found.ambiguous
+        SharedName(
+            text=each.text, candidates=[*map(named, each.candidates)], linked_id=each.linked_id
+        )
+        for each in undecided
     ]
 
 
-def _build_finder(snapshot: Snapshot) -> Finder:
+def _build_finder(snapshot: Snapshot) -> tuple[Finder, KnownNames]:
     methods = [
         Method(
             each.slug,
@@ -115,4 +140,11 @@ def _build_finder(snapshot: Snapshot) -> Finder:
         for each in every_method(snapshot).values()
     ]
     stored = snapshot.connection.scalars(select(papers.paper.arxiv_id)).all()
-    return Finder(methods, load_profiles(snapshot.connection, stored, with_starter=True))
+    profiles = list(load_profiles(snapshot.connection, stored, with_starter=True))
+    established = list(filter(is_established, every_method(snapshot).values()))
+    known = KnownNames(
+        {method.slug for method in established},
+        {method.arxiv_id for method in established if method.arxiv_id},
+        {paper.arxiv_id: paper.names[0].name for paper in profiles if paper.names},
+    )
+    return Finder(methods, profiles), known

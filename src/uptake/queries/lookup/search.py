@@ -1,14 +1,16 @@
 """Search: what the query names exactly, then methods and papers that hold its words."""
 
 from collections.abc import Iterable
+from urllib.parse import urlencode
 
 from pydantic import Field
 
-from uptake.domain.arxiv_ids import parse_id
 from uptake.queries.base import Record
 from uptake.queries.failure.summary import FailureSummary, described_by
+from uptake.queries.framework.targets import Target
 from uptake.queries.lookup import spelling
-from uptake.queries.lookup.names import resolve, tidy
+from uptake.queries.lookup.names import resolve, tidy, without_framework
+from uptake.queries.lookup.typed_query import id_in, target_named
 from uptake.queries.method import summary as methods
 from uptake.queries.method.summary import MethodSummary
 from uptake.queries.option.records import FoundKey
@@ -23,6 +25,20 @@ MAX_RESULTS = 100
 SUGGESTIONS = 8
 
 
+class NamedFramework(Record):
+    title: str
+    spec: str = Field(description="As the `framework` parameter takes it.")
+    path: str = Field(description="Its page on this site.")
+
+    @classmethod
+    def of(cls, target: Target) -> "NamedFramework":
+        # Pages take stable releases alone.
+        shown = Target(target.framework, target.release)
+        version = f"?{urlencode({'version': shown.tag})}" if shown.tag else ""
+        path = f"/frameworks/{shown.framework.short_name}{version}"
+        return cls(title=shown.label, spec=shown.spec, path=path)
+
+
 class SearchResults(Record):
     query: str
     arxiv_id: str | None = Field(description="The id that the query spells, stored or not.")
@@ -32,8 +48,12 @@ class SearchResults(Record):
     keys: list[FoundKey] = Field(description="Of any release, that hold the words.")
     methods: list[MethodSummary]
     papers: list[PaperSummary]
-    spelled_like: list[MethodSummary] = Field(description="Where no method matched.")
+    spelled_like: list[MethodSummary] = Field(description="What may have been meant.")
     corrected_query: str | None = Field(description="What was searched for, if not `query`.")
+    framework: NamedFramework | None = Field(default=None, description="What the query names.")
+    within: NamedFramework | None = Field(
+        default=None, description="The framework that it asks about, as `GSPO verl` does."
+    )
 
 
 class Suggestion(Record):
@@ -44,9 +64,11 @@ class Suggestion(Record):
 
 def search(snapshot: Snapshot, query: str, limit: int = DEFAULT_RESULTS) -> SearchResults:
     query = tidy(query)
-    arxiv_id, named = parse_id(query), resolve(snapshot, query)
+    arxiv_id, framework = id_in(query), target_named(snapshot, query)
+    asked, within = without_framework(snapshot, query)
+    named = resolve(snapshot, asked)
     exact = named.methods + named.namesakes
-    words = "" if arxiv_id else query
+    words = "" if arxiv_id else asked
     shown = {each.arxiv_id for each in exact} | {each.arxiv_id for each in named.papers}
 
     def holding(text: str) -> tuple[list[MethodSummary], list[PaperSummary]]:
@@ -55,10 +77,13 @@ def search(snapshot: Snapshot, query: str, limit: int = DEFAULT_RESULTS) -> Sear
 
     related, others = holding(words)
     failures = described_by(snapshot, words)
-    keys = find_keys(snapshot, words, limit)
-    near = [] if exact or related or failures or keys else spelling.spelled_like(snapshot, words)
+    among = [within.framework] if within else None
+    keys = [] if framework else find_keys(snapshot, words, limit, among)
+    near = [] if framework else spelling.adopted_with_letters_swapped(snapshot, words, exact)
+    if not (near or exact or related or failures or keys or framework):
+        near = spelling.spelled_like(snapshot, words)
     corrected = words
-    if not (named or related or others or near or failures or keys):
+    if not (named or related or others or near or failures or keys or framework):
         corrected = spelling.corrected(snapshot, words)
         related, others = holding(corrected)
         failures = described_by(snapshot, corrected)
@@ -73,19 +98,41 @@ def search(snapshot: Snapshot, query: str, limit: int = DEFAULT_RESULTS) -> Sear
         papers=others,
         spelled_like=near,
         corrected_query=corrected if corrected != words and (related or others) else None,
+        framework=NamedFramework.of(framework) if framework else None,
+        within=NamedFramework.of(within) if within else None,
     )
 
 
 def suggest(snapshot: Snapshot, typed: str) -> list[Suggestion]:
-    """For a box that is still being typed in."""
-    typed = tidy(typed)
+    """For a box that is still being typed in. What frameworks have adopted comes first."""
+    framework = target_named(snapshot, typed := tidy(typed))
+    typed, within = without_framework(snapshot, typed)
     named = resolve(snapshot, typed)
-    words = "" if parse_id(typed) else typed
+    words = "" if id_in(typed) else typed
     exact = named.methods + named.namesakes
-    found = exact + _related_methods(snapshot, words, exact)
     failures = described_by(snapshot, words)
-    found = found or ([] if failures else spelling.spelled_like(snapshot, words))
+    likely = [] if framework else spelling.adopted_with_letters_swapped(snapshot, words, exact)
+    likely += exact + ([] if failures else spelling.starting_with(snapshot, words))
+    found = likely + _related_methods(snapshot, words, exact)
+    found = found or ([] if failures or framework else spelling.spelled_like(snapshot, words))
+    asked_of = f"?{urlencode({'framework': NamedFramework.of(within).spec})}" if within else ""
+
+    def of_methods(some: list[MethodSummary]) -> list[Suggestion]:
+        return [
+            Suggestion(
+                name=method.name,
+                description=method.description,
+                path=f"/methods/{method.slug}{asked_of}",
+            )
+            for method in some[:SUGGESTIONS]
+        ]
+
     suggestions = [
+        Suggestion(name=shown.title, description="Framework", path=shown.path)
+        for shown in ([NamedFramework.of(framework)] if framework else [])
+    ]
+    suggestions += of_methods([method for method in likely if method.implemented_in])
+    suggestions += [
         Suggestion(
             name=each.title or typed, description=each.arxiv_id, path=f"/papers/{each.arxiv_id}"
         )
@@ -95,11 +142,8 @@ def suggest(snapshot: Snapshot, typed: str) -> list[Suggestion]:
         Suggestion(name=each.title, description=each.summary, path=f"/failures/{each.slug}")
         for each in failures
     ]
-    suggestions += [
-        Suggestion(name=each.name, description=each.description, path=f"/methods/{each.slug}")
-        for each in found[:SUGGESTIONS]
-    ]
-    return suggestions[:SUGGESTIONS]
+    suggestions += of_methods(list({method.slug: method for method in found}.values()))
+    return list({shown.path: shown for shown in suggestions}.values())[:SUGGESTIONS]
 
 
 def _related_methods(

@@ -48,6 +48,20 @@ def spelled_like(snapshot: Snapshot, query: str, limit: int = 5) -> list[MethodS
     return _methods(snapshot, [each for each, edits, _ in near if edits == near[0][1]])[:limit]
 
 
+def adopted_with_letters_swapped(
+    snapshot: Snapshot, query: str, named: list[MethodSummary]
+) -> list[MethodSummary]:
+    """`GPRO` is some paper's name, and far more often a slip for GRPO."""
+    if any(method.implemented_in for method in named):
+        return []
+    key = name_key(query)
+    swaps = {key[:at] + key[at + 1] + key[at] + key[at + 2 :] for at in range(len(key) - 1)}
+    row = columns(MethodKeyRow)
+    slugs = select(row.method).where(row.key.in_(swaps - {key}), row.kind != "option")
+    found = methods.by_slug(snapshot, snapshot.connection.scalars(slugs).all())
+    return [method for method in found if method.implemented_in]
+
+
 def corrected(snapshot: Snapshot, query: str) -> str:
     """The query with each strange word replaced by the nearest that describes a method."""
     from rapidfuzz import distance, process

@@ -6,7 +6,6 @@ from typing import Literal
 
 from pydantic import Field
 
-from uptake.domain.arxiv_ids import parse_id
 from uptake.domain.usage import Difference
 from uptake.domain.vocabulary import Status
 from uptake.queries.base import Record
@@ -14,7 +13,9 @@ from uptake.queries.framework.targets import Target
 from uptake.queries.implementation.status import IN_THE_CODE
 from uptake.queries.implementation.support import Support, supports
 from uptake.queries.instance.operations import held_among
-from uptake.queries.lookup.names import Resolution, resolve, tidy
+from uptake.queries.lookup.names import Resolution, resolve, tidy, without_framework
+from uptake.queries.lookup.spelling import adopted_with_letters_swapped, spelled_like
+from uptake.queries.lookup.typed_query import id_in, target_named
 from uptake.queries.method import summary as methods
 from uptake.queries.method.summary import MethodSummary
 from uptake.queries.paper.summary import PaperSummary
@@ -62,7 +63,7 @@ class Check(Record):
     outcome: CheckOutcome
     matches: list[Match]
     others: list[Named] = Field(description="Other methods of the same name.")
-    suggestions: list[Named] = Field(description="Near spellings, where nothing matched.")
+    suggestions: list[Named] = Field(description="Near spellings, where nothing adopted matched.")
     # With a default, as `--server` may ask an earlier release.
     held: list[str] = Field(
         default_factory=list,
@@ -71,18 +72,30 @@ class Check(Record):
     assumed: str | None = Field(
         default=None, description="What stands in for the version that was asked for."
     )
+    framework: str | None = Field(
+        default=None, description="Set where the query names a framework, and no method."
+    )
 
 
 def check(snapshot: Snapshot, query: str, targets: Sequence[Target]) -> Check:
-    resolution = resolve(snapshot, query)
+    query = tidy(query)
+    name, within = without_framework(snapshot, query)
+    if within and len(targets) > 1:
+        targets = [within]
+    elif within and not any(within in (target, Target(target.framework)) for target in targets):
+        # It names another framework than the one that is asked of.
+        name = query
+    resolution = resolve(snapshot, name)
+    framework = None if resolution else target_named(snapshot, query)
     matches = method_matches(snapshot, resolution.methods, targets)
     matches += [paper_match(each, targets) for each in resolution.papers]
     return Check(
-        query=tidy(query),
+        query=query,
+        framework=framework.spec if framework else None,
         outcome=_outcome(resolution, matches),
         matches=matches,
         others=[Named.of(each) for each in resolution.namesakes],
-        suggestions=[] if matches else _suggestions(snapshot, tidy(query)),
+        suggestions=[] if framework else _suggestions(snapshot, name, resolution),
         held=held_among(snapshot, targets),
         assumed=next((target.assumed for target in targets), None),
     )
@@ -149,7 +162,9 @@ def _outcome_of(match: Match) -> CheckOutcome:
     return "unknown" if statuses <= {Status.UNKNOWN} else "unavailable"
 
 
-def _suggestions(snapshot: Snapshot, query: str) -> list[Named]:
-    from uptake.queries.lookup.spelling import spelled_like
-
-    return [] if parse_id(query) else [Named.of(each) for each in spelled_like(snapshot, query)]
+def _suggestions(snapshot: Snapshot, query: str, resolution: Resolution) -> list[Named]:
+    if id_in(query):
+        return []
+    if resolution:
+        return [*map(Named.of, adopted_with_letters_swapped(snapshot, query, resolution.methods))]
+    return [*map(Named.of, spelled_like(snapshot, query))]
