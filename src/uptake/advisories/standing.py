@@ -18,6 +18,7 @@ class IssueCounts:
     open_reports: int | None
     lowest_release: str | None
     lowest_with_released_fixes: str | None
+    lowest_without_own: str | None = None
 
 
 def lowest_release_without(issues: Iterable[Advisory], usable: Sequence[str]) -> str | None:
@@ -63,13 +64,14 @@ def _known(counts: IssueCounts) -> str:
 def _remedy(counts: IssueCounts) -> str:
     if not (counts.own or counts.shared):
         return ""
+    own = counts.lowest_without_own if counts.own else None
+    of_own = f" Its own are gone in {own}." if own and own != counts.lowest_release else ""
     if counts.lowest_release:
-        return f" Lowest release free of the known ones: {counts.lowest_release}."
+        return f" Lowest release free of the known ones: {counts.lowest_release}.{of_own}"
     nearest = counts.lowest_with_released_fixes
-    is_elsewhere = nearest and not counts.version.startswith(nearest)
-    return (
-        f" No release is free of them{f'; {nearest} has all released fixes' * bool(is_elsewhere)}."
-    )
+    is_elsewhere = nearest and not counts.version.endswith(nearest)
+    best = f"; {nearest} has all released fixes" if is_elsewhere else ""
+    return f" No release is free of them{best}.{of_own}"
 
 
 def _counted(count: int, noun: str) -> str:

@@ -110,7 +110,8 @@ def test_check_the_framework_the_changes_and_the_export_agree(world):
         assert [fix.title for fix in support.fixes] == ["The cap was too low."]
         assert support.issue_status.line.startswith(
             "v2.0.0: 1 known issue of its own, 2 in shared code that some configs run; threads "
-            "not read. No release is free of them; v3.0.0 has all released fixes."
+            "not read. No release is free of them; v3.0.0 has all released fixes. "
+            "Its own are gone in v3.0.0."
         )
         of_release = list_advisories(snapshot, AdvisoryFilter(framework="trainer@2.0.0")).items
         page = framework_detail(snapshot, target).advisories
@@ -127,6 +128,7 @@ def test_check_the_framework_the_changes_and_the_export_agree(world):
         world.cure,
         ["v2.0.0"],
     )
+    assert rows[world.cure]["condition"] == "Where `--backend` is megatron and `--steps` > 50."
     assert (rows[world.cure]["basis"], rows[world.unread]["basis"]) == ("model_read", "detected")
 
 

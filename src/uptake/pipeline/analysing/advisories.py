@@ -5,6 +5,7 @@ from dataclasses import replace
 from uptake.advisories.curation import coverage_of, curated, with_wholes
 from uptake.advisories.history import RepositoryHistory
 from uptake.advisories.inheriting import lacked_fixes
+from uptake.advisories.key_names import typed_keys, with_typed_keys
 from uptake.catalog.advisories.loading import ReadCommits, load_advisories
 from uptake.domain.advisories import Advisory
 from uptake.domain.findings import Findings, FrameworkCopy
@@ -32,7 +33,10 @@ def with_advisories(findings: Findings, inputs: AnalysisInputs, with_catalog: bo
             coverage += own.advisory_coverage
             histories = []
         found = curated(own.advisories, read, histories, [tag.tag for tag in copy.releases])
-        advisories += (with_wholes(advisory, wholes) for advisory in found)
+        keys = (
+            typed_keys(profiled.anchored.profile) if (profiled := inputs.profiles.get(name)) else {}
+        )
+        advisories += (with_typed_keys(with_wholes(one, wholes), keys) for one in found)
     findings = replace(findings, advisories=advisories, advisory_coverage=coverage)
     for copy in findings.frameworks:
         if copy.head and copy.framework.name in inputs.forks:

@@ -52,6 +52,7 @@ def issue_status(
         open_reports,
         lowest_release_without(issues, usable),
         lowest_release_without(released, usable),
+        lowest_release_without((one for one in issues if method.slug in one.methods), usable),
     )
     coverage = coverage_of(snapshot, name)
     return IssueStatus(

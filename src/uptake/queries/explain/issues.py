@@ -5,8 +5,9 @@ from functools import partial
 from pydantic import JsonValue
 
 from uptake.advisories.bearing import RunFacts, applies, conditions_of
+from uptake.advisories.key_names import typed_keys
 from uptake.advisories.standing import NOT_LOOKED, looked_at
-from uptake.catalog.profiles.values import UNKNOWN, KeyValue, Unknown, scalar
+from uptake.catalog.profiles.values import UNKNOWN, KeyValue, KeyValues, Unknown, scalar
 from uptake.configs.records import GivenSetting, IncludeKind, ProgramKind
 from uptake.domain.advisories import Advisory, AdvisoryKind, Effect
 from uptake.domain.objective import FACETS, RULE_FACETS, in_rule_facets
@@ -41,9 +42,7 @@ def changed_results(before: ConfigRun, after: ConfigRun) -> list[RunAdvisory]:
     # A key that only one release has, or whose default changed, shows in only one of the runs.
     found = [*_applying(before, between), *_applying(after, between)]
     surest = {change.commit: change for change in sorted(found, key=lambda one: one.is_certain)}
-    return sorted(
-        surest.values(), key=lambda change: (not change.is_certain, -change.date.toordinal())
-    )
+    return sorted(surest.values(), key=_rank)
 
 
 def as_problem(issue: RunAdvisory) -> ConfigProblem:
@@ -77,8 +76,16 @@ def as_problem(issue: RunAdvisory) -> ConfigProblem:
 
 def _applying(run: ConfigRun, advisories: list[Advisory]) -> list[RunAdvisory]:
     typed = {plain_key(key): setting for key, setting in run.reading.effective().items()}
-    typed |= run.bound.settings if run.bound else {}
-    facts, found = _facts(run, typed), []
+    profiled: dict[str, KeyValue | Unknown] = {}
+    if run.rulebook and run.bound:
+        # The profile follows a key through its renames, and knows what its default is taken from.
+        keys = typed_keys(run.rulebook.anchored.profile)
+        for name, value in run.bound.evaluation.check_values.items():
+            for spelling in (name, plain_key(keys.get(name, name))):
+                profiled[spelling] = value
+                if setting := run.bound.settings.get(name):
+                    typed[spelling] = setting
+    facts, found = _facts(run, typed, profiled), []
     for advisory in advisories:
         if (verdict := applies(advisory, facts)) is not False:
             cause = _cause(run, advisory, typed)
@@ -91,10 +98,16 @@ def _applying(run: ConfigRun, advisories: list[Advisory]) -> list[RunAdvisory]:
                     file=cause.file if cause else run.reading.file,
                 )
             )
-    return sorted(found, key=lambda one: (not one.is_certain, one.basis == "detected"))
+    return sorted(found, key=_rank)
 
 
-def _facts(run: ConfigRun, typed: dict[str, GivenSetting]) -> RunFacts:
+def _rank(advisory: RunAdvisory) -> tuple[bool, ...]:
+    """A crash would be noticed, so it comes after what would not."""
+    is_detected, is_crash = advisory.basis == "detected", advisory.effect is Effect.CRASH
+    return not advisory.is_certain, is_detected, not advisory.start_is_known, is_crash
+
+
+def _facts(run: ConfigRun, typed: dict[str, GivenSetting], profiled: KeyValues) -> RunFacts:
     programs = [one.name for one in run.reading.programs if one.kind is not ProgramKind.FUNCTION]
     if run.bound:
         programs.append(run.bound.evaluation.rules.entry.entry)
@@ -104,17 +117,19 @@ def _facts(run: ConfigRun, typed: dict[str, GivenSetting]) -> RunFacts:
         methods={slug: not use.doubt for slug, use in run.methods.items()},
         programs=programs,
         is_rl=bool(run.bound) if run.rulebook else None,
-        value=partial(_value, run, typed),
-        is_typed=lambda name: name in typed or plain_key(name) in typed,
+        value=partial(_value, run, typed, profiled),
+        is_typed=lambda name: plain_key(name) in typed,
     )
 
 
-def _value(run: ConfigRun, typed: dict[str, GivenSetting], name: str) -> KeyValue | Unknown:
+def _value(
+    run: ConfigRun, typed: dict[str, GivenSetting], profiled: KeyValues, name: str
+) -> KeyValue | Unknown:
     """A key that the release lacks is not set."""
     if name in FACETS or name in RULE_FACETS:
         return (run.objective | in_rule_facets(run.objective)).get(name, UNKNOWN)
-    if run.rulebook and name in run.rulebook.anchored.profile.keys and run.bound:
-        return run.bound.evaluation.check_values.get(name)
+    if plain_key(name) in profiled:
+        return profiled[plain_key(name)]
     if setting := typed.get(plain_key(name)):
         is_known = setting.is_known and not setting.is_conditional
         return scalar(setting.value or "true") if is_known else UNKNOWN
@@ -125,8 +140,8 @@ def _value(run: ConfigRun, typed: dict[str, GivenSetting], name: str) -> KeyValu
         return UNKNOWN
     if key := entry.key(name) or entry.key(plain_key(name)) or entry.key(f"--{name}"):
         return _plain(key.default) if key.default_is_known else UNKNOWN
-    # Without the profile, it may be that one's name for a key.
-    return None if run.bound or not name.isidentifier() else UNKNOWN
+    # Without the profile, the key may be there under another name.
+    return None if run.bound else UNKNOWN
 
 
 def _plain(default: JsonValue) -> KeyValue:
@@ -140,7 +155,7 @@ def _cause(
 ) -> GivenSetting | None:
     """A setting of the user's that brings the run to the advisory's code."""
     names = (name for conditions in conditions_of(advisory) for name in conditions)
-    causes = [typed.get(name) or typed.get(plain_key(name)) for name in names]
+    causes = [typed.get(plain_key(name)) for name in names]
     uses = (run.methods[slug] for slug in advisory.methods if slug in run.methods)
     causes += (cause for use in uses for cause in use.causes if isinstance(cause, GivenSetting))
     return next(filter(None, causes), None)
