@@ -9,6 +9,7 @@ import io
 import json
 import logging
 import multiprocessing
+import socket
 import sys
 import tempfile
 import traceback
@@ -89,14 +90,14 @@ def distance(expected, found):
     return float((expected - found).abs().max() / found.abs().max().clamp(min=1e-12))
 
 
-def refuse_network(event, _):
+def refuse_network(*_, **__):
     """Trainers report their use, and loaders look for models."""
-    if event in ("socket.connect", "socket.getaddrinfo", "socket.gethostbyname", "socket.sendto"):
-        raise PermissionError("The benchmark runs offline.")
+    raise PermissionError("The benchmark runs offline.")
 
 
 def run_job(job):
-    sys.addaudithook(refuse_network)
+    socket.getaddrinfo = socket.gethostbyname = refuse_network
+    socket.socket.connect = socket.socket.connect_ex = socket.socket.sendto = refuse_network
     warnings.simplefilter("ignore")
     logging.disable()
     torch.compile = lambda function=None, **_: function or (lambda decorated: decorated)
