@@ -130,6 +130,11 @@ def test_a_fork_cannot_take_its_upstreams_short_name(uptake):
     assert (run.status, "such as acme/verl" in run.err) == (2, True)
 
 
+def test_a_command_that_takes_one_framework_refuses_two(uptake):
+    run = uptake("check", "GSPO", "--framework", "verl", "--framework=trl")
+    assert (run.status, run.out, "--framework once" in run.err) == (2, "", True)
+
+
 def test_an_empty_repository_gets_a_plain_message(uptake, instance, tmp_path):
     track_only(instance)
     uptake("framework", "add", FORK, "--url", Repository(tmp_path / "empty").path)

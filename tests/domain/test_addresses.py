@@ -14,6 +14,7 @@ from uptake.domain.frameworks import commit_url, linking_to, permalink
         ("https://token@git.acme.example/verl?private_token=x", "https://git.acme.example/verl"),
         ("ssh://git:secret@git.acme.example:2222/verl", "ssh://git@git.acme.example:2222/verl"),
         ("git@git.acme.example:ml/verl.git", "git@git.acme.example:ml/verl.git"),
+        ("https://acme.example:8443/ml@2/verl", "https://acme.example:8443/ml@2/verl"),
         ("/srv/a:b@c/verl", "/srv/a:b@c/verl"),
     ],
 )

@@ -67,6 +67,13 @@ def build_app() -> typer.Typer:
     return app
 
 
+def _refuse_two_frameworks(arguments: list[str]) -> None:
+    """Typer would keep the last, and the answer would pass for one about both."""
+    given = sum(word.partition("=")[0] == "--framework" for word in arguments)
+    if given > 1 and arguments[0] != "sync":
+        raise InputError("Give --framework once. Only `uptake sync` takes several.")
+
+
 def main(arguments: list[str] | None = None) -> None:
     # Imports make objects that live to the end, and looking among them for garbage is slow.
     gc.set_threshold(YOUNG_OBJECTS_BETWEEN_COLLECTIONS)
@@ -74,6 +81,7 @@ def main(arguments: list[str] | None = None) -> None:
     # Pydantic would read the metadata of every installed package in search of plugins.
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")
     try:
+        _refuse_two_frameworks(sys.argv[1:] if arguments is None else arguments)
         build_app()(arguments, prog_name="uptake")
     # An OSError is the machine's fault, such as a full disk, and its message says so.
     except (UptakeError, OSError) as error:

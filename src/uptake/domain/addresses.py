@@ -6,7 +6,8 @@ from pathlib import Path
 _SCP = re.compile(r"(?:[^/@:]+@)?(\[[^]/]+\]|[^/:]+):(?!//)(.*)")
 _URL = re.compile(r"([A-Za-z][\w+.-]*)://(?:[^/]*@)?([^/]*)(.*)")
 # Over HTTP the user's name may itself be a token. Over ssh it is needed, and is no secret.
-_HTTP_SECRETS = re.compile(r"(?i)\A((?:ht|f)tps?://)(?:.*@)?([^?#]*).*")
+# A password may have been typed with a slash in it, and a path may hold an @.
+_HTTP_SECRETS = re.compile(r"(?i)\A((?:ht|f)tps?://)(?:[^/:\[]*:(?!\d+/).*@|[^/]*@)?([^?#]*).*")
 _PASSWORD = re.compile(r"(://[^/:@]*):[^/]*@")
 
 

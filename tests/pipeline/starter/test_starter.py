@@ -7,6 +7,7 @@ import pytest
 from tests.support.fake_arxiv import FakeArxiv
 from tests.support.live_site import visiting
 from tests.support.papers import write_snapshot
+from tests.support.repositories import Repository
 from tests.support.starter import (
     FIX_TITLE,
     IGNORED,
@@ -23,12 +24,13 @@ from tests.support.world import findings, with_settings
 from uptake.cli import main
 from uptake.domain.errors import InputError
 from uptake.pipeline.analysing.analysis import analyze
-from uptake.pipeline.frameworks import remove_framework
+from uptake.pipeline.frameworks import add_framework, remove_framework
 from uptake.pipeline.imports import import_labels, import_papers
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.papers.audit_imports import import_traits
 from uptake.pipeline.starter.build import build_starter
 from uptake.pipeline.sync import sync
+from uptake.queries.advisory.of_framework import framework_advisories
 from uptake.queries.framework.targets import find_targets
 from uptake.queries.lookup.scan import scan
 from uptake.queries.snapshot import Reader
@@ -287,3 +289,16 @@ def test_shipped_traits_count_until_the_operator_imports_their_own(new, origin, 
     assert large_policies() == (1, ["A review"])
     imported(new, 1, "Our own")
     assert large_policies() == (0, ["Our own"])
+
+
+def test_a_fork_finds_an_upstream_that_only_the_starter_findings_know(new, origin, tmp_path):
+    fork = Repository(tmp_path / "fork")
+    fork.git("pull", "--quiet", origin.git_url.format(owner="huggingface", name="trl"), "v0.1.0")
+    fork.commit({"NOTES": "Ours"}, date="2026-02-01")
+    add_framework(new, "acme/ours", str(fork.path))
+    assert sync(new, "code", "ours") == []
+    with Reader(new.engine).open() as snapshot:
+        [target] = find_targets(snapshot, "ours")
+        [lacked] = framework_advisories(snapshot, target).known_issues
+    assert target.framework.upstream == "huggingface/trl"
+    assert lacked.url.startswith("https://github.com/huggingface/trl/commit/")
