@@ -18,6 +18,12 @@ PROBLEMS = {
     "/methods?limit=501": (422, "invalid-request"),
     "/methods?status=maybe": (422, "invalid-request"),
     "/methods?version=1.0": (422, "invalid-request"),
+    "/check?q=gspo&version=1.0": (422, "invalid-request"),
+    "/check?q=gspo&framework=verl@0.6.1&version=0.7.0": (422, "invalid-request"),
+    "/changes?framework=verl&version=0.6.1": (422, "invalid-request"),
+    "/cohorts?framework=verl": (422, "invalid-request"),
+    "/review?framework=verl@0.6.1": (422, "invalid-request"),
+    "/implementations?method=nope": (404, "not-found"),
     "/papers?cursor=%21": (422, "invalid-request"),
     "/papers?cursor=AA": (422, "invalid-request"),
     "/methods/a%00b": (400, "invalid-request"),
@@ -41,6 +47,31 @@ def test_every_documented_example_answers(sample_site):
     statuses = {each: sample_site.get(each).status_code for each in examples if each}
     assert len(statuses) > 15
     assert statuses == dict.fromkeys(statuses, 200)
+
+
+def test_a_version_counts_however_it_is_given(sample_site):
+    for path in (
+        "/api/v1/check?q=CISPO&",
+        "/api/v1/lookup?q=CISPO&",
+        "/api/v1/scan?text=CISPO&",
+        "/api/v1/implementations?",
+        "/methods/cispo/badge.svg?",
+    ):
+        apart, joined, branch = (
+            sample_site.get(f"{path}framework=verl{version}").text
+            for version in ("&version=0.6.1", "@0.6.1", "")
+        )
+        assert apart == joined != branch, path
+
+
+def test_implementations_are_those_of_the_release_and_of_any_name(sample_site):
+    assert walk(sample_site, "implementations", framework="verl", method="CISPO")
+    assert not walk(sample_site, "implementations", framework="verl@0.6.1", method="CISPO")
+
+
+def test_an_empty_query_keeps_its_place_in_a_lookup(sample_site):
+    results = sample_site.get("/api/v1/lookup?q=GSPO&q=&q=CISPO&framework=").json()["results"]
+    assert [result["outcome"] for result in results] == ["available", "not_found", "available"]
 
 
 def test_errors_are_problem_details(sample_site):

@@ -3,7 +3,7 @@
 from importlib.metadata import version
 from pathlib import Path
 
-from fastapi import FastAPI
+from fastapi import Depends, FastAPI
 from sqlalchemy import Engine
 from starlette.middleware.cors import CORSMiddleware
 from starlette.middleware.gzip import GZipMiddleware
@@ -14,6 +14,7 @@ from uptake.queries.snapshot import Reader
 from uptake.settings import RATE_LIMIT
 from uptake.web.pages.rendering import template_environment
 from uptake.web.protocol import problems
+from uptake.web.protocol.filters import refuse_ignored_filters
 from uptake.web.protocol.middleware import Conventions
 from uptake.web.protocol.rate_limit import RateLimit
 from uptake.web.registry import FOOTER, NAVIGATION, ROUTERS
@@ -31,6 +32,7 @@ def create_app(
         # FastAPI's own documentation pages load their scripts from a CDN.
         docs_url=None,
         redoc_url=None,
+        dependencies=[Depends(refuse_ignored_filters)],
         responses=problems.DOCUMENTED,
         generate_unique_id_function=lambda route: route.name,
     )
@@ -50,6 +52,6 @@ def create_app(
         allow_origins=["*"],
         allow_methods=["GET", "HEAD"],
         allow_headers=["If-None-Match"],
-        expose_headers=["ETag", "Retry-After"],
+        expose_headers=["ETag", "Retry-After", "Uptake-Notice"],
     )
     return app

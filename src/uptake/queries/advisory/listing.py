@@ -13,6 +13,7 @@ from uptake.queries.advisory.rows import advisories_of
 from uptake.queries.base import Record, pull_request_url
 from uptake.queries.framework.targets import Target, find_targets, frameworks
 from uptake.queries.instance.starter import starter_use
+from uptake.queries.lookup.names import slugs_named
 from uptake.queries.paging import Page, PageRequest, sort_and_cut
 from uptake.queries.snapshot import Snapshot
 from uptake.queries.thread.bug_reports import BugReport, reports_fixed_by
@@ -47,7 +48,10 @@ class AdvisoryFilter(PageRequest):
     framework: str | None = Field(
         None, description="With a release, as in `verl@0.6.1`, only its known issues."
     )
-    method: str | None = Field(None, description="A slug: only those in that method's own code.")
+    version: str | None = Field(None, description="A release of `framework`.")
+    method: str | None = Field(
+        None, description="A slug or name: only those in that method's own code."
+    )
     effect: Effect | None = Field(None, description="Only those with this effect.")
     basis: AnswerBasis | None = Field(None, description="Only those that rest on this.")
 
@@ -76,22 +80,22 @@ def is_affected(advisory: Advisory, target: Target) -> bool:
 
 def list_advisories(snapshot: Snapshot, wanted: AdvisoryFilter) -> Page[ListedAdvisory]:
     """The newest first."""
+    slugs = slugs_named(snapshot, wanted.method) if wanted.method else set()
     chosen = (
         advisory
-        for target in find_targets(snapshot, wanted.framework)
+        for target in find_targets(snapshot, wanted.framework, wanted.version)
         for advisory in advisories_of(snapshot, target.framework.name)
         if not target.release or (advisory.is_issue and is_affected(advisory, target))
         if wanted.effect in (None, advisory.effect) and wanted.basis in (None, advisory.basis)
-        if not wanted.method or wanted.method.lower() in advisory.methods
+        if not wanted.method or slugs.intersection(advisory.methods)
     )
     page, next_cursor = sort_and_cut(chosen, _newest_first, wanted.cursor, wanted.limit)
     items = [listed(snapshot, advisory) for advisory in page]
     return Page[ListedAdvisory](items=items, next_cursor=next_cursor)
 
 
-def own_advisories(snapshot: Snapshot) -> list[ListedAdvisory]:
-    """Without those of the starter findings."""
-    lent = use.code if (use := starter_use(snapshot)) else []
+def every_advisory(snapshot: Snapshot, with_starter: bool) -> list[ListedAdvisory]:
+    lent = use.code if not with_starter and (use := starter_use(snapshot)) else []
     names = sorted(name for name in frameworks(snapshot) if name not in lent)
     return [listed(snapshot, found) for name in names for found in advisories_of(snapshot, name)]
 

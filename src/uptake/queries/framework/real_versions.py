@@ -34,8 +34,12 @@ _DESCRIBED = re.compile(r"-(\d+)-(g[0-9a-f]+)(?:-dirty)?$")
 Neighbours = tuple[Release | None, ...]
 
 
-def find_real_targets(snapshot: Snapshot, spec: str | None) -> list[Target]:
-    return [find_real_target(snapshot, spec)] if spec else find_targets(snapshot)
+def find_real_targets(
+    snapshot: Snapshot, spec: str | None, version: str | None = None
+) -> list[Target]:
+    if not spec:
+        return find_targets(snapshot, None, version)
+    return [find_real_target(snapshot, spec, version)]
 
 
 def find_real_target(snapshot: Snapshot, spec: str, version: str | None = None) -> Target:

@@ -153,6 +153,8 @@ def split_spec(spec: str, version: str | None = None) -> tuple[str, str]:
     name, *pin = (part.strip() for part in _PIN.split(typed_name(spec), maxsplit=1))
     if pin and not pin[1]:
         raise InputError(f"Give a version after the {pin[0]}, such as {name}@latest.")
+    if pin and version and pin[1].removeprefix("v") != version.strip().removeprefix("v"):
+        raise InputError(f"Two versions are given, {pin[1]} and {version}. Give one.")
     return name, pin[1] if pin else (version or "").strip()
 
 

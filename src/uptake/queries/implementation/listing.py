@@ -1,21 +1,28 @@
 """Implementations as flat rows, one per method and framework."""
 
 import datetime as dt
+from collections.abc import Iterator
 
 from pydantic import Field
 
 from uptake.domain.usage import Setting
 from uptake.domain.vocabulary import Origin, Status, Tier
 from uptake.queries.base import Record, columns, rows_of
-from uptake.queries.framework.targets import find_targets
+from uptake.queries.framework.targets import Target, find_targets
+from uptake.queries.implementation.cells import cell
+from uptake.queries.lookup.names import slugs_named
+from uptake.queries.method.summary import every_method
 from uptake.queries.paging import Page, PageRequest, sort_and_cut
 from uptake.queries.snapshot import Snapshot
 from uptake.store.tables.findings import ImplementationRow, MethodRow
 
 
 class ImplementationFilter(PageRequest):
-    framework: str | None = Field(None, description="Only this framework's.")
-    method: str | None = Field(None, description="A slug.")
+    framework: str | None = Field(
+        None, description="Only this framework's. With a release, what that has or has lost."
+    )
+    version: str | None = Field(None, description="A release of `framework`.")
+    method: str | None = Field(None, description="A slug or a name.")
     status: Status | None = Field(None, description="`available`, `unreleased` or `removed`.")
     tier: Tier | None = Field(None, description="How central it is.")
     since: dt.date | None = Field(None, description="Landed on or after this day.")
@@ -55,18 +62,35 @@ def every_implementation(snapshot: Snapshot) -> list[ListedImplementation]:
 def list_implementations(
     snapshot: Snapshot, wanted: ImplementationFilter
 ) -> Page[ListedImplementation]:
-    names = {each.framework.name for each in find_targets(snapshot, wanted.framework)}
+    targets = find_targets(snapshot, wanted.framework, wanted.version)
+    slugs = slugs_named(snapshot, wanted.method) if wanted.method else None
     chosen = [
         each
-        for each in every_implementation(snapshot)
-        if each.framework in names
-        and wanted.method in (None, each.method)
+        for target in targets
+        for each in _implementations_in(snapshot, target)
+        if (slugs is None or each.method in slugs)
         and wanted.status in (None, each.status)
         and wanted.tier in (None, each.tier)
         and each.date >= (wanted.since or dt.date.min)
     ]
     items, next_cursor = sort_and_cut(chosen, _order, wanted.cursor, wanted.limit)
     return Page[ListedImplementation](items=items, next_cursor=next_cursor)
+
+
+def _implementations_in(snapshot: Snapshot, target: Target) -> Iterator[ListedImplementation]:
+    """At a release, the status, tier and settings are that release's."""
+    for listed in every_implementation(snapshot):
+        if listed.framework != target.framework.name:
+            continue
+        if not target.release:
+            yield listed
+            continue
+        then = cell(snapshot, every_method(snapshot)[listed.method], target)
+        if then.status in (Status.AVAILABLE, Status.REMOVED):
+            tier = then.tier or listed.tier
+            yield listed.model_copy(
+                update={"status": then.status, "tier": tier, "settings": then.settings}
+            )
 
 
 def _order(each: ListedImplementation) -> str:

@@ -4,6 +4,7 @@ import datetime as dt
 
 from pydantic import Field
 
+from uptake.domain.errors import InputError
 from uptake.domain.findings import Doubt, Evidence
 from uptake.domain.frameworks import permalink
 from uptake.queries.advisory.of_framework import UnreadAdvisory, unread_advisories
@@ -61,6 +62,8 @@ class ReviewPage(Page[OpenQuestion]):
 def review_queue(snapshot: Snapshot, wanted: ReviewFilter) -> ReviewPage:
     """The newest first."""
     targets = find_targets(snapshot, wanted.framework)
+    if any(target.release for target in targets):
+        raise InputError("The queue is of default branches. Name the framework without a version.")
     titles = {each.framework.name: each.framework.title for each in targets}
     rows = [
         row

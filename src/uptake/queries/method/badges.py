@@ -25,9 +25,11 @@ class Badge(Record):
     description: str = Field(description="The whole verdict, with its date.")
 
 
-def method_badge(snapshot: Snapshot, slug: str, framework: str | None = None) -> Badge:
+def method_badge(
+    snapshot: Snapshot, slug: str, framework: str | None = None, version: str | None = None
+) -> Badge:
     method = find_method(snapshot, slug)
-    found = supports(snapshot, [method], find_targets(snapshot, framework))[slug]
+    found = supports(snapshot, [method], find_targets(snapshot, framework, version))[slug]
     status, message = _verdict(found)
     dates: list[dt.date] = sorted({each.as_of for each in found if each.as_of})
     span = " to ".join(map(str, dict.fromkeys(dates[:1] + dates[-1:])))

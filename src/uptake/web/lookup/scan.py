@@ -11,7 +11,7 @@ from uptake.web.pages.pickers import picker
 from uptake.web.pages.rendering import reading, render
 from uptake.web.protocol.bodies import BodyText, FormFields, text_body
 from uptake.web.protocol.lanes import costly
-from uptake.web.protocol.parameters import API, FrameworkSpec, example
+from uptake.web.protocol.parameters import API, FrameworkSpec, VersionParameter, example
 
 router = APIRouter()
 
@@ -33,9 +33,10 @@ def scan_short_text(
     request: Request,
     text: Annotated[str, Query(description="As much as fits in an address.")],
     framework: FrameworkSpec = None,
+    version: VersionParameter = None,
 ) -> Scan:
     """The status of every paper and method that a short text names."""
-    return _scan(request, text, framework)
+    return _scan(request, text, framework, version)
 
 
 @router.post(
@@ -45,14 +46,19 @@ def scan_short_text(
     ),
 )
 @costly
-def scan_article(request: Request, text: BodyText, framework: FrameworkSpec = None) -> Scan:
+def scan_article(
+    request: Request,
+    text: BodyText,
+    framework: FrameworkSpec = None,
+    version: VersionParameter = None,
+) -> Scan:
     """The same for the body, of up to 1 MB and 500 papers. As `uptake scan --json` prints."""
-    return _scan(request, text, framework)
+    return _scan(request, text, framework, version)
 
 
-def _scan(request: Request, text: str, framework: str | None) -> Scan:
+def _scan(request: Request, text: str, framework: str | None, version: str | None) -> Scan:
     with reading(request) as snapshot:
-        return scan(snapshot, text, find_targets(snapshot, framework))
+        return scan(snapshot, text, find_targets(snapshot, framework, version))
 
 
 def _page(request: Request, form: dict[str, str]) -> Response:

@@ -11,7 +11,7 @@ from uptake.queries.errors import MethodMovedError
 from uptake.queries.method.badges import method_badge
 from uptake.web.pages.rendering import link, reading
 from uptake.web.pages.xml_documents import xml_response
-from uptake.web.protocol.parameters import FrameworkSpec
+from uptake.web.protocol.parameters import FrameworkSpec, VersionParameter
 
 router = APIRouter()
 
@@ -27,13 +27,15 @@ _COLOURS = {
 
 
 @router.get("/methods/{slug}/badge.svg", include_in_schema=False)
-def badge(request: Request, slug: str, framework: FrameworkSpec = None) -> Response:
+def badge(
+    request: Request, slug: str, framework: FrameworkSpec = None, version: VersionParameter = None
+) -> Response:
     with reading(request) as snapshot:
         try:
-            found = method_badge(snapshot, slug, framework)
+            found = method_badge(snapshot, slug, framework, version)
         except MethodMovedError as moved:
             path = f"/methods/{quote(moved.slug)}/badge.svg"
-            return RedirectResponse(link(path, framework=framework), 301)
+            return RedirectResponse(link(path, framework=framework, version=version), 301)
     response = xml_response(
         request,
         "changes/badge.svg",

@@ -7,9 +7,12 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from uptake.web.protocol.parameters import API
 from uptake.web.protocol.problems import problem_response
 
 MAX_URL_LENGTH = 16_000
+# Each of its values has a result, so an empty one must keep its place.
+_BY_POSITION = (f"{API}/lookup", "q")
 SECURITY_HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; "
@@ -37,8 +40,9 @@ class Conventions:
             await problem_response(Request(scope), *refusal)(scope, receive, sender)
             return
         # A form sends its empty fields too, which mean "any".
-        pairs = parse_qsl(scope["query_string"].decode(errors="replace"))
-        scope["query_string"] = urlencode(pairs).encode()
+        pairs = parse_qsl(scope["query_string"].decode(errors="replace"), keep_blank_values=True)
+        kept = [pair for pair in pairs if pair[1] or (scope["path"], pair[0]) == _BY_POSITION]
+        scope["query_string"] = urlencode(kept).encode()
         await self.app(scope, receive, sender)
 
 

@@ -64,13 +64,15 @@ def feed(request: Request, wanted: Annotated[ChangeFilter, Query()]) -> Response
 
 
 @router.get("/methods/{slug}/feed.atom", include_in_schema=False)
-def method_feed(request: Request, slug: str) -> Response:
+def method_feed(request: Request, slug: str, framework: str | None = None) -> Response:
     with reading(request) as snapshot:
         try:
             find_method(snapshot, slug)
         except MethodMovedError as moved:
-            return RedirectResponse(f"/methods/{quote(moved.slug)}/feed.atom", 301)
-    return _feed(request, method=slug)
+            return RedirectResponse(
+                link(f"/methods/{quote(moved.slug)}/feed.atom", framework=framework), 301
+            )
+    return _feed(request, method=slug, framework=framework)
 
 
 @router.get("/frameworks/{name:path}/feed.atom", include_in_schema=False)

@@ -42,10 +42,10 @@ class SharedFile:
 
 
 class ExportFile:
-    def __init__(self, snapshot: Snapshot, name: str, format: str) -> None:
+    def __init__(self, snapshot: Snapshot, name: str, format: str, with_starter: bool) -> None:
         self.day, self.plain, self.compressed = clock.today(), SharedFile(), SharedFile()
         text = io.TextIOWrapper(self.plain.file, encoding="utf-8", newline="")
-        write_export(snapshot, name, text, as_csv=format == "csv")
+        write_export(snapshot, name, text, as_csv=format == "csv", with_starter=with_starter)
         text.detach().seek(0)
         self.digest = hashlib.file_digest(self.plain.file, "sha256").hexdigest()
         self.plain.file.seek(0)
@@ -54,9 +54,11 @@ class ExportFile:
         self.compressed.file.flush()
 
 
-def export_file(snapshot: Snapshot, name: str, format: str) -> ExportFile:
+def export_file(
+    snapshot: Snapshot, name: str, format: str, with_starter: bool = False
+) -> ExportFile:
     """Also built anew each day, since some fields count days."""
-    built: dict[tuple[str, str], ExportFile] = snapshot.store(__name__)
-    if (key := (name, format)) not in built or built[key].day != clock.today():
-        built[key] = ExportFile(snapshot, name, format)
+    built: dict[tuple[str, str, bool], ExportFile] = snapshot.store(__name__)
+    if (key := (name, format, with_starter)) not in built or built[key].day != clock.today():
+        built[key] = ExportFile(snapshot, name, format, with_starter)
     return built[key]

@@ -1,6 +1,7 @@
 """Implementations as flat rows, and whole tables to download."""
 
 from typing import Annotated, Literal
+from urllib.parse import quote
 
 from fastapi import APIRouter, Path, Query, Request, Response
 from fastapi.responses import StreamingResponse
@@ -10,7 +11,7 @@ from uptake.queries.implementation.listing import (
     ListedImplementation,
     list_implementations,
 )
-from uptake.queries.instance.exports import EXPORTS
+from uptake.queries.instance.exports import EXPORTS, left_out_of
 from uptake.queries.paging import Page
 from uptake.web.pages.rendering import reading
 from uptake.web.protocol.lanes import Lane
@@ -44,15 +45,21 @@ def download_export(
     request: Request,
     name: Annotated[str, Path(description="The table.", json_schema_extra={"enum": [*EXPORTS]})],
     format: Literal["jsonl", "csv"],
+    with_starter: Annotated[
+        bool, Query(description="Include the starter findings, for what has not been synced.")
+    ] = False,
 ) -> Response:
-    """A full dump, as JSON Lines or CSV."""
+    """A full dump, as JSON Lines or CSV. The header `Uptake-Notice` says what it leaves out."""
     with reading(request) as snapshot:
-        export = export_file(snapshot, name, format)
+        export = export_file(snapshot, name, format, with_starter)
+        notice = left_out_of(snapshot, name, with_starter, "?with_starter=true")
     headers = {
         "ETag": weak_etag(export.digest),
         "Content-Disposition": f'attachment; filename="uptake-{name}.{format}"',
         "Vary": "Accept-Encoding",
     }
+    if notice:
+        headers["Uptake-Notice"] = quote(notice, safe=" ,?='")
     if is_held(request.scope, headers["ETag"]):
         return Response(status_code=304, headers=headers | {"Cache-Control": "no-cache"})
     file = export.plain
