@@ -10,6 +10,12 @@ from uptake.renames.setting_changes import setting_changes
     ("steps", "kinds"),
     [
         ("mode=a > mode=b", ["renamed"]),
+        ("estimator=on_policy_distillation > use_opd=true", ["renamed"]),
+        ("rollouts=8 > group_size=8", ["renamed"]),
+        ("gae_lambda=0.95 > critic.path=model", ["added", "dropped"]),
+        ("kl_loss_type=low_var_kl > use_kl_loss=true", ["added", "dropped"]),
+        ("reward_function.name=score > manager.name=chat", ["added", "dropped"]),
+        ("entrypoint=run.py > kl_type=k3", ["added"]),
         ("high=0.2 > high=0.28", []),
         ("on=true cap=2 > cap=2 on=true", []),
         ("on=true > on=true mode=token", ["added"]),

@@ -5,6 +5,7 @@ from itertools import product
 import pytest
 
 from uptake.domain.findings import Evidence, Implementation, ReleaseState
+from uptake.domain.usage import Setting
 from uptake.domain.vocabulary import Origin, Status, Tier
 from uptake.status.case import Case, CodeCoverage, CodeFindings
 from uptake.status.grid import version_spans
@@ -76,3 +77,22 @@ def test_the_grid_and_a_question_about_one_release_agree():
 def test_every_reason_has_words_that_take_outside_text_as_text(code):
     sentence = in_words(Verdict.of(Status.UNKNOWN, Reason(code, "v1", "v2", DAY, "{x}.")))
     assert sentence.endswith(".") and "None" not in sentence
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "status"),
+    [
+        ("loss_type=aot", "loss_type=aot_pair", "unknown"),
+        ("loss_type=aot", "divergence=aot", "removed"),
+        ("use_aot=true", "use_aot=true", "removed"),
+        ("trainer=AotTrainer", "trainer=AotTrainer", "removed"),
+    ],
+)
+def test_a_choice_that_goes_and_comes_back_may_have_been_handed_on(before, after, status):
+    given = case("available", "available", "removed", "available")
+    for tag, text in (("v1", before), ("v3", after)):
+        settings = (Setting(*text.split("="), text),)
+        given.found.states[tag] = replace(given.found.states[tag], settings=settings)
+    verdict = decide(given, "v2")
+    assert verdict.status == status
+    assert ("loss_type" in in_words(verdict)) == (status == "unknown")

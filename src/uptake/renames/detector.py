@@ -58,7 +58,8 @@ class RenameBasis(IntEnum):
 
     ALIKE = auto()  # much the same help text or, without one, name
     SAME_STEM = auto()
-    SAME_ROLE = auto()  # each selects the method
+    STAND_IN = auto()  # each selects the method, and no more: the old key may well stay
+    SAME_ROLE = auto()  # each selects the method, in like words
     SECTION_RENAMED = auto()
     MOVED = auto()  # the same name in another section
     DEPRECATED = auto()  # the old key stays, and a new one has taken its default
@@ -177,17 +178,19 @@ def _in_place(
             return Rename(old, heirs[0], RenameBasis.DEPRECATED)
     was, now = _plain(old.selects), _plain(kept.selects)
     # Another number is only another example.
-    is_respelled = was is not None and isinstance(now, str) and was != now
+    is_respelled = was is not None and isinstance(now, str) and was not in (now, *now.split())
     return Rename(old, kept, RenameBasis.NEW_VALUE) if is_respelled else None
 
 
 def _replacement(old: KeyRecord, new: KeyRecord, of_one_method: bool) -> Rename | None:
     was, now = {*old.leaf_words}, {*new.leaf_words}
     if of_one_method:
-        if old.leaf_words == new.leaf_words:
+        both_select = old.selects is not None and new.selects is not None
+        if old.leaf_words == new.leaf_words and not (both_select and _are_namesakes(old, new)):
             return Rename(old, new, RenameBasis.MOVED)
-        if old.selects is not None and new.selects is not None:
-            return Rename(old, new, RenameBasis.SAME_ROLE)
+        if both_select:
+            is_alike = old.leaf_words != new.leaf_words and _select_alike(old, new)
+            return Rename(old, new, RenameBasis.SAME_ROLE if is_alike else RenameBasis.STAND_IN)
         return Rename(old, new, RenameBasis.SAME_STEM) if _share_stem(old, new) else None
     # A key that became a section is not the first key in it.
     if new.name.startswith(f"{old.name}.") and old.default in (None, "null", "{}"):
@@ -222,6 +225,24 @@ def _replacement(old: KeyRecord, new: KeyRecord, of_one_method: bool) -> Rename 
     ):
         return Rename(old, new, RenameBasis.ALIKE, 0.1 / (1 + len(extra)))
     return None
+
+
+def _are_namesakes(old: KeyRecord, new: KeyRecord) -> bool:
+    """Many sections have a `name`."""
+    is_apart = not (
+        old.section_words <= new.section_words or new.section_words <= old.section_words
+    )
+    return len(old.leaf_words) == 1 and is_apart and _plain(old.selects) != _plain(new.selects)
+
+
+def _select_alike(old: KeyRecord, new: KeyRecord) -> bool:
+    switches = [key for key in (old, new) if _plain(key.selects) in ("true", "false")]
+    if len(switches) == 1:
+        value = words((new if old in switches else old).selects or "")
+        initials = "".join(word[0] for word in value)
+        return initials in switches[0].leaf_words or set(value) <= set(switches[0].leaf_words)
+    shared = set(old.leaf_words) & set(new.leaf_words) - SWITCH_WORDS
+    return bool(shared) or (not switches and _plain(old.selects) == _plain(new.selects))
 
 
 def _share_stem(old: KeyRecord, new: KeyRecord) -> bool:

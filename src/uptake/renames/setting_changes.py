@@ -109,7 +109,10 @@ def _keys(state: ReleaseState) -> dict[KeyRecord, Setting]:
 
 def _shown(step: SettingStep) -> Iterator[SettingChange]:
     tag, old, new = step.release, step.old, step.new
-    if old and new:
+    if step.basis is RenameBasis.STAND_IN:
+        yield from _shown(SettingStep(tag, None, new))
+        yield from _shown(SettingStep(tag, old, None))
+    elif old and new:
         if step.basis:
             yield SettingChange(
                 release=tag, kind="renamed", key=new.key, before=old.text, after=new.text

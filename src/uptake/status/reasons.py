@@ -47,6 +47,7 @@ class ReasonCode(StrEnum):
     AWAITS_REVIEW = auto()
     FILE_MISSING = auto()
     MAY_BE_UNNAMED = auto()
+    MAY_BE_HANDED_ON = auto()
     NO_PYTHON = auto()
     OUT_OF_SCOPE = auto()
     # Of a user's own version, which was not analysed.

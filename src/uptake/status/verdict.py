@@ -8,7 +8,7 @@ from uptake.status.case import Case
 from uptake.status.code import as_far_as_read, release_status
 from uptake.status.no_code import file_missing, without_code
 from uptake.status.reasons import Reason, ReasonCode, Verdict
-from uptake.status.unnamed import may_be_unnamed
+from uptake.status.unnamed import handing_on_key, may_be_unnamed
 
 _NOTHING_FOUND = (ReasonCode.NOT_FOUND, ReasonCode.IN_NO_RELEASE)
 
@@ -33,6 +33,8 @@ def decide(case: Case, release: str | None = None) -> Verdict:
         return Verdict(
             Status.UNKNOWN, (Reason(ReasonCode.MAY_BE_UNNAMED), *others), verdict.evidence
         )
+    if verdict.status is Status.REMOVED and (key := handing_on_key(case, release)):
+        return Verdict(Status.UNKNOWN, (Reason(ReasonCode.MAY_BE_HANDED_ON, subject=key), *others))
     return verdict
 
 

@@ -42,6 +42,9 @@ _SENTENCES = {
     ReasonCode.MAY_BE_UNNAMED: (
         "We found no option for it, but it may be built in or made of general options."
     ),
+    ReasonCode.MAY_BE_HANDED_ON: (
+        "Its code does not name this value of {subject}, but may hand it on to a dependency."
+    ),
     ReasonCode.NO_PYTHON: "The repository has no Python, which is all that we read.",
     ReasonCode.SAME_CODE: "This copy's code for it is the same as what we read.",
     ReasonCode.OUT_OF_SCOPE: "The paper is out of scope, so we have not looked.",

@@ -3,6 +3,8 @@
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
 
+from uptake.checking.lookup import KeyLookup
+from uptake.checking.records import ConfigCheck
 from uptake.configs.records import GivenSetting, Reading
 from uptake.domain.problems import Problem, ProblemCode, Severity
 from uptake.domain.usage import Setting
@@ -36,6 +38,7 @@ class _ForeignSetting:
     slug: str
     setting: Setting
     successor: Setting | None = None
+    basis: RenameBasis | None = None
     is_deprecated: bool = False
 
 
@@ -51,7 +54,7 @@ def usable_cells(snapshot: Snapshot, target: Target) -> dict[str, Cell]:
 
 
 def method_key_faults(
-    snapshot: Snapshot, target: Target, reading: Reading, on: Container[str]
+    snapshot: Snapshot, target: Target, reading: Reading, check: ConfigCheck, on: Container[str]
 ) -> list[MethodKeyFault]:
     """`on` are the methods that take effect, whatever their keys are called."""
     kept: dict[tuple[str, str | None], list[_ForeignSetting]] = snapshot.store(__name__)
@@ -63,9 +66,22 @@ def method_key_faults(
     for one in foreign:
         is_key = one.successor and is_amount(one.setting)
         given = (given_for if is_key else selecting)(reading, one.setting)
-        if isinstance(given, GivenSetting) and (one.slug not in on or one.is_deprecated):
+        if not isinstance(given, GivenSetting) or _still_serves(one, given, check):
+            continue
+        if one.slug not in on or one.is_deprecated:
             faults.setdefault(given, _fault(snapshot, target, one, given))
     return list(faults.values())
+
+
+def _still_serves(foreign: _ForeignSetting, given: GivenSetting, check: ConfigCheck) -> bool:
+    """It no longer selects the method, but is as good a setting as any."""
+    key = KeyLookup(check.entry).find(given) if check.entry else None
+    is_faulty = any(one.key == given.key and one.code in _NOT_TAKEN for one in check.problems)
+    if not key or key.read is False or is_faulty:
+        return False
+    if foreign.basis is RenameBasis.NEW_VALUE:
+        return given.value in (key.default, *(key.choices or ()))
+    return foreign.basis is RenameBasis.STAND_IN
 
 
 def with_faults(problems: list[Problem], faults: list[MethodKeyFault]) -> list[Problem]:
@@ -117,7 +133,7 @@ def _foreign_settings(snapshot: Snapshot, target: Target) -> Iterator[_ForeignSe
                 if foreign and nearer:
                     ends[foreign.key] = end = ends.get(nearer.key, nearer)
                     is_deprecated = step.basis is RenameBasis.DEPRECATED and chain is forth
-                    yield _ForeignSetting(slug, foreign, end, is_deprecated)
+                    yield _ForeignSetting(slug, foreign, end, step.basis, is_deprecated)
 
 
 def _fault(

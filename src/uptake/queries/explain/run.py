@@ -74,7 +74,8 @@ class ConfigRun:
 
     @cached_property
     def key_faults(self) -> list[MethodKeyFault]:
-        return method_key_faults(self.snapshot, self.target, self.reading, dict(self._profiled()))
+        on = dict(self._profiled())
+        return method_key_faults(self.snapshot, self.target, self.reading, self.check, on)
 
     @cached_property
     def problems(self) -> list[Problem]:
