@@ -4,7 +4,7 @@ from tests.support.configs import read
 from tests.support.schemas import entry_point, key, schema
 from uptake.checking.config import check_config, check_upgrade, without_shipped_includes
 from uptake.checking.history import ReleaseKeys
-from uptake.checking.rewriting import respelt
+from uptake.checking.rewriting import as_it_would_start, respelt
 from uptake.domain.schema import EntryKind, Loader, OpenPart, Schema, SchemaVariant, UnknownKeys
 
 RUN = "python -m trainer.main "
@@ -198,3 +198,27 @@ def test_an_entry_point_that_is_gone_is_an_error():
     old, new = schema(*KEYS), Schema((entry_point(*KEYS, name="other.start"),))
     check = check_upgrade(read(RUN + "actor.tau=1"), release(old, "v1"), release(new))
     assert found(check) == [("error", "removed", "trainer.main", None)]
+
+
+def test_one_key_that_only_an_example_has_does_not_select_it():
+    core = entry_point(key("loss", choices=("ppo", "cispo"), choices_are_closed=True), key("lr"))
+    stale = key("loss", choices=("ppo",), choices_are_closed=True)
+    example = entry_point(stale, key("lr"), key("max_prompt"), name="examples.old")
+    check = checked("loss: cispo\nlr: 1\nmax_prompt: 9", Schema((core, example)), "run.yaml")
+    assert check.entry.name == "trainer.main"
+    assert found(check) == [("note", "unknown_key", "max_prompt", None)]
+
+
+@pytest.mark.parametrize(("is_live", "codes"), [(True, []), (False, ["ignored"])])
+def test_keyword_arguments_of_a_section_that_is_read_are_handed_on(is_live, codes):
+    made = schema(key("model.path", read=is_live), key("model.load_kwargs.fast", read=False))
+    check = checked(RUN + "model.load_kwargs.fast=true", made)
+    assert [problem.code for problem in check.problems] == codes
+
+
+def test_a_refused_config_is_judged_under_its_new_names():
+    old, new = (release(schema(key(name, 0.2))) for name in ("eps_clip", "actor.eps_clip"))
+    reading = read(RUN + "eps_clip=0.3", "run.sh")
+    started = as_it_would_start(reading, check_upgrade(reading, old, new).problems)
+    assert [one.text for one in started.settings] == ["actor.eps_clip=0.3"]
+    assert as_it_would_start(reading, check_upgrade(reading, old, old).problems) is reading

@@ -10,6 +10,8 @@ from uptake.checking.lookup import KeyLookup
 from uptake.checking.values import value_fault
 from uptake.configs.records import GivenSetting, ProgramKind, Reading
 from uptake.domain.schema import CONFIG_NAME, EntryKind, EntryPoint, Schema
+from uptake.domain.vocabulary import Tier
+from uptake.options.paths import tier_of
 
 # Of a config's keys, the share that an entry point must declare to be taken for its own.
 _LEAST_FIT = 0.4
@@ -124,8 +126,10 @@ class EntryPoints:
             for choice in (distinct, *choices):
                 lookup = self.lookup(entry, choice)
                 fits[lookup] = sum(map(lookup.knows, distinct))
-        least = max(len(distinct) * _LEAST_FIT, max(fits.values(), default=0) * _NEARLY, 1)
-        return sorted((one for one in fits if fits[one] >= least), key=lambda one: -fits[one])
+        # Examples and experiments keep keys that the core has dropped: one more key is no sign.
+        ranks = {one: n - (tier_of(one.entry.path) is not Tier.CORE) for one, n in fits.items()}
+        least = max(len(distinct) * _LEAST_FIT, max(ranks.values(), default=0) * _NEARLY, 1)
+        return sorted((one for one in fits if fits[one] >= least), key=lambda one: -ranks[one])
 
 
 _SELECTOR = GivenSetting(CONFIG_NAME, "", 0)

@@ -71,8 +71,17 @@ class KeyCheck:
             message = f"`{setting.key}` takes {fault.expected}, not `{setting.value[:100]}`."
             severity = ERROR if fault.is_refused else WARNING
             self._report(ProblemCode.INVALID_VALUE, severity, setting, message, key, fault.use)
-        if key.read is False:
+        if key.read is False and not self._is_passed_on(key):
             self._ignored(setting, key)
+
+    def _is_passed_on(self, key: SchemaKey) -> bool:
+        """A section of keyword arguments is handed on whole, so no code need name its keys."""
+        section = key.name.rpartition(".")[0]
+        parent = section.rpartition(".")[0]
+        return section.endswith("kwargs") and any(
+            other.read and name.rpartition(".")[0] == parent
+            for name, other in self.lookup.entry.keys.items()
+        )
 
     def _is_hydra_override(self, setting: GivenSetting) -> bool:
         needs_plus = self.lookup.entry.unknown_keys is UnknownKeys.NEEDS_PLUS
@@ -232,7 +241,11 @@ class KeyCheck:
         if severity is ERROR and is_doubtful:
             severity = WARNING
         if severity is not NOTE and (other := invocation.other_taker(setting)):
-            severity, message = NOTE, f"{message} {other.name} takes it."
+            was_its_own = code in (ProblemCode.REMOVED, ProblemCode.RENAMED)
+            severity, message = (
+                WARNING if was_its_own else NOTE,
+                f"{message} {other.name} takes it.",
+            )
         place = SourceLine(key.path, key.line) if key else SourceLine(entry.path, entry.line)
         self.problems.append(
             Problem(

@@ -3,11 +3,12 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
+from dataclasses import replace
 
 from uptake.configs.reading import read_config
 from uptake.configs.records import GivenSetting, Notation, Reading
 from uptake.domain.errors import InputError
-from uptake.domain.problems import Problem, ProblemCode
+from uptake.domain.problems import Problem, ProblemCode, Severity
 
 _MOVES = (ProblemCode.RENAMED, ProblemCode.IGNORED)
 
@@ -30,6 +31,20 @@ def respelt(text: str, reading: Reading, problems: Iterable[Problem]) -> str | N
                 lines[setting.line - 1], new_keys[setting.key] = line, new_key
     changed = "\n".join(lines)
     return changed if new_keys and _differs_only_by(new_keys, text, changed, reading) else None
+
+
+def as_it_would_start(reading: Reading, problems: Iterable[Problem]) -> Reading:
+    """With the new name for each renamed key that is refused. The same one if there is none."""
+    new_keys = {
+        problem.key: problem.use.lstrip("+")
+        for problem in problems
+        if problem.code is ProblemCode.RENAMED and problem.severity is Severity.ERROR
+        if problem.use
+    }
+    if not any(setting.key in new_keys for setting in reading.settings):
+        return reading
+    settings = [replace(one, key=new_keys.get(one.key, one.key)) for one in reading.settings]
+    return replace(reading, settings=settings)
 
 
 def _respelt_line(line: str, setting: GivenSetting, use: str) -> str:

@@ -1,15 +1,17 @@
 """What becomes of a run in another release or framework."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from uptake.checking.config import check_config, check_upgrade
-from uptake.checking.rewriting import respelt
+from uptake.checking.rewriting import as_it_would_start, respelt
 from uptake.configs.reading import read_config
 from uptake.configs.records import GivenSetting
 from uptake.domain.objective import FACETS, facet_words
 from uptake.domain.usage import Setting
 from uptake.domain.vocabulary import IN_THE_CODE, Status, Tier
 from uptake.objective.moves import FacetDifference, Mismatch, Move, differences, move
+from uptake.objective.upgrades import with_successors
 from uptake.queries.explain.describing import (
     assessment,
     in_use,
@@ -35,15 +37,19 @@ _NOTES = {
     Mismatch.WITHHELD: "Your {before} is not carried, as it bounds another loss. This is {after}.",
 }
 _DRIFT = "Unchanged, your config goes from {before} to {after}."
+_REFUSED = "As it stands it is refused. The objective is that of its keys under their new names."
 
 
 def migrate(before: ConfigRun, text: str, target: Target) -> Migration:
     snapshot, moved = before.snapshot, _move(before, target)
     keys, stays = release_keys(snapshot, target), before.target.framework == target.framework
     after: ConfigRun | None = None
-    if stays:
-        check = check_upgrade(before.reading, release_keys(snapshot, before.target), keys)
-        after = ConfigRun(snapshot, target, before.reading, check)
+    unchanged = _upgraded(before, target) if stays else None
+    if unchanged:
+        # A run that is refused computes nothing, least of all the defaults of its renamed keys.
+        after = replace(
+            unchanged, reading=as_it_would_start(before.reading, unchanged.check.problems)
+        )
     elif moved:
         # The answer is of the text itself, as the user would run it.
         reading = read_config(moved.block.text, "", moved.block.syntax)
@@ -55,6 +61,8 @@ def migrate(before: ConfigRun, text: str, target: Target) -> Migration:
     found = [slug for slug, use in after.methods.items() if use.rule or stays] if after else []
     added = [slug for slug in found if slug not in before.methods]
     assessed = assessment(after) if after else _without_config(before, target)
+    if after and unchanged and after.reading is not before.reading:
+        assessed = assessed.model_copy(update={"caveats": [_REFUSED, *assessed.caveats]})
     had, has = known_issues(before) if stays else [], assessed.known_issues
     return Migration(
         **vars(assessed),
@@ -66,12 +74,25 @@ def migrate(before: ConfigRun, text: str, target: Target) -> Migration:
         undecided=groups["undecided"],
         target=side_of(target),
         added_by_default=list(in_use(after, added)) if after else [],
-        keys=list(key_notices(after)) if after and stays else [],
+        keys=list(key_notices(unchanged)) if unchanged else [],
         config=moved.block.text if moved else None,
         syntax=moved.block.syntax if moved else None,
         differences=list(_differences(before, after, moved, target)),
         respelt=respelt(text, before.reading, after.check.problems) if after and stays else None,
     )
+
+
+def _upgraded(before: ConfigRun, target: Target) -> ConfigRun:
+    snapshot = before.snapshot
+    origin, keys = (release_keys(snapshot, release) for release in (before.target, target))
+    check = check_upgrade(before.reading, origin, keys)
+    if before.bound and (rulebook := rulebook_of(snapshot, target)):
+        check = replace(check, problems=with_successors(check.problems, before.bound, rulebook))
+    return ConfigRun(snapshot, target, before.reading, check)
+
+
+def _is_upgrade(before: ConfigRun, after: ConfigRun) -> bool:
+    return before.target.framework == after.target.framework
 
 
 def _move(before: ConfigRun, target: Target) -> Move | None:
@@ -96,7 +117,7 @@ def _differences(
 ) -> Iterator[ChangedFacet]:
     found = {one.facet: one for one in moved.differences} if moved else {}
     drift: list[FacetDifference] = []
-    if after and after.reading is before.reading and before.bound and after.bound:
+    if after and _is_upgrade(before, after) and before.bound and after.bound:
         drift = differences(before.objective, after.objective)
         drift = [one for one in drift if one.facet in before.objective]
         # A facet that was not known has not changed for being written down.
@@ -152,11 +173,7 @@ def _fate(
         return "kept", after.methods[slug].doubt or ""
     if support.status not in IN_THE_CODE:
         return "undecided" if support.status is Status.UNKNOWN else "lost", support.note
-    if (
-        after
-        and after.reading is before.reading
-        and (slug in after.described or not after.rulebook)
-    ):
+    if after and _is_upgrade(before, after) and (slug in after.described or not after.rulebook):
         return "lost", "The release has it, but your config no longer turns it on."
     if after and slug in after.described:
         return "lost", "The target has it, but not together with the rest of this objective."
