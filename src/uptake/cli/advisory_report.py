@@ -17,4 +17,4 @@ def advisory_rows(
         yield [label, f"{crash}{advisory.summary}"]
         yield ["", f"  {' '.join(filter(None, about))}"]
     if left := len(advisories) - len(advisories[:limit]):
-        yield [label, f"and {left} more, {rest}"]
+        yield [label, f"and {left} more, {rest}" if limit else f"{left}, {rest}"]

@@ -31,6 +31,9 @@ def check(
             help="Ask of one framework, or of a checkout or installed package.",
         ),
     ] = None,
+    verbose: Annotated[
+        bool, typer.Option("--verbose", help="Add the evidence, the history and the notes.")
+    ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
     server: Annotated[
         str | None, typer.Option(metavar="URL", help="Ask a running instance, not the database.")
@@ -43,7 +46,7 @@ def check(
     if stray := [word for word in query[1:] if word.startswith("--")]:
         raise InputError(f"No such option: {stray[0]}. See `uptake check --help`.")
     try:
-        answer = _answer(" ".join(query), framework, server)
+        answer = _answer(" ".join(query), framework, server, verbose)
     except UptakeError as error:
         # Status 1 means "not available", so a failure to find out must not end in it.
         warn(f"Error: {error}")
@@ -53,14 +56,14 @@ def check(
     else:
         from uptake.cli.check_report import report
 
-        report(answer)
+        report(answer, verbose)
     if answer.assumed:
         warn(answer.assumed)
     warn_held(answer.held)
     raise typer.Exit(EXIT_STATUS[answer.outcome])
 
 
-def _answer(query: str, framework: str | None, server: str | None) -> "Check":
+def _answer(query: str, framework: str | None, server: str | None, verbose: bool) -> "Check":
     from uptake.queries.method import check as checking
 
     if server:
@@ -71,6 +74,6 @@ def _answer(query: str, framework: str | None, server: str | None) -> "Check":
     from uptake.cli.targets import target_of
     from uptake.queries.framework.targets import find_targets
 
-    with reading() as snapshot:
+    with reading("`uptake sync` replaces them." if verbose else None) as snapshot:
         targets = [target_of(snapshot, framework)] if framework else find_targets(snapshot)
         return checking.check(snapshot, query, targets)

@@ -2,22 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
-from uptake.cli.advisory_report import advisory_rows
 from uptake.cli.output import say, say_table, warn
-from uptake.domain.objective import AnswerBasis, How
-from uptake.domain.offers import Enable
-from uptake.domain.vocabulary import Status, Tier, name_key
-from uptake.queries.implementation.status import IN_THE_CODE
+from uptake.cli.support_report import answer_rows, summary_rows
+from uptake.domain.vocabulary import Status, name_key
 from uptake.queries.implementation.support import Support
 from uptake.queries.method.check import Check, Match, Named
-from uptake.queries.thread.proposals import Proposal, leading
-
-MAX_OTHERS = 8
-MAX_ISSUES = 8
-MAX_BUG_REPORTS = 5
 
 
-def report(answer: Check) -> None:
+def report(answer: Check, verbose: bool = False) -> None:
     if not answer.matches:
         warn(f"No method or stored paper matches “{answer.query}”.")
         if answer.suggestions:
@@ -31,11 +23,11 @@ def report(answer: Check) -> None:
         for index, match in enumerate(answer.matches):
             if index:
                 say()
-            report_match(match)
-        _report_others(answer.others)
+            report_match(match, verbose)
+        _report_rest(answer, verbose)
 
 
-def report_match(match: Match) -> None:
+def report_match(match: Match, verbose: bool = False) -> None:
     source = f" (arXiv {match.arxiv_id})" if match.arxiv_id else ""
     description = f": {match.description}" if match.description else ""
     say(f"{match.name}{description.rstrip('.')}{source}", bold=True)
@@ -45,118 +37,37 @@ def report_match(match: Match) -> None:
         say(f"  Out of scope, so its status is unknown. {match.out_of_scope}")
         return
     if len(match.frameworks) == 1:
-        say_table(_particulars(match.frameworks[0]))
+        say_table(answer_rows(match.frameworks[0], verbose))
     else:
-        say_table(row for support in match.frameworks for row in _rows(support))
-        unread = [each for each in match.frameworks if not (each.history or each.threads_as_of)]
+        say_table(row for support in match.frameworks for row in summary_rows(support, verbose))
+        unread = [one for one in match.frameworks if not (one.history or one.threads_as_of)]
         if unread:
-            say(f"  Threads not synced yet: {', '.join(each.short_name for each in unread)}")
+            say(f"  Threads not synced yet: {', '.join(one.short_name for one in unread)}")
+    _report_parts(match, verbose)
+    _report_differences(match, verbose)
+
+
+def _report_parts(match: Match, verbose: bool) -> None:
+    """A profile's block for the whole already holds them."""
+    whole, *others = match.frameworks
+    is_pasted = whole.enable and not (whole.is_only_detected or whole.is_partial)
+    if is_pasted and not (others or verbose):
+        return
     for part in match.parts:
         say()
         say(f"Part: {part.name} ({part.method})", bold=True)
-        if len(part.frameworks) == 1:
-            say_table(_rows(part.frameworks[0], with_issues=False))
-        else:
-            say_table(_by_status(part.frameworks))
+        rows = _by_status(part.frameworks) if others else summary_rows(part.frameworks[0], verbose)
+        say_table(rows)
+
+
+def _report_differences(match: Match, verbose: bool) -> None:
+    """A profile's block already steers clear of what these warn of."""
+    unguarded = [support.framework for support in match.frameworks if support.is_only_detected]
     for difference in match.differences:
-        say()
-        say(f"Note: {difference.note}")
-        say_table([link] for link in difference.links)
-
-
-def _rows(support: Support, with_issues: bool = True) -> Iterator[list[str]]:
-    yield [_where(support), support.status, _as_of(support), _sentence(support)]
-    if support.issue_status and with_issues:
-        yield ["", "", "", support.issue_status.line]
-    if support.how is How.ALWAYS_ON:
-        yield ["", "", "", f"Always on{f' in {support.enable.entry}' if support.enable else ''}"]
-    elif support.settings:
-        is_whole = support.basis is not AnswerBasis.DETECTED
-        shown = support.settings if is_whole else support.settings[:1]
-        yield from (["", "", "", setting.text] for setting in shown)
-    if support.proposals and not support.history:
-        _, proposal = leading(support.proposals)
-        yield ["", "", "", proposal.deciding_url or proposal.url]
-
-
-def _particulars(support: Support) -> Iterator[list[str]]:
-    yield [support.status, f"{_where(support)}, {_as_of(support)}. {_sentence(support)}"]
-    if support.issue_status:
-        yield ["Issues", support.issue_status.line]
-    if support.enable:
-        yield from _block(support, support.enable)
-    if support.released_setting:
-        yield ["", f"In {support.versions[-1].last}: {support.released_setting}"]
-    if support.status == Status.AVAILABLE:
-        yield from (
-            ["Ignored", f"{key} is declared but never read"] for key in support.ignored_keys
-        )
-    if support.example:
-        yield ["Example", support.example.url]
-        yield from (["", each.text] for each in support.example.companions)
-    for change in support.setting_changes:
-        yield ["Changed", f"{change.release}: {change.sentence.replace('`', '')}"]
-    yield from _known_issues(support)
-    yield from _open_reports(support)
-    if support.correction:
-        yield ["Corrected", f"{support.correction.reason} {support.correction.link}"]
-    yield from (["Evidence", each.url] for each in support.evidence[:1])
-    if support.status not in IN_THE_CODE:
-        for proposal in support.proposals:
-            yield from _proposal(proposal, support.framework)
-    if support.threads_so_far:
-        yield ["Threads", support.threads_so_far]
-    elif not support.history and not support.threads_as_of:
-        yield ["Threads", "Not synced yet."]
-    elif not support.history and not support.proposals:
-        yield ["Threads", f"No title or opening post proposes it, as of {support.threads_as_of}."]
-
-
-def _block(support: Support, enable: Enable) -> Iterator[list[str]]:
-    label = "Always on" if support.how is How.ALWAYS_ON else "Setting" if support.how else "Nearest"
-    for index, line in enumerate(enable.text.split("\n")):
-        yield ["" if index else label, line]
-    if enable.suggested:
-        yield ["Suggested", ", ".join(setting.key for setting in enable.suggested)]
-    yield from (["Note", caution] for caution in support.cautions)
-    yield ["Basis", support.basis.words]
-
-
-def _known_issues(support: Support) -> Iterator[list[str]]:
-    if status := support.issue_status:
-        yield from advisory_rows("Known issue", status.own, MAX_ISSUES, "which --json lists")
-        if status.shared:
-            yield ["Shared code", "`uptake explain` says which of its issues apply to your config."]
-
-
-def _open_reports(support: Support) -> Iterator[list[str]]:
-    for bug in support.open_issues[:MAX_BUG_REPORTS]:
-        yield ["Reported", f"#{bug.number} {bug.title} ({bug.opened})"]
-        yield ["", f"Not confirmed. It is {bug.note}: {bug.answer_url or bug.url}"]
-        yield from (["", f"Linked fix, {fix.state}: {fix.url}"] for fix in bug.fixes)
-    if (more := len(support.open_issues) - MAX_BUG_REPORTS) > 0:
-        yield ["", f"and {more} more, which --json lists"]
-
-
-def _proposal(proposal: Proposal, framework: str) -> Iterator[list[str]]:
-    yield ["Proposal", f"{proposal.label(framework)} {proposal.title} ({proposal.opened})"]
-    yield ["", f"It {proposal.predicate}: {proposal.deciding_url or proposal.url}"]
-    if proposal.code:
-        yield ["", proposal.code.note]
-        yield ["", proposal.code.fetch]
-
-
-def _sentence(support: Support) -> str:
-    sentences = [support.note]
-    if support.history:
-        landing = support.history[0]
-        bound = "on or before " if landing.date_is_upper_bound else ""
-        sentences.append(f"{support.landing_words} {bound}{landing.date}.")
-    if support.tier not in (None, Tier.CORE):
-        sentences.append(f"Tier: {support.tier}.")
-    if support.correction:
-        sentences.append("Corrected.")
-    return " ".join(sentences)
+        if verbose or any(map(difference.is_about, unguarded)):
+            say()
+            say(f"Note: {difference.note}")
+            say_table([link] for link in difference.links if verbose)
 
 
 def _by_status(supports: Sequence[Support]) -> Iterator[list[str]]:
@@ -165,13 +76,18 @@ def _by_status(supports: Sequence[Support]) -> Iterator[list[str]]:
             yield [status, ", ".join(names)]
 
 
-def _report_others(others: Sequence[Named]) -> None:
-    if others:
+def _report_rest(answer: Check, verbose: bool) -> None:
+    if verbose and answer.others:
         say()
         say("Other methods of this name:")
-        say_table([_key(each, others), _about(each)] for each in others[:MAX_OTHERS])
-    if len(others) > MAX_OTHERS:
-        say(f"  and {len(others) - MAX_OTHERS} more, which --json lists")
+        say_table([_key(other, answer.others), _about(other)] for other in answer.others)
+    elif not (verbose or answer.matches[0].out_of_scope):
+        count = len(answer.others)
+        namesakes = f", and {count} other method{'s' * (count > 1)} of this name" * bool(count)
+        is_overview = len(answer.matches[0].frameworks) > 1
+        narrower = "--framework F[@VERSION] gives the whole block and the known issues. "
+        say()
+        say(f"{narrower * is_overview}--verbose adds the evidence{namesakes}.")
 
 
 def _standing(match: Match) -> str:
@@ -193,11 +109,3 @@ def _key(named: Named, listed: Sequence[Named]) -> str:
 
 def _about(named: Named) -> str:
     return (named.description or named.name) + (" (withdrawn)" if named.withdrawn_on else "")
-
-
-def _where(support: Support) -> str:
-    return support.copy_label or f"{support.title} {support.release or ''}".strip()
-
-
-def _as_of(support: Support) -> str:
-    return f"as of {support.as_of}" if support.as_of else "not read"

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from uptake.queries.option.records import ChangedKey
 
 commands = typer.Typer()
+MAX_ADDED = 10
 
 
 @commands.command()
@@ -22,6 +23,9 @@ def compare(
     entry: Annotated[
         str | None, typer.Option(metavar="NAME", help="Only the keys of this entry point.")
     ] = None,
+    verbose: Annotated[
+        bool, typer.Option("--verbose", help="Also list the added keys and the kept settings.")
+    ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """List the methods gained and lost between two frameworks or releases, and keys changed."""
@@ -62,12 +66,13 @@ def compare(
         if rows or title in ("Gained", "Lost"):
             say()
             say(f"{title}: {len(rows)}", bold=True)
-            say_table(rows)
+            is_brief = title == "Kept as it is" and not verbose
+            say_table([[", ".join(row[0] for row in rows)]] if is_brief else rows)
     if result.keys:
-        _report_keys(result.keys)
+        _report_keys(result.keys, verbose)
 
 
-def _report_keys(keys: "KeyComparison") -> None:
+def _report_keys(keys: "KeyComparison", verbose: bool) -> None:
     if keys.not_compared:
         say()
         say(f"Keys were not compared. {keys.not_compared}")
@@ -83,7 +88,8 @@ def _report_keys(keys: "KeyComparison") -> None:
         if rows or title in keys.groups:
             say()
             say(f"{title}: {len(rows)}", bold=True)
-            say_table(rows)
+            is_folded = keys.groups.get(title) == keys.added and len(rows) > MAX_ADDED
+            say_table([["--verbose lists them."]] if is_folded and not verbose else rows)
     say()
     count = len(keys.entry_points_compared)
     say(f"Entry points compared: {count}. What a dependency defines was not compared.")

@@ -85,7 +85,7 @@ def explain(
         typer.Option(case_sensitive=False, help="Default: by the file's name, or its content."),
     ] = None,
     verbose: Annotated[
-        bool, typer.Option("--verbose", help="Add the evidence to the report.")
+        bool, typer.Option("--verbose", help="Add the evidence, and all notes and issues.")
     ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:

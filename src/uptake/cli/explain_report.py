@@ -18,8 +18,8 @@ from uptake.queries.explain.records import (
 from uptake.queries.framework.compare import Side
 
 MAX_NAMES = 5
-MAX_ADVISORIES = 8
-MAX_POSSIBLE = 3
+MAX_NOTES = 3
+MAX_ADVISORIES = 5
 Rows = Iterator[list[str]]
 
 
@@ -86,12 +86,22 @@ def _report_move(answer: Explanation, move: Migration, verbose: bool) -> None:
 def _report_problems(assessed: Assessment, file: str, verbose: bool) -> None:
     problems = assessed.config_problems
     _heading(f"Problems: {len(problems) or 'none found'}")
-    say_table(row for one in problems for row in _problem_rows(one, file, verbose))
+    notes = [problem for problem in problems if problem.severity == "note"]
+    folded = notes if len(notes) > MAX_NOTES and not verbose else []
+    shown = (problem for problem in problems if not (folded and problem.severity == "note"))
+    rows = [row for problem in shown for row in _problem_rows(problem, file, verbose)]
+    say_table([*rows, ["note", "", _notes_line(folded)]] if folded else rows)
     _say_lines([assessed.checked])
     for part in assessed.not_checked:
         names = part.names if verbose else part.names[:MAX_NAMES]
         more = f" and {left} more" if (left := len(part.names) - len(names)) else ""
         say(f"  Not checked: {', '.join(names)}{more}. {part.reason}")
+
+
+def _notes_line(notes: list[ConfigProblem]) -> str:
+    changed = sum(note.code == "default_changed" for note in notes)
+    what = "changed defaults" if changed == len(notes) else "notes"
+    return f"{len(notes)} {what}, which --verbose lists"
 
 
 def _report_advisories(
@@ -108,11 +118,13 @@ def _report_advisories(
     counts = (str(len(certain)) * bool(certain), f"{len(possible)} that may apply" * bool(possible))
     _heading(f"{title}: {', and '.join(filter(None, counts)) or 'none'}")
     if verbose or not is_brief:
+        # Those that may apply get only the room that the certain ones leave.
+        room = min(MAX_NOTES, max(MAX_ADVISORIES - len(certain), 0))
         rest = "which --verbose lists"
         say_table(
             [
                 *advisory_rows("applies", certain, None if verbose else MAX_ADVISORIES, rest),
-                *advisory_rows("may apply", possible, None if verbose else MAX_POSSIBLE, rest),
+                *advisory_rows("may apply", possible, None if verbose else room, rest),
             ]
         )
     _say_lines([looked_at])

@@ -28,11 +28,11 @@ def working() -> Iterator["Instance"]:
 
 
 @contextmanager
-def reading(of_starter: str = "`uptake sync` replaces them.") -> Iterator[Snapshot]:
-    """Says so where starter findings are in use, and ends that with `of_starter`."""
+def reading(of_starter: str | None = None) -> Iterator[Snapshot]:
+    """With `of_starter`, says so where starter findings are in use, and ends with those words."""
     with analysed() as snapshot:
         yield snapshot
-        if starter := starter_use(snapshot):
+        if of_starter and (starter := starter_use(snapshot)):
             warn(f"{starter.summary} {of_starter}")
 
 

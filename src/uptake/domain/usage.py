@@ -22,3 +22,8 @@ class Difference:
 
     note: str
     links: tuple[str, ...]
+
+    def is_about(self, framework: str) -> bool:
+        """`framework` is `owner/name`. A note with no link is about them all."""
+        repository = f"/{framework}/".casefold()
+        return not self.links or any(repository in link.casefold() for link in self.links)

@@ -109,6 +109,17 @@ class Support(Offered):
         return latest if self.settings and latest != self.settings[0].text else None
 
     @property
+    def is_only_detected(self) -> bool:
+        """No profile wrote its block, so the keys and values around it may be needed too."""
+        return bool(self.enable) and self.basis == "detected"
+
+    @property
+    def notable_changes(self) -> list[SettingChange]:
+        """A key that merely joins or leaves a profile's block changes nobody's config."""
+        noise = () if self.is_only_detected else ("added", "dropped")
+        return [change for change in self.setting_changes if change.kind not in noise]
+
+    @property
     def landing_words(self) -> str:
         """A profile may find the method in releases that are older than its own option."""
         is_dated_by_option = self.history and not self.history[0].date_is_upper_bound
