@@ -36,6 +36,13 @@ def test_a_quarter_that_is_still_running_is_not_complete():
     assert not cohorts(Pool.of([PoolPaper("a", after(1))], {}), 7, after(30))[0].complete
 
 
+def test_part_of_a_quarter_is_no_complete_cohort():
+    spans = [(after(-9), dt.date.max), (dt.date.min, after(-1)), (dt.date(2025, 1, 1), START)]
+    pool = Pool.of([PoolPaper("a", after(-5))], {})
+    verdicts = [cohorts(pool, 180, after(400), dates)[0].complete for dates in spans]
+    assert verdicts == [False, False, True]
+
+
 def test_a_paper_lands_once_per_framework_whatever_its_number_of_methods():
     landings = [
         Landing("a/b", "second", after(9), is_default=True),

@@ -17,6 +17,7 @@ class Cohort:
     papers: list[PoolPaper]
     included: list[PoolPaper]
     complete: bool
+    is_whole_quarter: bool
 
 
 def quarters(first: dt.date, last: dt.date) -> Iterator[str]:
@@ -26,8 +27,16 @@ def quarters(first: dt.date, last: dt.date) -> Iterator[str]:
         day = quarter_days(quarter)[1] + dt.timedelta(days=1)
 
 
-def cohorts(pool: Pool, window_days: int, horizon: dt.date | None) -> list[Cohort]:
-    """`horizon` is the date of the oldest framework copy, or None if one is unread."""
+def cohorts(
+    pool: Pool,
+    window_days: int,
+    horizon: dt.date | None,
+    dates: tuple[dt.date, dt.date] = (dt.date.min, dt.date.max),
+) -> list[Cohort]:
+    """`horizon` is the date of the oldest framework copy, or None if one is unread.
+
+    `dates` are the first and last day of the papers that were asked for.
+    """
     if not pool.general:
         return []
     found = []
@@ -38,8 +47,9 @@ def cohorts(pool: Pool, window_days: int, horizon: dt.date | None) -> list[Cohor
             # A short window can end before the quarter does, while more papers are to come.
             closes = max(part.general[-1].submitted + dt.timedelta(days=window_days), last_day)
             included = [paper for paper in part.included if paper.included_within(window_days)]
-            complete = horizon is not None and closes <= horizon
-            found.append(Cohort(quarter, part.general, included, complete))
+            is_whole = dates[0] <= first_day and last_day <= dates[1]
+            complete = is_whole and horizon is not None and closes <= horizon
+            found.append(Cohort(quarter, part.general, included, complete, is_whole))
     return found
 
 

@@ -13,7 +13,9 @@ if TYPE_CHECKING:
     from uptake.queries.option.records import ChangedKey
 
 commands = typer.Typer()
-MAX_ADDED = 10
+# What cannot break a run is cut short.
+_HARMLESS = ("Kept as it is", "Known issues cured", "Keys added", "Entry points added")
+MAX_HARMLESS = 5
 
 
 @commands.command()
@@ -24,7 +26,7 @@ def compare(
         str | None, typer.Option(metavar="NAME", help="Only the keys of this entry point.")
     ] = None,
     verbose: Annotated[
-        bool, typer.Option("--verbose", help="Also list the added keys and the kept settings.")
+        bool, typer.Option("--verbose", help="List all that is kept, cured and added.")
     ] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
@@ -64,12 +66,18 @@ def compare(
     }
     for title, rows in groups.items():
         if rows or title in ("Gained", "Lost"):
-            say()
-            say(f"{title}: {len(rows)}", bold=True)
-            is_brief = title == "Kept as it is" and not verbose
-            say_table([[", ".join(row[0] for row in rows)]] if is_brief else rows)
+            _report_group(title, rows, verbose)
     if result.keys:
         _report_keys(result.keys, verbose)
+
+
+def _report_group(title: str, rows: list[list[str]], verbose: bool) -> None:
+    say()
+    say(f"{title}: {len(rows)}", bold=True)
+    shown = rows[:MAX_HARMLESS] if title in _HARMLESS and not verbose else rows
+    say_table(shown)
+    if more := len(rows) - len(shown):
+        say(f"  and {more} more, which --verbose lists")
 
 
 def _report_keys(keys: "KeyComparison", verbose: bool) -> None:
@@ -86,10 +94,7 @@ def _report_keys(keys: "KeyComparison", verbose: bool) -> None:
     }
     for title, rows in groups.items():
         if rows or title in keys.groups:
-            say()
-            say(f"{title}: {len(rows)}", bold=True)
-            is_folded = keys.groups.get(title) == keys.added and len(rows) > MAX_ADDED
-            say_table([["--verbose lists them."]] if is_folded and not verbose else rows)
+            _report_group(title, rows, verbose)
     say()
     count = len(keys.entry_points_compared)
     say(f"Entry points compared: {count}. What a dependency defines was not compared.")

@@ -9,6 +9,7 @@ from uptake.domain.vocabulary import IN_THE_CODE, Status, Tier
 from uptake.queries.implementation.support import Support
 from uptake.queries.thread.proposals import Proposal, leading
 
+MAX_SETTINGS = 3
 MAX_ISSUES = 3
 MAX_BUG_REPORTS = 2
 _REST = "which --verbose lists"
@@ -45,7 +46,10 @@ def _summary_lines(support: Support, verbose: bool) -> Iterator[str]:
         yield f"Always on{f' in {support.enable.entry}' if support.enable else ''}"
     else:
         shown = support.settings[:1] if support.basis == "detected" else support.settings
-        yield from (setting.text for setting in shown)
+        if len(shown) > MAX_SETTINGS and not verbose:
+            yield f"{len(shown)} settings, which --framework {support.short_name} gives"
+        else:
+            yield from (setting.text for setting in shown)
     if (status := support.issue_status) and verbose:
         yield status.line
     elif status and (count := len(status.own)):

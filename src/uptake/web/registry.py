@@ -46,9 +46,9 @@ NAVIGATION = [
     ("Scan", "/scan"),
     ("Changes", "/changes"),
     ("Audit", "/audit"),
-    ("API", "/docs"),
 ]
 FOOTER = [
+    ("API", "/docs"),
     ("Review queue", "/review"),
     ("Status", "/status"),
 ]

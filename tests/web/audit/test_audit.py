@@ -127,7 +127,9 @@ def test_every_count_links_to_that_many_papers_and_every_download_answers(site, 
     assert len(downloads) == len(get_args(FigureName))
     for path in downloads:
         rows = site.get(path.replace(".csv", ".json")).json()["rows"]
-        assert len(list(csv.DictReader(io.StringIO(site.get(path).text)))) == len(rows), path
+        lines = csv.DictReader(io.StringIO(site.get(path).text))
+        scopes = [(line["scope_frameworks"], line["scope_window_days"]) for line in lines]
+        assert scopes == [('["verl", "trl"]', "200")] * len(rows), path
 
 
 def test_titles_stay_text_in_the_list_and_its_csv(site):

@@ -22,7 +22,10 @@ class QuarterCohort(Rated):
     quarter: str
     papers: int = Field(description="General-method papers whose version 1 is of this quarter.")
     included: int | None = Field(description="Within the window. Null until code has been read.")
-    complete: bool = Field(description="Whether all had the whole window before our oldest copy.")
+    complete: bool = Field(
+        description="A whole quarter, whose window closed before our oldest copy."
+    )
+    whole_quarter: bool = Field(default=True, description="False where the dates asked for cut it.")
     published_papers: int | None
     published_included: int | None = Field(description="For seven frameworks and 180 days.")
 
@@ -42,7 +45,7 @@ def cohort_table(snapshot: Snapshot, wanted: CohortFilter | None = None) -> Coho
 def cohort_figure(selection: Selection, tally: Tally) -> Figure[QuarterCohort]:
     window, has_code = selection.scope.window_days, bool(selection.frameworks)
     rows = []
-    for each in cohorts(selection.pool, window, selection.horizon):
+    for each in cohorts(selection.pool, window, selection.horizon, selection.scope.dates):
         group, title = f"cohorts.{each.quarter}", f"General-method papers of {each.quarter}"
         papers = tally.count(f"{group}.papers", title, each.papers)
         included = None
@@ -56,6 +59,7 @@ def cohort_figure(selection: Selection, tally: Tally) -> Figure[QuarterCohort]:
                 papers=papers,
                 included=included,
                 complete=each.complete,
+                whole_quarter=each.is_whole_quarter,
                 published_papers=their_papers,
                 published_included=their_included,
                 **rate(included or 0, papers if has_code else 0),

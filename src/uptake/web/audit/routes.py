@@ -15,7 +15,7 @@ from uptake.queries.audit.behind import (
     papers_behind,
 )
 from uptake.queries.audit.cohorts import CohortTable, cohort_table
-from uptake.queries.audit.scope import AuditFilter, CohortFilter
+from uptake.queries.audit.scope import AuditFilter, CohortFilter, Scope
 from uptake.queries.audit.spreadsheet import as_csv
 from uptake.queries.audit.whole import Audit, FigureName, compute_audit
 from uptake.queries.base import Record
@@ -104,7 +104,8 @@ def get_papers_behind(
 def download_papers_behind(request: Request, wanted: Annotated[GroupFilter, Query()]) -> Response:
     """All the papers behind one count, as CSV."""
     with reading(request) as snapshot:
-        return _download("papers", every_paper_behind(snapshot, wanted))
+        scope = compute_audit(snapshot, wanted).audit.scope
+        return _download("papers", every_paper_behind(snapshot, wanted), scope)
 
 
 @router.get(f"{API}/audit/{{figure}}.json", openapi_extra=example("/audit/funnel.json"))
@@ -122,15 +123,16 @@ def get_audit_figure(request: Request, figure: FigureName, wanted: Wanted) -> Re
 def download_audit_figure(request: Request, figure: FigureName, wanted: Wanted) -> Response:
     """The rows of one figure as CSV. One whose source is not synced is a 404 that says so."""
     with reading(request) as snapshot:
-        found = compute_audit(snapshot, wanted).audit.figure(figure)
+        audit = compute_audit(snapshot, wanted).audit
+    found = audit.figure(figure)
     if found.unavailable:
         raise NotFoundError(found.unavailable)
-    return _download(figure, found.rows)
+    return _download(figure, found.rows, audit.scope)
 
 
-def _download(name: str, rows: Sequence[Record]) -> Response:
+def _download(name: str, rows: Sequence[Record], scope: Scope) -> Response:
     headers = {"Content-Disposition": f'attachment; filename="uptake-audit-{name}.csv"'}
-    return Response(as_csv(rows), media_type="text/csv", headers=headers)
+    return Response(as_csv(rows, scope), media_type="text/csv", headers=headers)
 
 
 def _scope_query(wanted: AuditFilter) -> dict[str, str]:

@@ -20,13 +20,21 @@ class Picker:
 
     @property
     def version(self) -> str | None:
-        return self.target.release.tag if self.target and self.target.release else None
+        return (self.target.spec.partition("@")[2] or None) if self.target else None
+
+    @property
+    def release_spec(self) -> str | None:
+        """For a link to a page that knows only releases: the nearest stands in for a commit."""
+        return Target(self.target.framework, self.target.release).spec if self.target else None
 
 
 def picker(snapshot: Snapshot, target: Target | None) -> Picker:
     known = releases(snapshot, target.framework.name) if target else []
+    versions = [release.tag for release in reversed(known)]
+    if target and (asked := target.spec.partition("@")[2]) and asked not in versions:
+        versions.insert(0, asked)
     return Picker(
         target,
         tuple((each.short_name, each.title) for each in frameworks(snapshot).values()),
-        tuple((each.tag, each.tag) for each in reversed(known)),
+        tuple((version, version) for version in versions),
     )

@@ -89,6 +89,7 @@ def template_environment(**shared: Any) -> Environment:
         code_spans=_code_spans,
         fields=_fields,
         number="{:,}".format,
+        release_name=_release_name,
         repository_of=_repository_of,
         short_release=_short_release,
         web_url=_web_url,
@@ -117,11 +118,18 @@ def _repository_of(url: str) -> str:
     return found[1] if found else url
 
 
+def _release_name(tag: str) -> str:
+    """Only a bare `v` goes, since a prefix may tell two series of tags apart."""
+    return tag[1:] if tag[:1] == "v" and tag[1:2].isdigit() else tag
+
+
 @lru_cache(MAX_FRAGMENTS)
 def _short_release(tag: str) -> str:
-    """`skyrl_train-v0.2.0` does not fit in a grid's cell; its number does."""
-    found = re.search(r"\d+\.\d.*", tag)
-    return found[0] if found else tag
+    """For a narrow cell: `skyrl-v0.2.0` is `0.2.0`, and `skyrl_train-v0.2.0` is `train 0.2.0`."""
+    if not (number := re.search(r"v?(\d+\.\d.*)", tag)):
+        return tag
+    series = re.findall(r"[^-_/]+", tag[: number.start()])[1:]
+    return " ".join([*series, number[1].replace(".post", " post")])
 
 
 def _words(slug: str) -> str:

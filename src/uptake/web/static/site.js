@@ -23,14 +23,27 @@ for (const form of document.querySelectorAll("form[data-live]")) {
   form.addEventListener("keydown", () => (byKeyboard = true));
   form.addEventListener("pointerdown", () => (byKeyboard = false));
   form.addEventListener("change", ({ target }) => {
-    const dependent = form.elements[target.dataset.resets];
-    if (dependent) dependent.value = "";
+    const versions = form.elements[target.dataset.resets];
+    if (versions) {
+      // They are those of the framework that the page came with.
+      versions.value = "";
+      versions.disabled = !target.selectedOptions[0].defaultSelected;
+    }
     if (!byKeyboard) form.requestSubmit();
   });
   form.addEventListener("formdata", ({ formData }) => {
     for (const [name, value] of [...formData]) if (!value) formData.delete(name);
   });
 }
+
+// Back may bring a page as it was left, with the choice that led away from its answer.
+addEventListener("pageshow", ({ persisted }) => {
+  if (!persisted) return;
+  for (const form of document.querySelectorAll("form[autocomplete=off]")) {
+    form.reset();
+    for (const field of form.elements) field.disabled = false;
+  }
+});
 
 // On a phone the navigation scrolls sideways, and the current section may be out of sight.
 const section = document.querySelector(".masthead [aria-current]");
