@@ -15,9 +15,10 @@ from uptake.store.tables.findings import MethodRow
 
 CHECKS = [
     ("GSPO", 0, "loss_mode=gspo"),
-    ("GSPO", 0, "gspo-2603.00003"),
+    ("GSPO", 0, "1 other method of this name"),
+    ("GSPO --verbose", 0, "gspo-2603.00003"),
     ("GSPO --framework verl@0.6.1", 0, "Lowest release free of the known ones: v0.7.0"),
-    ("truncated importance sampling --framework verl", 0, "The default of cap went"),
+    ("truncated importance sampling --framework verl --verbose", 0, "The default of cap went"),
     ("--epsilon-high --framework trl", 0, "Clip-higher"),
     ("CISPO --framework verl@0.6.1", 1, "First in v0.7.0"),
     ("dynamic-sampling --framework verl", 1, "unreleased"),
@@ -43,6 +44,15 @@ def test_check_answers_in_words_and_in_its_exit_status(uptake):
         result = uptake("check", *arguments.split())
         assert (arguments, result.status) == (arguments, status)
         assert phrase in result.out + result.err
+
+
+def test_check_keeps_all_but_the_answer_for_verbose(uptake):
+    asked = ("check", "GSPO", "--framework", "verl@0.6.1")
+    short, long = uptake(*asked).out, uptake(*asked, "--verbose").out
+    for answer in ("available", "as of 2026-08-20", "loss_mode=gspo", "Known issue"):
+        assert answer in short
+    for rest in ("Evidence", "Example", "gspo-2603.00003"):
+        assert (rest in short, rest in long) == (False, True), rest
 
 
 def test_check_prints_the_public_fields(uptake):

@@ -265,7 +265,13 @@ def test_check_falls_back_on_them_and_export_does_not(starter_file, tmp_path, mo
         return ended.value.code, *capsys.readouterr()
 
     status, out, err = run("check", "ZARPO", "--framework", "trl@0.1.0")
-    assert (status, "v0.1.0" in out, "Starter findings of 2026-01-25" in err) == (0, True, True)
+    assert (status, "v0.1.0" in out, "as of 2026-01" in out, "Starter" in err) == (
+        0,
+        True,
+        True,
+        False,
+    )
+    assert "Starter findings of 2026-01-25" in run("check", "ZARPO", "--verbose")[2]
     status, out, err = run("export", "implementations")
     assert (status, out, "An export leaves them out" in err) == (0, "", True)
 

@@ -210,7 +210,8 @@ def _in_copy(
         support = known if agrees else support.model_copy(update=shared)
     fixes = [fix for fix in support.fixes if fix.commit not in copy.commits]
     support = support.model_copy(update=decided | {"copy_label": copy.label, "fixes": fixes})
-    usable = case_of(snapshot, method, Target(target.framework), found).usable_releases
+    branch = Target(target.framework)
+    usable = case_of(snapshot, method, branch, found).usable_releases if found else []
     return _with_issue_status(snapshot, support, method, target, usable)
 
 
