@@ -9,7 +9,7 @@ from uptake.domain.audit import PoolPaper
 from uptake.domain.vocabulary import Outcome
 from uptake.queries.audit.figures import Figure, Rated, Tally, rate
 from uptake.queries.audit.scope import Selection, count_between, coverage, titles, whole_pool
-from uptake.queries.audit.talk import Talk, talk_in
+from uptake.queries.audit.thread_activity import ThreadActivity, activity_in
 from uptake.queries.base import Record, columns, rows_of
 from uptake.queries.snapshot import Snapshot
 from uptake.store.findings.failures import failures_by_paper
@@ -62,7 +62,7 @@ def silence(snapshot: Snapshot, selection: Selection, tally: Tally) -> Silence:
             proposals=Figure[ProposalOutcome](unavailable=reason),
             failures=Figure[FailureGap](unavailable=reason),
         )
-    talks = [talk_in(snapshot, name) for name in days]
+    activities = [activity_in(snapshot, name) for name in days]
     unread = titles([each for each in selection.frameworks if each.name not in days])
     as_of = min(days.values())
     waiting = selection.pool.between(None, as_of).not_included()
@@ -72,15 +72,17 @@ def silence(snapshot: Snapshot, selection: Selection, tally: Tally) -> Silence:
         caution=f"The threads of {unread} have not been read, and may name more."
         if unread
         else None,
-        attention=Figure[Attention](rows=_attention(waiting, talks, tally)),
-        proposals=Figure[ProposalOutcome](rows=_proposals(selection, talks, tally)),
-        failures=Figure[FailureGap](rows=_failures(snapshot, selection, talks, tally)),
+        attention=Figure[Attention](rows=_attention(waiting, activities, tally)),
+        proposals=Figure[ProposalOutcome](rows=_proposals(selection, activities, tally)),
+        failures=Figure[FailureGap](rows=_failures(snapshot, selection, activities, tally)),
     )
 
 
-def _attention(waiting: list[PoolPaper], talks: list[Talk], tally: Tally) -> list[Attention]:
-    proposed = set[str]().union(*(each.proposed for each in talks))
-    named = set[str]().union(*(each.named for each in talks))
+def _attention(
+    waiting: list[PoolPaper], activities: list[ThreadActivity], tally: Tally
+) -> list[Attention]:
+    proposed = set[str]().union(*(each.proposed for each in activities))
+    named = set[str]().union(*(each.named for each in activities))
     unnamed: list[PoolPaper] = []
     heard_of: list[PoolPaper] = []
     for paper in waiting:
@@ -103,14 +105,16 @@ def _attention(waiting: list[PoolPaper], talks: list[Talk], tally: Tally) -> lis
     ]
 
 
-def _proposals(selection: Selection, talks: list[Talk], tally: Tally) -> list[ProposalOutcome]:
+def _proposals(
+    selection: Selection, activities: list[ThreadActivity], tally: Tally
+) -> list[ProposalOutcome]:
     first, last = selection.scope.dates
     by_outcome = defaultdict(list)
-    for each in (each for talk in talks for each in talk.proposals):
+    for each in (each for activity in activities for each in activity.proposals):
         if first <= each.opened <= last:
             by_outcome[each.outcome].append(each.papers)
     total = sum(map(len, by_outcome.values()))
-    named = set[str]().union(*(each.proposed for each in talks))
+    named = set[str]().union(*(each.proposed for each in activities))
     proposed = [paper for paper in selection.pool.general if paper.arxiv_id in named]
     rows = []
     for outcome in Outcome:
@@ -130,15 +134,17 @@ def _proposals(selection: Selection, talks: list[Talk], tally: Tally) -> list[Pr
 
 
 def _failures(
-    snapshot: Snapshot, selection: Selection, talks: list[Talk], tally: Tally
+    snapshot: Snapshot, selection: Selection, activities: list[ThreadActivity], tally: Tally
 ) -> list[FailureGap]:
     failure_titles, by_failure, naming_any = snapshot.remember(_load_failures)
     scope, pool = selection.scope, selection.pool
-    reports = sum(count_between(each.reports, scope) for each in talks)
+    reports = sum(count_between(each.reports, scope) for each in activities)
     naming = len(pool.among(naming_any).general)
     rows = []
     for slug, title in failure_titles.items():
-        count = sum(count_between(each.reports_by_failure.get(slug, []), scope) for each in talks)
+        count = sum(
+            count_between(each.reports_by_failure.get(slug, []), scope) for each in activities
+        )
         papers = pool.among(by_failure.get(slug, [])).general
         rows.append(
             FailureGap(
