@@ -11,6 +11,7 @@ from uptake.domain.local_copies import Installation
 PINNED = Installation("verl", "0.6.1")
 AT_COMMIT = Installation("verl", commit="1a2b3c4d")
 LOCK = '[[package]]\nname = "verl"\nversion = "0.6.1"\n'
+UV = '[project]\ndependencies = ["verl>=0.5"]\n[tool.uv.sources]\nVerl = '
 GIT = "git+https://github.com/volcengine/verl.git"
 
 
@@ -37,6 +38,17 @@ GIT = "git+https://github.com/volcengine/verl.git"
         (LOCK + 'source = { editable = "../verl" }', replace(PINNED, folder="../verl")),
         ("-e /src/verl", Installation("verl", folder="/src/verl")),
         ("verl>=0.5", Installation("verl", specifier=">=0.5")),
+        ('[{"name": "verl", "version": "0.6.1"}]', PINNED),
+        ('dependencies:\n  - "conda-forge::verl=0.6.1"', PINNED),
+        ("./wheels/verl-0.6.1-py3-none-any.whl", PINNED),
+        (f"version = 1\n{LOCK}".replace("\n", "\r"), PINNED),
+        ('[project]\n[project.optional-dependencies]\ntrain = ["verl==0.6.1"]', PINNED),
+        ('[dependency-groups]\ntrain = ["verl==0.6.1", { include-group = "x" }]', PINNED),
+        (UV + '{ git = "https://x/verl", rev = "1a2b3c4d" }', AT_COMMIT),
+        (UV + '{ path = "../verl", editable = true }', Installation("verl", folder="../verl")),
+        ("verl @ https://github.com/volcengine/verl/archive/1a2b3c4d.zip", AT_COMMIT),
+        ("-e ./verl[vllm]", Installation("verl", folder="./verl")),
+        ("verl @ https://me:hunter2@x/v.zip", Installation("verl", folder="https://x/v.zip")),
     ],
 )
 def test_each_way_of_listing_a_package(text, expected):

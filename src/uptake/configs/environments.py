@@ -1,16 +1,22 @@
 """The packages that `pip freeze`, `pip list`, conda, a requirements file or a lock file names."""
 
+import json
 import re
 import tomllib
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
+from typing import Any
 
 from packaging.requirements import InvalidRequirement, Requirement
+from packaging.utils import canonicalize_name
 
+from uptake.domain.addresses import without_credentials
 from uptake.domain.errors import InputError
 from uptake.domain.local_copies import Installation
 
-_IS_TOML = re.compile(r"^\s*\[(?:\[packages?\]|project)\]", re.MULTILINE)
+_IS_TOML = re.compile(r"^[ \t]*\[(?:\[packages?\]|project|dependency-groups)\]", re.MULTILINE)
+_IS_JSON = re.compile(r"\s*\[\s*\{")
 _COLUMNS = re.compile(r"([A-Za-z][\w.-]*)(?:=|\s+)(\d[\w.+!-]*)(?:[=\s]+(\S.*))?")
 _REPOSITORY = re.compile(r"/([\w.-]+?)(?:\.git)?/?(?:@([^#\s]+))?(?:#(\S*))?$")
 _HOST = re.compile(r"^[\w+]+://[^/]*")
@@ -18,25 +24,59 @@ _EDITABLE = re.compile(r"(?:-e|--editable)[\s=]*")
 # What `pip freeze` writes above an editable install that has no remote.
 _EDITABLE_NOTE = re.compile(r"# Editable .*\(([\w.-]+)==(\S+)\)")
 _TRAILER = re.compile(r"(?:^|\s)(?:#|--hash|\\$).*")
+# An item of conda's YAML, with its quotes and its channel.
+_ITEM = re.compile(r"""- +(["']?)(?:[\w-]+::)?(.*)\1""")
+_EXTRAS = re.compile(r"\[[\w,. -]*\]$")
+_PACKED = re.compile(r"/([A-Za-z][\w.-]*?)-(\d[^-/]*?)(?:-[^/]*\.whl|\.tar\.gz)")
+_ARCHIVE = re.compile(r"/([\w.-]+)/archive/(?:refs/\w+/)?([^/]+)\.(?:zip|tar\.gz)")
 
 
 def listed_packages(text: str) -> list[Installation]:
     """A line that names no package, such as `-r other.txt`, is passed over."""
-    if _IS_TOML.search(text):
+    text = re.sub(r"\r\n?", "\n", text)
+    if (is_json := _IS_JSON.match(text)) or _IS_TOML.search(text):
         try:
-            return list(_in_toml(tomllib.loads(text)))
+            document = {"packages": json.loads(text)} if is_json else tomllib.loads(text)
         except (ValueError, RecursionError) as error:
-            raise InputError(f"It is not valid TOML: {error}") from None
-    found = (_in_line(line.strip(), number) for number, line in enumerate(text.splitlines(), 1))
+            raise InputError(f"It is not valid {'JSON' if is_json else 'TOML'}: {error}") from None
+        return list(filter(None, _in_document(document)))
+    found = (_in_line(line.strip(), number) for number, line in enumerate(text.split("\n"), 1))
     return list(filter(None, found))
 
 
-def _in_toml(document: Mapping[str, object]) -> Iterator[Installation]:
+def _in_document(document: Mapping[str, Any]) -> Iterator[Installation | None]:
     match document:
         case {"package": list(packages)} | {"packages": list(packages)}:
-            yield from filter(None, map(_locked, packages))
-        case {"project": {"dependencies": list(required)}}:
-            yield from filter(None, (_in_line(str(line), None) for line in required))
+            yield from map(_locked, packages)
+            return
+    project, uv = _table(document, "project"), _table(document, "tool", "uv", "sources")
+    sources = {canonicalize_name(name): source for name, source in uv.items()}
+    groups = _table(project, "optional-dependencies"), _table(document, "dependency-groups")
+    for listed in (project.get("dependencies"), *groups[0].values(), *groups[1].values()):
+        for line in listed if isinstance(listed, list) else ():
+            if isinstance(line, str) and (required := _in_line(line, None)):
+                given = sources.get(canonicalize_name(required.name))
+                for source in given if isinstance(given, list) else [given]:
+                    yield _from_source(required, source)
+
+
+def _table(table: Any, *path: str) -> Mapping[str, Any]:
+    for name in path:
+        table = table.get(name) if isinstance(table, dict) else None
+    return table if isinstance(table, dict) else {}
+
+
+def _from_source(required: Installation, source: object) -> Installation:
+    """uv installs from the source, whatever releases the requirement allows."""
+    match source:
+        case {"git": _, **pins}:
+            pinned = pins.get("rev") or pins.get("tag") or pins.get("branch")
+            return Installation(required.name, commit=str(pinned or "HEAD"))
+        case {"path": str(address)} | {"url": str(address)}:
+            return _at_address(required.name, address, None) or required
+        case {"workspace": True}:
+            return Installation(required.name, folder="its workspace")
+    return required
 
 
 def _locked(package: object) -> Installation | None:
@@ -50,17 +90,19 @@ def _locked(package: object) -> Installation | None:
                     return Installation(name, version, commit)
                 case {"editable": str(folder)} | {"directory": str(folder)}:
                     return Installation(name, version, folder=folder)
-            return Installation(name, version)
+            folder = fields.get("editable_project_location")
+            return Installation(name, version, folder=folder if isinstance(folder, str) else None)
     return None
 
 
 def _in_line(line: str, number: int | None) -> Installation | None:
     if noted := _EDITABLE_NOTE.match(line):
         return Installation(noted[1], noted[2], folder="an editable install", line=number)
-    line = _TRAILER.sub("", line).removeprefix("- ").strip()
+    line = _TRAILER.sub("", line).strip()
+    line = item[2] if (item := _ITEM.fullmatch(line)) else line
     if editable := _EDITABLE.match(line):
         return _at_address(None, line[editable.end() :], number)
-    if line.startswith("git+"):
+    if line.startswith(("git+", "https://", "http://", "file:", "./", "../", "/")):
         return _at_address(None, line, number)
     if columns := _COLUMNS.fullmatch(line):
         folder = columns[3] if "/" in (columns[3] or "") else None
@@ -77,12 +119,21 @@ def _in_line(line: str, number: int | None) -> Installation | None:
 
 
 def _at_address(name: str | None, address: str, number: int | None) -> Installation | None:
-    if not (found := _REPOSITORY.search("/" + _HOST.sub("", address)[-500:])):
-        return None
-    egg = re.search(r"egg=([\w.-]+)", found[3] or "")
-    name = name or (egg[1] if egg else found[1])
+    address = _EXTRAS.sub("", address.partition("; ")[0].strip()[-2000:])
+    path = "/" + _HOST.sub("", address)[-500:].replace("%2B", "+")
     if address.startswith("git+"):
-        return Installation(name, commit=found[2] or "HEAD", line=number)
-    if wheel := re.search(r"-(\d[^-/]*?)(?:-[^/]*\.whl|\.tar\.gz)", address[-500:]):
-        return Installation(name, wheel[1].replace("%2B", "+"), line=number)
-    return Installation(name, folder=address.removeprefix("file://"), line=number)
+        if not (found := _REPOSITORY.search(path)):
+            return None
+        egg = re.search(r"egg=([\w.-]+)", found[3] or "")
+        package = Installation(egg[1] if egg else found[1], commit=found[2] or "HEAD")
+    elif found := _ARCHIVE.search(path):
+        package = Installation(found[1], commit=found[2])
+    elif found := _PACKED.search(path):
+        package = Installation(found[1], found[2])
+    else:
+        folder = without_credentials(address).removeprefix("file://")
+        egg = re.search(r"egg=([\w.-]+)", path)
+        package = Installation(
+            egg[1] if egg else path.rstrip("/").rpartition("/")[2], folder=folder
+        )
+    return replace(package, name=name or package.name, line=number)

@@ -126,3 +126,8 @@ def test_a_fault_in_an_included_file_names_both_lines():
 
 def test_a_key_without_a_space_is_noted():
     assert gaps(read("loss:\n  mode:gspo\n", "a.yaml")) == [("missing_space", 1)]
+
+
+def test_json_may_hold_an_escaped_emoji():
+    reading = read('{"run": "a \\ud83d\\ude80", "beta": 0.1}', "args.json")
+    assert values(reading) == {"run": "a \U0001f680", "beta": "0.1"}

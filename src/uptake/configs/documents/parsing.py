@@ -1,5 +1,6 @@
 """Parse YAML and TOML into trees."""
 
+import json
 import re
 from collections import defaultdict, deque
 from dataclasses import dataclass
@@ -18,6 +19,8 @@ _TOML_LINE = re.compile(
     r"""|"{3}(?s:.*?)"{3}|'{3}(?s:.*?)'{3}|#.*""",
     re.MULTILINE,
 )
+# JSON writes an emoji as two escapes, which YAML refuses.
+_SURROGATE_PAIR = re.compile(r"(?<!\\)\\ud[89ab][\da-f]{2}\\ud[c-f][\da-f]{2}", re.I | re.A)
 _MAX_MERGED = 200_000
 
 
@@ -31,6 +34,7 @@ def parse_yaml(text: str) -> list[DocumentNode]:
     """From parser events, so that no object is built and no alias is copied."""
     documents: list[DocumentNode] = []
     stack, anchors, merged = [_Open(DocumentNode(documents, 0))], dict[str, DocumentNode](), 0
+    text = _SURROGATE_PAIR.sub(lambda pair: json.loads(f'"{pair[0].lower()}"'), text)
     try:
         for event in yaml.parse(text, yaml.CSafeLoader):
             line = event.start_mark.line + 1 if event.start_mark else 0
@@ -55,7 +59,8 @@ def parse_yaml(text: str) -> list[DocumentNode]:
                     raise LimitError(TOO_DEEP)
                 stack.append(_Open(node))
     except yaml.YAMLError as error:
-        raise InputError(f"it is not valid YAML: {' '.join(str(error).split())}") from error
+        said = " ".join(str(error).split()).replace('in "<unicode string>",', "at")
+        raise InputError(f"it is not valid YAML: {said}") from error
     return documents
 
 
