@@ -58,6 +58,13 @@ def test_a_fork_inherits_the_profile_and_the_fixes_that_it_lacks(uptake, instanc
     assert [lacked["commit"] for lacked in found["fixes"]] == [fix]
     assert f"github.com/{FORK}" not in json.dumps(found)
     assert (tmp_path / "tree" / LOSS_FILE).as_uri() in json.dumps(found)
+    assert "not read, as it is tracked" in uptake("check", "GMPO", "--framework", "fork").out
+    (script := tmp_path / "run.sh").write_text("python -m trainer.train --loss cispo")
+    (frozen := tmp_path / "frozen.txt").write_text("trainer==2.0.0+acme1")
+    for named in ([], ["--framework", "fork"]):
+        assert (
+            "Inferred: fork v2.0.0+acme1" in uptake("explain", script, "--env", frozen, *named).err
+        )
     compared = json.loads(uptake("compare", "trainer", "fork", "--json").out)
     [issue] = compared["issues_gained"]
     assert issue["releases"].endswith("Fixed upstream, in v2.1.0, and not in this fork.")

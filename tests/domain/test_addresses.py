@@ -15,6 +15,8 @@ from uptake.domain.frameworks import commit_url, linking_to, permalink
         ("ssh://git:secret@git.acme.example:2222/verl", "ssh://git@git.acme.example:2222/verl"),
         ("git@git.acme.example:ml/verl.git", "git@git.acme.example:ml/verl.git"),
         ("https://acme.example:8443/ml@2/verl", "https://acme.example:8443/ml@2/verl"),
+        ("git+https://token@acme.example/verl", "git+https://acme.example/verl"),
+        ("me:secret@acme.example:ml/verl", "me@acme.example:ml/verl"),
         ("/srv/a:b@c/verl", "/srv/a:b@c/verl"),
     ],
 )

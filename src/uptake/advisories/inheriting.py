@@ -1,13 +1,14 @@
 """The fixes that an upstream has made and its fork lacks."""
 
+import datetime as dt
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 from uptake.advisories.titles import unique_title
-from uptake.domain.advisories import Advisory, AdvisoryKind
+from uptake.domain.advisories import Advisory, AdvisoryCoverage, AdvisoryKind
 from uptake.domain.code import ReleaseTag
 from uptake.domain.findings import FrameworkCopy
-from uptake.domain.forks import ForkHistory, commit_mark, title_mark
+from uptake.domain.forks import ForkHistory, commit_mark, picked_mark, title_mark
 
 _BRANCH = ""
 
@@ -45,18 +46,42 @@ def lacked_fixes(
         )
 
 
+def with_cure(own: Advisory, theirs: Sequence[Advisory], lacked: Sequence[Advisory]) -> Advisory:
+    """A regression whose fix the fork lacks is one issue with that fix, as it is upstream."""
+    cure = next((one.fixed_by for one in theirs if one.commit == own.commit), None)
+    for fix in lacked:
+        if fix.commit == cure and fix.branch_lacks and set(own.affected) <= set(fix.affected):
+            return replace(own, fixed_by=cure)
+    return own
+
+
+def shared_coverage(
+    coverage: AdvisoryCoverage, marks: Collection[str], landmarks: Sequence[Advisory | ReleaseTag]
+) -> AdvisoryCoverage:
+    """A model read the upstream's commits, and none of the fork's own."""
+    shared = _last_shared(marks, landmarks)
+    if shared and coverage.read_since and coverage.read_through and shared >= coverage.read_since:
+        return replace(coverage, read_through=min(shared, coverage.read_through))
+    return AdvisoryCoverage(coverage.framework, coverage.examined_through)
+
+
+def _last_shared(
+    marks: Collection[str], landmarks: Sequence[Advisory | ReleaseTag]
+) -> dt.date | None:
+    return max((one.date for one in landmarks if commit_mark(one.commit) in marks), default=None)
+
+
 def _holds(marks: Collection[str], fix: Advisory) -> bool:
     title = unique_title(fix.title)
-    return commit_mark(fix.commit) in marks or (title is not None and title_mark(title) in marks)
+    signs = commit_mark(fix.commit), picked_mark(fix.commit), title and title_mark(title)
+    return any(sign in marks for sign in signs)
 
 
 def _between(
     marks: Collection[str], advisories: Sequence[Advisory], releases: Sequence[ReleaseTag]
 ) -> tuple[str, ...]:
     """The upstream's last release before the tree left it, and the next. Empty if not known."""
-    landmarks: list[Advisory | ReleaseTag] = [*advisories, *releases]
-    dates = [known.date for known in landmarks if commit_mark(known.commit) in marks]
-    if not dates:
+    if not (shared := _last_shared(marks, [*advisories, *releases])):
         return ()
-    last = max((n for n, release in enumerate(releases) if release.date <= max(dates)), default=0)
+    last = max((n for n, release in enumerate(releases) if release.date <= shared), default=0)
     return tuple(release.tag for release in releases[last : last + 2])

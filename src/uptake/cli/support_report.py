@@ -96,7 +96,7 @@ def _proposals(support: Support, verbose: bool) -> Iterator[list[str]]:
         if more := len(support.proposals) - len(shown):
             yield ["", f"and {more} more, {_REST}"]
     if not support.history and not support.threads_as_of:
-        yield ["Threads", "Not synced yet."]
+        yield ["Threads", support.threads_so_far or "Not synced yet."]
     elif not support.history and not support.proposals:
         yield ["Threads", f"No title or opening post proposes it, as of {support.threads_as_of}."]
 

@@ -104,6 +104,9 @@ def _active(snapshot: Snapshot, among: list[FrameworkSummary]) -> tuple[Target, 
         for framework in among
         if (package := active_installation(partial(is_package_of, snapshot, among=[framework])))
     }
+    for fork in among:
+        if fork.upstream in installed:
+            installed.pop(fork.name, None)
     if len(installed) == 1:
         [(name, package)] = installed.items()
         target = _in_folder(snapshot, package.folder or "", frameworks(snapshot)[name])

@@ -7,8 +7,10 @@ _SCP = re.compile(r"(?:[^/@:]+@)?(\[[^]/]+\]|[^/:]+):(?!//)(.*)")
 _URL = re.compile(r"([A-Za-z][\w+.-]*)://(?:[^/]*@)?([^/]*)(.*)")
 # Over HTTP the user's name may itself be a token. Over ssh it is needed, and is no secret.
 # A password may have been typed with a slash in it, and a path may hold an @.
-_HTTP_SECRETS = re.compile(r"(?i)\A((?:ht|f)tps?://)(?:[^/:\[]*:(?!\d+/).*@|[^/]*@)?([^?#]*).*")
-_PASSWORD = re.compile(r"(://[^/:@]*):[^/]*@")
+_HTTP_SECRETS = re.compile(
+    r"(?i)\A([\w+:-]{0,20}(?:ht|f)tps?://)(?:[^/:\[]*:(?!\d+/).*@|[^/]*@)?([^?#]*).*"
+)
+_PASSWORD = re.compile(r"((?:\A|://)[^/:@]*):[^/]*@")
 
 
 def is_path(address: str) -> bool:

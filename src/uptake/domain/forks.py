@@ -20,6 +20,11 @@ def commit_mark(sha: str) -> str:
     return sha[:_MARK_LENGTH]
 
 
+def picked_mark(sha: str) -> str:
+    """Unlike the commit itself, a cherry-pick of it brings none of its ancestors."""
+    return title_mark(sha)
+
+
 def title_mark(title: str) -> str:
     """A commit that was cherry-picked or rebased keeps its title."""
     return digest_of(title.strip())[:_MARK_LENGTH]

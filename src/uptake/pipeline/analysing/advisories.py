@@ -4,11 +4,12 @@ from dataclasses import replace
 
 from uptake.advisories.curation import coverage_of, curated, with_wholes
 from uptake.advisories.history import RepositoryHistory
-from uptake.advisories.inheriting import lacked_fixes
+from uptake.advisories.inheriting import lacked_fixes, shared_coverage, with_cure
 from uptake.advisories.key_names import typed_keys, with_typed_keys
 from uptake.catalog.advisories.loading import ReadCommits, load_advisories
 from uptake.domain.advisories import Advisory
 from uptake.domain.findings import Findings, FrameworkCopy
+from uptake.domain.forks import commit_mark
 from uptake.pipeline.analysing.inputs import AnalysisInputs
 
 
@@ -55,5 +56,15 @@ def _with_inherited(findings: Findings, inputs: AnalysisInputs, fork: FrameworkC
     else:
         return findings
     own = {advisory.commit for advisory in findings.advisories if advisory.framework == name}
-    lacked = (fix for fix in lacked_fixes(fork, history, theirs, releases) if fix.commit not in own)
-    return replace(findings, advisories=[*findings.advisories, *lacked])
+    lacked = [fix for fix in lacked_fixes(fork, history, theirs, releases) if fix.commit not in own]
+    advisories = [
+        with_cure(one, theirs, lacked) if one.framework == name else one
+        for one in findings.advisories
+    ]
+    # A head that is one of the upstream's releases has no marks of its own.
+    marks = set(history.marks.get(fork.head or "", [commit_mark(fork.head or "")]))
+    coverage = [
+        shared_coverage(one, marks, [*theirs, *releases]) if one.framework == name else one
+        for one in findings.advisory_coverage
+    ]
+    return replace(findings, advisories=advisories + lacked, advisory_coverage=coverage)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from uptake.advisories.titles import unique_title
 from uptake.catalog.loading import load_catalog
-from uptake.domain.forks import ForkHistory, commit_mark, title_mark
+from uptake.domain.forks import ForkHistory, commit_mark, picked_mark, title_mark
 from uptake.domain.frameworks import Framework
 from uptake.pipeline.code.copies import stored_copy
 from uptake.pipeline.code.sync import SOURCE
@@ -82,6 +82,7 @@ def _commits(instance: Instance, name: str) -> set[str]:
 
 def _marks(git: Git, tree: str) -> Iterator[str]:
     for sha, message in ancestors(git, tree):
-        yield from map(commit_mark, (sha, *_CHERRY_PICKED.findall(message)))
+        yield commit_mark(sha)
+        yield from map(picked_mark, _CHERRY_PICKED.findall(message))
         if title := unique_title(message.partition("\n")[0]):
             yield title_mark(title)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 from packaging.specifiers import SpecifierSet
 
@@ -14,6 +15,7 @@ from uptake.queries.framework.targets import (
     FrameworkSummary,
     framework_called,
     frameworks,
+    releases,
     releases_named,
 )
 from uptake.queries.option.schemas import schema_names
@@ -66,7 +68,9 @@ def frameworks_starting(snapshot: Snapshot, entry_point: str) -> list[FrameworkS
 
 
 def is_package_of(snapshot: Snapshot, package: str, among: Sequence[FrameworkSummary]) -> bool:
-    return framework_called(snapshot, package) in among
+    """A fork's package keeps its upstream's name."""
+    called = framework_called(snapshot, package)
+    return any(called and called.name in (one.name, one.upstream) for one in among)
 
 
 def listed_in(
@@ -82,7 +86,26 @@ def listed_in(
         names = " or ".join(framework.short_name for framework in among)
         raise InputError(f"{file} lists {len(packages):,} packages, and not {names}.")
     pinned = [package for package in found if package.version or package.commit]
-    return list({(p.name, p.version, p.commit): p for p in pinned or found}.values())
+    distinct = {(p.name, p.version, p.commit): p for p in pinned or found}
+    return [_under_its_forks_name(snapshot, package, among) for package in distinct.values()]
+
+
+def _under_its_forks_name(
+    snapshot: Snapshot, package: Installation, among: Sequence[FrameworkSummary]
+) -> Installation:
+    """Where only the fork is asked for, or only the fork has that release."""
+    called = framework_called(snapshot, package.name)
+
+    def has_release(framework: FrameworkSummary) -> bool:
+        known = releases(snapshot, framework.name)
+        return any(package.version == one.version or package.commit == one.tag for one in known)
+
+    for fork in among:
+        if not called or fork.upstream != called.name:
+            continue
+        if called not in among or (has_release(fork) and not has_release(called)):
+            return replace(package, name=fork.short_name)
+    return package
 
 
 def specs_for(snapshot: Snapshot, package: Installation, file: str) -> list[str]:

@@ -7,6 +7,8 @@ from typing import Any
 
 from sqlalchemy import Select, bindparam, select, tuple_, union
 
+from uptake.domain.addresses import is_at_github
+from uptake.domain.frameworks import own_address
 from uptake.domain.pulls import JudgedPull
 from uptake.domain.thread_cursor import ThreadCursor
 from uptake.domain.threads import Thread, ThreadFinding
@@ -52,7 +54,12 @@ def threads_as_of(snapshot: Snapshot, framework: str) -> dt.date | None:
 def threads_so_far(snapshot: Snapshot, repositories: Iterable[str]) -> str | None:
     """What a first reading has brought and what it has not. None before it and after it."""
     progress = snapshot.remember(_load_progress)
-    return next(filter(None, map(progress.get, repositories)), None)
+    for name in repositories:
+        if (address := own_address(name)) and not is_at_github(name, address):
+            return "Its threads are not read, as it is tracked at an address of its own."
+        if words := progress.get(name):
+            return words
+    return None
 
 
 def pulls_as_of(snapshot: Snapshot, framework: str) -> dt.date | None:
