@@ -9,9 +9,7 @@ from benchmarks.executed.batch import MICRO_BATCHES, ROWS, TOKENS
 
 # What the facets leave open. A framework may take any one choice of each.
 ADVANTAGE_CONVENTIONS = {
-    "kl_charged_to": ("response", "token"),
     "batch_of": ("tokens", "responses", "tokens_and_padding"),
-    "spread_of": ("advantages", "rewards"),
     "is_recentred": (False, True),
     "bessel": (1, 0),
     "epsilon": (0, 1e-5, 1e-4),
@@ -19,9 +17,7 @@ ADVANTAGE_CONVENTIONS = {
     "is_masked_first": (False, True),
 }
 LOSS_CONVENTIONS = {
-    "uncorrected_ratio_to": ("old", "sampler"),
-    "sequence_gradient": ("shared", "per_token", "product"),
-    "kept_weight": ("tested_ratio", "none", "token_ratio"),
+    "sequence_gradient": ("shared", "per_token"),
     "dropped_count": ("all", "sequences", "none"),
     "is_kl_corrected": (False, True),
     "kl_averaged_as": ("policy", "batch", "micro_batch", "sequence_mean"),
@@ -39,13 +35,13 @@ def conventions(choices):
 def advantages(objective, methods, batch, convention):
     facets, mask = SimpleNamespace(**objective), batch.mask
     if convention.is_masked_first:
-        mask = mask * _correction(facets, batch, "none")[1]
+        mask = mask * _correction(facets, batch)[1]
     rewards, kl = batch.rewards + _length_penalty(facets, batch), torch.zeros(ROWS, TOKENS)
     if facets.kl_in == "reward":
         # Those frameworks that offer k3 here cut it at 10.
         kl = _kl(facets, getattr(batch, convention.kl_of), batch.reference).clamp(max=10)
         kl = facets.kl_coefficient * kl * mask
-    if convention.kl_charged_to == "response":
+    if objective.get("kl_charged_to") == "response":
         rewards, kl = rewards - kl.sum(1), kl * 0
 
     def in_groups(values):
@@ -72,7 +68,9 @@ def advantages(objective, methods, batch, convention):
     if facets.baseline == "batch_mean" or facets.whitening or is_recentred:
         found = centred
     if facets.scale == "batch_std" or facets.whitening:
-        gaps = sample(centred) if convention.spread_of == "advantages" else rewards - rewards.mean()
+        gaps = sample(centred)
+        if objective.get("spread_of") == "rewards":
+            gaps = rewards - rewards.mean()
         spread = (gaps.square().sum() / (len(gaps) - convention.bessel)).sqrt()
         found = found / (spread + convention.epsilon)
     return found * mask
@@ -80,16 +78,16 @@ def advantages(objective, methods, batch, convention):
 
 def loss(objective, methods, batch, advantage, convention, constant):
     facets = SimpleNamespace(**objective)
-    weight, is_kept = _correction(facets, batch, convention.kept_weight)
+    weight, is_kept = _correction(facets, batch)
     if facets.overlong in ("mask", "both"):
         is_kept = is_kept & ~batch.is_truncated[:, None]
     if "opsm" in methods:
         drift = _mean(batch.old - batch.log_probs, batch.mask)
         is_kept = is_kept & ((_mean(advantage, batch.mask) >= 0) | (drift <= OPSM_THRESHOLD))
     kept = batch.mask * is_kept
-    ratio = _ratio(facets, methods, batch, convention)
+    ratio = _ratio(facets, batch, convention)
     gain = weight * _surrogate(facets, ratio, advantage, batch.log_probs)
-    if facets.ratio == "sequence" and convention.sequence_gradient == "product":
+    if objective.get("ratio_pooled_as") == "product":
         # Such a loss has one term for each response.
         gain = gain / batch.lengths[:, None]
     if "high-entropy-tokens" in methods:
@@ -140,14 +138,12 @@ def _mean(table, mask):
     return (table * mask).sum(1, keepdim=True) / mask.sum(1, keepdim=True)
 
 
-def _ratio(facets, methods, batch, convention):
-    is_corrected = facets.sampler_correction != "none"
-    log_ratio = batch.log_probs - getattr(
-        batch, "old" if is_corrected else convention.uncorrected_ratio_to
-    )
+def _ratio(facets, batch, convention):
+    is_to_sampler = facets.sampler_correction == "none" and facets.ratio_to_sampler
+    log_ratio = batch.log_probs - (batch.sampler if is_to_sampler else batch.old)
     if facets.ratio == "token":
         return log_ratio.exp()
-    if convention.sequence_gradient == "product" and "gspo" not in methods:
+    if facets.ratio_pooled_as == "product":
         return (log_ratio * batch.mask).sum(1, keepdim=True).exp()
     shared = _mean(log_ratio, batch.mask)
     if convention.sequence_gradient == "per_token":
@@ -171,21 +167,25 @@ def _surrogate(facets, ratio, advantage, log_probs):
     return torch.where(advantage < 0, torch.maximum(gain, facets.dual_clip * advantage), gain)
 
 
-def _correction(facets, batch, kept_weight):
+def _correction(facets, batch):
     """Each token's weight, and whether it stays."""
     everything = torch.ones(ROWS, TOKENS, dtype=torch.bool)
     if facets.sampler_correction == "none":
         return 1, everything
+    gaps = (batch.old - batch.sampler) * batch.mask
+    ratios = {
+        "none": torch.ones(()),
+        "token_ratio": gaps.exp(),
+        "product_ratio": gaps.sum(1, keepdim=True).exp(),
+        "geometric_ratio": _mean(gaps, batch.mask).exp(),
+    }
     level, action = facets.sampler_correction.split("_")
-    per_token = tested = (batch.old - batch.sampler) * batch.mask
-    if level == "sequence":
-        is_product = facets.correction_ratio == "product"
-        tested = tested.sum(1, keepdim=True) if is_product else _mean(tested, batch.mask)
+    tested = ratios["token_ratio" if level == "token" else f"{facets.correction_ratio}_ratio"]
     low, high = facets.correction_low or 0, facets.correction_high or torch.inf
     if action == "truncate":
-        return tested.exp().clamp(low, high), everything
-    weights = {"tested_ratio": tested.exp(), "none": 1, "token_ratio": per_token.exp()}
-    return weights[kept_weight], (low <= tested.exp()) & (tested.exp() <= high)
+        return tested.clamp(low, high), everything
+    weight = ratios[facets.kept_weight].clamp(max=facets.kept_cap or torch.inf)
+    return weight, (low <= tested) & (tested <= high)
 
 
 def _top_entropy(batch, rows):

@@ -25,6 +25,8 @@ _GRPO: Objective = {
     **{"dual_clip": None, "aggregation": "token_mean", "token_mean_over": "batch"},
     **{"kl_in": "none", "entropy_coefficient": 0, "sampler_correction": "none"},
     **{"dynamic_sampling": False, "overlong_penalised": False, "overlong_masked": False},
+    **{"ratio_pooled_as": "geometric", "ratio_to_sampler": False, "spread_of": "advantages"},
+    **{"kept_weight": "token_ratio", "kept_cap": None, "kl_charged_to": "return"},
 }
 
 
@@ -61,6 +63,11 @@ MOVED: dict[str, Objective] = {
     "reinforce++ with sequence tis": {"baseline": "batch_mean", "scale": "batch_std"}
     | _corrected("sequence_truncate", None, 2.5)
     | _kl("reward", "k3"),
+    "lite ppo against the sampler": {"scale": "batch_std", "spread_of": "rewards"}
+    | {"ratio_to_sampler": True},
+    "a token mask with no weights": {"kept_weight": "none"} | _corrected("token_mask", 0.6, 4),
+    "a sequence mask with tis": {"kept_cap": 1.2}
+    | _corrected("sequence_mask", 0.8, 1.5, "geometric"),
 }
 
 

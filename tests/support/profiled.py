@@ -106,7 +106,7 @@ anchors = "cispo"
 
 [[rules]]
 when = { loss = "gspo" }
-gives = { ratio = "sequence" }
+gives = { ratio = "sequence", ratio_pooled_as = "geometric" }
 anchors = "clip"
 
 [[rules]]
@@ -125,6 +125,7 @@ kl_coefficient = "kl"
 dual_clip = "null"
 entropy_coefficient = 0
 sampler_correction = "none"
+ratio_to_sampler = false
 dynamic_sampling = false
 overlong_penalised = false
 overlong_masked = false

@@ -50,8 +50,9 @@ class Facet:
     part_of: tuple[str, tuple[str, ...]] | None = None
 
 
-_TRUNCATIONS = ("token_truncate", "sequence_truncate")
-_CORRECTIONS = (*_TRUNCATIONS, "token_mask", "sequence_mask")
+_MASKS = ("token_mask", "sequence_mask")
+_CORRECTIONS = ("token_truncate", "sequence_truncate", *_MASKS)
+_MASKED = ("sampler_correction", _MASKS)
 _CORRECTED = ("sampler_correction", _CORRECTIONS)
 _PENALISED = ("overlong", ("penalty", "both"))
 _BASELINES = ("group_mean", "leave_one_out", "value_model", "batch_mean", "greedy", "none", "other")
@@ -61,6 +62,7 @@ FACETS = {
     "baseline": Facet("Baseline", _BASELINES),
     "surrogate": Facet("Surrogate", ("clipped", "cispo", "sapo", "reinforce", "other")),
     "ratio": Facet("Ratio", ("token", "sequence")),
+    "ratio_pooled_as": Facet("Sequence ratio", ("geometric", "product"), ("ratio", ("sequence",))),
     "scale": Facet("Advantage divided by", ("group_std", "batch_std", "none", "other")),
     "group_size": Facet("Group size"),
     "kl_in": Facet("KL term", ("none", "loss", "reward")),
@@ -80,8 +82,21 @@ FACETS = {
         ("product", "geometric"),
         ("sampler_correction", ("sequence_truncate", "sequence_mask")),
     ),
+    "kept_weight": Facet(
+        "Weight of what the mask keeps",
+        ("none", "token_ratio", "product_ratio", "geometric_ratio", "other"),
+        _MASKED,
+    ),
     "correction_high": Facet("Correction's upper bound", part_of=_CORRECTED),
     "correction_low": Facet("Correction's lower bound", part_of=_CORRECTED),
+    "kept_cap": Facet("Cap on that weight", part_of=_MASKED),
+    "ratio_to_sampler": Facet(
+        "Sampler as old policy", (False, True), ("sampler_correction", ("none",))
+    ),
+    "spread_of": Facet("Batch spread of", ("advantages", "rewards"), ("scale", ("batch_std",))),
+    "kl_charged_to": Facet(
+        "KL charged to", ("response", "return", "token"), ("kl_in", ("reward",))
+    ),
     "overlong_limit": Facet("Overlong limit", part_of=_PENALISED),
     "overlong_buffer": Facet("Overlong buffer", part_of=_PENALISED),
     "overlong_factor": Facet("Overlong penalty", part_of=_PENALISED),
@@ -97,6 +112,7 @@ FACETS = {
 # What a run may well do without.
 ADDITIONS = {"kl_in", "kl_coefficient", "kl_estimator", "dynamic_sampling", "sampler_correction"}
 ADDITIONS |= {"overlong", "entropy_coefficient", "dual_clip", "whitening"}
+ADDITIONS |= {"kept_cap", "ratio_to_sampler"}
 
 # Frameworks switch the two halves of `overlong` apart, so rules give these in its place.
 _OVERLONG = {
@@ -113,7 +129,7 @@ RULE_FACETS = {
 }
 # The number that stands for "no bound" where a framework takes only numbers.
 UNBOUNDED = {"clip_low": 1.0, "correction_low": 0.0}
-UNBOUNDED |= dict.fromkeys(("clip_high", "dual_clip", "correction_high"), NO_BOUND)
+UNBOUNDED |= dict.fromkeys(("clip_high", "dual_clip", "correction_high", "kept_cap"), NO_BOUND)
 
 
 def same_value(one: object, other: object) -> bool:
@@ -141,6 +157,8 @@ def in_effect(given: Mapping[str, FacetValue]) -> Objective:
     for name in UNBOUNDED:
         if isinstance(bound := facets.get(name), int | float) and _never_binds(name, bound):
             facets[name] = None
+    if _is_cap_out_of_reach(facets):
+        facets["kept_cap"] = None
     if facets.get("overlong_factor") == 0:
         facets["overlong_penalised"] = False
     if all(half in facets for half in OVERLONG_HALVES):
@@ -163,6 +181,16 @@ def _never_binds(name: str, bound: float) -> bool:
     if name == "clip_low":
         return bound >= 1
     return bound <= 0 if name == "correction_low" else bound >= NEVER_BINDS
+
+
+def _is_cap_out_of_reach(facets: Objective) -> bool:
+    """A weight that is the ratio which the mask tests cannot exceed the mask's bound."""
+    level = "token" if facets.get("sampler_correction") == "token_mask" else None
+    is_tested = facets.get("kept_weight") == f"{level or facets.get('correction_ratio')}_ratio"
+    cap, high = facets.get("kept_cap"), facets.get("correction_high")
+    return facets.get("kept_weight") == "none" or (
+        is_tested and isinstance(cap, int | float) and isinstance(high, int | float) and cap >= high
+    )
 
 
 def facet_words(value: FacetValue) -> str:

@@ -29,7 +29,10 @@ _PLAIN |= {"ratio": "token", "aggregation": "token_mean", "kl_in": "loss", "kl_e
 _GROUPED = ("group_mean", "leave_one_out")
 _USUAL_GROUP = 8
 _CLIPS = ("clip_low", "clip_high", "dual_clip")
-_ALGORITHM = ("baseline", "surrogate", "ratio")
+_BOUNDED = ("surrogate", "ratio", "ratio_pooled_as")
+_ALGORITHM = ("baseline", *_BOUNDED)
+# A difference in these is reported, but is no reason to take another trainer.
+_CONVENTIONS = ("kept_weight", "kept_cap", "ratio_to_sampler", "spread_of", "kl_charged_to")
 
 
 class Mismatch(StrEnum):
@@ -74,7 +77,8 @@ def move(
 
 def _may_do_better(rules: EntryRules, best: Move, extras: list[str]) -> bool:
     """Only by a rule of its own for something that `best` misses."""
-    missed = tuple(d.facet for d in best.differences if d.reason is not Mismatch.UNKNOWN_BEFORE)
+    known = (one for one in best.differences if one.reason is not Mismatch.UNKNOWN_BEFORE)
+    missed = tuple(one.facet for one in known if one.facet not in _CONVENTIONS)
     lost = set(extras) - best.evaluation.switched_on.keys()
     tried = set(map(id, best.evaluation.rules.rules))
     return any(
@@ -113,7 +117,8 @@ def _attempt(
     lost = sum(slug not in evaluation.switched_on for slug in extras)
     unmatched = differences(objective, evaluation.objective, withheld, bool(lost) or not extras)
     gravity = sum(one.facet in _ALGORITHM for one in unmatched)
-    distance = gravity, lost + len(unmatched), solver.rules.entry.tier.rank
+    missed = lost + sum(one.facet not in _CONVENTIONS for one in unmatched)
+    distance = gravity, missed, solver.rules.entry.tier.rank
     block = write_block(solver.rules, draft, is_whole_config=True)
     return distance, Move(block, evaluation, unmatched)
 
@@ -131,7 +136,7 @@ def _goals(wanted: Objective, extras: list[str]) -> list[Goal]:
 def _has_same_ratio(objective: Objective, extras: list[str], moved: Evaluation) -> bool:
     if objective.get("surrogate") == "other" and not moved.switched_on.keys() & set(extras):
         return False
-    return all(objective.get(name) == moved.objective.get(name) for name in ("surrogate", "ratio"))
+    return all(objective.get(name) == moved.objective.get(name) for name in _BOUNDED)
 
 
 def _with_companions(solver: Solver, solution: Solution) -> Draft:
