@@ -199,3 +199,41 @@ def test_a_method_that_is_on_already_keeps_the_default_coefficient():
 def test_a_default_that_a_key_can_replace_is_an_option():
     offer = OfferFinder(rulebook("trl", "v1.9.0"), METHODS).offer("token-level-loss")
     assert offer.how is How.OPTION
+
+
+GSPO_IN_NEMO = (
+    f"{NEMO}loss_fn.sequence_level_importance_ratios=true loss_fn.token_level_loss=false "
+    "loss_fn.ratio_clip_min=3e-4 loss_fn.ratio_clip_max=4e-4"
+)
+MASKED_IN_VERL = (
+    f"{VERL}algorithm.adv_estimator=grpo actor_rollout_ref.rollout.n=8 {CORRECTION}is=token "
+    f"{CORRECTION}rs=seq_mean_k1 {CORRECTION}rs_threshold=0.99_1.01"
+)
+LATEST = {"verl": "v0.9.0", "trl": "v1.9.0", "nemo-rl": "v0.7.0", "areal": "v1.0.4"}
+LATEST |= {"slime": "v0.3.1", "rlinf": "v0.3", "skyrl": "skyrl-v0.3.0", "ms-swift": "v4.5.2"}
+
+
+@pytest.mark.parametrize(
+    ("source", "text", "target", "written", "told"),
+    [
+        # Not RLOOTrainer, whose product of ratios these bounds would always clip.
+        ("nemo-rl", GSPO_IN_NEMO, "trl", "epsilon=0.0003", "baseline"),
+        ("nemo-rl", GSPO_IN_NEMO, "verl", "adv_estimator=grpo", "baseline"),
+        ("verl", MASKED_IN_VERL, "trl", "clip_max=3.0", "correction_high"),
+        ("verl", MASKED_IN_VERL, "skyrl", "token_tis_ratio_clip_high=2.0", None),
+        ("verl", MASKED_IN_VERL, "verl", "rs_threshold=0.99_1.01 ", None),
+        ("verl", MASKED_IN_VERL, "areal", "level: sequence", "kept_weight"),
+        ("trl", "RLOOConfig(beta=0.05)", "slime", "--kl-loss-type k3", "kl_estimator"),
+        ("trl", "RLOOConfig(beta=0.05)", "rlinf", "grpo-megatron", "baseline"),
+        ("trl", 'GRPOConfig(scale_rewards="batch")', "verl", "plus_baseline", "spread_of"),
+        ("trl", 'GRPOConfig(scale_rewards="batch")', "ms-swift", "--scale_rewards batch", None),
+        ("trl", "AsyncGRPOConfig()", "slime", "--use-rollout-logprobs", "token_mean_over"),
+        ("trl", "GRPOConfig()", "areal", "recompute_logprob: true", None),
+    ],
+)
+def test_a_move_carries_a_convention_or_names_it(source, text, target, written, told):
+    objective = evaluated(source, LATEST[source], text).objective
+    moved = move(objective, [], rulebook(target, LATEST[target]), METHODS)
+    assert written in moved.block.text
+    named = [difference.facet for difference in moved.differences]
+    assert told in named if told else named == []

@@ -5,6 +5,7 @@ import contextlib
 import pickle
 import sys
 from functools import cache
+from importlib import import_module
 from pathlib import Path
 
 import hydra
@@ -71,15 +72,17 @@ def run(loaded, batch):
     if config.get("distillation", {}).get("enabled"):
         return None
     sampled = _sampled(entry, config, batch)
+    # Workers are started with a copy, and never see what the trainer changes in its own.
+    at_start = pickle.loads(pickle.dumps(config))
     if entry == MAIN and config.trainer.get("use_v1"):
         data = verl_steps.step_of_v1(config, batch, sampled)
     else:
         data = verl_steps.step(entry, config, batch, sampled)
     wants_engine = config.trainer.get("use_legacy_worker_impl") == "disable"
     if (ROOT / "verl/workers/actor/dp_actor.py").exists() and not wants_engine:
-        verl_updates.with_actor(config, batch, data)
+        verl_updates.with_actor(at_start, batch, data)
     else:
-        verl_updates.with_engine(config, batch, data.batch)
+        verl_updates.with_engine(at_start, batch, data.batch)
     return data.batch["advantages"] * data.batch["response_mask"]
 
 
@@ -102,6 +105,10 @@ def _length_penalties(entry, config, batch):
     """What the configured reward manager makes of a score of 0. The plain one leaves it."""
     if "reward" in config:
         manager = reward.load_reward_manager(config, tokenizer())
+    elif config.reward_model.get("use_reward_loop"):
+        managers = import_module("verl.experimental.reward_loop.reward_manager")
+        kind = managers.get_reward_manager_cls(config.reward_model.reward_manager)
+        manager = kind(config, tokenizer())
     else:
         arguments = config.reward_model.get("reward_kwargs", {})
         if entry != MAIN:

@@ -28,9 +28,17 @@ _PLAIN: Objective = {"baseline": "group_mean", "scale": "group_std", "surrogate"
 _PLAIN |= {"ratio": "token", "aggregation": "token_mean", "kl_in": "loss", "kl_estimator": "k3"}
 _GROUPED = ("group_mean", "leave_one_out")
 _USUAL_GROUP = 8
-_CLIPS = ("clip_low", "clip_high", "dual_clip")
+# As a loss, k1 has no expected gradient. In the reward it is the one without bias.
+_USUAL_ESTIMATORS: dict[FacetValue, str] = {"loss": "k3", "reward": "k1"}
 _BOUNDED = ("surrogate", "ratio", "ratio_pooled_as")
 _ALGORITHM = ("baseline", *_BOUNDED)
+_POOLINGS = ("ratio_pooled_as", "correction_ratio")
+# Facets, and the values that suit only them: GSPO's bounds would clip nearly every token's ratio.
+_QUALIFIED = {
+    _BOUNDED: ("clip_low", "clip_high", "dual_clip"),
+    ("sampler_correction", "correction_ratio"): ("correction_low", "correction_high"),
+    ("kl_in",): ("kl_estimator",),
+}
 # A difference in these is reported, but is no reason to take another trainer.
 _CONVENTIONS = ("kept_weight", "kept_cap", "ratio_to_sampler", "spread_of", "kl_charged_to")
 
@@ -41,7 +49,7 @@ class Mismatch(StrEnum):
     UNKNOWN_AFTER = "unknown_after"
     # Both are `other`, which does not make them the same.
     UNLIKE = "unlike"
-    # A bound would be harmful on another ratio or surrogate, so it was not carried.
+    # It suits only something that was not matched, so it was not carried.
     WITHHELD = "withheld"
 
 
@@ -91,25 +99,13 @@ def _may_do_better(rules: EntryRules, best: Move, extras: list[str]) -> bool:
 def _attempt(
     solver: Solver, objective: Objective, extras: list[str], methods: Mapping[str, MethodEntry]
 ) -> tuple[tuple[int, ...], Move] | None:
-    wanted = in_rule_facets(objective)
-    solution = solver.solve(_goals(wanted, extras))
-    is_alike = _has_same_ratio(objective, extras, solution.evaluation)
-    withheld = () if is_alike else _CLIPS
-    after = solution.evaluation.objective
-    for name, facet in RULE_FACETS.items():
-        whole = facet.part_of[0] if facet.part_of else None
-        is_orphan = whole not in (None, "overlong") and after.get(whole) != objective.get(whole)
-        if name in withheld or is_orphan:
-            wanted.pop(name, None)
-    # One sample has no advantage over its own mean, so a borrowed group baseline needs a group.
-    if after.get("baseline") in _GROUPED and objective.get("baseline") not in _GROUPED:
-        wanted["group_size"] = (
-            _USUAL_GROUP if wanted.get("group_size", 1) == 1 else wanted["group_size"]
-        )
+    solution = solver.solve(_goals(in_rule_facets(objective), extras))
+    withheld = _withheld(objective, extras, solution.evaluation)
+    wanted = _revised(objective, solution.evaluation.objective, withheld)
     strangers = solution.evaluation.switched_on.keys() - set(extras)
     unwanted = [MethodGoal(s, False) for s in sorted(strangers) if not methods[s].computes]
     goals = [*_goals(wanted, extras), *unwanted]
-    solution = solver.solve(goals, solution.draft if is_alike else None)
+    solution = solver.solve(goals, None if withheld else solution.draft)
     if solution.is_refused:
         return None
     solution = solver.judge(_with_companions(solver, solution), goals)
@@ -117,26 +113,64 @@ def _attempt(
     lost = sum(slug not in evaluation.switched_on for slug in extras)
     unmatched = differences(objective, evaluation.objective, withheld, bool(lost) or not extras)
     gravity = sum(one.facet in _ALGORITHM for one in unmatched)
+    gravity += _has_critic(objective) != _has_critic(evaluation.objective)
     missed = lost + sum(one.facet not in _CONVENTIONS for one in unmatched)
     distance = gravity, missed, solver.rules.entry.tier.rank
     block = write_block(solver.rules, draft, is_whole_config=True)
     return distance, Move(block, evaluation, unmatched)
 
 
+def _has_critic(objective: Objective) -> bool:
+    return objective.get("baseline") == "value_model"
+
+
 def _goals(wanted: Objective, extras: list[str]) -> list[Goal]:
-    goals: list[Goal] = [*map(MethodGoal, extras)]
-    for facet in RULE_FACETS:
-        if facet in wanted and wanted[facet] != "other":
-            goals.append(FacetGoal(facet, (wanted[facet],)))
+    """What stands in for a facet follows it, so that no lesser facet picks the algorithm."""
     has_kl = wanted.get("kl_in", "none") != "none"
-    plain = (name for name in _PLAIN if has_kl or not name.startswith("kl_"))
-    return [*goals, *(FacetGoal(name, (_PLAIN[name],)) for name in plain)]
+    plain = {name: _PLAIN[name] for name in _PLAIN if has_kl or not name.startswith("kl_")}
+    goals: list[Goal] = [*map(MethodGoal, extras)]
+    order = list(RULE_FACETS)
+    if (baseline := wanted.get("baseline")) in _GROUPED:
+        # The two differ by a factor of n / (n - 1), which matters less than the scale does.
+        goals.append(FacetGoal("baseline", tuple(dict.fromkeys((baseline, *_GROUPED)))))
+        order.insert(order.index("scale"), order.pop(order.index("baseline")))
+    for facet in (facet for facet in order if wanted.get(facet, "other") != "other"):
+        values = dict.fromkeys((wanted[facet], plain.pop(facet, wanted[facet])))
+        goals += (FacetGoal(facet, (value,)) for value in values)
+    return [*goals, *(FacetGoal(name, (plain[name],)) for name in plain)]
 
 
-def _has_same_ratio(objective: Objective, extras: list[str], moved: Evaluation) -> bool:
-    if objective.get("surrogate") == "other" and not moved.switched_on.keys() & set(extras):
-        return False
-    return all(objective.get(name) == moved.objective.get(name) for name in _BOUNDED)
+def _withheld(objective: Objective, extras: list[str], moved: Evaluation) -> list[str]:
+    """The facets whose values would do harm, since what they qualify was not matched."""
+    after = moved.objective
+    # A profile that does not say how it pools a ratio is taken to do as the source does.
+    after = {name: objective[name] for name in _POOLINGS if name in objective} | after
+    objective = {name: after[name] for name in _POOLINGS if name in after} | objective
+    is_strange = objective.get("surrogate") == "other" and not moved.switched_on.keys() & {*extras}
+    return [
+        name
+        for wholes, names in _QUALIFIED.items()
+        if any(objective.get(whole) != after.get(whole) for whole in wholes)
+        or (is_strange and "surrogate" in wholes)
+        for name in names
+    ]
+
+
+def _revised(objective: Objective, after: Objective, withheld: list[str]) -> Objective:
+    """What is still worth asking for, where a first attempt gave `after`."""
+    wanted = in_rule_facets(objective)
+    for name, facet in RULE_FACETS.items():
+        whole = facet.part_of[0] if facet.part_of else None
+        is_orphan = whole not in (None, "overlong") and after.get(whole) != objective.get(whole)
+        if name in withheld or is_orphan:
+            wanted.pop(name, None)
+    if "kl_estimator" in withheld and objective.get("kl_estimator"):
+        wanted["kl_estimator"] = _USUAL_ESTIMATORS.get(after.get("kl_in"))
+    # One sample has no advantage over its own mean, so a borrowed group baseline needs a group.
+    is_borrowed = after.get("baseline") in _GROUPED and objective.get("baseline") not in _GROUPED
+    if is_borrowed and wanted.get("group_size", 1) == 1:
+        wanted["group_size"] = _USUAL_GROUP
+    return wanted
 
 
 def _with_companions(solver: Solver, solution: Solution) -> Draft:

@@ -94,7 +94,13 @@ def solve(formula: Formula, wanted: float, values: KeyValues) -> tuple[KeyRefere
         elif formula.kind is ast.Sub:
             wanted = wanted + known if is_left else known - wanted
         else:
-            wanted = wanted * known if is_left else known / wanted
+            wanted = wanted * known if is_left else _divisor(known, wanted)
     except ZeroDivisionError:
         return None
     return solve(formula.left if is_left else formula.right, wanted, values)
+
+
+def _divisor(dividend: float, quotient: float) -> float:
+    """The quotient was rounded, so the inverse of 1 / 0.99 would not quite be 0.99."""
+    short = float(f"{dividend / quotient:.6g}")
+    return short if whole_if_possible(dividend / short) == quotient else dividend / quotient

@@ -34,7 +34,7 @@ _NOTES = {
     Mismatch.UNKNOWN_BEFORE: "We do not know yours. In {target} it is {after}.",
     Mismatch.UNKNOWN_AFTER: "Yours is {before}, and we do not know what {target} does.",
     Mismatch.UNLIKE: "Neither is a standard form, and they may not be the same.",
-    Mismatch.WITHHELD: "Your {before} is not carried, as it bounds another loss. This is {after}.",
+    Mismatch.WITHHELD: "Your {before} does not suit what {target} computes, so this is {after}.",
 }
 _DRIFT = "Unchanged, your config goes from {before} to {after}."
 _REFUSED = "As it stands it is refused. The objective is that of its keys under their new names."
