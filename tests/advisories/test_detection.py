@@ -14,6 +14,9 @@ class GRPOConfig:
     epsilon: float = field(
         default=0.04,
     )
+    lr: Annotated[
+        float, Field(ge=0)
+    ] = 4e-4
     save_steps: int = 10
 """
 FLAGS = "def add(parser):\n    parser.add_argument('--kl-coef', default=0.1, help='A weight.')\n"
@@ -21,7 +24,7 @@ YAML = "actor:\n  clip_ratio: 0.2\n  log_level: info\n"
 
 
 def detected(title, old, new, path="pkg/train.py"):
-    found = detect(title, edits_between(path, old.encode(), new.encode()))
+    found = detect(title, edits_between(path, old.encode(), new.encode(), title))
     return found and (found.kind, found.effect, found.area)
 
 
@@ -34,6 +37,11 @@ def detected(title, old, new, path="pkg/train.py"):
         ("[algo, docs] fix: the average", ("fix", "silent", "loss")),
         ("Fix the average and add tests", ("fix", "silent", "loss")),
         ("Fix the logged metric", None),
+        ("Fix a bare except and remove unused code", None),
+        ("Fix the loss and remove unused code", ("fix", "silent", "loss")),
+        ("Simplify the trainer", None),
+        ("Support another accelerator", None),
+        ("Support a mean loss", ("change", "silent", "loss")),
     ],
 )
 def test_the_title_says_what_kind_it_is(title, verdict):
@@ -46,6 +54,11 @@ def test_the_title_says_what_kind_it_is(title, verdict):
         ("pkg/config.py", CONFIG, "default=0.04", "default=0.0", True),
         ("pkg/config.py", CONFIG, "The KL", "A KL", False),
         ("pkg/config.py", CONFIG, "int = 10", "int = 20", False),
+        ("pkg/config.py", CONFIG, "] = 4e-4", "] = 1e-6", True),
+        ("pkg/config.py", CONFIG, "= 10", "= 10\n    use_kl_loss: bool = True", True),
+        ("pkg/config.py", CONFIG, "= 10", "= 10\n    use_kl_loss: bool = False", False),
+        ("pkg/config.py", CONFIG, "= 10", "= 10\n    aux_loss_coef: float = 0.001", True),
+        ("pkg/config.py", CONFIG, "= 10", "= 10\n    aux_loss_coef: float = 0.0", False),
         ("pkg/flags.py", FLAGS, "0.1", "0.0", True),
         ("pkg/flags.py", FLAGS, "A weight", "The weight", False),
         ("pkg/actor.yaml", YAML, "0.2", "0.3", True),
@@ -53,7 +66,7 @@ def test_the_title_says_what_kind_it_is(title, verdict):
     ],
 )
 def test_a_changed_default(path, text, old, new, counts):
-    found = detected("Update", text, text.replace(old, new, 1), path)
+    found = detected("Update the defaults", text, text.replace(old, new, 1), path)
     assert found == (("change", "silent", "default") if counts else None)
 
 
@@ -62,3 +75,17 @@ def test_a_value_that_only_feeds_a_metric_changes_no_run():
         "    return", "    kl = ratio.log().sum()\n    metrics['kl'] = kl\n    return"
     )
     assert detected("Fix KL", old, old.replace("log().sum()", "log().mean()")) is None
+
+
+@pytest.mark.parametrize(
+    ("title", "verdict"),
+    [
+        ("Fix the EOS of truncated responses", ("fix", "silent", "mask")),
+        ("Take log-probs after the temperature", ("change", "silent", "logprob")),
+        ("Fix the engine", None),
+        ("Add a log-prob server", None),
+    ],
+)
+def test_a_title_can_say_what_plain_code_is_for(title, verdict):
+    old = "def start(options):\n    return Engine(options, mode='raw')\n"
+    assert detected(title, old, old.replace("raw", "processed")) == verdict

@@ -1,6 +1,7 @@
 from uptake.advisories.changes import FileVersions, changed_functions
 from uptake.advisories.edits import edits_of
+from uptake.advisories.selection import Scrutiny
 
 
-def edits_between(path, old, new):
-    return edits_of(changed_functions([FileVersions(path, old, new)]))
+def edits_between(path, old, new, title="Fix"):
+    return edits_of(changed_functions([FileVersions(path, old, new)], Scrutiny.of(title)))

@@ -8,13 +8,19 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from uptake.advisories.areas import area_of, area_of_file
-from uptake.advisories.defaults import changed_defaults, replaces_a_setting, settings_of
+from uptake.advisories.defaults import (
+    changed_defaults,
+    new_defaults_that_act,
+    replaces_a_setting,
+    settings_of,
+)
 from uptake.advisories.reporting import working_statements
-from uptake.advisories.selection import ScopedCode, changed_lines, changed_pieces
-from uptake.advisories.statements import IDENTIFIER, Statement, essence, statements_of
+from uptake.advisories.selection import ScopedCode, Scrutiny, changed_lines, changed_pieces
+from uptake.advisories.statements import IDENTIFIER, FlatStatement, essence, statements_of
 from uptake.domain.advisories import CodeArea
 
-_UNCALLED_NAME = re.compile(r"(?<![\w.])[A-Za-z_]\w*+(?![(=])")
+# A string that is assigned is a value, and another in its place is no rename.
+_UNCALLED_NAME = re.compile(r"""(?<![\w.])(?<!=["'])(?<!= ["'])[A-Za-z_]\w*+(?![(=])""")
 
 
 class FileVersions(NamedTuple):
@@ -31,22 +37,21 @@ class ChangedFunction:
 
     path: str
     scope: tuple[str, ...]
-    before: list[Statement] = field(default_factory=list)
-    after: list[Statement] = field(default_factory=list)
-    removed: list[Statement] = field(default_factory=list)
-    added: list[Statement] = field(default_factory=list)
+    before: list[FlatStatement] = field(default_factory=list)
+    after: list[FlatStatement] = field(default_factory=list)
+    removed: list[FlatStatement] = field(default_factory=list)
+    added: list[FlatStatement] = field(default_factory=list)
     area: CodeArea | None = None
 
 
-def changed_functions(
-    files: Iterable[FileVersions], is_thorough: bool = True
-) -> list[ChangedFunction]:
+def changed_functions(files: Iterable[FileVersions], scrutiny: Scrutiny) -> list[ChangedFunction]:
     """Those that were there before, and whose changes have to do with the objective."""
     functions: list[ChangedFunction] = []
     defaults: list[ChangedFunction] = []
+    switched_on: list[ChangedFunction] = []
     for file in files:
         if file.path.endswith(".py"):
-            compared = list(_compared(file, is_thorough))
+            compared = list(_compared(file, scrutiny))
             functions += compared
             old = [statement for function in compared for statement in function.removed]
             new = [statement for function in compared for statement in function.added]
@@ -58,12 +63,16 @@ def changed_functions(
             ChangedFunction(file.path, was.scope, [was], [now], [was], [now], CodeArea.DEFAULT)
             for was, now in changed_defaults(old, new)
         )
+        switched_on += (
+            ChangedFunction(file.path, now.scope, [], [now], [], [now], CodeArea.DEFAULT)
+            for now in new_defaults_that_act(old, new)
+        )
     _drop_moves(functions)
     for function in functions:
         if function.before and function.after and _is_code(function):
             _drop_renames(function)
-            function.area = _area(function)
-    return [function for function in functions if function.area] + defaults
+            function.area = _area(function, scrutiny)
+    return [function for function in functions if function.area] + defaults + switched_on
 
 
 def _is_code(function: ChangedFunction) -> bool:
@@ -73,7 +82,7 @@ def _is_code(function: ChangedFunction) -> bool:
     return name[:1].islower() and not all("add_argument(" in one.text for one in changed)
 
 
-def _area(function: ChangedFunction) -> CodeArea | None:
+def _area(function: ChangedFunction, scrutiny: Scrutiny) -> CodeArea | None:
     changed = function.removed + function.added
     if not changed:
         return None
@@ -82,12 +91,13 @@ def _area(function: ChangedFunction) -> CodeArea | None:
         or area_of(function.scope[-1:])
         or area_of(guard for statement in changed for guard in statement.guards)
         or area_of_file(function.path)
+        or scrutiny.area
     )
 
 
-def _compared(file: FileVersions, is_thorough: bool) -> Iterator[ChangedFunction]:
+def _compared(file: FileVersions, scrutiny: Scrutiny) -> Iterator[ChangedFunction]:
     functions: dict[tuple[str, ...], ChangedFunction] = {}
-    sides = changed_pieces(file.path, file.old, file.new, is_thorough)
+    sides = changed_pieces(file.path, file.old, file.new, scrutiny)
     for is_new, pieces in enumerate(sides):
         for piece in pieces:
             for statement in _working(piece):
@@ -104,24 +114,24 @@ def _compared(file: FileVersions, is_thorough: bool) -> Iterator[ChangedFunction
 
 
 @lru_cache(2048)
-def _working(piece: ScopedCode) -> list[Statement]:
+def _working(piece: ScopedCode) -> list[FlatStatement]:
     return working_statements(statements_of(piece.code, piece.scope))
 
 
-def _meaning(statement: Statement) -> str:
+def _meaning(statement: FlatStatement) -> str:
     return essence(statement.text)
 
 
 def _unmatched(
-    old: list[Statement], new: list[Statement], key: Callable[[Statement], Hashable]
-) -> tuple[list[Statement], list[Statement]]:
+    old: list[FlatStatement], new: list[FlatStatement], key: Callable[[FlatStatement], Hashable]
+) -> tuple[list[FlatStatement], list[FlatStatement]]:
     old_keys, new_keys = [*map(key, old)], [*map(key, new)]
     return _without(old, old_keys, new_keys), _without(new, new_keys, old_keys)
 
 
 def _without(
-    statements: list[Statement], keys: list[Hashable], others: list[Hashable]
-) -> list[Statement]:
+    statements: list[FlatStatement], keys: list[Hashable], others: list[Hashable]
+) -> list[FlatStatement]:
     left, kept = Counter(others), []
     for statement, key in zip(statements, keys, strict=True):
         if left.get(key):
@@ -150,7 +160,7 @@ def _drop_renames(function: ChangedFunction) -> None:
     )
     renamed = old ^ new
 
-    def nameless(statement: Statement) -> str:
+    def nameless(statement: FlatStatement) -> str:
         text = _UNCALLED_NAME.sub(
             lambda name: "_" if name[0] in renamed else name[0], statement.text
         )

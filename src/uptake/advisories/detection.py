@@ -5,7 +5,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from uptake.advisories.areas import area_of
-from uptake.advisories.titles import says_crash, says_repair, says_upkeep
+from uptake.advisories.titles import (
+    named_area,
+    says_crash,
+    says_default,
+    says_extension,
+    says_repair,
+    says_rework_alone,
+    says_upkeep,
+)
 from uptake.domain.advisories import AdvisoryKind, CodeArea, Effect
 from uptake.domain.patches import Edit
 from uptake.domain.vocabulary import Tier
@@ -41,20 +49,30 @@ def detect(title: str, edits: Sequence[Edit], of_methods: Sequence[Edit] = ()) -
         return None
     if says_repair(title):
         effect = Effect.CRASH if says_crash(title) else Effect.SILENT
-        telling = [edit for edit in edits if edit in of_methods or _bears_on_a_repair(edit, title)]
+        telling = [edit for edit in edits if edit in of_methods or _is_of_objective(edit)]
+        telling = telling or list(edits if named_area(title) else ())
         return Detection(AdvisoryKind.FIX, effect, telling) if telling else None
-    # Whatever else it is called, it changes a run if it replaces a default or a computation.
-    is_small = sum(edit.removed + edit.added for edit in edits) <= _MAX_STATEMENTS_OF_A_CHANGE
-    telling = [
-        edit
-        for edit in edits
-        if tier_of(edit.path) is not Tier.RECIPE
-        and (edit.area is CodeArea.DEFAULT or (is_small and edit.computes and edit.removed))
-    ]
+    telling = _changing(title, [edit for edit in edits if tier_of(edit.path) is not Tier.RECIPE])
     return Detection(AdvisoryKind.CHANGE, Effect.SILENT, telling) if telling else None
 
 
-def _bears_on_a_repair(edit: Edit, title: str) -> bool:
+def _is_of_objective(edit: Edit) -> bool:
     """To mention a reward or a log-probability is not enough: most code passes them on."""
-    is_objective = area_of(edit.scope[-1:]) or area_of([title.replace(" ", "_"), title])
-    return edit.computes or edit.area is CodeArea.DEFAULT or bool(is_objective)
+    return edit.computes or edit.area is CodeArea.DEFAULT or bool(area_of(edit.scope[-1:]))
+
+
+def _changing(title: str, edits: list[Edit]) -> list[Edit]:
+    """The edits by which a commit that is no repair changes a run."""
+    if says_rework_alone(title):
+        return []
+    is_small = sum(edit.removed + edit.added for edit in edits) <= _MAX_STATEMENTS_OF_A_CHANGE
+    is_feature = says_extension(title) and not says_default(title)
+    is_named = named_area(title) is not None
+    # A feature wraps the arithmetic in a new branch far more often than it changes it.
+    may_replace = is_small and (is_named or not is_feature)
+    telling = [
+        edit
+        for edit in edits
+        if edit.area is CodeArea.DEFAULT or (may_replace and edit.computes and edit.removed)
+    ]
+    return telling or (edits if is_named and not is_feature else [])

@@ -8,12 +8,12 @@ from uptake.advisories.areas import computes
 from uptake.advisories.changes import ChangedFunction
 from uptake.advisories.guards import guards_in, registered_in
 from uptake.advisories.probes import probe
-from uptake.advisories.statements import IDENTIFIER, Statement, squashed
+from uptake.advisories.statements import IDENTIFIER, FlatStatement, squashed
 from uptake.domain.advisories import CodeArea
 from uptake.domain.patches import Edit
 
 # Raise it with any change to what is extracted: all patches are then read again.
-READER_VERSION = 3
+READER_VERSION = 4
 _PROBES = 3
 _MAX_NAMES = 60
 _MAX_EDITS = 40
@@ -25,7 +25,7 @@ def edits_of(functions: Sequence[ChangedFunction]) -> list[Edit]:
 
 
 def _edits(function: ChangedFunction) -> Iterator[Edit]:
-    groups: dict[tuple[str, ...], tuple[list[Statement], list[Statement]]]
+    groups: dict[tuple[str, ...], tuple[list[FlatStatement], list[FlatStatement]]]
     groups = defaultdict(lambda: ([], []))
     for side, statements in enumerate((function.removed, function.added)):
         for statement in statements:
@@ -54,12 +54,12 @@ def _edits(function: ChangedFunction) -> Iterator[Edit]:
         )
 
 
-def _names(statements: Iterable[Statement]) -> set[str]:
+def _names(statements: Iterable[FlatStatement]) -> set[str]:
     found = {name for statement in statements for name in IDENTIFIER.findall(statement.text)}
     return found - {"self", "torch"}
 
 
-def _neighbours(added: list[Statement], function: ChangedFunction) -> list[Statement]:
+def _neighbours(added: list[FlatStatement], function: ChangedFunction) -> list[FlatStatement]:
     """Where statements were only added, the flaw is in the code around them."""
     had, came = {statement.text for statement in function.before}, set(added)
     kept = [one for one in function.after if one in came or one.text in had]
@@ -67,7 +67,7 @@ def _neighbours(added: list[Statement], function: ChangedFunction) -> list[State
     return [statement for pair in pairs for statement in pair if statement not in came]
 
 
-def _probes(statements: list[Statement], other_side: str) -> tuple[str, ...]:
+def _probes(statements: list[FlatStatement], other_side: str) -> tuple[str, ...]:
     """The longest, and of those the ones that tell the two sides apart."""
     found = sorted(set(map(probe, statements)) - {""}, key=lambda text: (-len(text), text))
     telling = [text for text in found[: 3 * _PROBES] if text not in other_side]

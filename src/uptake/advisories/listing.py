@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from uptake.advisories.areas import area_of
 from uptake.advisories.changes import ChangedFunction
-from uptake.advisories.statements import Statement
+from uptake.advisories.statements import FlatStatement
 from uptake.domain.advisories import Advisory
 from uptake.options.paths import tier_of
 
@@ -61,11 +61,11 @@ def _lines(function: ChangedFunction) -> Iterator[str]:
         yield f"  {sign}{_shortened(statement, others)}"
 
 
-def _target(statement: Statement) -> str:
+def _target(statement: FlatStatement) -> str:
     return statement.text.partition(" ")[0]
 
 
-def _shortened(statement: Statement, others: list[Statement]) -> str:
+def _shortened(statement: FlatStatement, others: list[FlatStatement]) -> str:
     text = statement.text
     shared = max((_shared_start(text, other.text) for other in others), default=0)
     if len(text) > _WIDTH and shared > _WIDTH // 2:

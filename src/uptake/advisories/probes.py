@@ -2,7 +2,7 @@
 
 import re
 
-from uptake.advisories.statements import Statement, squashed
+from uptake.advisories.statements import FlatStatement, squashed
 from uptake.domain.patches import Edit
 
 _COMMENT = re.compile(rb"#[^\n]*")
@@ -16,7 +16,7 @@ def searchable(code: bytes) -> str:
     return _COMMENT.sub(b"", code).translate(None, _LAYOUT).decode()
 
 
-def probe(statement: Statement) -> str:
+def probe(statement: FlatStatement) -> str:
     """Its longest stretch without an emptied string. Empty if that tells nothing."""
     longest = max(map(squashed, statement.text.split('""')), key=len)
     is_telling = len(longest) >= _MIN_CHARACTERS and longest.isascii()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from uptake.advisories.statements import IDENTIFIER, Statement
+from uptake.advisories.statements import IDENTIFIER, FlatStatement
 
 _REPORTS = re.compile(
     r"(?:import|from|raise|assert|del|pass|global|nonlocal)\b|(?:try|else|finally):"
@@ -29,9 +29,9 @@ class _Flow(NamedTuple):
     reports: bool
 
 
-def working_statements(statements: Sequence[Statement]) -> list[Statement]:
+def working_statements(statements: Sequence[FlatStatement]) -> list[FlatStatement]:
     """Walks backwards, so that it knows by then what each variable and heading is for."""
-    kept: list[Statement] = []
+    kept: list[FlatStatement] = []
     needed: set[str] = set()
     reported: set[str] = set()
     guarding: set[str] = set()

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from uptake.advisories.areas import area_of_file, area_of_name, computes, may_have_area
 from uptake.advisories.defaults import may_set_a_default
 from uptake.advisories.reporting import is_for_reports
+from uptake.advisories.titles import named_area, says_default, says_repair
+from uptake.domain.advisories import CodeArea
 from uptake.domain.vocabulary import Tier
 from uptake.options.paths import Role, role_of, tier_of
 from uptake.options.pieces import MEMBERS, STATEMENTS, Piece, class_name, outline_and_methods
@@ -20,6 +22,18 @@ class ScopedCode(NamedTuple):
 
     scope: tuple[str, ...]
     code: bytes
+
+
+class Scrutiny(NamedTuple):
+    """How closely to look at a commit. With an `area`, all that it changes may be of that."""
+
+    is_thorough: bool = True
+    area: CodeArea | None = None
+
+    @classmethod
+    def of(cls, title: str) -> "Scrutiny":
+        area = named_area(title)
+        return cls(bool(area) or says_repair(title) or says_default(title), area)
 
 
 def is_compared(path: str, is_thorough: bool = True) -> bool:
@@ -39,9 +53,10 @@ def changed_lines(old: bytes, new: bytes) -> tuple[set[bytes], set[bytes]]:
 
 
 def changed_pieces(
-    path: str, old: bytes, new: bytes, is_thorough: bool
+    path: str, old: bytes, new: bytes, scrutiny: Scrutiny
 ) -> tuple[list[ScopedCode], list[ScopedCode]]:
-    """Unless `is_thorough`, only where a computation or a default was replaced."""
+    """Unless the look is thorough, only where a computation or a default was replaced."""
+    is_thorough = scrutiny.is_thorough or area_of_file(path) is not None
     went, came = changed_lines(old, new)
     telling = set(filter(may_have_area, went | came if is_thorough else went))
     if not is_thorough:
@@ -58,7 +73,7 @@ def changed_pieces(
         for side in sides
         for piece in side
         if not is_for_reports((name := _name(piece))[-1])
-        if (is_thorough and (area_of_file(path) or any(map(area_of_name, name))))
+        if (is_thorough and (scrutiny.area or area_of_file(path) or any(map(area_of_name, name))))
         or not telling.isdisjoint(piece.code.split(b"\n"))
     }
     gone, come = ([piece for piece in side if _name(piece) in wanted] for side in sides)

@@ -26,7 +26,7 @@ MAX_DEPTH = 40
 MAX_STATEMENT_CHARACTERS = 4000
 
 
-class Statement(NamedTuple):
+class FlatStatement(NamedTuple):
     """`scope` has the enclosing definitions, and `guards` their decorators and conditions."""
 
     scope: tuple[str, ...]
@@ -53,9 +53,9 @@ def squashed(code: str) -> str:
     return code.translate(_LAYOUT)
 
 
-def statements_of(piece: bytes, scope: tuple[str, ...] = ()) -> tuple[Statement, ...]:
+def statements_of(piece: bytes, scope: tuple[str, ...] = ()) -> tuple[FlatStatement, ...]:
     """`piece` is a function, the fields of a class, or a top-level statement."""
-    found: list[Statement] = []
+    found: list[FlatStatement] = []
     blocks: list[tuple[int, tuple[str, ...], tuple[str, ...]]] = [(-1, scope, ())]
     decorators: tuple[str, ...] = ()
     for indent, text, role, name in _lines_of(piece):
@@ -72,7 +72,7 @@ def statements_of(piece: bytes, scope: tuple[str, ...] = ()) -> tuple[Statement,
         if text[-1] == ":" and len(blocks) < MAX_DEPTH:
             blocks.append((indent, scope, guards))
         if role is not _Role.DEFINITION:
-            found.append(Statement(scope, guards, text))
+            found.append(FlatStatement(scope, guards, text))
     return tuple(found)
 
 

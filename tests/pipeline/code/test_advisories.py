@@ -68,7 +68,7 @@ def test_a_fix_is_found_by_its_code_whatever_the_title_names(instance, repositor
 
 def test_shared_code_counts_and_so_does_a_change_that_is_not_called_a_fix(instance, repository):
     shared = change(repository, "loss.mean()", "loss.sum() / mask.sum()", "Fix the average")
-    unsaid = change(repository, *DETACH, "Speed up CISPO")
+    unsaid = change(repository, *DETACH, "Update CISPO")
     assert listed(instance) == [
         ("", shared, None, ["v1.0.0"]),
         ("cispo", unsaid, None, ["v1.0.0"]),
@@ -102,7 +102,7 @@ def test_passing_a_setting_on_is_a_fix_where_the_title_agrees(instance, reposito
 
 
 def test_a_bug_that_no_release_had_is_missing_from_none(instance, repository):
-    cause = change(repository, "-ratio.clamp(", "ratio.clip(", "Simplify")
+    cause = change(repository, "-ratio.clamp(", "ratio.clip(", "Use clip")
     fix = change(repository, "ratio.clip(", "-ratio.clip(min=0, ", "Fix the sign")
     repository.tag("v1.1.0")
     assert listed(instance) == [

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from uptake.advisories.faults import advisory_faults
 from uptake.advisories.listing import change_lines
-from uptake.advisories.selection import is_compared
+from uptake.advisories.selection import Scrutiny, is_compared
 from uptake.advisories.titles import title_of
 from uptake.catalog.advisories.format import SHORT_SHA
 from uptake.catalog.advisories.loading import load_advisories
@@ -39,7 +39,7 @@ class CandidateReading:
             commits = read_commits(git, first_parents(git, head_commit(git)), 0)
             yield f"# {repository}, through {commits[-1][0].sha[:SHORT_SHA]}"
             commits = [pair for pair in commits if pair[0].date >= since]
-            changed = dict(changed_code(git, {commit.sha: True for commit, _ in commits}))
+            changed = dict(changed_code(git, {commit.sha: Scrutiny() for commit, _ in commits}))
             paths = {function.path for functions in changed.values() for function in functions}
             for commit, files in commits:
                 if commit.sha in self._read:

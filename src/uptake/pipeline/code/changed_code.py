@@ -4,20 +4,20 @@ from collections.abc import Iterator, Mapping
 from itertools import groupby
 
 from uptake.advisories.changes import ChangedFunction, FileVersions, changed_functions
-from uptake.advisories.selection import is_compared
+from uptake.advisories.selection import Scrutiny, is_compared
 from uptake.sources.git import Git
 from uptake.sources.git_objects import read_blobs
 from uptake.sources.git_patches import read_modifications
 
 
 def changed_code(
-    git: Git, is_thorough: Mapping[str, bool]
+    git: Git, commits: Mapping[str, Scrutiny]
 ) -> Iterator[tuple[str, list[ChangedFunction]]]:
-    """Each commit that changes any. `is_thorough` has the commits, and how closely to look."""
+    """Each commit that changes any."""
     modified = [
         change
-        for change in read_modifications(git, list(is_thorough))
-        if is_compared(change.path, is_thorough[change.commit])
+        for change in read_modifications(git, list(commits))
+        if is_compared(change.path, commits[change.commit].is_thorough)
     ]
     blobs = read_blobs(git, [blob for one in modified for blob in (one.old_blob, one.new_blob)])
     versions = zip(modified, blobs, blobs, strict=True)
@@ -27,5 +27,5 @@ def changed_code(
             for change, old, new in changes
             if isinstance(old, bytes) and isinstance(new, bytes)
         )
-        if functions := changed_functions(files, is_thorough[sha]):
+        if functions := changed_functions(files, commits[sha]):
             yield sha, functions

@@ -5,10 +5,10 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from uptake.advisories.edits import edits_of
 from uptake.advisories.probes import is_flawed, is_mended, searchable
+from uptake.advisories.selection import Scrutiny
 from uptake.advisories.titles import (
     is_in_history,
     is_worth_comparing,
-    says_repair,
     title_of,
     unique_title,
 )
@@ -56,8 +56,8 @@ def read_patches(
 
 def _patches(git: Git, commits: Sequence[GitCommit]) -> Iterator[Patch]:
     chosen = {commit.sha: commit for commit in commits if is_worth_comparing(commit)}
-    repairs = {sha: says_repair(title_of(commit)) for sha, commit in chosen.items()}
-    for sha, functions in changed_code(git, repairs):
+    looks = {sha: Scrutiny.of(title_of(commit)) for sha, commit in chosen.items()}
+    for sha, functions in changed_code(git, looks):
         yield Patch(chosen[sha].position, edits_of(functions))
 
 
