@@ -178,10 +178,9 @@ def test_a_fetched_clone_is_read_and_a_removed_framework_forgotten(instance, rep
 
 
 def test_the_catalog_links_each_difference_to_code_at_a_commit():
-    methods = load_catalog().methods
-    for slug in ("cispo", "gspo", "dapo", "token-level-loss", "tis"):
-        links = [link for each in methods[slug].differences for link in each.links]
-        assert {len(link.split("/blob/")[1].partition("/")[0]) for link in links} == {40}
+    methods = load_catalog().methods.values()
+    links = [link for method in methods for each in method.differences for link in each.links]
+    assert {len(link.split("/blob/")[1].partition("/")[0]) for link in links} == {40}
 
 
 def test_a_trainer_of_one_method_is_its_code_except_for_evaluation(instance, repository):
