@@ -2,39 +2,68 @@
 
 import datetime as dt
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from uptake.advisories.titles import unique_title
 from uptake.domain.advisories import Advisory, AdvisoryCoverage, AdvisoryKind
-from uptake.domain.code import ReleaseTag
+from uptake.domain.code import GitCommit, ReleaseTag
 from uptake.domain.findings import FrameworkCopy
 from uptake.domain.forks import ForkHistory, commit_mark, picked_mark, title_mark
 
 _BRANCH = ""
 
 
+@dataclass(frozen=True)
+class Upstream:
+    """One that was never synced has no `commits`."""
+
+    advisories: Sequence[Advisory]
+    releases: Sequence[ReleaseTag]
+    commits: Sequence[GitCommit] = ()
+
+    def last_shared(self, marks: Collection[str]) -> dt.date | None:
+        known = [(one.commit, one.date) for one in self.advisories]
+        known += [(one.commit, one.date) for one in self.releases]
+        known += [(one.sha, one.date) for one in self.commits]
+        return max((day for sha, day in known if commit_mark(sha) in marks), default=None)
+
+    def releases_around(self, marks: Collection[str]) -> tuple[str, ...]:
+        """The last release before a tree left, and the next unless it left right at that one."""
+        if not (shared := self.last_shared(marks)):
+            return ()
+        last = max((n for n, one in enumerate(self.releases) if one.date <= shared), default=0)
+        around = self.releases[last : last + 2]
+        if self.commits and around and around[0].date == shared:
+            around = around[:1] if commit_mark(around[0].commit) in marks else around
+        return tuple(release.tag for release in around)
+
+
 def lacked_fixes(
-    fork: FrameworkCopy,
-    history: ForkHistory,
-    advisories: Sequence[Advisory],
-    releases: Sequence[ReleaseTag],
+    fork: FrameworkCopy, history: ForkHistory, upstream: Upstream
 ) -> Iterator[Advisory]:
-    """`advisories` and `releases` are the upstream's. The fork's own history gives the rest."""
     trees = {release.tag: release.commit for release in fork.releases}
     trees[_BRANCH] = fork.head or ""
-    tagged = {release.commit: release.tag for release in releases}
+    tagged = {release.commit: release.tag for release in upstream.releases}
     marks = {tag: set(history.marks.get(commit, ())) for tag, commit in trees.items()}
-    bounds = {
-        tag: (tagged[commit],) if commit in tagged else _between(marks[tag], advisories, releases)
+    around = {
+        tag: (tagged[commit],) if commit in tagged else upstream.releases_around(marks[tag])
         for tag, commit in trees.items()
     }
-    for fix in (advisory for advisory in advisories if advisory.kind is AdvisoryKind.FIX):
+    causes = {one.fixed_by: one for one in upstream.advisories if one.fixed_by}
+
+    def has_fault(tag: str, fix: Advisory) -> bool | None:
+        """None where the fault came between two releases, as the tree did."""
+        if (cause := causes.get(fix.commit)) and around[tag] and marks[tag]:
+            return _holds(marks[tag], cause)
+        found = [release in fix.affected for release in around[tag]]
+        return any(found) and (found[0] or None)
+
+    for fix in (one for one in upstream.advisories if one.kind is AdvisoryKind.FIX):
         holding = [tag for tag in trees if _holds(marks[tag], fix)]
-        affected = [t for t in trees if t not in holding and set(bounds[t]) & set(fix.affected)]
-        if not affected:
+        verdicts = {tag: has_fault(tag, fix) for tag in trees if tag not in holding}
+        if not (affected := [tag for tag in verdicts if verdicts[tag] is not False]):
             continue
-        # Only a tree that was made from a release with the fault is known to have it.
-        is_certain = all(bounds[tag][0] in fix.affected for tag in affected)
+        doubt = f"If you have the code that it mends, which came after {around[affected[0]][0]}."
         yield replace(
             fix,
             framework=fork.framework.name,
@@ -42,46 +71,25 @@ def lacked_fixes(
             branch_lacks=_BRANCH in affected,
             upstream_release=fix.first_release,
             first_release=next(filter(None, holding), None),
-            start_is_known=fix.start_is_known and is_certain,
+            start_is_known=fix.start_is_known and None not in verdicts.values(),
+            only=fix.only if any(verdicts.values()) else f"{fix.only or ''} {doubt}".strip(),
         )
 
 
-def with_cure(own: Advisory, theirs: Sequence[Advisory], lacked: Sequence[Advisory]) -> Advisory:
+def with_cure(own: Advisory, upstream: Upstream, lacked: Sequence[Advisory]) -> Advisory:
     """A regression whose fix the fork lacks is one issue with that fix, as it is upstream."""
-    cure = next((one.fixed_by for one in theirs if one.commit == own.commit), None)
-    for fix in lacked:
-        if fix.commit == cure and fix.branch_lacks and set(own.affected) <= set(fix.affected):
-            return replace(own, fixed_by=cure)
-    return own
+    cure = next((one.fixed_by for one in upstream.advisories if one.commit == own.commit), None)
+    return replace(own, fixed_by=cure) if any(fix.commit == cure for fix in lacked) else own
 
 
-def shared_coverage(
-    coverage: AdvisoryCoverage, marks: Collection[str], landmarks: Sequence[Advisory | ReleaseTag]
-) -> AdvisoryCoverage:
-    """A model read the upstream's commits, and none of the fork's own."""
-    shared = _last_shared(marks, landmarks)
+def shared_coverage(coverage: AdvisoryCoverage, shared: dt.date | None) -> AdvisoryCoverage:
+    """A model read the upstream's commits, to the last `shared` one, and none of the fork's own."""
     if shared and coverage.read_since and coverage.read_through and shared >= coverage.read_since:
         return replace(coverage, read_through=min(shared, coverage.read_through))
     return AdvisoryCoverage(coverage.framework, coverage.examined_through)
 
 
-def _last_shared(
-    marks: Collection[str], landmarks: Sequence[Advisory | ReleaseTag]
-) -> dt.date | None:
-    return max((one.date for one in landmarks if commit_mark(one.commit) in marks), default=None)
-
-
-def _holds(marks: Collection[str], fix: Advisory) -> bool:
-    title = unique_title(fix.title)
-    signs = commit_mark(fix.commit), picked_mark(fix.commit), title and title_mark(title)
+def _holds(marks: Collection[str], advisory: Advisory) -> bool:
+    title = unique_title(advisory.title)
+    signs = commit_mark(advisory.commit), picked_mark(advisory.commit), title and title_mark(title)
     return any(sign in marks for sign in signs)
-
-
-def _between(
-    marks: Collection[str], advisories: Sequence[Advisory], releases: Sequence[ReleaseTag]
-) -> tuple[str, ...]:
-    """The upstream's last release before the tree left it, and the next. Empty if not known."""
-    if not (shared := _last_shared(marks, [*advisories, *releases])):
-        return ()
-    last = max((n for n, release in enumerate(releases) if release.date <= shared), default=0)
-    return tuple(release.tag for release in releases[last : last + 2])

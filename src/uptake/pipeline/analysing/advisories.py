@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from uptake.advisories.curation import coverage_of, curated, with_wholes
 from uptake.advisories.history import RepositoryHistory
-from uptake.advisories.inheriting import lacked_fixes, shared_coverage, with_cure
+from uptake.advisories.inheriting import Upstream, lacked_fixes, shared_coverage, with_cure
 from uptake.advisories.key_names import typed_keys, with_typed_keys
 from uptake.catalog.advisories.loading import ReadCommits, load_advisories
 from uptake.domain.advisories import Advisory
@@ -50,21 +50,22 @@ def _with_inherited(findings: Findings, inputs: AnalysisInputs, fork: FrameworkC
     name, history = fork.framework.name, inputs.forks[fork.framework.name]
     tracked = findings.only([history.upstream])
     if tracked.frameworks:
-        theirs, releases = tracked.advisories, tracked.frameworks[0].releases
+        commits = code.commits if (code := inputs.facts.get(history.upstream)) else []
+        upstream = Upstream(tracked.advisories, tracked.frameworks[0].releases, commits)
     elif shipped := inputs.starter.frameworks.get(history.upstream):
-        theirs, releases = shipped.advisories, shipped.releases
+        upstream = Upstream(shipped.advisories, shipped.releases)
     else:
         return findings
     own = {advisory.commit for advisory in findings.advisories if advisory.framework == name}
-    lacked = [fix for fix in lacked_fixes(fork, history, theirs, releases) if fix.commit not in own]
+    lacked = [fix for fix in lacked_fixes(fork, history, upstream) if fix.commit not in own]
     advisories = [
-        with_cure(one, theirs, lacked) if one.framework == name else one
+        with_cure(one, upstream, lacked) if one.framework == name else one
         for one in findings.advisories
     ]
     # A head that is one of the upstream's releases has no marks of its own.
     marks = set(history.marks.get(fork.head or "", [commit_mark(fork.head or "")]))
     coverage = [
-        shared_coverage(one, marks, [*theirs, *releases]) if one.framework == name else one
+        shared_coverage(one, upstream.last_shared(marks)) if one.framework == name else one
         for one in findings.advisory_coverage
     ]
     return replace(findings, advisories=advisories + lacked, advisory_coverage=coverage)
