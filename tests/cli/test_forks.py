@@ -56,6 +56,7 @@ def test_a_fork_inherits_the_profile_and_the_fixes_that_it_lacks(uptake, instanc
     found = answer(uptake, "cispo", "fork@v2.0.0+acme1")
     assert (found["status"], found["basis"]) == ("available", "model_read")
     assert [lacked["commit"] for lacked in found["fixes"]] == [fix]
+    assert found["lowest_release_with_released_fixes"] is None
     assert f"github.com/{FORK}" not in json.dumps(found)
     assert (tmp_path / "tree" / LOSS_FILE).as_uri() in json.dumps(found)
     assert "not read, as it is tracked" in uptake("check", "GMPO", "--framework", "fork").out

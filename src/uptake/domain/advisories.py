@@ -76,6 +76,10 @@ class Advisory:
         """A regression that was cured is one issue with its fix, which stands for both."""
         return self.kind is not AdvisoryKind.CHANGE and not self.fixed_by
 
+    @property
+    def is_released(self) -> bool:
+        return bool(self.first_release or self.upstream_release)
+
     def renamed(self, slugs: Mapping[str, str]) -> "Advisory":
         return replace(self, methods=tuple(slugs.get(slug, slug) for slug in self.methods))
 

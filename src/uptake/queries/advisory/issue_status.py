@@ -44,7 +44,7 @@ def issue_status(
     present = [issue for issue in issues if affects(issue, tag, copy.commits if copy else ())]
     own = [listed(snapshot, issue) for issue in present if method.slug in issue.methods]
     shared = [listed(snapshot, issue) for issue in present if method.slug not in issue.methods]
-    released = (issue for issue in issues if issue.first_release and issue.kind == "fix")
+    released = (issue for issue in issues if issue.is_released and issue.kind == "fix")
     counts = IssueCounts(
         copy.label if copy else tag or "The default branch",
         len(own),

@@ -233,7 +233,7 @@ def _having(found: CodeFindings) -> set[str]:
 
 def _on_branch(case: Case) -> dict[str, object]:
     found, usable, tags = case.found, case.usable_releases, list(case.coverage.releases)
-    released = [fix for fix in found.fixes if fix.first_release]
+    released = [fix for fix in found.fixes if fix.is_released]
     states = [found.states[tag] for tag in tags if tag in found.states]
     across_releases: dict[str, object] = {
         "versions": version_spans(case),
