@@ -138,6 +138,13 @@ def test_a_fork_cannot_take_its_upstreams_short_name(uptake):
     assert (run.status, "such as acme/verl" in run.err) == (2, True)
 
 
+def test_a_new_address_does_not_hand_a_short_name_to_a_namesake(uptake, instance):
+    track_only(instance)
+    for name, folder in (("a/ours", "a"), ("b/ours", "b"), ("ours", "c")):
+        run = uptake("framework", "add", name, "--url", f"git@git.acme.invalid:{folder}")
+    assert "Tracking a/ours. `uptake sync code --framework ours`" in run.out
+
+
 def test_a_command_that_takes_one_framework_refuses_two(uptake):
     run = uptake("check", "GSPO", "--framework", "verl", "--framework=trl")
     assert (run.status, run.out, "--framework once" in run.err) == (2, "", True)

@@ -132,6 +132,8 @@ def sync_source(instance: Instance, source: str, frameworks: Sequence[Framework]
     with _carrying_on(instance, failures), recording_failure(instance, source, everything):
         # GitHub is not told a private fork's name, which may be a stranger's there.
         asked = [one for one in frameworks if one.is_on_github or source != "threads"]
+        if frameworks and not asked:
+            instance.progress.note("Threads are not read of a framework at an address of its own.")
         failures += _STEPS[source](instance, asked)
     # After each source, so that a long harvest does not hold back what is already known.
     unanalysed: list[SyncFailure] = []

@@ -39,5 +39,9 @@ def choose_framework(
     address: str | None = None,
     upstream: str | None = None,
 ) -> None:
-    row = {"name": name, "tracked": tracked, "decided_at": dt.datetime.now(dt.UTC)}
+    """A new address keeps its place in the order, by which short names are given out."""
+    since = connection.scalar(
+        select(FrameworkChoiceRow.decided_at).filter_by(name=name, tracked=tracked)
+    )
+    row = {"name": name, "tracked": tracked, "decided_at": since or dt.datetime.now(dt.UTC)}
     upsert(connection, FrameworkChoiceRow, [row | {"address": address, "upstream": upstream}])
