@@ -133,6 +133,8 @@ def test_failure_reports(title, body, failures):
         ("GRPOTrainer crashes with importance_sampling_level", "", False, ["gspo"]),
         ("correction_mode='truncate' raises a KeyError", "", False, ["tis"]),
         ("cispo的实现和论文不一致", "", False, ["cispo"]),
+        ("CISPO 的 loss 被额外除以了累积步数", "", False, ["cispo"]),
+        ("Update the GSPO script and fix its ratio", "", True, ["gspo"]),
         ("clip_ratio_c 不生效", "", False, ["dual-clip"]),
         ("Wrong advantage in GRPO", "", False, ["grpo"]),
         ("Question on the GSPO loss", "Shouldn't it be a mean? The sum is wrong.", False, ["gspo"]),

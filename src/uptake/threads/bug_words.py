@@ -7,7 +7,7 @@ _FLAGS = re.IGNORECASE | re.VERBOSE | re.ASCII
 ALLEGES = re.compile(
     r"""wrong | incorrect | mistake | erroneous | \bbuggy | \bflaw | \bfaulty | \bimproper
     | \bbroken | inconsisten | discrepanc | \bdeviat | contradict
-    | \bmis(?:align|calculat|scal|weight|comput)
+    | \bdifferently\b | \bmis(?:align|calculat|scal|weight|comput)
     | (?:differs?|different|differences?|diverges?|mismatch\w*|departs?|unlike|vs\.?)\b
       [^.\n]{0,50}\b(?:paper|formula|equation|original|definition|reference\ impl)
     | \bpaper\b[^.\n]{0,80}\b(?:but|whereas|while|however)\b[^.\n]{0,40}\b(?:code|implement)
@@ -20,7 +20,9 @@ ALLEGES = re.compile(
     | \b(?:skipped|overlooks?|inverted|flipped|swapped|reversed|off[ -]by[ -]one)\b
     | 有误 | 不对 | 不正确 | 不一致 | 不符 | 对不上 | [算写用弄搞]错 | [写弄搞]反 | 有出入
     | (?:计算|实现|逻辑|公式|代码|归一化)[^。\n]{0,8}(?:错误|有错|有问题|存在问题|有点问题|bug)
-    | (?:[不未没]有?(?:生效|起作用|被?(?:使用|用到))) | 无效 | 失效 | 重复(?:计算|缩放) | 被忽略
+    | (?:[不未没]有?(?:生效|起作用|被?(?:使用|用到))) | 无效 | 失效 | 被忽略
+    | (?:重复|额外|多)(?:计算|缩放|缩小|放大|[除乘][以了]|归一化)
+    | \b(?:divided|scaled|multiplied)\ again
     | (?:论文|原文|公式)[^。\n]{0,20}(?:不同|不一样|差异|区别)
     | \b(?:a|this|potential|possible|two|the)\ bugs?\b | \bshould(?:n't|\ not)?\ (?:it\ )?be\b
     | error\ in\ the\ (?:impl|code|calc|comput|formula) | \bproblematic
@@ -48,7 +50,7 @@ CRASHES = re.compile(
 MATHS = re.compile(
     r"""(?<![a-z])(?:loss(?:es)?|adv(?:antages?)?|kl|clip\w*|ratios?|baselines?|returns|gae|entropy
       |log[ _-]?p(?:rob\w*|s)?|std|mask(?:s|ed|ing)?|gradients?(?![ _]checkp)|objective|estimator
-      |formula|equation|denominator|logits_to_keep|temperature|scale_rewards)(?![a-z])
+      |formula|equation|overlong|denominator|logits_to_keep|temperature|scale_rewards)(?![a-z])
     | normali[sz] | whiten | aggregat | importance | penalty
     | (?:reward|value)s?\ (?:scal|comput|calc)
     | 损失 | 优势 | 归一化 | 散度 | 裁剪 | 梯度 | 公式 | 熵 | 重要性""",

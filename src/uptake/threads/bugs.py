@@ -67,7 +67,8 @@ def _headline(thread: Thread, title: str) -> _Headline | None:
     mends, alleges = bool(words.MENDS.search(claim)), bool(words.ALLEGES.search(claim))
     is_maths = bool(words.MATHS.search(claim))
     is_about_code = is_maths or bool(words.IMPLEMENTATION.search(claim))
-    is_plain = alleges and is_about_code and not thread.is_pull
+    # A pull request may mend a script and a formula at once.
+    is_plain = is_about_code and (mends and is_maths if thread.is_pull else alleges)
     is_other = words.SELDOM_THE_METHOD.search(claim) or (words.WISHES.search(claim) and not mends)
     if words.NOT_THE_CODE.search(claim) or (is_other and not is_plain):
         return None

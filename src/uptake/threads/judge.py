@@ -28,7 +28,7 @@ from uptake.threads.prose import prose
 from uptake.threads.titles import Title, framework_names, parse_title
 
 # Raise this whenever the same threads would give other findings.
-RULES_VERSION = 4
+RULES_VERSION = 5
 # Catalog names that engineers use for other things.
 _ALSO_EVERYDAY = frozenset({"AOT", "ECHO", "GPG", "LOOP", "R2", "REAL", "SSD"})
 _ACRONYM = re.compile(r"[A-Z]{3}|[A-Z]\d|[A-Z][a-z]+[A-Z][a-z]+")

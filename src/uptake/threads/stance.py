@@ -14,16 +14,18 @@ _CLAUSE_END = re.compile(
 )
 # A comma ends what a "not" denies.
 _WORD = r"(?:\ [^\s,]+)"
-_NOT = r"\b(?:not|no|never|unable|unlikely|hardly|little|neither|nor|doubt|hesitant|reluctant)\b"
+_NOT = r"""\b(?:not|no|never|unable|unlikely|hardly|little|neither|nor|doubt|s[ck]eptical|hesitant
+    |reluctant)\b"""
 _TAKING_IN = r"""(?:add|accept|merg|support|implement|includ|integrat|incorporat|maintain|pursu
     |adopt|ship|carry|upstream|land|introduc|expos|host|bundl|expand|extend|grow|invest|proceed
     |tak(?:e|ing)\b|bring|pull(?:ing)?\ (?:\w+\ )?in|commit(?:ting)?\ to
     |do(?:ing)?\ (?:this|it|that)
     |(?:mov|go)\w*\ (?:forward|ahead|down|in\ th|with|th\w+\ (?:route|way))|happen|make\ it\ in
-    |(?:see|have)\ (?:this|it)\ in|be\ (?:in|part\ of)\b|consider)"""
+    |(?:see|have)\ (?:this|it)\ in|(?:be|go|get)\ (?:in|into|part\ of)\b|consider)"""
 _WILL = r"""(?:will|would|can|could|should|shall|going|want|wish|like|rather|prefer\w*
-    |decid\w+|chose|opted|able|unable|unlikely|ready|willing|prepared|comfortable|keen|eager
-    |inclined|looking|think|hesitant|reluctant|position|sure|need|reason|intend\w*|intention)"""
+    |deci[ds]\w+|cho+se\w*|opted|agreed|consensus|see\ us|able|unable|unlikely|ready|willing
+    |prepared|comfortable|keen|eager|inclined|looking|think|hesitant|reluctant|position|sure|need
+    |reason|intend\w*|intention)"""
 _REFUSES = re.compile(
     rf"""(?:\b{_WILL}\b{_WORD}{{0,3}}?\ {_NOT} | {_NOT}{_WORD}{{0,4}}?\ {_WILL}\b
       | \b(?:unable|unlikely|hesitant|reluctant) | \b(?:are|am)\ (?:\w+\ )?(?:not|no\ longer))
@@ -39,26 +41,35 @@ _REFUSES = re.compile(
       |see\ (?:a|the|any)\ (?:need|benefit|value|point|advantage))\b
     | \b(?:not|do\ not)\ (?:really\ )?(?:want|need)\ (?:this|it|that|another|more)\b
     | \bnot\ (?:an?|the)\ (?:\w+\ ){{1,4}}(?:we|i)\ (?:\w+\ )?(?:like|want|need|wish|can|plan)
-    | let\ us\ not\b | without\ merging | shelv(?:e|ing) | (?:vot\w+|lean\w*|am|are|is)\ against
+    | let\ us\ not\b | without\ merging | shelv(?:e|ing)
+    | (?:vot\w+|lean\w*|opted|am|are|is)\ against
     | (?:skip|drop)(?:ping)?\ (?:this|the\ idea)\b
     | (?:live|stay|kept|off|belongs?)\ (?:\w+\ )?outside
     | (?:froze|frozen|freez\w+|paus\w+|stopped)\ (?:\w+\ ){{0,2}}(?:new|adding|accepting)
     | out\ of\ (?:\w+\ )?scope | (?:outside|beyond)\ (?:\S+\ ){{0,3}}(?:scope|focus|remit|goals?)
+    | (?:outside|beyond)\ what\ we | better\ off\ without | (?:will|to)\ stick\ (?:with|to)
+    | (?:gain|benefit|improvement|difference)s?\ (?:\w+\ ){{1,2}}too\ (?:small|marginal)
     | will\ not\ ?(?:fix|do) | wontfix | not\ planned | non-?goal | \bdeclin(?:e|ed|ing)\b
     | \breject(?:ed|ing)?\b(?!\ (?:sampl|respons|token|complet)) | decided?\ against
     | (?:will|have\ to|going\ to|\bwe|\bi|would)\ pass(?:\ on\b|\ for\b|\s*,|\s*$)
     | passing\ on\ (?:this|it)
-    | (?:say|saying|answer\ is|is\ a)\ no\b | turn(?:ing)?\ (?:this|it)\ (?:one\ )?down
+    | (?:say|saying|answer\ is|(?:is|'s)\ a)\ no\b | turn(?:ing)?\ (?:this|it)\ (?:one\ )?down
     | hold(?:ing)?\ off | (?:leav|keep)\w*\ (?:this|it)\ (?:one\ )?out\b | stays?\ out\b
     | too\ (?:niche|speciali[sz]ed|specific|early|narrow|experimental|new|immature|invasive)
-    | too\ much\ (?:\w+\ )?(?:complexity|maintenance|burden|surface)
+    | (?:limited|little|low|lack\ of|insufficient|zero|no)\ (?:\w+\ )?(?:interest|demand|traction
+      |adoption|reactions|uptake)\b
+    | \bwe\ (?:\w+\ )?only\ (?:\w+\ ){{0,2}}{_TAKING_IN}
+    | (?:reduc|shrink|limit|cut)\w*\ (?:down\ )?(?:on\ )?the\ (?:number\ of|surface|scope)
+    | (?:leav|keep)\w*\ (?:\w+\ ){{1,3}}as\ (?:it\ is|they\ are) | \bno,?\ thanks | rather\ not\s*$
+    | too\ much\ (?:\w+\ ){{0,3}}(?:complexity|maintenance|burden|surface)
     | (?:costs?|burden|complexity|risks?|overhead)\ (?:\w+\ ){{0,5}}outweigh
     | (?:rather|prefer|like|want|trying|try|decided)\ (?:to\ )?(?:avoid|wait|stick|focus
-      |keep(?:ing)?\ (?:\S+\ ){{1,4}}(?:lean|simple|small|minimal|focused|light\w*|as\ it\ is))
+      |keep(?:ing)?\ (?:\S+\ ){{1,4}}(?:lean|simple|small|minimal|focused|light\w*))
     | 不(?:太|再)?(?:打算|考虑|准备|会(?:再)?(?:支持|合|加|添加|引入|集成|接)|予
-      |接受|适合|合适|值得)
+      |接受|适合|合适|值得|(?:想|希望|愿意?)(?:再)?(?:维护|支持|合|加|引入))
     | 不(?:在|属于|符合)[^，]{{0,15}}(?:范围|范畴|定位|方向) | (?:没有?|不是很有)必要 | 意义不大
-    | (?:暂|先|就|暂时)不(?:合|加|做|引入|集成) | (?:无法|不能|没法)(?:接受|合入|合并) | 超出""",
+    | (?:暂|先|就|暂时|决定)不(?:合|加|做|引入|集成)
+    | (?:无法|不能|没法)(?:接受|合入|合并) | 超出""",
     _FLAGS,
 )
 # These leave the door open to someone else's pull request.
@@ -74,7 +85,7 @@ _HAS_NO_PLANS = re.compile(
     _FLAGS,
 )
 _SAYS_NOTHING_AGAINST = re.compile(
-    r"""\?\s*$ | why\ not | no\ reason\ (?:\w+\ ){0,4}not | not\ see\ (?:why|any\ (?:reason|probl))
+    r"""\?\s*$ | why\ not | reason\ (?:\w+\ ){0,4}not | not\ see\ (?:why|any\ (?:reason|probl))
     | not\ (?:wait|mind|hesitate|forget|hurt|against|opposed|only|a\ (?:problem|no|rejection))\b
     | no\ (?:objection|problem|worries|doubt)
     | not\ (?:\w+\ )?(?:out\ of\ scope|declin|reject|too\ )
@@ -120,7 +131,7 @@ _REDIRECTS = re.compile(
       |under)\ [^.\n]{0,30}
       (?:\bcontrib\b | [\w-]+-(?:recipes?|omni)\b
         | (?:recipes?|separate|own|another|standalone|external|community|dedicated|third-party
-          |contrib|personal)
+          |contrib|personal|downstream)
           \ (?:\w+\ )?(?:repo|project|package|fork|librar|plugin))
     | (?:提交|移|放|迁移)(?:到|至|在)[^。\n]{0,20}(?:recipe|仓库)""",
     _FLAGS,
