@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from uptake.advisories.bearing import RunFacts, affects, applies, is_shared_with
-from uptake.advisories.standing import IssueCounts, lowest_release_without, status_line
+from uptake.advisories.standing import IssueCounts, brief_line, lowest_release_without, status_line
 from uptake.catalog.profiles.values import UNKNOWN
 from uptake.domain.advisories import Advisory, AdvisoryCoverage, AdvisoryKind
 from uptake.domain.objective import AnswerBasis
@@ -69,12 +69,18 @@ def test_a_free_release_between_two_affected_ones_is_not_the_lowest():
 
 
 def test_none_known_and_not_looked_read_differently():
-    none = IssueCounts("v2", 0, 0, None, "v1", "v1")
-    assert status_line(none, None) == "We have not looked for known issues; threads not read."
+    none = IssueCounts("v2", 0, 0, None)
+    assert status_line(none, None) == "We have not looked for known issues; bug reports not read."
     read = AdvisoryCoverage("a/b", DAY, dt.date(2025, 7, 1), DAY)
     assert status_line(replace(none, open_reports=0), read) == (
         "v2: no known issue; no open report. Commits of 2025-07-01 to 2026-03-01 read by a model."
     )
     assert "Only detected" in status_line(none, AdvisoryCoverage("a/b", DAY))
+    assert [brief_line(none, one) for one in (None, AdvisoryCoverage("a/b", DAY), read)] == [
+        "We have not looked for known issues",
+        "v2: no known issue (only detected)",
+        "v2: no known issue",
+    ]
+    assert brief_line(replace(none, open_reports=2), read) == "v2: no known issue; 2 open reports"
     later = replace(read, examined_through=dt.date(2026, 4, 1))
     assert "the rest only detected, to 2026-04-01" in status_line(none, later)

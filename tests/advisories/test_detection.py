@@ -83,6 +83,7 @@ def test_a_value_that_only_feeds_a_metric_changes_no_run():
         ("Fix the EOS of truncated responses", ("fix", "silent", "mask")),
         ("Take log-probs after the temperature", ("change", "silent", "logprob")),
         ("Fix the engine", None),
+        ("Fix backward compatibility", None),
         ("Add a log-prob server", None),
     ],
 )

@@ -18,7 +18,7 @@ SAYS = {
         "Available in 3 of 4 frameworks",
         "loss_mode=gspo",
         "Landed on or before 2025-07-30",
-        "v0.8.0: no known issue; threads not read. Only detected, in commits to 2026-08-01",
+        "v0.8.0: no known issue; bug reports not read. Only detected, in commits to 2026-08-01",
         "clip_ratio_low=3e-4",
     ],
     "/methods/cispo": ["Corrected. It only names the loss.", "1 + value in verl"],

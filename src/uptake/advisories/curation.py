@@ -62,7 +62,8 @@ def _placed(history: RepositoryHistory, read: ReadCommits) -> Iterator[Advisory]
 
 
 def _described(advisory: Advisory, entry: AdvisoryEntry, tags: Sequence[str]) -> Advisory:
-    earlier = tags[: tags.index(entry.since)] if entry.since in tags else ()
+    first = entry.since or entry.not_before
+    earlier = tags[: tags.index(first)] if first in tags else ()
     return replace(
         advisory,
         basis=AnswerBasis.MODEL_READ,

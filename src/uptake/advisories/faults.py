@@ -15,8 +15,9 @@ def advisory_faults(
         if commit[:SHORT_SHA] not in known:
             yield f"{commit} is no first-parent commit of the default branch"
     for commit, entry in read.entries.items():
-        if entry.since and entry.since not in tags:
-            yield f"{commit}: {entry.since} is no stable release"
+        for tag in (entry.since, entry.not_before):
+            if tag and tag not in tags:
+                yield f"{commit}: {tag} is no stable release"
         yield from (
             f"{commit}: {slug} is no method" for slug in entry.methods if slug not in methods
         )

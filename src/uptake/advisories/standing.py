@@ -10,15 +10,20 @@ NOT_LOOKED = "We have not looked for known issues"
 
 @dataclass(frozen=True)
 class IssueCounts:
-    """`open_reports` is None until the threads were read, unless there are some already."""
+    """`open_reports` is None until the threads were read, unless there are some already.
+
+    Where no release is free of the issues, `nearest` is the lowest with all their released fixes,
+    and has `left_in_nearest` of them.
+    """
 
     version: str
     own: int
     shared: int
     open_reports: int | None
-    lowest_release: str | None
-    lowest_with_released_fixes: str | None
+    lowest_release: str | None = None
     lowest_without_own: str | None = None
+    nearest: str | None = None
+    left_in_nearest: int = 0
 
 
 def lowest_release_without(issues: Iterable[Advisory], usable: Sequence[str]) -> str | None:
@@ -36,12 +41,21 @@ def lowest_release_without(issues: Iterable[Advisory], usable: Sequence[str]) ->
 
 
 def status_line(counts: IssueCounts, coverage: AdvisoryCoverage | None) -> str:
-    reports = "threads not read"
+    reports = "bug reports not read"
     if counts.open_reports is not None:
         reports = _counted(counts.open_reports, "open report")
     if not (coverage or counts.own or counts.shared):
         return f"{NOT_LOOKED}; {reports}."
     return f"{counts.version}: {_known(counts)}; {reports}.{_remedy(counts)} {looked_at(coverage)}"
+
+
+def brief_line(counts: IssueCounts, coverage: AdvisoryCoverage | None) -> str:
+    """For a table of frameworks."""
+    reports = f"; {_counted(counts.open_reports, 'open report')}" if counts.open_reports else ""
+    if not (coverage or counts.own or counts.shared):
+        return f"{NOT_LOOKED}{reports}"
+    detected = "" if coverage and coverage.read_since else " (only detected)"
+    return f"{counts.version}: {_known(counts)}{detected}{reports}"
 
 
 def looked_at(coverage: AdvisoryCoverage | None) -> str:
@@ -55,23 +69,24 @@ def looked_at(coverage: AdvisoryCoverage | None) -> str:
 
 
 def _known(counts: IssueCounts) -> str:
-    if not counts.shared:
-        return _counted(counts.own, "known issue")
     own = _counted(counts.own, "known issue")
-    return f"{own} of its own, {counts.shared} in shared code that some configs run"
+    if not counts.shared:
+        return own
+    gone = counts.lowest_without_own if counts.own else None
+    until = f" (gone in {gone})" if gone and gone != counts.lowest_release else ""
+    return f"{own} of its own{until}, {counts.shared} in shared code"
 
 
 def _remedy(counts: IssueCounts) -> str:
     if not (counts.own or counts.shared):
         return ""
-    own = counts.lowest_without_own if counts.own else None
-    of_own = f" Its own are gone in {own}." if own and own != counts.lowest_release else ""
     if counts.lowest_release:
-        return f" Lowest release free of the known ones: {counts.lowest_release}.{of_own}"
-    nearest = counts.lowest_with_released_fixes
-    is_elsewhere = nearest and not counts.version.endswith(nearest)
-    best = f"; {nearest} has all released fixes" if is_elsewhere else ""
-    return f" No release is free of them{best}.{of_own}"
+        return f" Lowest release free of the known ones: {counts.lowest_release}."
+    if counts.nearest and not counts.version.endswith(counts.nearest):
+        return (
+            f" No release is free of known issues; {counts.nearest} has {counts.left_in_nearest}."
+        )
+    return " No release is free of known issues."
 
 
 def _counted(count: int, noun: str) -> str:

@@ -51,6 +51,7 @@ _PARTS = {
 }
 _PART = re.compile("|".join(rf"\b(?P<{area}>{words})\b" for area, words in _PARTS.items()), re.I)
 _SCOPE = re.compile(r"\[[^\]]*,[^\]]*\]")
+_COMPATIBILITY = re.compile(r"backwards?.compat", re.I)
 _TESTS = re.compile(r"\b(?:tests?|ci|docs?)\b", re.I)
 _CLAUSE = re.compile(r"[,;] | (?:and|[+&]) ")
 _PULL_REQUEST = re.compile(r"\(#\d+\)")
@@ -90,6 +91,7 @@ def says_default(title: str) -> bool:
 
 def named_area(title: str) -> CodeArea | None:
     """The part of the objective that it speaks of."""
+    title = _COMPATIBILITY.sub("", title)
     found = _PART.search(title.replace("_", " "))
     named = CodeArea(found.lastgroup) if found and found.lastgroup else None
     return area_of([title.replace(" ", "_"), title]) or named

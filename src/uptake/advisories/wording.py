@@ -43,9 +43,8 @@ def condition_words(advisory: Advisory) -> str | None:
 def affected_words(advisory: Advisory) -> str:
     if not (tags := advisory.affected):
         return "On the default branch" if advisory.branch_lacks else "In no release"
-    if not advisory.start_is_known:
-        return f"In {tags[-1]} and perhaps before"
-    return f"In {tags[0]}" + (f" to {tags[-1]}" if len(tags) > 1 else "")
+    span = tags[0] + (f" to {tags[-1]}" if len(tags) > 1 else "")
+    return f"In {span}" if advisory.start_is_known else f"Perhaps in {span}"
 
 
 def remedy_words(advisory: Advisory) -> str:

@@ -50,10 +50,8 @@ def _summary_lines(support: Support, verbose: bool) -> Iterator[str]:
             yield f"{len(shown)} settings, which --framework {support.short_name} gives"
         else:
             yield from (setting.text for setting in shown)
-    if (status := support.issue_status) and verbose:
-        yield status.line
-    elif status and (count := len(status.own)):
-        yield f"{count} known issue{'s' * (count > 1)} in {status.release or 'the default branch'}"
+    if status := support.issue_status:
+        yield status.line if verbose else status.brief
     if support.proposals and not support.history:
         _, proposal = leading(support.proposals)
         yield proposal.deciding_url or proposal.url

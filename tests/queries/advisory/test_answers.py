@@ -63,7 +63,9 @@ def world(instance):
     )
     lab.write_catalog(catalog)
     assert sync(lab.instance, "code") == []
-    return SimpleNamespace(lab=lab, catalog=catalog, cause=cause, cure=cure, unread=unread)
+    return SimpleNamespace(
+        lab=lab, repository=repository, catalog=catalog, cause=cause, cure=cure, unread=unread
+    )
 
 
 def ask(world, query):
@@ -109,9 +111,8 @@ def test_check_the_framework_the_changes_and_the_export_agree(world):
         assert summaries(support.issue_status.own) == ["The cap was too low."]
         assert [fix.title for fix in support.fixes] == ["The cap was too low."]
         assert support.issue_status.line.startswith(
-            "v2.0.0: 1 known issue of its own, 2 in shared code that some configs run; threads "
-            "not read. No release is free of them; v3.0.0 has all released fixes. "
-            "Its own are gone in v3.0.0."
+            "v2.0.0: 1 known issue of its own (gone in v3.0.0), 2 in shared code; bug reports not "
+            "read. No release is free of known issues; v3.0.0 has 1."
         )
         of_release = list_advisories(snapshot, AdvisoryFilter(framework="trainer@2.0.0")).items
         page = framework_detail(snapshot, target).advisories
@@ -148,3 +149,13 @@ def test_the_lines_that_review_offers_settle_a_detected_one(world):
     world.lab.write_catalog(world.catalog + entry("0" * 9, "No such.", "fix"))
     faults = CandidateReading(world.lab.instance.settings, "lab/trainer").faults()
     assert faults == ["000000000 is no first-parent commit of the default branch"]
+
+
+def test_a_fix_whose_start_is_not_known_is_perhaps_in_the_releases_that_had_its_code(world):
+    fix = world.repository.commit({"engine.cfg": "seed = rank"}, "Seed each engine")
+    world.lab.write_catalog(world.catalog + entry(fix, "One seed.", "fix", 'not_before = "v2.0.0"'))
+    assert sync(world.lab.instance, "code") == []
+    found = ask(world, lambda s: list_advisories(s, AdvisoryFilter())).items
+    assert [one.releases for one in found if one.commit == fix] == [
+        "Perhaps in v2.0.0 to v3.0.0. Fixed on the default branch."
+    ]

@@ -54,6 +54,7 @@ class AdvisoryEntry(_AdvisoryModel):
     trainers: Names = ()
     introduced: CommitId | None = None
     since: str | None = None
+    not_before: str | None = None
     when: Alternatives = ()
     unset: Names = ()
     only: Sentence | None = None

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from pydantic import Field
 
 from uptake.advisories.bearing import affects, is_shared_with
-from uptake.advisories.standing import IssueCounts, lowest_release_without, status_line
+from uptake.advisories.standing import IssueCounts, brief_line, lowest_release_without, status_line
 from uptake.queries.advisory.listing import ListedAdvisory, listed
 from uptake.queries.advisory.rows import coverage_of, issues_of
 from uptake.queries.base import Record
@@ -18,6 +18,7 @@ class IssueStatus(Record):
     """Of the release that was asked for or, with none, of the latest that has the method."""
 
     line: str = Field(description="All of this in one line, with what was looked at.")
+    brief: str = Field(description="Only the counts, for a table of frameworks.")
     release: str | None
     looked: bool = Field(description="If false, empty lists prove nothing.")
     own: list[ListedAdvisory] = Field(description="Known issues in the method's own code.")
@@ -45,18 +46,21 @@ def issue_status(
     own = [listed(snapshot, issue) for issue in present if method.slug in issue.methods]
     shared = [listed(snapshot, issue) for issue in present if method.slug not in issue.methods]
     released = (issue for issue in issues if issue.is_released and issue.kind == "fix")
+    nearest = lowest_release_without(released, usable)
     counts = IssueCounts(
         copy.label if copy else tag or "The default branch",
         len(own),
         len(shared),
         open_reports,
         lowest_release_without(issues, usable),
-        lowest_release_without(released, usable),
         lowest_release_without((one for one in issues if method.slug in one.methods), usable),
+        nearest,
+        sum(nearest in issue.affected for issue in issues),
     )
     coverage = coverage_of(snapshot, name)
     return IssueStatus(
         line=status_line(counts, coverage),
+        brief=brief_line(counts, coverage),
         release=tag,
         looked=coverage is not None,
         own=own,
