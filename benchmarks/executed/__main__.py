@@ -16,7 +16,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.executed import releases
-from benchmarks.executed.git_copies import recipes_at
+from benchmarks.executed.git_copies import VERL, exported
 from benchmarks.executed.releases import Wheel
 from benchmarks.executed.running import outcomes_of
 from benchmarks.executed.trials import cases_of
@@ -34,13 +34,18 @@ NEWER_COLUMNS = ("hold", "changed", "blocks", "blocks agree", "faults", "unannou
 
 
 def check(wheel: Wheel, is_newer: bool, python: Path, folder: Path) -> Verdicts:
-    root = unpacked(str(wheel), folder, python)
+    if wheel.name in releases.FROM_GIT and not is_newer:
+        root = exported(wheel.anchored.profile.framework, wheel.tag.commit, wheel.name, folder)
+    else:
+        root = unpacked(str(wheel), folder, python)
     rulebook = (releases.rulebook_of_copy if is_newer else releases.rulebook_of_tag)(wheel, root)
     if not rulebook:
         return Verdicts()
     cases = list(cases_of(rulebook, load_catalog().methods))
     trials = [trial for case in cases for trial in (case.trial, *case.without.values())]
-    recipes = recipes_at(rulebook.read_in.commit, folder) if wheel.name == "verl" else folder
+    recipes = folder
+    if wheel.name == "verl":
+        recipes = exported(VERL, rulebook.read_in.commit, "recipe/dapo/", folder)
     verdicts = judge(cases, outcomes_of(trials, wheel, [root, recipes], python, folder))
     verdicts.counts.update("hold" if rulebook.holds(part) else "changed" for part in rulebook.parts)
     return verdicts

@@ -21,15 +21,18 @@ READ = {
     "trl": "1.9.0 1.8.0 1.6.0 1.0.0 0.29.1 0.26.2 0.24.0 0.22.0 0.19.0",
     "openrlhf": "0.11.0 0.10.2 0.9.10 0.8.11",
     "ms-swift": "4.5.2 3.12.6",
-    "areal": "1.0.4",
+    "areal": "1.0.4 1.0.3",
     "skyrl": "0.3.0 0.2.0",
 }
+# No wheel has their tags' code: AReaL's only one was built later than the tag of its name.
+FROM_GIT = ("areal",)
 # Published after the git copies that the profiles were read from.
 NEWER = {
     "verl": "0.9.1",
     "trl": "1.14.2 1.20.0",
     "openrlhf": "0.11.2",
     "ms-swift": "4.6.0",
+    "areal": "1.0.4",
     "skyrl": "0.5.0",
 }
 

@@ -25,7 +25,7 @@ def outcomes_of(
     sources = [*(here / name for name in _SHARED), *sorted(here.glob(f"drivers/{driver}*.py"))]
     code = "".join(source.read_text() for source in sources)
     keys = {trial: hashlib.sha256(f"{code}{trial!r}".encode()).hexdigest() for trial in trials}
-    file = folder / "outcomes" / f"{wheel}.json"
+    file = folder / "outcomes" / f"{wheel}-{paths[0].parent.name}.json"
     kept = json.loads(file.read_text()) if file.exists() else {}
     if missing := [trial for trial in keys if keys[trial] not in kept]:
         job = {"driver": driver, "folder": str(paths[0]), "recipes": str(paths[1])}

@@ -152,7 +152,12 @@ def test_blocks_have_their_companions(framework, release, method, needed):
 
 
 @pytest.mark.parametrize(
-    ("framework", "method"), [("trl", "grpo"), ("openrlhf", "token-level-loss"), ("ms-swift", "k3")]
+    ("framework", "method"),
+    [
+        ("trl", "grpo"),
+        ("ms-swift", "k3"),
+        *((name, "token-level-loss") for name in ("openrlhf", "areal", "prime-rl")),
+    ],
 )
 def test_built_in_methods_are_always_on(framework, method):
     assert OfferFinder(rulebook(framework, "head"), METHODS).offer(method).how is How.ALWAYS_ON
@@ -172,6 +177,17 @@ def test_a_recipe_does_not_hand_the_run_to_an_unread_program_for_one_part():
     offer = OfferFinder(rulebook("skyrl", "skyrl-v0.3.0"), METHODS).offer("scalerl")
     assert offer.lacking == ["fp32-lm-head"]
     assert "override_entrypoint" not in offer.block.text
+
+
+@pytest.mark.parametrize(("framework", "release"), [("verl", "v0.7.0"), ("skyrl", "skyrl-v0.3.0")])
+def test_icepop_weighs_what_it_keeps_by_the_whole_ratio(framework, release):
+    objective = OfferFinder(rulebook(framework, release), METHODS).offer("icepop").objective
+    assert (objective["kept_weight"], objective["kept_cap"]) == ("token_ratio", None)
+
+
+def test_the_unbiased_kl_of_a_recipe_is_that_of_k3():
+    offer = OfferFinder(rulebook("slime", "v0.3.1"), METHODS).offer("deepseek-v3-2")
+    assert "--kl-loss-type k3" in offer.block.text
 
 
 def test_a_length_penalty_in_trl_is_given_its_lengths():

@@ -21,7 +21,8 @@ _FORWARDS = ("_get_per_token_logps_and_entropies", "_get_per_token_logps")
 
 class Trainer:
     def __init__(self, model, args, processing_class, compute_loss_func=None, **_):
-        self.divisor = 1 if compute_loss_func else len(MICRO_BATCHES)
+        is_scaled = compute_loss_func or getattr(self, "loss_is_scaled_for_ga", False)
+        self.divisor = 1 if is_scaled else len(MICRO_BATCHES)
         self.model, self.args, self.processing_class = model, args, processing_class
         self.accelerator = one_process_accelerator()
         self.state = MagicMock(num_input_tokens_seen=0, global_step=0)
@@ -68,11 +69,12 @@ def run(loaded, batch):
     module.Dataset = MagicMock
     module.is_peft_model = lambda _: False
     module.create_model_from_path = module.AutoModelForCausalLM = MagicMock()
+    module.add_fused_lm_head = same
     module.AutoConfig = MagicMock(from_pretrained=lambda *_, **__: model.config)
     model = MagicMock(training=True, warnings_issued={}, is_loaded_in_4bit=False)
     model.is_loaded_in_8bit = False
     model.config.get_text_config.return_value = model.config
-    model.config.output_router_logits = None
+    model.config.output_router_logits, model.config.router_aux_loss_coef = None, 0
     model.config.architectures = ["Model"]
     # Two updates to a batch, or the trainer takes the policy for the old one.
     args.num_iterations, args.gradient_accumulation_steps = 2, len(MICRO_BATCHES)

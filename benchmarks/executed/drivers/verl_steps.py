@@ -130,7 +130,8 @@ def _gets_past_a_flat_draw(trainer, batch):
         kv_list=lambda: {"train": store},
         kv_clear=lambda keys, **_: [store.pop(key) for key in keys],
         kv_batch_get=lambda keys, **_: {
-            "extra_fields": [{"reward_extra_info": store[key]} for key in keys]
+            "extra_fields": [{"reward_extra_info": store[key]} for key in keys],
+            "rm_scores": [torch.tensor(store[key]["acc"]) for key in keys],
         },
     )
     trainer.trainer_mode, trainer._add_prompts_to_generate = "sync", generate

@@ -61,8 +61,9 @@ def _block(support: Support, enable: Enable, verbose: bool) -> Iterator[list[str
     label = "Always on" if support.how is How.ALWAYS_ON else "Setting" if support.how else "Nearest"
     for index, line in enumerate(enable.text.split("\n")):
         yield ["" if index else label, line]
-    if enable.suggested and (verbose or support.is_only_detected):
-        yield ["Suggested", ", ".join(setting.key for setting in enable.suggested)]
+    if keys := [setting.key for setting in enable.suggested]:
+        is_whole = verbose or support.is_only_detected
+        yield ["Suggested", ", ".join(key if is_whole else key.split(".")[-1] for key in keys)]
     yield from (["Note", caution] for caution in support.cautions)
     yield ["Basis", support.basis.words]
 

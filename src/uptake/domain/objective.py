@@ -99,7 +99,7 @@ FACETS = {
     ),
     "overlong_limit": Facet("Overlong limit", part_of=_PENALISED),
     "overlong_buffer": Facet("Overlong buffer", part_of=_PENALISED),
-    "overlong_factor": Facet("Overlong penalty", part_of=_PENALISED),
+    "overlong_factor": Facet("Overlong factor", part_of=_PENALISED),
     "sapo_tau_positive": Facet("Positive temperature", part_of=("surrogate", ("sapo",))),
     "sapo_tau_negative": Facet("Negative temperature", part_of=("surrogate", ("sapo",))),
     "discount": Facet("Discount", part_of=("baseline", ("value_model",))),
@@ -121,9 +121,10 @@ _OVERLONG = {
     (False, True): "mask",
     (True, True): "both",
 }
-OVERLONG_HALVES = ("overlong_penalised", "overlong_masked")
+_HALF_TITLES = {"overlong_penalised": "Overlong penalty", "overlong_masked": "Overlong mask"}
+OVERLONG_HALVES = tuple(_HALF_TITLES)
 RULE_FACETS = {
-    name: Facet(facet.title, (False, True)) if whole == "overlong" else facet
+    name: Facet(_HALF_TITLES[name], (False, True)) if whole == "overlong" else facet
     for whole, facet in FACETS.items()
     for name in (OVERLONG_HALVES if whole == "overlong" else (whole,))
 }

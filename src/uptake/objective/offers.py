@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 from uptake.catalog.entries import MethodEntry
-from uptake.catalog.profiles.format import ProfileRule
+from uptake.catalog.profiles.format import UNREAD, ProfileRule
 from uptake.catalog.profiles.values import NULL
 from uptake.domain.digests import digest_of
 from uptake.domain.objective import RULE_FACETS, How, Objective
@@ -160,7 +160,7 @@ def _has_no_rival(evaluation: Evaluation, method: MethodEntry) -> bool:
     facet = next(iter(method.computes), "")
     places = {f: v for f, v in method.objective.items() if isinstance(v, str) and f != facet}
     return facet in evaluation.given and all(
-        rule.gives[facet] in (evaluation.given[facet], NULL)
+        rule.gives[facet] in (evaluation.given[facet], NULL, UNREAD)
         for rule in evaluation.rules.by_facet[facet]
         if rule.write
         and all(rule.gives.get(name, value) == value for name, value in places.items())

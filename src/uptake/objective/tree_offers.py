@@ -2,11 +2,10 @@
 
 import re
 from collections.abc import Iterator, Mapping
-from functools import cached_property
 
 from uptake.catalog.entries import MethodEntry
 from uptake.catalog.profiles.values import UNKNOWN
-from uptake.domain.objective import RULE_FACETS, AnswerBasis
+from uptake.domain.objective import RULE_FACETS, AnswerBasis, facet_words
 from uptake.domain.offers import (
     ChangedRule,
     CodePlace,
@@ -24,7 +23,7 @@ from uptake.objective.offers import MethodOffer, OfferFinder
 from uptake.objective.rulebook import Rulebook, RuleCitation
 
 # Raise this whenever the same profile would give other offers.
-OFFERS_VERSION = 1
+OFFERS_VERSION = 2
 _FACETS_OF_A_COMBINATION = 3
 _CONFIG_CLASS = re.compile(r"(\w+)\(\{settings\}")
 
@@ -62,29 +61,32 @@ class TreeOfferMaker:
         true_of = next((citation.true_of.label for citation in citations if citation.true_of), None)
         if not rulebook.lost_keys.isdisjoint(offer.evaluation.typed):
             true_of = rulebook.read_in.label
-        lines, titles = offer.block.lines, self._titles
+        lines, method = offer.block.lines, self._methods[slug]
         enable = Enable(
             offer.block.entry,
             tuple(EnableSetting(one.key, one.value, one.text, one.is_required) for one in lines),
             offer.block.text,
             tuple(offer.notes),
-            {name: titles[name] for name in offer.lacking},
+            {name: self._lacked(name, method) for name in offer.lacking},
             true_of,
             offer.is_whole,
         )
         ran = self._executed.get(rulebook.read_in.name, {}) if rulebook.was_read else {}
         basis = AnswerBasis.EXECUTED if ran.get(slug) == offer.digest else AnswerBasis.MODEL_READ
         is_main = offer.plain.rules.entry is rulebook.entries[0].entry
-        method = self._methods[slug]
         settings = tuple(_settings(offer, slug, method, is_main))
         is_combination = method.is_recipe and len(method.computes) >= _FACETS_OF_A_COMBINATION
         place = _place(next(iter(citations), None))
         return ProfiledOffer(enable, offer.how, basis, offer.tier, settings, place, is_combination)
 
-    @cached_property
-    def _titles(self) -> dict[str, str]:
-        titles = {name: facet.title for name, facet in RULE_FACETS.items()}
-        return titles | {slug: method.name for slug, method in self._methods.items()}
+    def _lacked(self, name: str, recipe: MethodEntry) -> str:
+        """A part by its name, and a facet with the value that the paper gives it."""
+        if name not in RULE_FACETS:
+            return self._methods[name].name
+        defined = recipe.computes[name].examples if name in recipe.computes else ()
+        wanted = recipe.objective.get(name, next(iter(defined), True))
+        title = RULE_FACETS[name].title
+        return title if wanted is True else f"{title} ({facet_words(wanted)})"  # type: ignore[arg-type]
 
 
 def _settings(
