@@ -12,9 +12,8 @@ from uptake.objective.moves import move
 from uptake.objective.offers import OfferFinder
 from uptake.objective.rulebook import Rulebook
 
-# Methods that no facet describes and the reference computes, or that only name a set of facets.
+# Methods that no facet describes and the reference computes.
 NAMED_IN_REFERENCE = {"gdpo", "high-entropy-tokens", "opsm", "unbiased-kl"}
-NAMED_IN_REFERENCE |= {"decoupled-ppo", "two-sided-clipping"}
 _NEED_GROUPS = ("group_mean", "leave_one_out")
 # AReaL's blocks are merged into a file. Its default KL term needs a section that blocks lack.
 _IN_THE_EXAMPLE_FILE = {"examples/math/gsm8k_rl.py": {"kl": 0}}
@@ -144,7 +143,7 @@ def _trial(
     is_computable = not (
         unknown_facets(objective)
         or "other" in objective.values()
-        or any(not methods[slug].computes and slug not in NAMED_IN_REFERENCE for slug in on)
+        or any(not methods[slug].facets and slug not in NAMED_IN_REFERENCE for slug in on)
         # Frameworks differ on a response that is longer than the limit, and on a group of one.
         or 0 < own_limit < limit
         or objective.get("overlong_buffer") == 0

@@ -7,14 +7,16 @@ import pytest
 
 import uptake.catalog.profiles
 from uptake.catalog.loading import load_catalog
-from uptake.catalog.profiles.loading import load_profile
+from uptake.catalog.profiles.loading import load_executed, load_profile, profile_files
 from uptake.configs.reading import read_config
 from uptake.domain.objective import How
 from uptake.objective.binding import bind
+from uptake.objective.causes import shown_keys
 from uptake.objective.methods import methods_on
 from uptake.objective.moves import move
 from uptake.objective.offers import OfferFinder
 from uptake.objective.rulebook import rulebook_for
+from uptake.objective.tree_offers import TreeOfferMaker
 
 METHODS = load_catalog().methods
 VERL = "python -m verl.trainer.main_ppo "
@@ -225,6 +227,10 @@ MASKED_IN_VERL = (
     f"{VERL}algorithm.adv_estimator=grpo actor_rollout_ref.rollout.n=8 {CORRECTION}is=token "
     f"{CORRECTION}rs=seq_mean_k1 {CORRECTION}rs_threshold=0.99_1.01"
 )
+UNCAPPED_IN_NEMO = NEMO + "loss_fn.use_importance_sampling_correction=true"
+MASKED_IN_AREAL = (
+    f"{AREAL}actor.kl_ctl=0 actor.use_decoupled_loss=true actor.rejection_sampling.upper=5"
+)
 LATEST = {"verl": "v0.9.0", "trl": "v1.9.0", "nemo-rl": "v0.7.0", "areal": "v1.0.4"}
 LATEST |= {"slime": "v0.3.1", "rlinf": "v0.3", "skyrl": "skyrl-v0.3.0", "ms-swift": "v4.5.2"}
 
@@ -244,6 +250,9 @@ LATEST |= {"slime": "v0.3.1", "rlinf": "v0.3", "skyrl": "skyrl-v0.3.0", "ms-swif
         ("trl", 'GRPOConfig(scale_rewards="batch")', "verl", "plus_baseline", "spread_of"),
         ("trl", 'GRPOConfig(scale_rewards="batch")', "ms-swift", "--scale_rewards batch", None),
         ("trl", "AsyncGRPOConfig()", "slime", "--use-rollout-logprobs", "token_mean_over"),
+        ("nemo-rl", UNCAPPED_IN_NEMO, "verl", "rollout_is=token", "sampler_correction"),
+        ("areal", MASKED_IN_AREAL, "skyrl", "token_mask_is_threshold_low=0 ", "baseline"),
+        ("trl", "PPOConfig(missing_eos_penalty=1.0)", "areal", "is_critic: true", "overlong"),
         ("trl", "GRPOConfig()", "areal", "recompute_logprob: true", None),
     ],
 )
@@ -253,3 +262,37 @@ def test_a_move_carries_a_convention_or_names_it(source, text, target, written, 
     assert written in moved.block.text
     named = [difference.facet for difference in moved.differences]
     assert told in named if told else named == []
+
+
+def test_a_distillation_run_moves_to_the_trainer_that_has_a_teacher():
+    text = f"{VERL}distillation.enabled=true distillation.distillation_loss.use_task_rewards=false"
+    objective = evaluated("verl", "v0.9.0", text).objective
+    moved = move(objective, ["on-policy-distillation"], rulebook("nemo-rl", "v0.7.0"), METHODS)
+    assert moved.block.entry == "examples/run_distillation.py"
+
+
+def test_the_key_that_chooses_a_value_is_shown_before_its_switch():
+    run = evaluated("verl", "v0.9.0", VERL + "actor_rollout_ref.actor.use_kl_loss=true")
+    assert shown_keys(run, "kl_estimator")[0] == "kl_loss_type"
+
+
+@pytest.mark.parametrize(
+    ("framework", "method", "lacks"),
+    [
+        ("areal", "dapo", ["Dynamic sampling together with the rest"]),
+        ("slime", "dapo", ["Overlong penalty"]),
+        ("nemo-rl", "dr-grpo", ["Loss averaged as (constant)"]),
+    ],
+)
+def test_a_recipe_says_what_its_block_lacks(framework, method, lacks):
+    offer = TreeOfferMaker(METHODS, {}).offer(rulebook(framework, LATEST[framework]), method)
+    assert list(offer.enable.lacks.values()) == lacks
+
+
+@pytest.mark.parametrize("framework", load_executed())
+def test_the_blocks_that_were_run_are_still_those_that_are_given(framework):
+    """If not, run benchmarks.executed again."""
+    ran, name = load_executed()[framework], profile_files()[framework.casefold()].stem
+    latest = [t.name for t in rulebook(name, "head").anchored.trees if t.name in ran][-1]
+    maker = TreeOfferMaker(METHODS, ran)
+    assert {maker.offer(rulebook(name, latest), slug).basis for slug in ran[latest]} == {"executed"}

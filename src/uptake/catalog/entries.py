@@ -85,6 +85,8 @@ class MethodEntry(_Entry):
     requires: Conditions = {}
     # Values to start from. Those of facets that `computes` leaves free are suggestions.
     objective: dict[str, Annotated[FacetValue, BeforeValidator(_null)]] = {}
+    # Facets that say all it does, though other code with the same values does not bear its name.
+    amounts_to: tuple[str, ...] = ()
     # Parts that no facet describes.
     uses: tuple[Slug, ...] = ()
     # `objective` and `uses` are its paper's whole recipe.
@@ -102,11 +104,15 @@ class MethodEntry(_Entry):
 
     @model_validator(mode="after")
     def _names_facets(self) -> Self:
-        if strangers := sorted(
-            (keys_in(self.computes | self.requires) | self.objective.keys()) - RULE_FACETS.keys()
-        ):
+        named = {*keys_in(self.computes | self.requires), *self.objective, *self.amounts_to}
+        if strangers := sorted(named - RULE_FACETS.keys()):
             raise ValueError(f"{strangers[0]!r} is no facet; they are {', '.join(RULE_FACETS)}")
         return self
+
+    @property
+    def facets(self) -> tuple[str, ...]:
+        """A move that keeps these keeps it. With none, it is carried by its name."""
+        return (*self.computes, *self.amounts_to)
 
     @property
     def source(self) -> str:

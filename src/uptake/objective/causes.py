@@ -36,3 +36,13 @@ def cause_of(evaluation: Evaluation, facet: str) -> Cause | None:
         names.append(next(failed))
     keys = evaluation.rules.keys
     return Cause(rule, [name for name in dict.fromkeys(names) if keys[name].fixed is None])
+
+
+def shown_keys(evaluation: Evaluation, facet: str) -> list[str]:
+    """Those of its cause. A key that chooses among its values comes before a mere switch."""
+    rules, cause = evaluation.rules.by_facet.get(facet, ()), cause_of(evaluation, facet)
+
+    def choices(name: str) -> int:
+        return len({rule.when[name] for rule in rules if name in rule.when})
+
+    return sorted(cause.keys if cause else (), key=choices, reverse=True)

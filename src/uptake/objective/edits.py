@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from uptake.catalog.profiles.conditions import Condition
+from uptake.catalog.profiles.conditions import Condition, all_hold
 from uptake.catalog.profiles.format import ProfileRule
 from uptake.catalog.profiles.formulas import KeyReference, Operation, compute, references, solve
 from uptake.catalog.profiles.values import NULL, UNKNOWN, KeyValues, WrittenValue
@@ -48,7 +48,8 @@ def giving(
         return None
     if wanted is None:
         unset = _without(ready, references(outcome)[0].name)
-        if compute(outcome, resolve(rules, unset)) is None:
+        values = resolve(rules, unset)
+        if compute(outcome, values) is None and all_hold(rule.when, values):
             return unset
         wanted = UNBOUNDED.get(facet)
     values = resolve(rules, ready)

@@ -25,9 +25,15 @@ from uptake.objective.solver import FacetGoal, Goal, MethodGoal, Solution, Solve
 
 # What is written for a facet that has no match, in place of a default that may want a critic.
 _PLAIN: Objective = {"baseline": "group_mean", "scale": "group_std", "surrogate": "clipped"}
-_PLAIN |= {"ratio": "token", "aggregation": "token_mean", "kl_in": "loss", "kl_estimator": "k3"}
+_PLAIN |= {"ratio": "token", "aggregation": "token_mean"}
+# A run that has one of these is safer with the usual kind than with none.
+_PLAIN_ADDITIONS: dict[str, Objective] = {
+    "kl_in": {"kl_in": "loss", "kl_estimator": "k3"},
+    "sampler_correction": {"sampler_correction": "token_truncate"},
+}
 _GROUPED = ("group_mean", "leave_one_out")
 _USUAL_GROUP = 8
+_BUFFER = ("overlong_limit", "overlong_buffer", "overlong_factor")
 # As a loss, k1 has no expected gradient. In the reward it is the one without bias.
 _USUAL_ESTIMATORS: dict[FacetValue, str] = {"loss": "k3", "reward": "k1"}
 _BOUNDED = ("surrogate", "ratio", "ratio_pooled_as")
@@ -75,7 +81,7 @@ def move(
     methods: Mapping[str, MethodEntry],
 ) -> Move | None:
     """`named_methods` are on in the source. None where every config would be refused."""
-    extras = [slug for slug in named_methods if not methods[slug].computes]
+    extras = [slug for slug in named_methods if not methods[slug].facets]
     attempts: list[tuple[tuple[int, ...], Move]] = []
     for rules in target.entries:
         if not attempts or _may_do_better(rules, min(attempts, key=itemgetter(0))[1], extras):
@@ -103,9 +109,11 @@ def _attempt(
     withheld = _withheld(objective, extras, solution.evaluation)
     wanted = _revised(objective, solution.evaluation.objective, withheld)
     strangers = solution.evaluation.switched_on.keys() - set(extras)
-    unwanted = [MethodGoal(s, False) for s in sorted(strangers) if not methods[s].computes]
+    unwanted = [MethodGoal(s, False) for s in sorted(strangers) if not methods[s].facets]
     goals = [*_goals(wanted, extras), *unwanted]
-    solution = solver.solve(goals, None if withheld else solution.draft)
+    # What the first attempt typed for a goal that is given up would stay in its draft.
+    is_revised = withheld or wanted.items() - in_rule_facets(objective).items()
+    solution = solver.solve(goals, None if is_revised else solution.draft)
     if solution.is_refused:
         return None
     solution = solver.judge(_with_companions(solver, solution), goals)
@@ -114,6 +122,7 @@ def _attempt(
     unmatched = differences(objective, evaluation.objective, withheld, bool(lost) or not extras)
     gravity = sum(one.facet in _ALGORITHM for one in unmatched)
     gravity += _has_critic(objective) != _has_critic(evaluation.objective)
+    gravity += lost if objective.get("surrogate") == "other" else 0
     missed = lost + sum(one.facet not in _CONVENTIONS for one in unmatched)
     distance = gravity, missed, solver.rules.entry.tier.rank
     block = write_block(solver.rules, draft, is_whole_config=True)
@@ -126,8 +135,9 @@ def _has_critic(objective: Objective) -> bool:
 
 def _goals(wanted: Objective, extras: list[str]) -> list[Goal]:
     """What stands in for a facet follows it, so that no lesser facet picks the algorithm."""
-    has_kl = wanted.get("kl_in", "none") != "none"
-    plain = {name: _PLAIN[name] for name in _PLAIN if has_kl or not name.startswith("kl_")}
+    plain = dict(_PLAIN)
+    for addition, stand_ins in _PLAIN_ADDITIONS.items():
+        plain |= stand_ins if wanted.get(addition, "none") != "none" else {}
     goals: list[Goal] = [*map(MethodGoal, extras)]
     order = list(RULE_FACETS)
     if (baseline := wanted.get("baseline")) in _GROUPED:
@@ -166,6 +176,10 @@ def _revised(objective: Objective, after: Objective, withheld: list[str]) -> Obj
             wanted.pop(name, None)
     if "kl_estimator" in withheld and objective.get("kl_estimator"):
         wanted["kl_estimator"] = _USUAL_ESTIMATORS.get(after.get("kl_in"))
+    # A flat penalty has no buffer, and one of our choosing could penalise every response.
+    if wanted.get("overlong_penalised") and not wanted.get("overlong_buffer"):
+        wanted = {name: wanted[name] for name in wanted if name not in _BUFFER}
+        wanted["overlong_penalised"] = False
     # One sample has no advantage over its own mean, so a borrowed group baseline needs a group.
     is_borrowed = after.get("baseline") in _GROUPED and objective.get("baseline") not in _GROUPED
     if is_borrowed and wanted.get("group_size", 1) == 1:

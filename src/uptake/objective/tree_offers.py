@@ -55,7 +55,8 @@ class TreeOfferMaker:
     def offer(self, rulebook: Rulebook, slug: str) -> ProfiledOffer | None:
         if rulebook.signature not in self._finders:
             self._finders[rulebook.signature] = OfferFinder(rulebook, self._methods)
-        if not (offer := self._finders[rulebook.signature].offer(slug)):
+        finder = self._finders[rulebook.signature]
+        if not (offer := finder.offer(slug)):
             return None
         citations = [citation for rule in offer.rules if (citation := rulebook.cite(rule))]
         true_of = next((citation.true_of.label for citation in citations if citation.true_of), None)
@@ -67,7 +68,7 @@ class TreeOfferMaker:
             tuple(EnableSetting(one.key, one.value, one.text, one.is_required) for one in lines),
             offer.block.text,
             tuple(offer.notes),
-            {name: self._lacked(name, method) for name in offer.lacking},
+            {name: self._lacked(name, slug, finder) for name in offer.lacking},
             true_of,
             offer.is_whole,
         )
@@ -79,10 +80,14 @@ class TreeOfferMaker:
         place = _place(next(iter(citations), None))
         return ProfiledOffer(enable, offer.how, basis, offer.tier, settings, place, is_combination)
 
-    def _lacked(self, name: str, recipe: MethodEntry) -> str:
+    def _lacked(self, name: str, slug: str, finder: OfferFinder) -> str:
         """A part by its name, and a facet with the value that the paper gives it."""
         if name not in RULE_FACETS:
             return self._methods[name].name
+        for part, method in self._methods.items():
+            if method.part_of == slug and name in method.facets[:1] and finder.offer(part):
+                return f"{method.name} together with the rest"
+        recipe = self._methods[slug]
         defined = recipe.computes[name].examples if name in recipe.computes else ()
         wanted = recipe.objective.get(name, next(iter(defined), True))
         title = RULE_FACETS[name].title

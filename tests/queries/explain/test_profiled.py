@@ -121,3 +121,7 @@ def test_without_a_profile_methods_are_only_detected_and_no_config_is_written(re
     assert (answer.objective, answer.basis, slugs(answer.methods)) == ({}, "detected", ["gspo"])
     assert answer.to.config is None and "No config is written" in answer.to.caveats[0]
     assert "no profile holds" in read(TRAIN, to="plain@1.0.0").to.caveats[0]
+
+
+def test_the_base_whose_values_are_the_defaults_is_no_caveat(read):
+    assert read(TRAIN + "--config configs/base.yaml").caveats == []

@@ -6,7 +6,8 @@ from uptake.configs.records import GivenSetting, Program, ProgramKind
 from uptake.domain.frameworks import permalink
 from uptake.domain.objective import FACETS, AnswerBasis, unknown_facets
 from uptake.domain.problems import Problem, ProblemCode, Severity, SourceLine
-from uptake.objective.causes import cause_of
+from uptake.objective.binding import matching
+from uptake.objective.causes import shown_keys
 from uptake.queries.base import Place
 from uptake.queries.explain.issues import as_problem, issues_looked_at, known_issues
 from uptake.queries.explain.records import (
@@ -133,8 +134,7 @@ def _facets(run: ConfigRun) -> Iterator[DecidedFacet]:
         return
     for row in facet_rows(run.target, run.rulebook, bound.evaluation):
         if row.facet in run.objective:
-            cause = cause_of(bound.evaluation, row.facet)
-            typed = (bound.settings.get(name) for name in (cause.keys if cause else ()))
+            typed = map(bound.settings.get, shown_keys(bound.evaluation, row.facet))
             settings = dict.fromkeys(filter(None, typed))
             yield DecidedFacet(**vars(row), decided_by=list(map(written, settings)))
 
@@ -149,9 +149,12 @@ def _caveats(run: ConfigRun) -> Iterator[str]:
     if bound.is_assumed:
         program, entry = run.reading.programs[0].name[:MAX_SHOWN], bound.evaluation.rules.entry
         yield f"We have not read `{program}`, and take it to compute what `{entry.entry}` does."
+    # The profile's defaults are the values of its base files.
+    hidden = [gap.text for gap in run.reading.gaps if gap.may_hide_settings]
+    hidden = [text for text in hidden if not matching([text], bound.evaluation.rules.entry.base)]
     if bound.unopened:
         yield f"`{bound.unopened[0].name[:MAX_SHOWN]}` was not read, so no default is relied on."
-    elif hidden := [gap.text for gap in run.reading.gaps if gap.may_hide_settings]:
+    elif hidden:
         yield f"`{hidden[0][:MAX_SHOWN]}` was not read, and may overrule what is shown."
     if len(run.objective) < len(bound.evaluation.objective):
         yield "A facet that depends on a branch of the script is left out."

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from uptake.catalog.profiles.conditions import all_hold
 from uptake.checking.config import check_config, check_upgrade
 from uptake.checking.rewriting import as_it_would_start, respelt
 from uptake.configs.reading import read_config
 from uptake.configs.records import GivenSetting
-from uptake.domain.objective import FACETS, facet_words
+from uptake.domain.objective import FACETS, facet_words, in_rule_facets, same_value
 from uptake.domain.usage import Setting
 from uptake.domain.vocabulary import IN_THE_CODE, Status, Tier
 from uptake.objective.moves import FacetDifference, Mismatch, Move, differences, move
@@ -30,7 +31,7 @@ from uptake.queries.method.check import Named
 from uptake.queries.option.release_keys import release_keys
 
 _NOTES = {
-    Mismatch.NO_MATCH: "{target} cannot do {before} here, and gives {after}.",
+    Mismatch.NO_MATCH: "Yours is {before}. The nearest that {target} gives is {after}.",
     Mismatch.UNKNOWN_BEFORE: "We do not know yours. In {target} it is {after}.",
     Mismatch.UNKNOWN_AFTER: "Yours is {before}, and we do not know what {target} does.",
     Mismatch.UNLIKE: "Neither is a standard form, and they may not be the same.",
@@ -171,6 +172,8 @@ def _fate(
     """Kept is what takes effect in the target, wherever we can tell that."""
     if after and slug in after.methods:
         return "kept", after.methods[slug].doubt or ""
+    if after and _has_its_facets(slug, before, after):
+        return "kept", "The target does the same, without that name."
     if support.status not in IN_THE_CODE:
         return "undecided" if support.status is Status.UNKNOWN else "lost", support.note
     if after and _is_upgrade(before, after) and (slug in after.described or not after.rulebook):
@@ -181,3 +184,15 @@ def _fate(
         return "kept", "It is in the code, but we know no setting for it."
     recipe = " It takes a recipe's entry point." if support.tier is Tier.RECIPE else ""
     return "kept", f"No config was written for it, so this setting is yours to add.{recipe}"
+
+
+def _has_its_facets(slug: str, before: ConfigRun, after: ConfigRun) -> bool:
+    """Of a method that the source has only by name, such as a variant of it."""
+    method = catalog_of(before.snapshot).methods.get(slug)
+    old, new = in_rule_facets(before.objective), in_rule_facets(after.objective)
+    if not (method and method.facets) or (method.computes and all_hold(method.computes, old)):
+        return False
+    return all(
+        name in old.keys() & new and old[name] != "other" and same_value(old[name], new[name])
+        for name in method.facets
+    )

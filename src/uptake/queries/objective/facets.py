@@ -5,7 +5,7 @@ from pydantic import Field
 from uptake.catalog.profiles.values import UNKNOWN
 from uptake.domain.objective import FACETS, FacetValue, facet_words
 from uptake.objective.blocks import setting_text
-from uptake.objective.causes import cause_of
+from uptake.objective.causes import cause_of, shown_keys
 from uptake.objective.evaluation import Evaluation
 from uptake.objective.rulebook import Rulebook
 from uptake.queries.base import Place, Record
@@ -37,7 +37,7 @@ def facet_rows(target: Target, rulebook: Rulebook, evaluation: Evaluation) -> li
                 title=title,
                 value=value,
                 words=facet_words(value),
-                defaults=_defaults(evaluation, cause.keys if cause else [])[:MAX_DEFAULTS],
+                defaults=_defaults(evaluation, shown_keys(evaluation, facet))[:MAX_DEFAULTS],
                 true_of=citation.true_of.label if citation and citation.true_of else None,
                 evidence=place_of(target, citation, f"Decides: {title}."),
             )
