@@ -88,7 +88,7 @@ def test_check_loads_nothing_heavy(uptake):
     loaded = set(result.stdout.splitlines()[-1].split())
     assert result.returncode == 0 and "uptake.queries.method.check" in loaded
     heavy = {"fastapi", "alembic", "jinja2", "httpx", "uptake.pipeline", "uptake.matching"}
-    assert loaded & {*heavy, "sqlalchemy.orm"} == set()
+    assert loaded & {*heavy, "sqlalchemy.orm", "sqlalchemy.dialects.postgresql"} == set()
 
 
 def test_no_control_character_reaches_the_terminal(uptake, engine):

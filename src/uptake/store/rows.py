@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields, is_dataclass
+from importlib import import_module
 from itertools import islice
 from typing import Any, TypeVar
 
 from pydantic_core import to_jsonable_python
 from sqlalchemy import Connection, delete, insert
-from sqlalchemy.dialects import postgresql, sqlite
 
 from uptake.store.tables.base import Base
 
@@ -43,14 +43,18 @@ def replace_all(connection: Connection, model: type[Base], rows: Iterable[Row]) 
     insert_all(connection, model, rows)
 
 
+def insert_on_conflict(connection: Connection, model: type[Base]) -> Any:
+    """The dialect's own insert. Importing the other dialect would slow `uptake check`."""
+    return import_module(f"sqlalchemy.dialects.{connection.dialect.name}").insert(model)
+
+
 def upsert(
     connection: Connection, model: type[Base], rows: Iterable[Row], key: Sequence[str] = ()
 ) -> None:
     """Insert rows, or update the given columns where `key` (by default the primary one) exists."""
     key = key or [column.name for column in model.__table__.primary_key]
-    dialect = postgresql if connection.dialect.name == "postgresql" else sqlite
     for batch in batches(rows):
-        statement = dialect.insert(model)
+        statement = insert_on_conflict(connection, model)
         changed = {name: statement.excluded[name] for name in batch[0] if name not in key}
         statement = statement.on_conflict_do_update(index_elements=key, set_=changed)
         connection.execute(statement, batch)

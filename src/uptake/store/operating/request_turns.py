@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from sqlalchemy import ColumnElement, Connection, Double, cast, extract, func, or_, select, update
-from sqlalchemy.dialects import postgresql, sqlite
 
+from uptake.store.rows import insert_on_conflict
 from uptake.store.tables.papers import RequestTurnRow
 
 MAX_HOLD_SECONDS = 24 * 3600.0
@@ -46,8 +46,7 @@ def keeping_turns(connection: Connection) -> Iterator[None]:
 
 
 def _add_service(connection: Connection, service: str) -> None:
-    is_postgresql = connection.dialect.name == "postgresql"
-    first = (postgresql if is_postgresql else sqlite).insert(RequestTurnRow)
+    first = insert_on_conflict(connection, RequestTurnRow)
     connection.execute(first.values(service=service, free_at=0.0).on_conflict_do_nothing())
 
 

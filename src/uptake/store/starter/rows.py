@@ -5,12 +5,11 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import Connection, delete, select
-from sqlalchemy.dialects import postgresql, sqlite
 
 from uptake.domain.starter import StarterPaper, StarterShare
 from uptake.domain.vocabulary import name_key
 from uptake.store.findings.failures import add_readings, forget_readings
-from uptake.store.rows import Row, as_row, batches, insert_all, replace_all
+from uptake.store.rows import Row, as_row, batches, insert_all, insert_on_conflict, replace_all
 from uptake.store.tables.base import Base
 from uptake.store.tables.papers import PaperFindingRow, PaperNameRow, PaperRow
 from uptake.store.tables.sources import SourceStateRow
@@ -113,5 +112,4 @@ def save_share(connection: Connection, share: StarterShare) -> None:
 
 
 def _insert_missing(connection: Connection, model: type[Base]) -> Any:
-    dialect = postgresql if connection.dialect.name == "postgresql" else sqlite
-    return dialect.insert(model).on_conflict_do_nothing()
+    return insert_on_conflict(connection, model).on_conflict_do_nothing()
