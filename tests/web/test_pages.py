@@ -103,3 +103,9 @@ def test_a_page_is_kept_only_until_the_next_analysis(sample_site, engine):
         connection.execute(update(MethodRow).values(summary="Ranks its samples."))
         finish_analysis(connection)
     assert "Ranks its samples." in sample_site.get("/methods/river").text
+
+
+def test_the_version_list_marks_the_release_that_was_asked_for(sample_site):
+    for tag in ("v0.6.0", "v0.6.1"):
+        page = sample_site.get(f"/methods/gspo?framework=verl@{tag}").text
+        assert re.findall(r'<option value="([^"]*)" selected', page) == ["verl", tag]

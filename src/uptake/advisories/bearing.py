@@ -3,6 +3,7 @@
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
+from functools import lru_cache
 
 from uptake.catalog.profiles.conditions import Condition, all_hold, keys_in
 from uptake.catalog.profiles.values import KeyValue, Unknown
@@ -42,7 +43,7 @@ def is_shared_with(advisory: Advisory, subject: Subject, programs: Collection[st
     """Whether a method may run its code, although that is not the method's own."""
     if advisory.methods and not (subject is Subject.RL and _UNDERLYING in advisory.methods):
         return False
-    in_program = _runs(advisory.trainers, programs) if advisory.trainers else None
+    in_program = _method_runs(advisory.trainers, tuple(programs)) if advisory.trainers else None
     return subject is not Subject.PREFERENCE if in_program is None else in_program
 
 
@@ -81,6 +82,10 @@ def _runs(trainers: Collection[str], programs: Collection[str]) -> bool | None:
     if any(fnmatchcase(f".{name}", f"*.{pattern}") for name in names for pattern in patterns):
         return True
     return False if set(map(_is_class, patterns)) <= set(map(_is_class, names)) else None
+
+
+# A method's page asks this of every advisory. A user's own programs are not kept.
+_method_runs = lru_cache(4096)(_runs)
 
 
 def _dotted(name: str) -> str:

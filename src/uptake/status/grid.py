@@ -1,5 +1,6 @@
 """The version grid: a method across a framework's releases."""
 
+from collections.abc import Sequence
 from itertools import groupby
 
 from pydantic import Field
@@ -23,7 +24,7 @@ class VersionSpan(Record):
     covers_release: bool = Field(description="Whether the release asked for is among them.")
 
 
-def version_spans(case: Case, asked: str | None = None) -> list[VersionSpan]:
+def version_spans(case: Case) -> list[VersionSpan]:
     """Oldest first; empty where no release was found to hold anything of the method."""
     lacking = {tag for fix in case.found.fixes for tag in fix.affected}
 
@@ -42,7 +43,16 @@ def version_spans(case: Case, asked: str | None = None) -> list[VersionSpan]:
     for shared, group in groupby(case.coverage.releases if case.found.states else (), traits):
         tags = list(group)
         extent = {"first": tags[0], "last": tags[-1], "releases": len(tags)}
-        spans.append(
-            VersionSpan.model_validate(shared | extent | {"covers_release": asked in tags})
-        )
+        spans.append(VersionSpan.model_validate(shared | extent | {"covers_release": False}))
     return spans
+
+
+def marked_at(spans: Sequence[VersionSpan], tags: Sequence[str], asked: str) -> list[VersionSpan]:
+    """The same grid, for one of its releases."""
+    place = tags.index(asked)
+    return [
+        span.model_copy(update={"covers_release": True})
+        if tags.index(span.first) <= place <= tags.index(span.last)
+        else span
+        for span in spans
+    ]

@@ -25,7 +25,7 @@ from uptake.queries.thread.bug_reports import BugReport, open_reports
 from uptake.queries.thread.proposals import Proposal, proposals_of, threads_as_of, threads_so_far
 from uptake.renames.setting_changes import SettingChange, setting_changes
 from uptake.status.case import Case, CodeFindings
-from uptake.status.grid import VersionSpan, version_spans
+from uptake.status.grid import VersionSpan, marked_at, version_spans
 from uptake.status.reasons import ReasonCode
 from uptake.status.verdict import decide
 from uptake.status.wording import in_words
@@ -178,6 +178,7 @@ def _support(
     if found and target.tag:
         branch = _support(snapshot, method, Target(target.framework), found)
         details |= {field: getattr(branch, field) for field in _OF_ALL_RELEASES}
+        details["versions"] = marked_at(branch.versions, list(case.coverage.releases), target.tag)
         details |= _in_release(case, target.tag)
     elif found:
         details |= _on_branch(case)
@@ -256,12 +257,11 @@ def _on_branch(case: Case) -> dict[str, object]:
 
 
 def _in_release(case: Case, tag: str) -> dict[str, object]:
-    versions: dict[str, object] = {"versions": version_spans(case, tag)}
     if not (state := case.found.states.get(tag)):
-        return versions
+        return {}
     usable = state.status is Status.AVAILABLE
     fixes = (Fix.of(fix, _having(case.found)) for fix in case.found.fixes if tag in fix.affected)
-    return versions | {
+    return {
         "tier": state.tier,
         "settings": state.settings if usable else [],
         "ignored_keys": state.ignored_keys,

@@ -91,6 +91,7 @@ def template_environment(**shared: Any) -> Environment:
         number="{:,}".format,
         release_name=_release_name,
         repository_of=_repository_of,
+        selecting=_selecting,
         short_release=_short_release,
         web_url=_web_url,
         words=_words,
@@ -106,6 +107,11 @@ def _memoized(macro: Macro) -> Callable[..., Any]:
 def _fields(records: Iterable[Any], *names: str) -> tuple[Any, ...]:
     """Records as tuples of the named attributes, which a memoized macro can take."""
     return tuple(map(attrgetter(*names), records))
+
+
+def _selecting(select: Markup, value: str | None) -> Markup:
+    option = Markup('<option value="{}"').format(value)
+    return select.replace(option, option + Markup(" selected"), 1) if value else select
 
 
 def _web_url(url: str) -> str:
