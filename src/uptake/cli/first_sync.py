@@ -17,6 +17,6 @@ def announce_first_sync(instance: Instance, advice: str) -> None:
     if settings.github_token:
         warn("  GitHub's issues and comments: about an hour, with your GITHUB_TOKEN.")
     else:
-        warn("  GitHub's issues and comments: open ones in 3 hours, all in 2 days.")
+        warn("  GitHub's issues and comments: open ones in 2 hours, all in 2 days.")
         warn("  With GITHUB_TOKEN set, which needs no permissions, all come in about an hour.")
     warn(advice)

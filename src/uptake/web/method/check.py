@@ -8,6 +8,7 @@ from uptake.queries.base import Record
 from uptake.queries.framework.real_versions import find_real_targets
 from uptake.queries.method.check import Check, check
 from uptake.web.pages.rendering import reading
+from uptake.web.protocol.lanes import costly
 from uptake.web.protocol.parameters import API, FrameworkSpec, VersionParameter, example
 
 MAX_BATCH = 100
@@ -31,6 +32,7 @@ def check_method(
 
 
 @router.get(f"{API}/lookup", openapi_extra=example("/lookup?q=GSPO&q=2506.13585&framework=trl"))
+@costly
 def look_up_methods(
     request: Request,
     q: Annotated[list[str], Query(max_length=MAX_BATCH, description="Repeat it up to 100 times.")],
