@@ -90,3 +90,8 @@ def test_a_value_that_only_feeds_a_metric_changes_no_run():
 def test_a_title_can_say_what_plain_code_is_for(title, verdict):
     old = "def start(options):\n    return Engine(options, mode='raw')\n"
     assert detected(title, old, old.replace("raw", "processed")) == verdict
+
+
+def test_a_function_that_no_longer_stops_gradients_is_changed():
+    assert detected("Fix it", f"@torch.no_grad()\n{LOSS}", LOSS) == ("fix", "silent", "loss")
+    assert detected("Fix it", f"@torch.compile\n{LOSS}", LOSS) is None

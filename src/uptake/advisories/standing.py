@@ -82,7 +82,7 @@ def _remedy(counts: IssueCounts) -> str:
         return ""
     if counts.lowest_release:
         return f" Lowest release free of the known ones: {counts.lowest_release}."
-    if counts.nearest and not counts.version.endswith(counts.nearest):
+    if counts.nearest and counts.left_in_nearest < counts.own + counts.shared:
         return (
             f" No release is free of known issues; {counts.nearest} has {counts.left_in_nearest}."
         )

@@ -20,6 +20,7 @@ _LAYOUT = str.maketrans("", "", " \t\r\n\f\0,()\"'\\")
 _ANNOTATION = re.compile(r"^([\w.]+): [^=]+(?== )")
 _HELP = re.compile(r"""metadata=\{[^{}]*\}|(?:help|description)=[(\sf"]*"\)?|(?<!\w)f(?="")""")
 _DEFINITION = re.compile(r"(?:async )?(?:def|class) (\w+)")
+_STOPS_GRADIENTS = re.compile(r"no_grad|inference_mode")
 _CONDITION = re.compile(r"(?:if|elif|case|match) |else:")
 IDENTIFIER = re.compile(r"[A-Za-z_]\w{1,60}")
 MAX_DEPTH = 40
@@ -66,7 +67,11 @@ def statements_of(piece: bytes, scope: tuple[str, ...] = ()) -> tuple[FlatStatem
             decorators = (*decorators[:MAX_DEPTH], text)
             continue
         if role is _Role.DEFINITION:
-            scope, guards, decorators = (*scope, name), (*guards, *decorators), ()
+            scope = (*scope, name)
+            # To add or drop such a decorator changes every gradient that the function feeds.
+            stops = (one for one in decorators if _STOPS_GRADIENTS.search(one))
+            found += (FlatStatement(scope, guards, f"{one} def {name}") for one in stops)
+            guards, decorators = (*guards, *decorators), ()
         elif role is _Role.CONDITION:
             guards = (*guards, text)
         if text[-1] == ":" and len(blocks) < MAX_DEPTH:

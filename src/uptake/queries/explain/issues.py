@@ -9,7 +9,7 @@ from uptake.advisories.key_names import typed_keys
 from uptake.advisories.standing import NOT_LOOKED, looked_at
 from uptake.catalog.profiles.values import UNKNOWN, KeyValue, KeyValues, Unknown, scalar
 from uptake.configs.records import GivenSetting, IncludeKind, ProgramKind
-from uptake.domain.advisories import Advisory, AdvisoryKind, Effect
+from uptake.domain.advisories import Advisory, AdvisoryKind, CodeArea, Effect
 from uptake.domain.objective import FACETS, RULE_FACETS, in_rule_facets
 from uptake.domain.problems import ProblemCode, Severity
 from uptake.objective.binding import plain_key
@@ -102,9 +102,19 @@ def _applying(run: ConfigRun, advisories: list[Advisory]) -> list[RunAdvisory]:
 
 
 def _rank(advisory: RunAdvisory) -> tuple[bool, ...]:
-    """A crash would be noticed, so it comes after what would not."""
-    is_detected, is_crash = advisory.basis == "detected", advisory.effect is Effect.CRASH
-    return not advisory.is_certain, is_detected, not advisory.start_is_known, is_crash
+    """What the user's methods and settings lead to comes before faults of one model or engine.
+
+    A crash would be noticed, so it comes after what would not.
+    """
+    return (
+        not advisory.is_certain,
+        advisory.basis == "detected",
+        not advisory.methods,
+        advisory.effect is Effect.CRASH,
+        advisory.area is CodeArea.OTHER,
+        not advisory.key,
+        not advisory.start_is_known,
+    )
 
 
 def _facts(run: ConfigRun, typed: dict[str, GivenSetting], profiled: KeyValues) -> RunFacts:
