@@ -90,8 +90,8 @@ def _locked(package: object) -> Installation | None:
                     return Installation(name, version, commit)
                 case {"editable": str(folder)} | {"directory": str(folder)}:
                     return Installation(name, version, folder=folder)
-            folder = fields.get("editable_project_location")
-            return Installation(name, version, folder=folder if isinstance(folder, str) else None)
+            edited = fields.get("editable_project_location")
+            return Installation(name, version, folder=edited if isinstance(edited, str) else None)
     return None
 
 
