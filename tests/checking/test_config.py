@@ -206,7 +206,7 @@ def test_one_key_that_only_an_example_has_does_not_select_it():
     example = entry_point(stale, key("lr"), key("max_prompt"), name="examples.old")
     check = checked("loss: cispo\nlr: 1\nmax_prompt: 9", Schema((core, example)), "run.yaml")
     assert check.entry.name == "trainer.main"
-    assert found(check) == [("note", "unknown_key", "max_prompt", None)]
+    assert (found(check), [keys.names for keys in check.unchecked]) == ([], [("max_prompt",)])
 
 
 @pytest.mark.parametrize(("is_live", "codes"), [(True, []), (False, ["ignored"])])

@@ -74,7 +74,7 @@ def test_nothing_in_a_repository_or_its_configuration_is_run(instance, repositor
             ".gitattributes": "* diff=trap merge=trap filter=trap\n",
             "setup.py": python,
             "trainer/__init__.py": python,
-            "trainer/grpo.yaml": f"policy_loss: !!python/object/apply:os.system [{trap}]\n",
+            "trainer/defaults.yaml": f"policy_loss: !!python/object/apply:os.system [{trap}]\n",
             "examples/grpo.sh": f"python -m trainer loss_mode=$({trap}) adv_estimator=`{trap}`\n",
         }
     )

@@ -69,8 +69,8 @@ def test_an_impossible_date_is_bounded(instance, repository, timestamp, day):
 
 @pytest.mark.both_databases
 def test_no_escape_puts_nul_into_an_option_or_a_config(instance, repository):
-    yaml = 'algorithm:\n  adv_estimator: "rl\\0oo"\n  "kl\\x00_coef": ["\\u0000"]\n'
-    toml = '[algorithm]\nadv_estimator = "rl\\u0000oo"\n"kl\\u0000_coef" = ["\\u0000"]\n'
+    yaml = 'algorithm:\n  adv_estimator: "rl\\0oo"\n  "kl\\x00_coef": ["1\\u0000"]\n'
+    toml = '[algorithm]\nadv_estimator = "rl\\u0000oo"\n"kl\\u0000_coef" = ["1\\u0000"]\n'
     files = {
         **{f"{folder}/a.yaml": yaml for folder in ("trainer", "examples")},
         **{f"{folder}/a.toml": toml for folder in ("trainer", "examples")},
@@ -91,7 +91,7 @@ def test_no_escape_puts_nul_into_an_option_or_a_config(instance, repository):
 
     assert "rloo" in present(instance)
     configs = [each.settings for each in rows(instance, ConfigSpanRow)]
-    assert configs == [{"algorithm.adv_estimator": "rloo", "algorithm.kl_coef": "[]"}] * 10
+    assert configs == [{"algorithm.adv_estimator": "rloo", "algorithm.kl_coef": "[1]"}] * 10
     assert "\\x00" not in repr(rows(instance, OptionSpanRow) + rows(instance, PullHeadRow))
 
 
@@ -120,11 +120,10 @@ def test_names_too_long_for_an_index_are_left_out(instance, repository):
     assert max(len(each.path) for each in rows(instance, OptionSpanRow)) < 300
     assert {
         each["path"]: each["reason"] for each in rows(instance, FrameworkRow)[0].unread_files
-    } == (
-        dict.fromkeys(
-            ["trainer/b.py", "trainer/c.yaml"], "it has an option of more than 300 characters"
-        )
-    )
+    } == {
+        "trainer/b.py": "it has an option of more than 300 characters",
+        "trainer/c.yaml": "it has a key of more than 500 characters",
+    }
 
 
 @pytest.mark.both_databases

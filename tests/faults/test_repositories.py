@@ -78,7 +78,7 @@ def test_after_a_force_push_the_findings_are_those_of_a_clean_run(world, tmp_pat
 
 def test_a_release_keeps_a_method_that_a_squashed_branch_never_had(world):
     instance, repository = world.instance, world.repository
-    repository.commit(losses(*METHODS, "rloo"))
+    repository.commit(losses(*METHODS, "sapo"))
     repository.tag("v0.2.0")
     repository.commit(losses(*METHODS))
     repository.tag("v0.3.0")
@@ -88,8 +88,8 @@ def test_a_release_keeps_a_method_that_a_squashed_branch_never_had(world):
     assert sync(instance, "code") == []
 
     releases = (f"{NAME}@0.{minor}.0" for minor in (1, 2, 3))
-    assert statuses(instance, "RLOO", *releases) == ["absent", "available", "removed"]
-    assert answer(instance, "RLOO").note.endswith("Off the default branch, v0.2.0 has it.")
+    assert statuses(instance, "SAPO", *releases) == ["absent", "available", "removed"]
+    assert answer(instance, "SAPO").note.endswith("Off the default branch, v0.2.0 has it.")
 
 
 def test_a_method_that_returns_is_not_said_to_be_in_no_release(world):
@@ -263,7 +263,7 @@ def test_a_blob_that_an_earlier_reader_noted_without_its_name_stops_nothing(inst
 def test_patches_are_read_again_when_a_blob_is_back(instance):
     repository = released_framework(instance)
     track_only(instance, NAME)
-    code = BASE + loss("gspo") + "    ratio = ratio.clamp(max={})\n"
+    code = BASE + loss("gspo") + "    loss = ratio.clamp(max={})\n"
     repository.commit({"trainer/gspo.py": code.format(1)})
     repository.commit({"trainer/gspo.py": code.format(2)}, "Fix the GSPO ratio")
     mend = lose_blob(repository, "trainer/gspo.py")

@@ -60,7 +60,8 @@ class Lab:
         with self.instance.engine.begin() as connection:
             choose_framework(connection, name, tracked=True)
         repository = Repository.served_to(self.instance, name)
-        repository.commit({"README.md": "A trainer.\n"}, "Start", date=start)
+        # A first commit of its own, or it would be a fork of another.
+        repository.commit({"README.md": "A trainer.\n"}, f"Start {name}", date=start)
         return repository
 
     def store(self, *papers):

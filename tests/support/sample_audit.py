@@ -24,9 +24,11 @@ from uptake.domain.audit import (
     Usage,
 )
 from uptake.domain.frameworks import Framework
+from uptake.domain.starter import Starter
 from uptake.domain.threads import ThreadFinding
 from uptake.pipeline.analysing.audit import judge_audit, read_full_texts
 from uptake.pipeline.analysing.failures import judge_failures
+from uptake.pipeline.starter.stand_in import StandIn
 from uptake.sources.arxiv.html import parse_page
 from uptake.store.facts import audit as facts
 from uptake.store.findings.audit import save_audit
@@ -43,6 +45,7 @@ FRAMEWORKS = [
     Framework(AREAL, "areal", "AReaL"),
 ]
 OTHERS = [f"2507.0000{number}" for number in range(1, 6)]
+NO_STARTER = StandIn(Starter(), [], [])
 CREDIT = "A <Review>"
 UNSERVED = "These words stay with arXiv."
 
@@ -106,7 +109,7 @@ def rejudge(engine):
     with engine.begin() as connection:
         findings = load_findings(connection, [])
         save_failures(connection, judge_failures(connection, findings.methods))
-        save_audit(connection, judge_audit(connection, FRAMEWORKS, findings))
+        save_audit(connection, judge_audit(connection, FRAMEWORKS, findings, NO_STARTER))
         finish_analysis(connection)
 
 

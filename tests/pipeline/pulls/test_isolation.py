@@ -120,14 +120,14 @@ def test_a_head_that_cannot_be_judged_is_logged_and_left_out(
 ):
     open_pull(repository, 7, {LOSSES: BASE + loss("gspo")}, "Add GSPO")
     repository.commit({"trainer/a.py": loss("cispo")}, date="2026-03-01")
-    link_all = linking.link_all
+    resolve = linking.resolve
 
     def failing(codebases, knowledge):
         if any(each.main.commits[-1].pull_request == 7 for each in codebases):
             raise OverflowError("out of range")
-        return link_all(codebases, knowledge)
+        return resolve(codebases, knowledge)
 
-    monkeypatch.setattr(linking, "link_all", failing)
+    monkeypatch.setattr(linking, "resolve", failing)
 
     assert sync(instance, "pulls") == []
     assert present(instance) == {"cispo"}

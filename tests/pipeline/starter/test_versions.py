@@ -15,8 +15,8 @@ from uptake.pipeline.startup import open_instance
 from uptake.settings import Settings
 from uptake.store.tables.code import RepositoryRow
 
-# Full texts are not shipped.
-NOT_SHIPPED = {"uptake.audit.traits"}
+# Full texts and threads are not shipped.
+NOT_SHIPPED = {"uptake.audit.traits", "uptake.threads.judge"}
 
 
 def test_the_shipped_findings_are_not_stale():

@@ -87,11 +87,19 @@ def test_the_index_follows_every_write(sample_reader, engine):
 def test_the_migration_indexes_what_is_already_stored(tmp_path):
     engine = connect(f"sqlite:///{tmp_path / 'old.db'}")
     upgrade(engine, "0001")
-    sample.add_sample(engine)
+    with engine.begin() as connection:
+        connection.exec_driver_sql(
+            "INSERT INTO methods (slug, name, origin, subject, expansion, aliases, failures,"
+            " differences) VALUES ('tis', 'TIS', 'catalog', 'rl', 'Truncated IS', '[]', '[]', '[]')"
+        )
+        connection.exec_driver_sql(
+            "INSERT INTO papers (arxiv_id, title, abstract, submitted, authors, categories)"
+            " VALUES ('2501.00001', 'Twins', '', '2025-01-01', '', '')"
+        )
     upgrade(engine)
     with engine.connect() as connection:
         assert full_text.method_slugs(connection, "truncated") == ["tis"]
-        assert len(full_text.paper_ids(connection, "twins", title_only=True)) == 2
+        assert full_text.paper_ids(connection, "twins", title_only=True) == [1]
     engine.dispose()
 
 
