@@ -222,3 +222,10 @@ def test_a_refused_config_is_judged_under_its_new_names():
     started = as_it_would_start(reading, check_upgrade(reading, old, new).problems)
     assert [one.text for one in started.settings] == ["actor.eps_clip=0.3"]
     assert as_it_would_start(reading, check_upgrade(reading, old, old).problems) is reading
+
+
+def test_settings_that_one_cut_loses_are_listed_up_to_ten_and_then_counted():
+    lost = " \\\n".join(f"  actor.key{number}=1" for number in range(25))
+    problems = checked(f"{RUN}actor.tau=1\n{lost}", schema(*KEYS)).problems
+    assert [problem.key for problem in problems] == [f"actor.key{number}" for number in range(10)]
+    assert "nor 15 more" in problems[-1].message

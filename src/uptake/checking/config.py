@@ -9,11 +9,12 @@ from uptake.checking.keys import KeyCheck
 from uptake.checking.lookup import KeyLookup
 from uptake.checking.records import ConfigCheck, Unchecked, UncheckedReason
 from uptake.checking.unset import changed_defaults, missing_keys
-from uptake.configs.records import GapKind, Reading
+from uptake.configs.records import GapKind, GivenSetting, Reading
 from uptake.domain.problems import Problem, ProblemCode, Severity, SourceLine, worst_first
 from uptake.domain.schema import CONFIG_NAME, Loader
 
 _MALFORMED = (GapKind.SYNTAX, GapKind.NOT_PARSED, GapKind.MISSING_SPACE, GapKind.STRAY_WORD)
+_MAX_NEVER_PASSED = 10
 
 
 def without_shipped_includes(reading: Reading, release: ReleaseKeys) -> Reading:
@@ -159,14 +160,7 @@ def _hidden(reading: Reading) -> Iterator[Unchecked]:
 
 def _faults_of_form(reading: Reading) -> Iterator[Problem]:
     """What is wrong in any framework."""
-    for setting in reading.never_passed:
-        message = (
-            f"The shell never passes `{setting.key}` to the program. Look for a missing "
-            "backslash, a comment or a space after one, or an array that is not used."
-        )
-        yield Problem(
-            ProblemCode.IGNORED, Severity.WARNING, setting.key, message, setting.line, setting.file
-        )
+    yield from _never_passed(reading.never_passed)
     for gap in reading.gaps:
         if gap.kind in _MALFORMED:
             severity = Severity.ERROR if gap.kind is GapKind.SYNTAX else Severity.WARNING
@@ -174,3 +168,17 @@ def _faults_of_form(reading: Reading) -> Iterator[Problem]:
             yield Problem(
                 ProblemCode.INVALID_VALUE, severity, gap.text, message, gap.line, gap.file
             )
+
+
+def _never_passed(settings: list[GivenSetting]) -> Iterator[Problem]:
+    """One cut can lose a hundred settings, so the last that is listed counts the rest."""
+    listed, rest = settings[:_MAX_NEVER_PASSED], settings[_MAX_NEVER_PASSED:]
+    for setting in listed:
+        others = f", nor {len(rest)} more" if rest and setting is listed[-1] else ""
+        message = (
+            f"The shell never passes `{setting.key}` to the program{others}. Look for a missing "
+            "backslash, a comment or a space after one, or an array that is not used."
+        )
+        yield Problem(
+            ProblemCode.IGNORED, Severity.WARNING, setting.key, message, setting.line, setting.file
+        )

@@ -33,12 +33,11 @@ _TABLE_ENTRY = re.compile(
 )
 _TABLE_ITEM = re.compile(rf"""^(\w+)\[["']({_NAME})["']\] = ([A-Za-z_][\w.]*)$""", re.MULTILINE)
 _CLASS_NAME = re.compile(r"[A-Z]\w*[a-z]\w*")
+# From the underscore on, and looking back, since a pattern that starts with a literal is quicker.
 _ALLOWED = re.compile(
-    r"\b(?:supported|valid|allowed|available)_(\w{1,60}?)s?(?:: [^=\n]{1,80})?"
-    r" = ([\[({][^=]{0,1000})",
-    re.IGNORECASE,
+    r"_(?<=[deDE]_)(?i:(?<=\bsupported_)|(?<=\bvalid_)|(?<=\ballowed_)|(?<=\bavailable_))"
+    r"(\w{1,60}?)[sS]?(?:: [^=\n]{1,80})? = ([\[({][^=]{0,1000})"
 )
-_MAY_LIST_VALUES = re.compile(r"(?:ted|lid|wed|ble|TED|LID|WED|BLE)_")
 _LISTED = re.compile(rf"""["']({_NAME})["'](?!:)""")
 _TABLE_WORDS = {"registry", "map", "mapping", "fns", "funcs", "functions", "classes", "cls"}
 _PLURAL_TABLES = {"losses", "algorithms", "estimators", "trainers", "algos", "processors"}
@@ -112,8 +111,7 @@ def behaviour_options(piece: bytes) -> Iterator[OptionAtRow]:
         yield from _tables(code)
     if code.text.startswith(("    def train(", "    def fit(")):
         yield from _hooks(code)
-    if _MAY_LIST_VALUES.search(code.text):
-        yield from _allowed_values(code)
+    yield from _allowed_values(code)
     if "     case " in code.text:
         yield from _cases(code)
 
