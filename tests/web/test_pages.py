@@ -25,7 +25,7 @@ SAYS = {
     "/methods/cispo?framework=verl@0.6.1": ["Absent in verl v0.6.1.", "First in v0.7.0."],
     "/methods/river": ["verl as of 2026-08-20", "older than the method", "Only mentioned"],
     "/methods/dapo": ["We found all 2 parts in none", "Clip-higher"],
-    "/methods/tis": ["algorithm.rollout_is=true became", "No release is free of them"],
+    "/methods/tis": ["algorithm.rollout_is=true became", "No release is free of known issues"],
     "/methods/gspo?framework=verl@0.6.5": ["No such release", "verl@v0.6.1"],
     "/papers/2605.00005": ["Out of scope", "does not mention language models"],
     "/papers/2606.27369": ["General method", "83% confidence"],

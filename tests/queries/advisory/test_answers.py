@@ -159,3 +159,16 @@ def test_a_fix_whose_start_is_not_known_is_perhaps_in_the_releases_that_had_its_
     assert [one.releases for one in found if one.commit == fix] == [
         "Perhaps in v2.0.0 to v3.0.0. Fixed on the default branch."
     ]
+
+
+def test_news_of_one_that_is_dismissed_says_which_commit_it_was(world):
+    code = (world.repository.path / LOSS_FILE).read_text().replace("2 * k3", "3 * k3")
+    commit = world.repository.commit({LOSS_FILE: code}, "Fix the KL weight again")
+    assert sync(world.lab.instance, "code") == []
+    harmless = f'[[harmless]]\nframework = "lab/trainer"\ncommit = "{commit}"\n'
+    world.lab.write_catalog(world.catalog + harmless)
+    analyze(world.lab.instance)
+    news = ask(world, lambda s: list_changes(s, ChangeFilter(since="2025-01-01"))).items
+    assert [item.title for item in news if item.withdrawn] == [
+        f"Withdrawn: Advisory for trainer: commit {commit[:9]}"
+    ]

@@ -172,6 +172,9 @@ def _describe(
     if advisory:
         detected = " (only detected)" * (advisory.basis is AnswerBasis.DETECTED)
         title += f"{detected}: {sentence(advisory).rstrip('.')}"
+    elif event.kind is ChangeKind.ADVISORY and event.commit:
+        # A withdrawn one has no sentence any more.
+        title += f": commit {event.commit[:9]}"
     return ChangeEntry(
         **{field: getattr(event, field) for field in ChangeEvent.__slots__},
         id=entry.id,
