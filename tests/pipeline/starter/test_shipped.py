@@ -13,6 +13,27 @@ from uptake.pipeline.starter.file import MAX_BYTES, SHIPPED, load_starter
 from uptake.pipeline.startup import open_instance
 from uptake.settings import Settings
 
+README = (Path(__file__).parents[3] / "README.md").read_text()
+
+
+@pytest.fixture(scope="module")
+def new_home(tmp_path_factory):
+    return tmp_path_factory.mktemp("new-home")
+
+
+@pytest.fixture
+def run(new_home, tmp_path, monkeypatch, capsys):
+    monkeypatch.setenv("UPTAKE_HOME", str(new_home))
+    monkeypatch.delenv("UPTAKE_STARTER")
+    monkeypatch.chdir(tmp_path)
+
+    def run(command):
+        with pytest.raises(SystemExit) as ended:
+            main(shlex.split(command))
+        return ended.value.code or 0, capsys.readouterr().out
+
+    return run
+
 
 def test_it_is_small_and_covers_every_shipped_framework():
     starter = load_starter(Settings(starter=True))
@@ -22,8 +43,8 @@ def test_it_is_small_and_covers_every_shipped_framework():
     assert any(each.pulls for each in starter.frameworks.values())
 
 
-def test_a_new_installation_has_a_full_site(tmp_path):
-    instance = open_instance(Settings(home=tmp_path, starter=True))
+def test_a_new_installation_has_a_full_site(new_home):
+    instance = open_instance(Settings(home=new_home, starter=True))
     pages = [
         "/", "/methods/gspo", "/papers/2507.18071", "/frameworks/verl", "/audit", "/changes",
         "/failures/entropy_collapse", "/search?q=RiVER", "/review", "/status",
@@ -40,16 +61,18 @@ def test_a_new_installation_has_a_full_site(tmp_path):
     assert sum(each["included"] for each in cohorts) > 0
 
 
-def test_the_readmes_commands_answer_as_it_says(tmp_path, monkeypatch, capsys):
-    monkeypatch.setenv("UPTAKE_HOME", str(tmp_path))
-    monkeypatch.delenv("UPTAKE_STARTER")
-    readme = (Path(__file__).parents[3] / "README.md").read_text()
-    examples = re.findall(r"^uptake (.*?) +# exit (\d)", readme, re.MULTILINE)
-    assert examples
-    for command, status in examples:
-        with pytest.raises(SystemExit) as ended:
-            main(shlex.split(command))
-        assert (ended.value.code or 0) == int(status), command
-    printed = capsys.readouterr().out
-    assert 'GRPOConfig(importance_sampling_level="sequence")' in printed
-    assert "First in v0.7.0" in printed
+def test_the_readmes_commands_answer_as_it_says(run):
+    examples = re.findall(r"^uptake (.*?) +# exit (\d)", README, re.MULTILINE)
+    answers = [run(command) for command, _ in examples]
+    assert [status for status, _ in answers] == [int(status) for _, status in examples]
+    assert 'importance_sampling_level="sequence"' in answers[0][1]
+    assert "First in v0.7.0" in answers[1][1]
+
+
+def test_the_readmes_config_gets_the_report_that_it_shows(run, tmp_path):
+    shown = re.search(r"\$ cat run.sh\n(.*?)\$ uptake (.*?)\n(.*?)```", README, re.DOTALL)
+    script, command, report = shown.groups()
+    (tmp_path / "run.sh").write_text(script)
+    printed = " ".join(run(command)[1].split())
+    lines = [" ".join(line.split()) for line in report.splitlines() if line.strip() != "..."]
+    assert [line for line in lines if line not in printed] == []
