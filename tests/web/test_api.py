@@ -22,6 +22,9 @@ PROBLEMS = {
     "/check?q=gspo&framework=verl@0.6.1&version=0.7.0": (422, "invalid-request"),
     "/changes?framework=verl&version=0.6.1": (422, "invalid-request"),
     "/cohorts?framework=verl": (422, "invalid-request"),
+    "/methods?tier=core": (422, "invalid-request"),
+    "/check?q=gspo&framwork=verl": (422, "invalid-request"),
+    "/check?q=gspo&framework=verl&framework=trl": (422, "invalid-request"),
     "/review?framework=verl@0.6.1": (422, "invalid-request"),
     "/implementations?method=nope": (404, "not-found"),
     "/papers?cursor=%21": (422, "invalid-request"),
@@ -62,6 +65,15 @@ def test_a_version_counts_however_it_is_given(sample_site):
             for version in ("&version=0.6.1", "@0.6.1", "")
         )
         assert apart == joined != branch, path
+
+
+def test_badges_and_feeds_refuse_a_filter_that_they_lack(sample_site):
+    statuses = {
+        "/methods/cispo/badge.svg?framework=verl&release=0.6.1": 422,
+        "/methods/cispo/badge.svg?framework=verl&v=2": 200,
+        "/feed.atom?framework=verl&version=0.6.1": 422,
+    }
+    assert {path: sample_site.get(path).status_code for path in statuses} == statuses
 
 
 def test_implementations_are_those_of_the_release_and_of_any_name(sample_site):

@@ -92,12 +92,9 @@ class ChangePage(Page[ChangeEntry]):
 def list_changes(snapshot: Snapshot, wanted: ChangeFilter) -> ChangePage:
     """The latest to happen first or, with `since`, the latest to be found."""
     chosen = _matching(snapshot, wanted)
-    if since := wanted.since:
-        since = since if since.tzinfo else since.replace(tzinfo=dt.UTC)
-        chosen = [each for each in chosen if each.updated_at > since]
-    else:
+    if not wanted.since:
         chosen = [each for each in chosen if not each.withdrawn]
-    order = _by_news if since else _by_date
+    order = _by_news if wanted.since else _by_date
     items, next_cursor = sort_and_cut(chosen, order, wanted.cursor, wanted.limit)
     latest = max((each.updated_at for each in snapshot.remember(_load)), default=None)
     return ChangePage(items=items, next_cursor=next_cursor, total=len(chosen), next_since=latest)
@@ -128,6 +125,9 @@ def _matching(snapshot: Snapshot, wanted: ChangeFilter) -> list[ChangeEntry]:
             raise NotFoundError(f"No failure has the slug {wanted.failure}.", known)
         slugs = snapshot.remember(_load_remedies).get(wanted.failure, set())
         chosen = [each for each in chosen if each.method in slugs]
+    if since := wanted.since:
+        since = since if since.tzinfo else since.replace(tzinfo=dt.UTC)
+        chosen = [each for each in chosen if each.updated_at > since]
     first = wanted.date_from or dt.date.min
     return [each for each in chosen if wanted.kind in (None, each.kind) and each.date >= first]
 

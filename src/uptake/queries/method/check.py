@@ -80,7 +80,7 @@ class Check(Record):
 def check(snapshot: Snapshot, query: str, targets: Sequence[Target]) -> Check:
     query = tidy(query)
     name, within = without_framework(snapshot, query)
-    if within and len(targets) > 1:
+    if within and (len(targets) > 1 or Target(within.framework) in targets):
         targets = [within]
     elif within and not any(within in (target, Target(target.framework)) for target in targets):
         # It names another framework than the one that is asked of.

@@ -21,8 +21,12 @@ router = APIRouter()
 
 @router.get("/explain", include_in_schema=False)
 def explain_form(request: Request) -> Response:
+    form = dict(request.query_params)
+    for name, version in (("framework", "version"), ("to", "to_version")):
+        if "@" in form.get(name, ""):
+            form[name], _, form[version] = form[name].partition("@")
     with reading(request) as snapshot:
-        return _page(request, snapshot, dict(request.query_params))
+        return _page(request, snapshot, form)
 
 
 @router.post("/explain", include_in_schema=False)

@@ -60,7 +60,7 @@ def get_changes(request: Request, wanted: Annotated[ChangeFilter, Query()]) -> C
 
 @router.get("/feed.atom", include_in_schema=False)
 def feed(request: Request, wanted: Annotated[ChangeFilter, Query()]) -> Response:
-    return _feed(request, **wanted.model_dump(include=_FEED_FILTERS))
+    return _feed(request, **wanted.model_dump(exclude={"cursor", "limit"}))
 
 
 @router.get("/methods/{slug}/feed.atom", include_in_schema=False)
@@ -85,7 +85,7 @@ def failure_feed(request: Request, slug: str) -> Response:
     return _feed(request, failure=slug)
 
 
-def _feed(request: Request, **filters: str | None) -> Response:
+def _feed(request: Request, **filters: object) -> Response:
     wanted, site = ChangeFilter.model_validate(filters), site_url(request)
     with reading(request) as snapshot:
         entries, topic = latest_news(snapshot, wanted), _topic(snapshot, wanted)
