@@ -1,19 +1,21 @@
 """The answer of `uptake check`, for a person to read."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Sequence
 
 from uptake.cli.output import say, say_table, warn
-from uptake.cli.support_report import answer_rows, summary_rows
+from uptake.cli.support_report import answer_rows, status_rows, summary_rows
 from uptake.domain.vocabulary import Status, name_key
-from uptake.queries.implementation.support import Support
 from uptake.queries.method.check import Check, Match, Named
 
 
 def report(answer: Check, verbose: bool = False) -> None:
-    if not answer.matches:
+    if answer.framework:
+        warn(
+            f"“{answer.query}” is a framework. Name a method, with --framework {answer.framework}."
+        )
+    elif not answer.matches:
         warn(f"No method or stored paper matches “{answer.query}”.")
-        if answer.suggestions:
-            warn(f"Did you mean {', '.join(each.method or '' for each in answer.suggestions)}?")
     elif answer.outcome == "ambiguous":
         say(f"“{answer.query}” is ambiguous. Ask again with one of these:", bold=True)
         say_table(
@@ -25,12 +27,12 @@ def report(answer: Check, verbose: bool = False) -> None:
                 say()
             report_match(match, verbose)
         _report_rest(answer, verbose)
+    if answer.suggestions:
+        warn(f"Did you mean {', '.join(each.method or '' for each in answer.suggestions)}?")
 
 
 def report_match(match: Match, verbose: bool = False) -> None:
-    source = f" (arXiv {match.arxiv_id})" if match.arxiv_id else ""
-    description = f": {match.description}" if match.description else ""
-    say(f"{match.name}{description.rstrip('.')}{source}", bold=True)
+    say(heading(match), bold=True)
     if match.withdrawn_on:
         say(f"  The paper was withdrawn from arXiv on {match.withdrawn_on}.")
     if match.out_of_scope:
@@ -42,22 +44,31 @@ def report_match(match: Match, verbose: bool = False) -> None:
         say_table(row for support in match.frameworks for row in summary_rows(support, verbose))
         unread = [one for one in match.frameworks if not (one.history or one.threads_as_of)]
         if unread:
-            say(f"  Threads not synced yet: {', '.join(one.short_name for one in unread)}")
+            say(f"  Proposals may be missing for: {', '.join(one.short_name for one in unread)}")
     _report_parts(match, verbose)
     _report_differences(match, verbose)
+
+
+def heading(named: Named) -> str:
+    """Of a summary, only the first sentence."""
+    source = f" (arXiv {named.arxiv_id})" if named.arxiv_id else ""
+    sentence = re.split(r"(?<=[a-z]{3})\. ", named.description or "")[0].rstrip(".")
+    return f"{named.name}{f': {sentence}' if sentence else ''}{source}"
 
 
 def _report_parts(match: Match, verbose: bool) -> None:
     """A profile's block for the whole already holds them."""
     whole, *others = match.frameworks
     is_pasted = whole.enable and not (whole.is_only_detected or whole.is_partial)
-    if is_pasted and not (others or verbose):
+    if not match.parts or (is_pasted and not (others or verbose)):
         return
-    for part in match.parts:
-        say()
-        say(f"Part: {part.name} ({part.method})", bold=True)
-        rows = _by_status(part.frameworks) if others else summary_rows(part.frameworks[0], verbose)
-        say_table(rows)
+    say()
+    say("Its parts", bold=True)
+    say_table(
+        ["" if index else part.name, *row]
+        for part in match.parts
+        for index, row in enumerate(status_rows(part.frameworks, verbose))
+    )
 
 
 def _report_differences(match: Match, verbose: bool) -> None:
@@ -68,12 +79,6 @@ def _report_differences(match: Match, verbose: bool) -> None:
             say()
             say(f"Note: {difference.note}")
             say_table([link] for link in difference.links if verbose)
-
-
-def _by_status(supports: Sequence[Support]) -> Iterator[list[str]]:
-    for status in Status:
-        if names := [each.short_name for each in supports if each.status == status]:
-            yield [status, ", ".join(names)]
 
 
 def _report_rest(answer: Check, verbose: bool) -> None:

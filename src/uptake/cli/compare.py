@@ -13,9 +13,10 @@ if TYPE_CHECKING:
     from uptake.queries.option.records import ChangedKey
 
 commands = typer.Typer()
-# What cannot break a run is cut short.
+# What cannot break a run is only counted, if there is much of it.
 _HARMLESS = ("Kept as it is", "Known issues cured", "Keys added", "Entry points added")
 MAX_HARMLESS = 5
+MAX_ROWS = 20
 
 
 @commands.command()
@@ -25,9 +26,7 @@ def compare(
     entry: Annotated[
         str | None, typer.Option(metavar="NAME", help="Only the keys of this entry point.")
     ] = None,
-    verbose: Annotated[
-        bool, typer.Option("--verbose", help="List all that is kept, cured and added.")
-    ] = False,
+    verbose: Annotated[bool, typer.Option("--verbose", help="Cut no list short.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="Print JSON.")] = False,
 ) -> None:
     """List the methods gained and lost between two frameworks or releases, and keys changed."""
@@ -57,7 +56,10 @@ def compare(
             [each.name, each.before.status, "->", each.after.status] for each in result.undecided
         ],
         "Kept, under another setting": [
-            [each.name, f"{_spelling(each.before)}  ->  {_spelling(each.after)}"]
+            [
+                each.name,
+                f"{_spelling(each.before, each.after)}  ->  {_spelling(each.after, each.before)}",
+            ]
             for each in result.respelled
         ],
         "Kept as it is": [[each.name, _spelling(each.after)] for each in result.kept],
@@ -73,8 +75,11 @@ def compare(
 
 def _report_group(title: str, rows: list[list[str]], verbose: bool) -> None:
     say()
-    say(f"{title}: {len(rows)}", bold=True)
-    shown = rows[:MAX_HARMLESS] if title in _HARMLESS and not verbose else rows
+    if title in _HARMLESS and len(rows) > MAX_HARMLESS and not verbose:
+        say(f"{title}: {len(rows):,}, which --verbose lists", bold=True)
+        return
+    say(f"{title}: {len(rows):,}", bold=True)
+    shown = rows if verbose else rows[:MAX_ROWS]
     say_table(shown)
     if more := len(rows) - len(shown):
         say(f"  and {more} more, which --verbose lists")
@@ -98,6 +103,7 @@ def _report_keys(keys: "KeyComparison", verbose: bool) -> None:
     say()
     count = len(keys.entry_points_compared)
     say(f"Entry points compared: {count}. What a dependency defines was not compared.")
+    say("`uptake explain FILE --framework FROM --to TO` says which changes touch your config.")
 
 
 def _issue_row(issue: "ListedAdvisory") -> list[str]:
@@ -113,8 +119,11 @@ def _key_row(change: "ChangedKey") -> list[str]:
     return [change.key, f"{what}  {where}".strip()]
 
 
-def _spelling(cell: "Cell") -> str:
-    shown = cell.settings[:1] if cell.basis == "detected" else cell.settings
-    text = " ".join(setting.text for setting in shown) or "(no setting known)"
+def _spelling(cell: "Cell", beside: "Cell | None" = None) -> str:
+    """The selecting setting or, `beside` another spelling, the first that differs from it."""
+    settings = [one.text for one in cell.settings[: 1 if cell.basis == "detected" else None]]
+    shared = {one.text for one in beside.settings} if beside else set()
+    text = min(settings, key=shared.__contains__, default="(no setting known)")
+    text += f" and {len(settings) - 1} more" * (len(settings) > 1)
     text = "(always on)" if cell.how == "always_on" else text
     return text if cell.status == "available" else f"{text} ({cell.status})"

@@ -16,6 +16,7 @@ from uptake.queries.explain.records import (
     Written,
 )
 from uptake.queries.framework.compare import Side
+from uptake.queries.plain_text import counted
 
 MAX_NAMES = 5
 MAX_NOTES = 3
@@ -63,7 +64,7 @@ def _report_move(answer: Explanation, move: Migration, verbose: bool) -> None:
         _heading(f"Computes otherwise: {len(move.differences)}")
         say_table([difference.title, difference.note] for difference in move.differences)
     elif move.objective and answer.objective:
-        _heading("It computes the same, in every facet that is known.")
+        _heading("It computes the same, in every part that is known.")
     for title, methods in (("Lost", move.lost), ("We cannot tell", move.undecided)):
         if methods:
             _heading(f"{title}: {len(methods)}")
@@ -85,8 +86,9 @@ def _report_move(answer: Explanation, move: Migration, verbose: bool) -> None:
 
 def _report_problems(assessed: Assessment, file: str, verbose: bool) -> None:
     problems = assessed.config_problems
-    _heading(f"Problems: {len(problems) or 'none found'}")
     notes = [problem for problem in problems if problem.severity == "note"]
+    noted = f", and {counted(len(notes), 'note')}" * bool(notes)
+    _heading(f"Problems: {len(problems) - len(notes) or 'none found'}{noted}")
     folded = notes if len(notes) > MAX_NOTES and not verbose else []
     shown = (problem for problem in problems if not (folded and problem.severity == "note"))
     rows = [row for problem in shown for row in _problem_rows(problem, file, verbose)]

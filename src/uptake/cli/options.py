@@ -99,7 +99,7 @@ def _report(listing: "KeyListing", text: str) -> None:
         )
     say()
     if parts := list(dict.fromkeys(p for entry in listing.entry_points for p in entry.open_parts)):
-        say(f"Open, so not listed: {_few(parts)}.")
+        say(f"Not listed, as a dependency or a free dict defines them: {_few(parts)}.")
     if listing.unread_files:
         say(f"Not read, so keys may be missing: {_few(listing.unread_files)}.")
 
@@ -116,7 +116,8 @@ def _particulars(key: "ListedKey") -> Iterator[list[str]]:
         yield ["In", _few(declared.entry_points)]
         typed = f" ({declared.type})" if declared.type else ""
         yield ["", "; ".join([f"Default: {declared.default_text}{typed}", *declared.remarks])]
-        yield ["", declared.url or f"{declared.path}:{declared.line}"]
+        if declared is key or (declared.path, declared.line) != (key.path, key.line):
+            yield ["", declared.url or f"{declared.path}:{declared.line}"]
     for event in key.history:
         yield [event.release or "Default branch", f"{event.summary}  {event.url or ''}"]
 

@@ -1,6 +1,9 @@
 """Results go to stdout and the rest to stderr, with no control character from outside."""
 
 import json
+import shutil
+import sys
+import textwrap
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
@@ -12,7 +15,12 @@ from uptake.queries.plain_text import inert
 if TYPE_CHECKING:
     from pydantic import BaseModel
 
+IN_PART = "in part"
+NARROWEST_PROSE = 40
 _COLOURS: dict[str, str] = {
+    IN_PART: "yellow",
+    "error": "red",
+    "warning": "yellow",
     Status.AVAILABLE: "green",
     Status.UNRELEASED: "yellow",
     Status.REMOVED: "red",
@@ -41,15 +49,27 @@ def say_json(record: "BaseModel") -> None:
 
 
 def say_table(rows: Iterable[Sequence[str]], indent: str = "  ") -> None:
-    """Aligned columns that never wrap, so that a setting can be copied and a line searched."""
+    """Aligned columns. Only prose wraps, and only on a terminal: settings and pipes get lines."""
     table = [[inert(cell) for cell in row] for row in rows]
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    for row in table:
+    widths = [max(map(len, column)) + 2 for column in zip(*table, strict=True)][:-1]
+    margin = indent + " " * sum(widths)
+    room = shutil.get_terminal_size().columns - len(margin) if sys.stdout.isatty() else 0
+    for *labels, last in table:
         cells = (
             _coloured(cell) + " " * (width - len(cell))
-            for cell, width in zip(row, widths, strict=True)
+            for cell, width in zip(labels, widths, strict=True)
         )
-        typer.echo((indent + "  ".join(cells)).rstrip())
+        text = f"\n{margin}".join(_wrapped(last, room))
+        typer.echo((indent + "".join(cells) + _coloured(text)).rstrip())
+
+
+def _wrapped(cell: str, room: int) -> list[str]:
+    if room < NARROWEST_PROSE or not (cell.endswith(".") or ". " in cell):
+        return [cell]
+    own_indent = " " * (len(cell) - len(cell.lstrip()))
+    return textwrap.wrap(
+        cell, room, subsequent_indent=own_indent, break_long_words=False, break_on_hyphens=False
+    )
 
 
 def _coloured(cell: str) -> str:

@@ -1,16 +1,13 @@
 """`uptake scan`."""
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from uptake.cli.output import say, say_json, say_table, warn_held
 from uptake.cli.reading_files import read_text
-from uptake.domain.vocabulary import Status
 
 if TYPE_CHECKING:
-    from uptake.queries.implementation.support import Support
     from uptake.queries.lookup.scan import Scan
 
 commands = typer.Typer()
@@ -45,20 +42,19 @@ def scan(
 
 
 def _report(answer: "Scan") -> None:
+    from uptake.cli.check_report import heading
+    from uptake.cli.support_report import status_rows
+
     if not (answer.matches or answer.ambiguous or answer.unresolved):
         say("The text names no method or stored paper.")
     for match in answer.matches:
-        source = f" (arXiv {match.arxiv_id})" if match.arxiv_id else ""
-        say(
-            f"{match.name}{f': {match.description}' if match.description else ''}{source}",
-            bold=True,
-        )
+        say(heading(match), bold=True)
         if match.out_of_scope:
             say(f"  Named as “{match.found_as}”. Out of scope. {match.out_of_scope}")
         else:
-            say_table(_rows(match.frameworks))
+            say_table(status_rows(match.frameworks))
         if match.parts and len(match.frameworks) > 1:
-            say(f"  Some may have only some of its parts: see `uptake check {match.method}`.")
+            say(f"  `uptake check {match.method}` says which of its parts each has.")
         say()
     for shared in answer.ambiguous:
         say(f"“{shared.text}” is ambiguous. {shared.why} It may be:", bold=True)
@@ -70,16 +66,8 @@ def _report(answer: "Scan") -> None:
     if answer.unresolved:
         say(f"Not stored here, so not checked: {', '.join(answer.unresolved)}")
     for match in answer.matches[:1]:
-        dates = (f"{each.short_name} {each.as_of or 'not read'}" for each in match.frameworks)
+        dates = (
+            f"{one.short_name}{f'@{one.release}' if one.release else ''} {one.as_of or 'not read'}"
+            for one in match.frameworks
+        )
         say(f"As of: {', '.join(dates)}")
-
-
-def _rows(supports: list["Support"]) -> Iterator[list[str]]:
-    if len(supports) == 1:
-        only = supports[0]
-        yield [only.status, f"{only.title} {only.release or ''}".strip() + f". {only.note}"]
-        yield from (["", each.text] for each in only.settings[:1])
-        return
-    for status in Status:
-        if names := [each.short_name for each in supports if each.status == status]:
-            yield [status, ", ".join(names)]

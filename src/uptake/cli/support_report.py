@@ -1,8 +1,10 @@
 """One method in one framework, as rows of a report."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
 from uptake.cli.advisory_report import advisory_rows
+from uptake.cli.output import IN_PART
 from uptake.domain.objective import How
 from uptake.domain.offers import Enable
 from uptake.domain.vocabulary import IN_THE_CODE, Status, Tier
@@ -13,17 +15,33 @@ MAX_SETTINGS = 3
 MAX_ISSUES = 3
 MAX_BUG_REPORTS = 2
 _REST = "which --verbose lists"
+_TIERS = {
+    Tier.DEFAULT: "On by default.",
+    Tier.EXPERIMENTAL: "Experimental.",
+    Tier.RECIPE: "As a recipe.",
+}
 
 
 def summary_rows(support: Support, verbose: bool) -> Iterator[list[str]]:
     """For a table of several."""
-    yield [_where(support), support.status, _as_of(support), _sentence(support, verbose)]
+    yield [_where(support), _status(support), _as_of(support), _sentence(support, verbose)]
     yield from (["", "", "", line] for line in _summary_lines(support, verbose))
+
+
+def status_rows(supports: Sequence[Support], verbose: bool = False) -> Iterator[list[str]]:
+    """For a list of methods: the frameworks by status or, of one, its settings."""
+    if len(supports) == 1:
+        yield [_status(supports[0]), _sentence(supports[0], verbose)]
+        yield from (["", line] for line in _summary_lines(supports[0], verbose))
+        return
+    in_order = sorted(supports, key=lambda one: (list(Status).index(one.status), one.is_partial))
+    for status, alike in groupby(in_order, _status):
+        yield [status, ", ".join(one.short_name for one in alike)]
 
 
 def answer_rows(support: Support, verbose: bool) -> Iterator[list[str]]:
     """The verdict with its date, the block to paste and the known issues."""
-    yield [support.status, f"{_where(support)}, {_as_of(support)}. {_sentence(support, verbose)}"]
+    yield [_status(support), f"{_where(support)}, {_as_of(support)}. {_sentence(support, verbose)}"]
     if support.enable:
         yield from _block(support, support.enable, verbose)
     if support.released_setting:
@@ -47,7 +65,7 @@ def _summary_lines(support: Support, verbose: bool) -> Iterator[str]:
     else:
         shown = support.settings[:1] if support.basis == "detected" else support.settings
         if len(shown) > MAX_SETTINGS and not verbose:
-            yield f"{len(shown)} settings, which --framework {support.short_name} gives"
+            yield f"{shown[0].text} and {len(shown) - 1} more"
         else:
             yield from (setting.text for setting in shown)
     if status := support.issue_status:
@@ -124,11 +142,16 @@ def _sentence(support: Support, verbose: bool) -> str:
         landing = support.history[0]
         bound = "on or before " if landing.date_is_upper_bound else ""
         sentences.append(f"{support.landing_words} {bound}{landing.date}.")
-    if support.tier not in (None, Tier.CORE):
-        sentences.append(f"Tier: {support.tier}.")
+    if support.tier in _TIERS:
+        sentences.append(_TIERS[support.tier])
     if support.correction:
         sentences.append("Corrected.")
     return " ".join(sentences)
+
+
+def _status(support: Support) -> str:
+    is_in_part = support.is_partial and support.status == Status.AVAILABLE
+    return IN_PART if is_in_part else support.status
 
 
 def _where(support: Support) -> str:

@@ -126,7 +126,8 @@ def method_matches(
 
 def _with_parts_noted(support: Support, of_parts: Sequence[Support]) -> Support:
     present = sum(each.status in IN_THE_CODE for each in of_parts)
-    if support.is_partial or (not present and not (of_parts and support.status in IN_THE_CODE)):
+    is_judged = support.is_partial or (support.enable and not support.is_only_detected)
+    if is_judged or (not present and not (of_parts and support.status in IN_THE_CODE)):
         return support
     only_parts = support.status == Status.ABSENT and not (support.history or support.proposals)
     opening = "Not as a whole." if only_parts else support.note

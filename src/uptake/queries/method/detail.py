@@ -16,7 +16,7 @@ from uptake.queries.implementation.status import IN_THE_CODE
 from uptake.queries.implementation.support import Support, supports
 from uptake.queries.lookup.spelling import spelled_like
 from uptake.queries.method import summary as methods
-from uptake.queries.method.check import Named, Part, method_matches
+from uptake.queries.method.check import Match, Named, Part, method_matches
 from uptake.queries.method.standing import Discussion, discussions, standing
 from uptake.queries.method.summary import MethodSummary
 from uptake.queries.method.timeline import Milestone, timeline
@@ -86,7 +86,7 @@ def method_detail(snapshot: Snapshot, slug: str, targets: Sequence[Target]) -> M
     talk = discussions(snapshot, method, on_branches)
     return MethodDetail(
         **vars(method),
-        verdict=summarize(match.frameworks) + _how_complete(match.parts),
+        verdict=summarize(match.frameworks) + _how_complete(match),
         standing=standing(method, on_branches, talk),
         timeline=timeline(snapshot, method, on_branches),
         discussions=talk,
@@ -108,8 +108,14 @@ def _load_names(snapshot: Snapshot) -> dict[str, set[str]]:
     return slugs
 
 
-def _how_complete(parts: Sequence[Part]) -> str:
-    """A framework may offer a whole by name and still lack some of its parts."""
+def _how_complete(match: Match) -> str:
+    """A framework may offer a whole by name and still lack some of its parts.
+
+    Where a profile has judged that, the verdict says it already.
+    """
+    if any(support.enable and not support.is_only_detected for support in match.frameworks):
+        return ""
+    parts = match.parts
     by_framework = zip(*(part.frameworks for part in parts), strict=True)
     counts = [sum(each.status in IN_THE_CODE for each in column) for column in by_framework]
     if not any(counts):

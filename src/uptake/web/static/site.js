@@ -45,6 +45,11 @@ addEventListener("pageshow", ({ persisted }) => {
   }
 });
 
+// A link to one framework's answer opens its block.
+const openTarget = () => document.querySelector(":target .block")?.setAttribute("open", "");
+addEventListener("hashchange", openTarget);
+addEventListener("load", openTarget);
+
 // On a phone the navigation scrolls sideways, and the current section may be out of sight.
 const section = document.querySelector(".masthead [aria-current]");
 if (section) section.parentElement.scrollLeft = section.offsetLeft - innerWidth / 2;
