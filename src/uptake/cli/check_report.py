@@ -44,7 +44,7 @@ def report_match(match: Match, verbose: bool = False) -> None:
         say_table(row for support in match.frameworks for row in summary_rows(support, verbose))
         unread = [one for one in match.frameworks if not (one.history or one.threads_as_of)]
         if unread:
-            say(f"  Proposals may be missing for: {', '.join(one.short_name for one in unread)}")
+            say(f"  Threads not synced yet: {', '.join(one.short_name for one in unread)}")
     _report_parts(match, verbose)
     _report_differences(match, verbose)
 

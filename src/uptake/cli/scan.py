@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from uptake.queries.lookup.scan import Scan
 
 commands = typer.Typer()
+MAX_CANDIDATES = 3
 
 
 @commands.command()
@@ -60,8 +61,10 @@ def _report(answer: "Scan") -> None:
         say(f"“{shared.text}” is ambiguous. {shared.why} It may be:", bold=True)
         say_table(
             [each.arxiv_id or each.method or "", each.description or each.name]
-            for each in shared.candidates
+            for each in shared.candidates[:MAX_CANDIDATES]
         )
+        if more := len(shared.candidates[MAX_CANDIDATES:]):
+            say(f"  and {more} more, which --json lists")
         say()
     if answer.unresolved:
         say(f"Not stored here, so not checked: {', '.join(answer.unresolved)}")

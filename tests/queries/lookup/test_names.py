@@ -69,6 +69,7 @@ def test_nothing_is_guessed(ask):
 def test_a_framework_in_the_query_is_the_one_asked_of(ask):
     assert ask("CISPO verl").outcome == "available"
     assert ask("CISPO in verl 0.6.1").outcome == "unavailable"
+    assert ask("CISPO in verl 0.6.1", "verl").outcome == "unavailable"
     assert ask("CISPO verl", "trl").outcome == "not_found"
 
 

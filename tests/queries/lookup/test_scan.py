@@ -1,6 +1,6 @@
 import pytest
 
-from tests.support.sample_findings import add_paper, finish_analysis
+from tests.support.sample_findings import add_methods, add_paper, finish_analysis, method
 from uptake.domain.errors import InputError
 from uptake.queries.framework.targets import find_targets
 from uptake.queries.lookup.scan import scan
@@ -66,6 +66,7 @@ def test_a_name_that_goes_with_a_paper_we_lack_gets_no_other_papers_status(scann
         f"We like GSPO ({link}) more than CISPO.",
         f"[GSPO]({link}) beats CISPO",
         f'<p>CISPO, <a href="{link}">GSPO</a></p>',
+        "[4] M. Chen. GSPO: A New Thing. CoRR, abs/2612.99999, 2026.\nCISPO",
         "| GSPO | A new thing | 2612.99999 |\n| CISPO | An old one | |",
         "@misc{a,\n eprint={2612.99999},\n title={GSPO: A New Thing}\n}\n\nCISPO",
     ):
@@ -77,14 +78,27 @@ def test_a_name_that_goes_with_a_paper_we_lack_gets_no_other_papers_status(scann
 
 def test_everyday_words_models_and_images_name_no_paper(engine, scanned):
     with engine.begin() as connection:
-        for number, name in enumerate(["USD", "DQN", "DeepSeek", "Qwen3-8B", "FAST"]):
-            add_paper(connection, f"2608.0001{number}", "Something New", names=[name])
+        names = ["USD", "DQN", "DeepSeek", "Qwen3-8B", "FAST", "Qwen2", "FP16", "VERL", "Drift"]
+        for number, name in enumerate(names):
+            add_paper(connection, f"2608.0001{number}", f"{name}: New", names=[name])
+        add_paper(connection, "2608.00020", "It Only Uses That", names=["NovaLib"])
         finish_analysis(connection)
     image = f"![](data:image/png;base64,{'iVB0w1' * 20}/GSPO+{'Rw0K' * 20}==)"
     answer = scanned(f"DQN on DeepSeek or Qwen3-8B is FAST, at 5 USD. {image}")
     assert (found(answer), [name.text for name in answer.ambiguous]) == ([], ["FAST"])
+    answer = scanned("Qwen2.5 in FP16, on verl and NovaLib. The FAST way is Gated Drift Control.")
+    assert (found(answer), [name.text for name in answer.ambiguous]) == ([], ["NovaLib"])
     for text in ("- FAST: think less", "They propose FAST.", "FAST (arXiv:2608.00014)"):
         assert (found(scanned(text)), scanned(text).ambiguous) == (["2608.00014"], [])
+
+
+def test_a_methods_name_that_only_stresses_a_word_is_unclear(engine, scanned):
+    with engine.begin() as connection:
+        add_methods(connection, [method("prime", "PRIME")])
+        finish_analysis(connection)
+    assert [name.text for name in scanned("Our PRIME concern is cost.").ambiguous] == ["PRIME"]
+    for text in ("We compared PRIME with others.", "They use the PRIME algorithm."):
+        assert found(scanned(text)) == ["prime"]
 
 
 def test_a_megabyte_of_one_word_does_not_hold_up_the_rest(scanned):

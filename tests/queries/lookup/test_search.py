@@ -68,6 +68,23 @@ def test_frameworks_and_failures_are_found_by_a_word(snapshot):
     ]
 
 
+def test_a_question_a_reference_or_a_slip_leads_to_its_method(snapshot):
+    paths = {
+        "what is GSPO?": "/methods/gspo",
+        "does trl support gspo": "/methods/gspo?framework=trl",
+        "how to enable CISPO in verl 0.6.1?": "/methods/cispo?framework=verl%40v0.6.1",
+        "verl: CISPO": "/methods/cispo?framework=verl",
+        "CISPO vs GSPO": "/methods/cispo",
+        "Yu et al. A System in Four Parts. 2025": "/methods/dapo",
+        "abs/2506.13585": "/methods/cispo",
+        "CISPP": "/methods/cispo",
+        "sequence level importance sampling": "/methods/gspo",
+        "verl known issues": "/frameworks/verl",
+        "entropy collapse verl": "/failures/entropy_collapse?framework=verl",
+    }
+    assert {query: suggest(snapshot, query)[0].path for query in paths} == paths
+
+
 def test_the_index_follows_every_write(sample_reader, engine):
     with engine.begin() as connection:
         pumping = PaperRow.arxiv_id == "2605.00005"

@@ -3,8 +3,9 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 
+from uptake.domain.papers import PaperProfile
 from uptake.domain.vocabulary import name_key
-from uptake.names.context import is_plain_capitals, is_presented, linked_id
+from uptake.names import context
 from uptake.names.everyday import is_everyday
 from uptake.names.finder import Reference, TextReferences
 from uptake.names.lexicon import Clue
@@ -16,7 +17,8 @@ class KnownNames:
 
     established: Collection[str]
     their_papers: Collection[str]
-    main_name_of_paper: Mapping[str, str]
+    papers: Mapping[str, PaperProfile]
+    framework_keys: Collection[str]
 
 
 @dataclass(frozen=True)
@@ -34,16 +36,39 @@ def doubted_names(found: TextReferences, text: str, known: KnownNames) -> list[D
     doubted = []
     for name, candidates in named.items():
         is_established = any(candidate.method in known.established for candidate in candidates)
-        is_main_name = any(
-            candidate.arxiv_id in known.their_papers
-            or name_key(known.main_name_of_paper.get(candidate.arxiv_id or "", ""))
-            == name_key(name)
-            for candidate in candidates
-        )
-        if not is_established and is_everyday(name, is_main_name=is_main_name):
+        ids = {candidate.arxiv_id for candidate in candidates if candidate.arxiv_id}
+        papers = [known.papers[arxiv_id] for arxiv_id in ids if arxiv_id in known.papers]
+        if not is_established and _is_no_papers_name(name, text, papers, known):
             doubted.append(DoubtedName(name))
-        elif other := linked_id(name, text, found.unresolved):
+        elif other := context.linked_id(name, text, found.unresolved):
             doubted.append(DoubtedName(name, candidates, other))
-        elif not is_established and is_plain_capitals(name) and not is_presented(name, text):
+        elif context.is_emphasis(name, text) if is_established else _is_weak(name, text, papers):
             doubted.append(DoubtedName(name, candidates))
     return doubted
+
+
+def _is_no_papers_name(name: str, text: str, papers: list[PaperProfile], known: KnownNames) -> bool:
+    key = name_key(name)
+    is_main_name = any(
+        paper.arxiv_id in known.their_papers or key in (name_key(n.name) for n in paper.names[:1])
+        for paper in papers
+    )
+    return (
+        key in known.framework_keys
+        or is_everyday(name, is_main_name=is_main_name)
+        or context.is_part_of_a_longer_name(name, text)
+        or context.is_emphasis(name, text)
+    )
+
+
+def _is_weak(name: str, text: str, papers: list[PaperProfile]) -> bool:
+    """It counts only where the text treats it as the name of a piece of work."""
+    is_loose = bool(papers) and not any(_stands_by(paper, name_key(name)) for paper in papers)
+    is_a_word = context.is_plain_capitals(name) or (name.isalpha() and name.istitle())
+    return (is_loose or is_a_word) and not context.is_presented(name, text)
+
+
+def _stands_by(paper: PaperProfile, key: str) -> bool:
+    """An abstract that neither spells a name out nor has it in its title may only be using it."""
+    is_spelled_out = any(name.expansion and name_key(name.name) == key for name in paper.names)
+    return is_spelled_out or not paper.title or key in name_key(paper.title)

@@ -28,6 +28,7 @@ MIN_WORDS_OF_PARTIAL_TITLE = 4
 _key, _coined = columns(MethodKeyRow), columns(PaperNameRow)
 _METHOD_KEYS = select(_key.method, _key.kind).where(_key.key == bindparam("key"))
 _COINED = select(_coined.arxiv_id, _coined.position).where(_coined.key == bindparam("key"))
+_COINED_BY = select(_coined.key).where(_coined.arxiv_id == bindparam("id"))
 
 
 @dataclass(frozen=True)
@@ -98,10 +99,11 @@ def slugs_named(snapshot: Snapshot, name: str) -> set[str]:
 
 
 def without_framework(snapshot: Snapshot, query: str) -> tuple[str, Target | None]:
-    """The rest of a query that also names a framework, unless the whole is a name or a title."""
+    """What a question asks about and in which framework, unless the whole is a name or a title."""
     rest, target = split_framework(snapshot, query)
-    is_whole = not target or not rest or (not id_in(query) and resolve(snapshot, query))
-    return (query, None) if is_whole else (rest, target)
+    if rest in ("", query) or (not id_in(query) and resolve(snapshot, query)):
+        return query, None
+    return (rest, target) if target or resolve(snapshot, rest) else (query, None)
 
 
 def _by_name(snapshot: Snapshot, name: str) -> Resolution:
@@ -184,8 +186,9 @@ def _of_papers(snapshot: Snapshot, arxiv_ids: list[str]) -> Resolution:
     found = methods.of_papers(snapshot, arxiv_ids)
     slugs = {each.slug for each in found}
     wholes = [each for each in found if each.part_of not in slugs]
-    if len(arxiv_ids) == 1:
-        wholes.sort(key=_is_in_title, reverse=True)
+    if len(arxiv_ids) == 1 and len(wholes) > 1:
+        coined = snapshot.connection.scalars(_COINED_BY, {"id": arxiv_ids[0]}).all()
+        wholes.sort(key=lambda one: (not _is_in_title(one), name_key(one.name) not in coined))
     return Resolution(
         wholes,
         papers.by_id(snapshot, set(arxiv_ids).difference(each.arxiv_id for each in found)),

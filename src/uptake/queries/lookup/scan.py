@@ -13,7 +13,7 @@ from uptake.domain.vocabulary import name_key
 from uptake.names.finder import Finder, Reference
 from uptake.names.lexicon import Clue
 from uptake.queries.base import Record
-from uptake.queries.framework.targets import Target
+from uptake.queries.framework.targets import Target, frameworks
 from uptake.queries.lookup.article_text import listed_ids, plain_article
 from uptake.queries.lookup.doubts import DoubtedName, KnownNames, doubted_names
 from uptake.queries.lookup.names import is_established
@@ -145,6 +145,7 @@ def _build_finder(snapshot: Snapshot) -> tuple[Finder, KnownNames]:
     known = KnownNames(
         {method.slug for method in established},
         {method.arxiv_id for method in established if method.arxiv_id},
-        {paper.arxiv_id: paper.names[0].name for paper in profiles if paper.names},
+        {paper.arxiv_id: paper for paper in profiles if paper.names},
+        {name_key(framework.short_name) for framework in frameworks(snapshot).values()},
     )
     return Finder(methods, profiles), known

@@ -1,6 +1,7 @@
 """Search: what the query names exactly, then methods and papers that hold its words."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from urllib.parse import urlencode
 
 from pydantic import Field
@@ -9,8 +10,10 @@ from uptake.queries.base import Record
 from uptake.queries.failure.summary import FailureSummary, described_by
 from uptake.queries.framework.targets import Target
 from uptake.queries.lookup import spelling
-from uptake.queries.lookup.names import resolve, tidy, without_framework
-from uptake.queries.lookup.typed_query import id_in, target_named
+from uptake.queries.lookup.loose_names import named_in, titled_in
+from uptake.queries.lookup.names import Resolution, is_established, resolve, tidy, without_framework
+from uptake.queries.lookup.typed_query import framework_like, gist, id_in, target_named
+from uptake.queries.lookup.typed_settings import selected_in_words
 from uptake.queries.method import summary as methods
 from uptake.queries.method.summary import MethodSummary
 from uptake.queries.option.records import FoundKey
@@ -62,13 +65,25 @@ class Suggestion(Record):
     path: str = Field(description="The page on this site.")
 
 
+@dataclass(frozen=True)
+class _Query:
+    """`words` are left to look for, and `likelier` are adopted methods that a typo would hide."""
+
+    words: str
+    named: Resolution
+    likelier: list[MethodSummary]
+    framework: Target | None
+    within: Target | None
+
+    @property
+    def exact(self) -> list[MethodSummary]:
+        return self.named.methods + self.named.namesakes
+
+
 def search(snapshot: Snapshot, query: str, limit: int = DEFAULT_RESULTS) -> SearchResults:
     query = tidy(query)
-    arxiv_id, framework = id_in(query), target_named(snapshot, query)
-    asked, within = without_framework(snapshot, query)
-    named = resolve(snapshot, asked)
-    exact = named.methods + named.namesakes
-    words = "" if arxiv_id else asked
+    asked = _read(snapshot, query)
+    named, exact, words, framework = asked.named, asked.exact, asked.words, asked.framework
     shown = {each.arxiv_id for each in exact} | {each.arxiv_id for each in named.papers}
 
     def holding(text: str) -> tuple[list[MethodSummary], list[PaperSummary]]:
@@ -77,9 +92,9 @@ def search(snapshot: Snapshot, query: str, limit: int = DEFAULT_RESULTS) -> Sear
 
     related, others = holding(words)
     failures = described_by(snapshot, words)
-    among = [within.framework] if within else None
+    among = [asked.within.framework] if asked.within else None
     keys = [] if framework else find_keys(snapshot, words, limit, among)
-    near = [] if framework else spelling.adopted_with_letters_swapped(snapshot, words, exact)
+    near = asked.likelier
     if not (near or exact or related or failures or keys or framework):
         near = spelling.spelled_like(snapshot, words)
     corrected = words
@@ -89,7 +104,7 @@ def search(snapshot: Snapshot, query: str, limit: int = DEFAULT_RESULTS) -> Sear
         failures = described_by(snapshot, corrected)
     return SearchResults(
         query=query,
-        arxiv_id=arxiv_id,
+        arxiv_id=id_in(query),
         exact_methods=exact,
         exact_papers=named.papers,
         failures=failures,
@@ -99,20 +114,16 @@ def search(snapshot: Snapshot, query: str, limit: int = DEFAULT_RESULTS) -> Sear
         spelled_like=near,
         corrected_query=corrected if corrected != words and (related or others) else None,
         framework=NamedFramework.of(framework) if framework else None,
-        within=NamedFramework.of(within) if within else None,
+        within=NamedFramework.of(asked.within) if asked.within else None,
     )
 
 
 def suggest(snapshot: Snapshot, typed: str) -> list[Suggestion]:
     """For a box that is still being typed in. What frameworks have adopted comes first."""
-    framework = target_named(snapshot, typed := tidy(typed))
-    typed, within = without_framework(snapshot, typed)
-    named = resolve(snapshot, typed)
-    words = "" if id_in(typed) else typed
-    exact = named.methods + named.namesakes
+    asked = _read(snapshot, typed := tidy(typed))
+    exact, words, framework, within = asked.exact, asked.words, asked.framework, asked.within
     failures = described_by(snapshot, words)
-    likely = [] if framework else spelling.adopted_with_letters_swapped(snapshot, words, exact)
-    likely += exact + ([] if failures else spelling.starting_with(snapshot, words))
+    likely = asked.likelier + exact + ([] if failures else spelling.starting_with(snapshot, words))
     found = likely + _related_methods(snapshot, words, exact)
     found = found or ([] if failures or framework else spelling.spelled_like(snapshot, words))
     asked_of = f"?{urlencode({'framework': NamedFramework.of(within).spec})}" if within else ""
@@ -136,14 +147,31 @@ def suggest(snapshot: Snapshot, typed: str) -> list[Suggestion]:
         Suggestion(
             name=each.title or typed, description=each.arxiv_id, path=f"/papers/{each.arxiv_id}"
         )
-        for each in named.papers
+        for each in asked.named.papers
     ]
     suggestions += [
-        Suggestion(name=each.title, description=each.summary, path=f"/failures/{each.slug}")
+        Suggestion(
+            name=each.title, description=each.summary, path=f"/failures/{each.slug}{asked_of}"
+        )
         for each in failures
     ]
     suggestions += of_methods(list({method.slug: method for method in found}.values()))
     return list({shown.path: shown for shown in suggestions}.values())[:SUGGESTIONS]
+
+
+def _read(snapshot: Snapshot, query: str) -> _Query:
+    framework = target_named(snapshot, gist(query))
+    asked, within = (query, None) if framework else without_framework(snapshot, query)
+    named = resolve(snapshot, asked) or titled_in(snapshot, asked)
+    if not (framework or any(map(is_established, named.methods))):
+        framework = framework_like(snapshot, query)
+    words, likelier = "" if id_in(query) else asked, []
+    if not framework:
+        exact = named.methods + named.namesakes
+        likelier = spelling.adopted_with_letters_swapped(snapshot, words, exact)
+        if not (named or likelier):
+            likelier = spelling.adopted_one_letter_away(snapshot, words)
+    return _Query(words, named, likelier, framework, within)
 
 
 def _related_methods(
@@ -152,8 +180,15 @@ def _related_methods(
     known = methods.every_method(snapshot)
     slugs = {each.slug for each in spelling.starting_with(snapshot, words)}
     slugs.update(full_text.method_slugs(snapshot.connection, words))
-    slugs.difference_update(each.slug for each in exact)
-    return sorted((known[slug] for slug in slugs), key=methods.prominence)
+    first = [each.slug for each in named_in(snapshot, words)]
+    first += _by_prominence(known, selected_in_words(snapshot, words))
+    shown = {each.slug for each in exact}
+    ranked = dict.fromkeys(first + _by_prominence(known, slugs))
+    return [known[slug] for slug in ranked if slug not in shown]
+
+
+def _by_prominence(known: dict[str, MethodSummary], slugs: set[str]) -> list[str]:
+    return sorted(slugs & known.keys(), key=lambda slug: methods.prominence(known[slug]))
 
 
 def _papers(

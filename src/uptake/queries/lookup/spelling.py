@@ -9,6 +9,7 @@ from itertools import islice, takewhile
 from sqlalchemy import select
 
 from uptake.domain.vocabulary import name_key
+from uptake.names.spelling import is_no_word
 from uptake.queries.base import columns
 from uptake.queries.method import summary as methods
 from uptake.queries.method.summary import MethodSummary
@@ -60,6 +61,13 @@ def adopted_with_letters_swapped(
     slugs = select(row.method).where(row.key.in_(swaps - {key}), row.kind != "option")
     found = methods.by_slug(snapshot, snapshot.connection.scalars(slugs).all())
     return [method for method in found if method.implemented_in]
+
+
+def adopted_one_letter_away(snapshot: Snapshot, query: str) -> list[MethodSummary]:
+    """For an acronym that names nothing: `RLLO` is nearer to RLOO than to what it begins."""
+    is_acronym = query.isalnum() and is_no_word(query) and len(query) > 3
+    near = spelled_like(snapshot, query) if is_acronym else []
+    return [method for method in near if method.implemented_in]
 
 
 def corrected(snapshot: Snapshot, query: str) -> str:

@@ -43,6 +43,16 @@ def selected_by(snapshot: Snapshot, text: str) -> list[MethodSummary]:
     return methods.by_slug(snapshot, slugs)
 
 
+def selected_in_words(snapshot: Snapshot, text: str) -> set[str]:
+    """The slugs whose selecting setting holds every word, as in "sequence level importance"."""
+    words = [*filter(None, map(name_key, text.split()))]
+    return {
+        slug
+        for slug, key, value in (snapshot.remember(_load_selectors) if len(words) > 1 else ())
+        if all(len(word) > 2 and word in key + value for word in words)
+    }
+
+
 def _selects(key: str, value: str, known_key: str, known_value: str) -> bool:
     if not value:
         return key in known_key or key.endswith(known_key)

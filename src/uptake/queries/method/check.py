@@ -13,6 +13,7 @@ from uptake.queries.framework.targets import Target
 from uptake.queries.implementation.status import IN_THE_CODE
 from uptake.queries.implementation.support import Support, supports
 from uptake.queries.instance.operations import held_among
+from uptake.queries.lookup.loose_names import named_in
 from uptake.queries.lookup.names import Resolution, resolve, tidy, without_framework
 from uptake.queries.lookup.spelling import adopted_with_letters_swapped, spelled_like
 from uptake.queries.lookup.typed_query import id_in, target_named
@@ -168,4 +169,4 @@ def _suggestions(snapshot: Snapshot, query: str, resolution: Resolution) -> list
         return []
     if resolution:
         return [*map(Named.of, adopted_with_letters_swapped(snapshot, query, resolution.methods))]
-    return [*map(Named.of, spelled_like(snapshot, query))]
+    return [*map(Named.of, spelled_like(snapshot, query) or named_in(snapshot, query))]

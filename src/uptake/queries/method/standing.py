@@ -110,7 +110,7 @@ def _quiet(talk: Sequence[Discussion]) -> list[str]:
     if silent := [each.title for each in talk if each.attention == "none"]:
         clauses.append(f"no thread's title or opening post mentions it in {_some(silent)}")
     if unread := [each.title for each in talk if each.attention == "not_synced" or not each.as_of]:
-        clauses.append(f"the threads of {_some(unread)} have not all been read")
+        clauses.append(f"the threads of {_some(unread)} are not synced yet")
     return clauses
 
 
