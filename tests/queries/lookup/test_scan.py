@@ -81,7 +81,7 @@ def test_everyday_words_models_and_images_name_no_paper(engine, scanned):
         names = ["USD", "DQN", "DeepSeek", "Qwen3-8B", "FAST", "Qwen2", "FP16", "VERL", "Drift"]
         for number, name in enumerate(names):
             add_paper(connection, f"2608.0001{number}", f"{name}: New", names=[name])
-        add_paper(connection, "2608.00020", "It Only Uses That", names=["NovaLib"])
+        add_paper(connection, "2608.00020", "It Only Uses That", names=["OwnNet", "NovaLib"])
         finish_analysis(connection)
     image = f"![](data:image/png;base64,{'iVB0w1' * 20}/GSPO+{'Rw0K' * 20}==)"
     answer = scanned(f"DQN on DeepSeek or Qwen3-8B is FAST, at 5 USD. {image}")

@@ -63,12 +63,11 @@ def _is_no_papers_name(name: str, text: str, papers: list[PaperProfile], known: 
 
 def _is_weak(name: str, text: str, papers: list[PaperProfile]) -> bool:
     """It counts only where the text treats it as the name of a piece of work."""
-    is_loose = bool(papers) and not any(_stands_by(paper, name_key(name)) for paper in papers)
+    is_loose = bool(papers) and all(_only_uses(paper, name_key(name)) for paper in papers)
     is_a_word = context.is_plain_capitals(name) or (name.isalpha() and name.istitle())
     return (is_loose or is_a_word) and not context.is_presented(name, text)
 
 
-def _stands_by(paper: PaperProfile, key: str) -> bool:
-    """An abstract that neither spells a name out nor has it in its title may only be using it."""
-    is_spelled_out = any(name.expansion and name_key(name.name) == key for name in paper.names)
-    return is_spelled_out or not paper.title or key in name_key(paper.title)
+def _only_uses(paper: PaperProfile, key: str) -> bool:
+    """An abstract may not have coined a further name that it does not spell out."""
+    return any(name_key(name.name) == key and not name.expansion for name in paper.names[1:])

@@ -101,9 +101,11 @@ def slugs_named(snapshot: Snapshot, name: str) -> set[str]:
 def without_framework(snapshot: Snapshot, query: str) -> tuple[str, Target | None]:
     """What a question asks about and in which framework, unless the whole is a name or a title."""
     rest, target = split_framework(snapshot, query)
-    if rest in ("", query) or (not id_in(query) and resolve(snapshot, query)):
+    if rest in ("", query):
         return query, None
-    return (rest, target) if target or resolve(snapshot, rest) else (query, None)
+    whole, part = resolve(snapshot, query), resolve(snapshot, rest)
+    is_another = whole and (whole.methods, whole.papers) != (part.methods, part.papers)
+    return (rest, target) if (target or part) and not is_another else (query, None)
 
 
 def _by_name(snapshot: Snapshot, name: str) -> Resolution:
