@@ -1,38 +1,36 @@
-import pytest
-from axe_playwright_python.sync_playwright import Axe
+from tests.browser.inspection import DARK_PHONE, DESKTOP, faults, layout_faults
 
-PAGES = [
+# Pages share their colours and parts, so axe sees each in one of the two looks.
+IN_THE_LIGHT = [
     "/",
-    "/?framework=verl@0.6.1",
     "/search?q=gspo",
     "/methods/gspo",
-    "/methods/cispo",
-    "/methods/dapo",
     "/methods/nope",
-    "/papers/2606.27369",
     "/frameworks",
-    "/frameworks/verl",
     "/compare?from=verl&to=trl",
-    "/changes",
     "/review",
-    "/status",
     "/docs",
 ]
-OPEN_DETAILS = "document.querySelectorAll('.support details').forEach(each => each.open = true)"
+IN_THE_DARK = [
+    "/?framework=verl@0.6.1",
+    "/methods/cispo",
+    "/methods/dapo",
+    "/papers/2606.27369",
+    "/frameworks/verl",
+    "/changes",
+    "/status",
+]
 
 
-@pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (390, "dark")])
-def test_no_page_has_a_serious_finding_or_scrolls_sideways(open_page, width, scheme):
-    page = open_page("/", viewport={"width": width, "height": 800}, color_scheme=scheme)
-    faults = []
-    for path in PAGES:
-        page.goto(path)
-        page.evaluate(OPEN_DETAILS)
-        faults += [
-            (path, each["id"], each["nodes"][0]["html"])
-            for each in Axe().run(page).response["violations"]
-            if each["impact"] in {"serious", "critical"}
-        ]
-        if page.evaluate("document.documentElement.scrollWidth") > width:
-            faults.append((path, "scrolls sideways"))
-    assert faults == []
+def inspected(page, paths, inspect):
+    return [(path, fault) for path in paths if page.goto(path) for fault in inspect(page)]
+
+
+def test_pages_are_sound_on_a_desktop(open_page):
+    assert inspected(open_page("/status", **DESKTOP), IN_THE_LIGHT, faults) == []
+
+
+def test_pages_are_sound_on_a_phone(open_page):
+    page = open_page("/status", **DARK_PHONE)
+    assert inspected(page, IN_THE_DARK, faults) == []
+    assert inspected(page, IN_THE_LIGHT, layout_faults) == []

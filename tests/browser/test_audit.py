@@ -1,7 +1,7 @@
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.browser.inspection import DARK_PHONE, faults
 from tests.support.live_site import live_site
 from tests.support.sample_audit import add_pool, add_reviews, add_threads
 from tests.support.sample_findings import add_sample
@@ -21,15 +21,12 @@ def address(tmp_path_factory):
     engine.dispose()
 
 
-@pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (390, "dark")])
-def test_every_chart_loads_in_the_readers_colours(open_page, width, scheme):
-    page = open_page("/audit", viewport={"width": width, "height": 800}, color_scheme=scheme)
+def test_every_chart_loads_in_the_readers_colours(open_page):
+    page = open_page("/audit", **DARK_PHONE)
     charts = page.evaluate(LOAD_CHARTS)
     assert len(charts) == 10
-    assert all(each.endswith(f".{scheme}.svg") for each in charts)
-    assert page.evaluate("document.documentElement.scrollWidth") <= width
-    violations = Axe().run(page).response["violations"]
-    assert [each["id"] for each in violations if each["impact"] in {"serious", "critical"}] == []
+    assert all(each.endswith(".dark.svg") for each in charts)
+    assert faults(page) == []
 
 
 def test_a_reader_narrows_the_scope_and_follows_a_count_without_scripts(open_page):

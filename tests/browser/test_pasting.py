@@ -1,22 +1,11 @@
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.browser.inspection import DARK_PHONE, faults
 from tests.support.sample_findings import LOSS_MODE
-
-PHONE = {"width": 390, "height": 800}
-
-
-def faults(page):
-    # The text is there before the styles are.
-    page.wait_for_load_state()
-    found = Axe().run(page).response["violations"]
-    serious = [each["id"] for each in found if each["impact"] in {"serious", "critical"}]
-    too_wide = page.evaluate("document.documentElement.scrollWidth") > PHONE["width"]
-    return serious + ["scrolls sideways"] * too_wide
 
 
 def test_explain_a_script_after_mistyping_the_version(open_page):
-    page = open_page("/", viewport=PHONE)
+    page = open_page("/", **DARK_PHONE)
     page.get_by_role("link", name="Explain").click()
     page.get_by_label("Launch script").fill(
         f'run {LOSS_MODE}=gspo \\\n algorithm.rollout_is=true "$@"'
@@ -28,14 +17,14 @@ def test_explain_a_script_after_mistyping_the_version(open_page):
     expect(page.get_by_role("alert")).to_contain_text("Nearest")
     page.get_by_label("Version", exact=True).fill("0.6.1")
     page.get_by_role("button", name="Explain").click()
-    expect(page.locator("#verdict")).to_have_text("It turns on 1 method, with 1 key to look at.")
-    expect(page.locator("#keys")).to_contain_text("correction.rollout_is=token")
+    expect(page.locator("#verdict")).to_have_text("We found no problem in what we could check.")
+    expect(page.locator(".verdict")).to_contain_text("It turns on GSPO")
     expect(page.locator("#kept")).to_contain_text("importance_sampling_level=sequence")
     assert faults(page) == []
 
 
 def test_check_an_article_and_follow_a_method(open_page):
-    page = open_page("/scan", viewport=PHONE, color_scheme="dark")
+    page = open_page("/scan", **DARK_PHONE)
     page.get_by_label("Text, Markdown").fill("RiVER beats GSPO, TWIN, MPFlow and arXiv:2612.99999.")
     page.get_by_role("button", name="Check").click()
     expect(page.locator("#verdict")).to_contain_text("1 of 2 methods")

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 
 from tests.support.browsing import choose
 
+COMPARISON = "/compare?from=verl@0.6.0&to=verl@0.7.0"
 IS_ON_TOP = """() => {
     const box = document.activeElement.getBoundingClientRect();
     return document.activeElement.contains(document.elementFromPoint(box.x + 4, box.y + 4));
@@ -17,7 +18,14 @@ def test_the_pickers_and_links_agree_with_the_answer(open_page):
     expect(page.locator("#verdict")).to_have_text("Absent in verl v0.6.1.")
     expect(page.get_by_label("Version")).to_have_value("v0.6.1")
 
-    page.goto("/compare?from=verl@0.6.0&to=verl@0.7.0")
+    for path, field in {"/?framework=verl@0.6.1": "version", COMPARISON: "from_version"}.items():
+        page.goto(path)
+        picker = page.locator(f"[name={field}]")
+        shown = picker.input_value()
+        choose(picker, "v0.8.0")
+        page.go_back()
+        expect(picker).to_have_value(shown)
+
     framework, version = page.locator("[name=to]"), page.locator("[name=to_version]")
     framework.press("ArrowDown")
     expect(version).to_be_disabled()
@@ -33,6 +41,13 @@ def test_the_pickers_and_links_agree_with_the_answer(open_page):
     page.goto("/frameworks/verl")
     page.locator(".records li", has_text="gained").get_by_role("link", name="CISPO").click()
     expect(page.locator("#verdict")).to_have_text("Available in verl v0.7.0.")
+
+
+def test_a_comparison_hands_both_releases_to_explain(open_page):
+    page = open_page(COMPARISON)
+    page.get_by_role("link", name="Check my config").click()
+    for name, value in {"framework": "verl", "version": "v0.6.0", "to_version": "v0.7.0"}.items():
+        expect(page.locator(f"[name={name}]")).to_have_value(value)
 
 
 def test_the_frame_and_the_table_fit_a_desktop_and_a_phone(open_page):

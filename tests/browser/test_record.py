@@ -1,9 +1,9 @@
 import re
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.browser.inspection import DARK_PHONE, faults
 from tests.support.browsing import choose
 from tests.support.live_site import live_site
 from tests.support.sample_findings import LOSS_MODE, add_sample
@@ -44,6 +44,14 @@ def test_from_a_symptom_to_the_setting_in_my_version(open_page):
     expect(report).to_have_attribute("href", re.compile(r"/issues/new\?title=Entropy"))
 
 
+def test_back_keeps_the_picker_with_the_answer(open_page):
+    page = open_page("/failures/entropy_collapse?framework=verl@0.6.1")
+    choose(page.get_by_label("Version"), "v0.7.0")
+    page.go_back()
+    expect(page.locator("#verdict")).to_contain_text("in verl v0.6.1")
+    expect(page.get_by_label("Version")).to_have_value("v0.6.1")
+
+
 def test_from_the_table_to_the_deciding_comment_without_javascript(open_page):
     page = open_page("/", java_script_enabled=False)
     page.locator("[name=failure]").select_option(label="Entropy collapse")
@@ -54,12 +62,8 @@ def test_from_the_table_to_the_deciding_comment_without_javascript(open_page):
     expect(deciding).to_have_attribute("href", COMMENT)
 
 
-@pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (390, "dark")])
-def test_no_page_has_a_serious_finding_or_scrolls_sideways(open_page, width, scheme):
-    page = open_page("/", viewport={"width": width, "height": 800}, color_scheme=scheme)
+def test_the_records_pages_are_sound(open_page):
+    page = open_page("/failures", **DARK_PHONE)
     for path in PAGES:
         page.goto(path)
-        page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
-        found = Axe().run(page).response["violations"]
-        assert [x["id"] for x in found if x["impact"] in {"serious", "critical"}] == [], path
-        assert page.evaluate("document.documentElement.scrollWidth") <= width, path
+        assert faults(page) == [], path

@@ -25,9 +25,10 @@ def test_no_request_connects_anywhere_or_starts_a_program(sample_site, engine, m
     unknown = [f"/papers/{UNSTORED}", "/frameworks/acme/untracked", f"/search?q={link}"]
     unknown += [f"/api/v1/check?q={UNSTORED}", f"/api/v1/check?q={link}"]
     answers = [sample_site.get(path) for path in (*QUERIES, *unknown)]
+    config = f"defaults:\n  - {link}\nalgorithm:\n  adv_estimator: grpo\n"
     answers += [
         sample_site.post("/api/v1/scan", content=f"See {link} and arXiv:{UNSTORED}."),
-        sample_site.post("/api/v1/explain?framework=verl", content=f"defaults:\n  - {link}\n"),
+        sample_site.post("/api/v1/explain?framework=verl", content=config),
     ]
     assert {each.status_code for each in answers} == {200, 404}
     assert attempts == []

@@ -26,7 +26,7 @@ QUERIES = {
     "/failures/entropy_collapse": 1,
     "/compare?from=verl&to=trl": 1,
     "/search?q=gspo": 6,
-    "/search?q=policy": 13,
+    "/search?q=policy": 14,
     "/explain": 1,
     "/scan": 1,
     "/audit": 1,

@@ -37,7 +37,7 @@ def test_cohorts_follow_the_window_the_frameworks_and_the_dates(site):
     assert cohort(site, window_days=200, frameworks="VERL") == (7, 1, True)
     assert cohort(site, window_days=300) == (7, 2, False)
     assert cohort(site, window_days=300, frameworks="verl, huggingface/trl") == (7, 2, True)
-    assert cohort(site, submitted_from="2025-08-01") == (1, 0, True)
+    assert cohort(site, submitted_from="2025-08-01") == (1, 0, False)
     assert "2025Q3" in site.get("/").text
 
 
