@@ -34,8 +34,8 @@ NEWER_COLUMNS = ("hold", "changed", "blocks", "blocks agree", "faults", "unannou
 
 
 def check(wheel: Wheel, is_newer: bool, python: Path, folder: Path) -> Verdicts:
-    if wheel.name in releases.FROM_GIT and not is_newer:
-        root = exported(wheel.anchored.profile.framework, wheel.tag.commit, wheel.name, folder)
+    if (paths := releases.FROM_GIT.get(wheel.name)) and not is_newer:
+        root = exported(wheel.anchored.profile.framework, wheel.tag.commit, paths, folder)
     else:
         root = unpacked(str(wheel), folder, python)
     rulebook = (releases.rulebook_of_copy if is_newer else releases.rulebook_of_tag)(wheel, root)
@@ -45,7 +45,7 @@ def check(wheel: Wheel, is_newer: bool, python: Path, folder: Path) -> Verdicts:
     trials = [trial for case in cases for trial in (case.trial, *case.without.values())]
     recipes = folder
     if wheel.name == "verl":
-        recipes = exported(VERL, rulebook.read_in.commit, "recipe/dapo/", folder)
+        recipes = exported(VERL, rulebook.read_in.commit, ("recipe/dapo/",), folder)
     verdicts = judge(cases, outcomes_of(trials, wheel, [root, recipes], python, folder))
     verdicts.counts.update("hold" if rulebook.holds(part) else "changed" for part in rulebook.parts)
     return verdicts

@@ -21,12 +21,12 @@ def tree_at(framework: str, commit: str) -> Iterator[SourceTree]:
         yield trees.at(commit)
 
 
-def exported(framework: str, commit: str, prefix: str, folder: Path) -> Path:
-    """The folder to import the files under `prefix` from."""
+def exported(framework: str, commit: str, prefixes: tuple[str, ...], folder: Path) -> Path:
+    """The folder to import the files under `prefixes` from."""
     target = folder / "exported" / commit
     if not target.exists():
         with tree_at(framework, commit) as tree:
-            for path in (path for path in tree.files if path.startswith(prefix)):
+            for path in (path for path in tree.files if path.startswith(prefixes)):
                 (target / path).parent.mkdir(parents=True, exist_ok=True)
                 (target / path).write_bytes(tree.read(path) or b"")
     return target

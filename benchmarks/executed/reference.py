@@ -15,16 +15,20 @@ ADVANTAGE_CONVENTIONS = {
     "epsilon": (0, 1e-5, 1e-4),
     "kl_of": ("old", "sampler"),
     "is_masked_first": (False, True),
+    "is_spread_of_others": (False, True),
 }
 LOSS_CONVENTIONS = {
     "sequence_gradient": ("shared", "per_token"),
     "dropped_count": ("all", "sequences", "none"),
+    "opsm_threshold": (0.5, 1e-4),
+    "kl_ratio_to": ("old", "sampler", "log_probs"),
+    "kl_cut": (torch.inf, 10),
     "is_kl_corrected": (False, True),
     "kl_averaged_as": ("policy", "batch", "micro_batch", "sequence_mean"),
     "entropy_averaged_as": ("policy", "batch", "micro_batch"),
 }
-# The values that blocks write for methods which no facet describes.
-TOP_ENTROPY_SHARE, OPSM_THRESHOLD = 0.2, 0.5
+# What blocks write for a method that no facet describes.
+TOP_ENTROPY_SHARE = 0.2
 
 
 def conventions(choices):
@@ -51,6 +55,10 @@ def advantages(objective, methods, batch, convention):
         centred = groups - (baselines | {"greedy": batch.greedy_reward}).get(facets.baseline, 0)
         if facets.scale == "group_std":
             spread = groups.std(1, correction=convention.bessel, keepdim=True)
+            if convention.is_spread_of_others and facets.baseline == "leave_one_out":
+                size = groups.shape[1]
+                rest = groups[:, None].expand(-1, size, -1)[:, ~torch.eye(size, dtype=torch.bool)]
+                spread = rest.view(-1, size, size - 1).std(2, correction=convention.bessel)
             centred = centred / (spread + convention.epsilon)
         return centred.flatten()
 
@@ -61,7 +69,8 @@ def advantages(objective, methods, batch, convention):
         found = _gae(facets, batch.at_last_token(rewards) - kl, batch.values, mask > 0)
     else:
         parts = batch.reward_parts.T.contiguous() if "gdpo" in methods else [rewards]
-        found = sum(map(in_groups, parts))[:, None] - kl.flip(1).cumsum(1).flip(1)
+        charge = kl if objective.get("kl_charged_to") == "token" else kl.flip(1).cumsum(1).flip(1)
+        found = sum(map(in_groups, parts))[:, None] - charge
     is_recentred = convention.is_recentred and facets.scale != "group_std"
     is_padded = convention.batch_of == "tokens_and_padding"
     centred = found - ((found * mask).mean() if is_padded else sample(found).mean())
@@ -83,7 +92,8 @@ def loss(objective, methods, batch, advantage, convention, constant):
         is_kept = is_kept & ~batch.is_truncated[:, None]
     if "opsm" in methods:
         drift = _mean(batch.old - batch.log_probs, batch.mask)
-        is_kept = is_kept & ((_mean(advantage, batch.mask) >= 0) | (drift <= OPSM_THRESHOLD))
+        is_near = drift <= convention.opsm_threshold
+        is_kept = is_kept & ((_mean(advantage, batch.mask) >= 0) | is_near)
     kept = batch.mask * is_kept
     ratio = _ratio(facets, batch, convention)
     gain = weight * _surrogate(facets, ratio, advantage, batch.log_probs)
@@ -107,7 +117,11 @@ def loss(objective, methods, batch, advantage, convention, constant):
     total = -average(gain * kept) - facets.entropy_coefficient * entropy
     if facets.kl_in != "loss":
         return total
-    kl = _kl(facets, batch.log_probs, batch.reference) * (ratio if "unbiased-kl" in methods else 1)
+    kl = _kl(facets, batch.log_probs, batch.reference)
+    if "unbiased-kl" in methods:
+        other = (batch.log_probs - getattr(batch, convention.kl_ratio_to).detach()).exp()
+        kl = kl * (ratio if convention.kl_ratio_to == "old" else other)
+        kl = kl.clamp(max=convention.kl_cut)
     kl = kl * (weight * kept if convention.is_kl_corrected else regularised)
     return total + facets.kl_coefficient * average(kl, convention.kl_averaged_as)
 

@@ -23,9 +23,11 @@ READ = {
     "ms-swift": "4.5.2 3.12.6",
     "areal": "1.0.4 1.0.3",
     "skyrl": "0.3.0 0.2.0",
+    "slime": "0.3.1 0.2.4",
+    "nemo-rl": "0.7.0 0.6.0",
 }
-# No wheel has their tags' code: AReaL's only one was built later than the tag of its name.
-FROM_GIT = ("areal",)
+# What is run of those that no wheel has. AReaL's only one was built later than its tag.
+FROM_GIT = {"areal": ("areal/",), "slime": ("slime/",), "nemo-rl": ("nemo_rl/", "examples/")}
 # Published after the git copies that the profiles were read from.
 NEWER = {
     "verl": "0.9.1",
@@ -61,6 +63,8 @@ def wheels(versions: dict[str, str]) -> list[Wheel]:
 
 def rulebook_of_tag(wheel: Wheel, root: Path) -> Rulebook:
     """A rule holds in it only if the wheel has the code that the tag has."""
+    if wheel.name in FROM_GIT:
+        return Rulebook(wheel.anchored, wheel.tag, "", wheel.tag.anchors)
     anchors = wheel.anchored.profile.anchors.values()
     found = fingerprint_of(_installed(wheel, root), anchors)
     # Recipes are in no wheel, and are taken from the tag.

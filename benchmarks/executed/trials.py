@@ -15,8 +15,8 @@ from uptake.objective.rulebook import Rulebook
 # Methods that no facet describes and the reference computes.
 NAMED_IN_REFERENCE = {"gdpo", "high-entropy-tokens", "opsm", "unbiased-kl"}
 _NEED_GROUPS = ("group_mean", "leave_one_out")
-# AReaL's blocks are merged into a file. Its default KL term needs a section that blocks lack.
-_IN_THE_EXAMPLE_FILE = {"examples/math/gsm8k_rl.py": {"kl": 0}}
+# Blocks are added to a run. AReaL's default KL term needs a section, and slime's GRPO a group.
+_IN_THE_RUN = {"examples/math/gsm8k_rl.py": {"kl": 0}, "train.py": {"group": 4}}
 
 _GRPO: Objective = {
     **{"baseline": "group_mean", "scale": "group_std", "whitening": False, "group_size": 8},
@@ -132,7 +132,7 @@ def _trial(
     evaluation: Evaluation, methods: Mapping[str, MethodEntry], like: Trial | None = None
 ) -> Trial:
     """One that is `like` another gets the same batch."""
-    if base := _IN_THE_EXAMPLE_FILE.get(evaluation.rules.entry.entry):
+    if base := _IN_THE_RUN.get(evaluation.rules.entry.entry):
         evaluation = evaluate(evaluation.rules, base | dict(evaluation.typed))
     objective = evaluation.objective
     block = write_block(evaluation.rules, evaluation.typed, is_whole_config=True)

@@ -165,6 +165,16 @@ def test_built_in_methods_are_always_on(framework, method):
     assert OfferFinder(rulebook(framework, "head"), METHODS).offer(method).how is How.ALWAYS_ON
 
 
+@pytest.mark.parametrize(("release", "is_on"), [("v0.6.0", False), ("v0.7.0", True)])
+def test_the_default_kl_term_of_nemo_gained_the_gradient_of_its_weight(release, is_on):
+    assert ("unbiased-kl" in methods_on(evaluated("nemo-rl", release, NEMO), METHODS)) is is_on
+
+
+def test_cispo_with_a_useless_cap_is_still_cispo():
+    run = evaluated("ms-swift", "v4.5.2", SWIFT + "--loss_type cispo")
+    assert "cispo" in methods_on(run, METHODS) and run.failed_checks
+
+
 def test_the_product_ratio_of_rloo_is_no_gspo():
     assert set(methods_on(evaluated("trl", "v1.9.0", "RLOOConfig(beta=0.1)"), METHODS)) == {"rloo"}
 
