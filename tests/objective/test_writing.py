@@ -119,3 +119,8 @@ def test_a_mandatory_section_gives_way_to_a_key_within_it():
 
     assert "norm: null" in written(GRPO)
     assert "norm:\n  no_std: true" in written(GRPO | {"scale": "none"})
+
+
+def test_a_suggestion_comes_with_what_it_needs():
+    text = PROFILE.replace('turns_on = "r3"', 'turns_on = "r3"\nsuggest = { kl = 0.1 }')
+    assert lines(offer("r3", text=text), False) == ["--kl-coef 0.1", "--ref '<reference model>'"]

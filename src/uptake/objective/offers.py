@@ -177,7 +177,7 @@ def _with_suggestions(
         for name, value in rule.suggest.items()
         if name in keys and keys[name].fixed is None and name not in best.draft
     }
-    extended = solver.judge(best.draft | suggested, goals)
+    extended = solver.judge(solver.repaired(best.draft | suggested), goals)
     return extended.draft if extended.rank[:2] >= best.rank[:2] else best.draft
 
 

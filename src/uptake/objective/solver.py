@@ -69,7 +69,7 @@ class Solver:
 
     def solve(self, goals: Sequence[Goal], start: Draft | None = None) -> Solution:
         draft = satisfying(self.rules, start or {}, self.rules.entry.when) or {}
-        beam = [self._repaired(draft)]
+        beam = [self.repaired(draft)]
         # In the first round a facet counts as soon as a rule gives it: a KL term is placed
         # before it has a coefficient. The second round mends what later goals undid.
         for is_first in (True, False):
@@ -103,7 +103,7 @@ class Solver:
                 edited is not None
                 and satisfying(self.rules, edited, self.rules.entry.when) == edited
             ):
-                yield self._repaired(edited)
+                yield self.repaired(edited)
 
     def _edits(self, draft: Draft, goal: Goal) -> Iterator[Draft | None]:
         rules = self.rules
@@ -129,7 +129,7 @@ class Solver:
             for edited in escaping(self.rules, draft, free):
                 yield from self._unshadowed(edited, rule, facet, depth - 1)
 
-    def _repaired(self, draft: Draft) -> Draft:
+    def repaired(self, draft: Draft) -> Draft:
         """With what the checks ask for, where that can be had."""
         for _ in range(MAX_REPAIRS):
             failed = [c for c in self.evaluate(draft).failed_checks if c.severity != "note"]
