@@ -12,14 +12,14 @@ import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import psutil
 
 from uptake.options.paths import role_of
 from uptake.pipeline.analysing.analysis import analyze
-from uptake.pipeline.code.schemas import sync_schemas
 from uptake.pipeline.code.sync import NO_RELEASES, sync_code
 from uptake.pipeline.frameworks import tracked_frameworks
 from uptake.pipeline.imports import import_papers
@@ -28,7 +28,6 @@ from uptake.pipeline.startup import open_instance
 from uptake.pipeline.sync import sync
 from uptake.settings import Settings
 from uptake.store.facts.code import delete_facts
-from uptake.store.facts.schemas import forget_pack
 
 ENDINGS = ("py", "yaml", "yml", "toml", "sh", "slurm", "md", "mdx", "rst")
 
@@ -77,34 +76,36 @@ def histories_alone(instance: Instance, repositories: list[str]) -> list[str]:
     return list(map(str, failures))
 
 
+@contextmanager
+def installation(papers: Path, *, starter: bool) -> Iterator[Instance]:
+    with tempfile.TemporaryDirectory() as home:
+        instance = open_instance(Settings(home=Path(home), database_url=None, starter=starter))
+        import_papers(instance, papers)
+        yield instance
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("papers", type=Path, help="arXiv metadata, as for `uptake import papers`")
     papers = parser.parse_args().papers
     assert all(role_of(f"file.{ending}") for ending in ENDINGS)
-    with tempfile.TemporaryDirectory() as home:
-        settings = Settings(home=Path(home), database_url=None, starter=False)
-        instance = open_instance(settings)
-        import_papers(instance, papers)
+    with installation(papers, starter=True) as instance:
         names = [name for each in tracked_frameworks(instance) for name in each.repositories]
         places = (name.split("/") for name in names)
-        directories = [settings.git_url.format(owner=owner, name=name) for owner, name in places]
-
+        git_url = instance.settings.git_url
+        directories = [git_url.format(owner=owner, name=name) for owner, name in places]
         git = measure("git log -p -U0 --first-parent", lambda: plain_git_log(directories))
+        first = measure("first sync code", lambda: sync(instance, "code"))
+        again = measure("sync code, nothing new", lambda: sync(instance, "code"))
+    with installation(papers, starter=False) as instance:
         histories = measure("read and match, no releases", lambda: histories_alone(instance, names))
         with instance.engine.begin() as connection:
             for name in names:
                 delete_facts(connection, name)
-        first = measure("first sync code, with everything", lambda: sync(instance, "code"))
-        again = measure("sync code, nothing new", lambda: sync(instance, "code"))
-        frameworks = tracked_frameworks(instance)
-        with instance.engine.begin() as connection:
-            for framework in frameworks:
-                forget_pack(connection, framework.name)
-        schemas = measure("of the first sync, schemas", lambda: sync_schemas(instance, frameworks))
+        unaided = measure("first sync code, no starter", lambda: sync(instance, "code"))
     print(f"histories / git: {histories / git:.2f}")
     print(f"first sync / git: {first / git:.2f}")
-    print(f"schemas / git: {schemas / git:.2f}")
+    print(f"first sync with no starter / git: {unaided / git:.2f}")
     print(f"nothing new / first sync: {again / first:.3f}")
 
 

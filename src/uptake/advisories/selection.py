@@ -4,6 +4,8 @@ import re
 from collections import Counter
 from typing import NamedTuple
 
+from rapidfuzz.distance import Postfix, Prefix
+
 from uptake.advisories.areas import area_of_file, area_of_name, computes, may_have_area
 from uptake.advisories.defaults import may_set_a_default
 from uptake.advisories.reporting import is_for_reports
@@ -46,7 +48,11 @@ def is_compared(path: str, is_thorough: bool = True) -> bool:
 
 def changed_lines(old: bytes, new: bytes) -> tuple[set[bytes], set[bytes]]:
     """Those that went, and those that came. A line may be elsewhere in the file too."""
-    before, after = Counter(old.split(b"\n")), Counter(new.split(b"\n"))
+    # Most of a file lies before or after all that changed, and need not be counted.
+    start = old.rfind(b"\n", 0, Prefix.similarity(old, new)) + 1
+    old, new = old[start:], new[start:]
+    tail = len(old[len(old) - Postfix.similarity(old, new) :].partition(b"\n")[2])
+    before, after = (Counter(side[: len(side) - tail].split(b"\n")) for side in (old, new))
     differing = {line for line, _ in before.items() ^ after.items()}
     went = {line for line in differing if before[line] > after[line]}
     return went, differing - went

@@ -25,7 +25,10 @@ def in_schema(
         own = [found for found in namesakes if found.entry.name == key.owner]
         is_listed = any(entry.name == key.owner for entry in tree.schema.entry_points)
         return key if not is_listed or any(_takes(found.key, value) for found in own) else None
-    takers = [found for found in namesakes if _takes(found.key, value)]
+    # Most entry points share their keys.
+    distinct = {id(found.key): found.key for found in namesakes}
+    taking = {identity for identity, declared in distinct.items() if _takes(declared, value)}
+    takers = [found for found in namesakes if id(found.key) in taking]
     takers.sort(key=lambda found: found.key.read is False)
     same = [found for found in takers if plain_key(found.key.name) == plain_key(key.text)]
     is_a_tail = any(found.key.name.endswith(f".{key.text}") for found in takers)

@@ -1,5 +1,6 @@
 """Read the schema of each stable release, and of the default branch."""
 
+import gc
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -10,6 +11,7 @@ from uptake.domain.digests import digest_of
 from uptake.domain.errors import SourceError
 from uptake.domain.frameworks import Framework
 from uptake.domain.schema_packs import SchemaPack
+from uptake.pipeline.analysing.memory import no_collection
 from uptake.pipeline.code.copies import stored_copy
 from uptake.pipeline.code.sync import SOURCE
 from uptake.pipeline.code.workers import in_processes
@@ -72,11 +74,13 @@ def _outdated(instance: Instance, framework: Framework) -> _PendingSchemas | Non
 
 def _job(instance: Instance, reading: _PendingSchemas) -> Callable[[], SchemaPack]:
     with instance.engine.connect() as connection:
-        earlier = store.load_pack(connection, reading.framework.name)
+        # A commit has one schema, whoever read it.
+        earlier = store.load_pack(connection, reading.framework.name, or_starter=True)
     is_current = earlier is not None and earlier.reader_version == SCHEMA_VERSION
     return partial(_read, reading, earlier if is_current else None)
 
 
+@no_collection()
 def _read(reading: _PendingSchemas, earlier: SchemaPack | None) -> SchemaPack:
     writer, reader = PackWriter(earlier, reading.commits), SchemaReader()
     main, *recipes = reading.copies
@@ -94,4 +98,6 @@ def _read(reading: _PendingSchemas, earlier: SchemaPack | None) -> SchemaPack:
             continue
         lacks_files = MISSING in tree.unreadable.values() or (has_recipes and tree.unmounted)
         writer.add(commit, schema, not lacks_files, tree.mounts)
+        # Each tree leaves cycles. Only what is new is searched, not what earlier trees parsed.
+        gc.collect(0)
     return writer.finish(SCHEMA_VERSION, reading.content, reading.commits)
