@@ -51,7 +51,9 @@ def report_match(match: Match, verbose: bool = False) -> None:
 
 def heading(named: Named) -> str:
     """Of a summary, only the first sentence."""
-    source = f" (arXiv {named.arxiv_id})" if named.arxiv_id else ""
+    source = (
+        f" (arXiv {named.arxiv_id})" if named.arxiv_id and named.arxiv_id not in named.name else ""
+    )
     sentence = re.split(r"(?<=[a-z]{3})\. ", named.description or "")[0].rstrip(".")
     return f"{named.name}{f': {sentence}' if sentence else ''}{source}"
 

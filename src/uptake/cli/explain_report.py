@@ -40,7 +40,7 @@ def report(answer: Explanation, verbose: bool = False) -> None:
     _report_advisories(
         "Known issues of this run", answer.known_issues, verbose, answer.issues_looked_at
     )
-    if unread := [part for part in answer.unread if part.matters or verbose]:
+    if unread := answer.unread if verbose else answer.unread_that_matter:
         _heading(f"Could not be read: {len(unread)}")
         say_table([f"line {part.line or '?'}", f"{part.text}: {part.reason}"] for part in unread)
     if answer.to:

@@ -106,7 +106,12 @@ def _open_reports(support: Support, verbose: bool) -> Iterator[list[str]]:
 
 def _proposals(support: Support, verbose: bool) -> Iterator[list[str]]:
     """Where a missing method is stuck is part of the verdict."""
-    if support.proposals and support.status not in IN_THE_CODE:
+    has_landed_since = support.history and support.status == Status.ABSENT
+    if (
+        support.proposals
+        and support.status not in IN_THE_CODE
+        and (verbose or not has_landed_since)
+    ):
         shown = support.proposals if verbose else [leading(support.proposals)[1]]
         for proposal in shown:
             yield from _proposal(proposal, support.framework)

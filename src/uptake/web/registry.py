@@ -39,10 +39,10 @@ ROUTERS = [
 NAVIGATION = [
     ("Methods", "/"),
     ("Frameworks", "/frameworks"),
+    ("Explain", "/explain"),
     ("Failures", "/failures"),
     ("Compare", "/compare"),
     ("Objectives", "/objectives"),
-    ("Explain", "/explain"),
     ("Scan", "/scan"),
     ("Changes", "/changes"),
     ("Audit", "/audit"),

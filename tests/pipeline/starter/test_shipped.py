@@ -56,9 +56,13 @@ def test_a_new_installation_has_a_full_site(new_home):
             assert '"></a>' not in page, f"{path} has a link with no text"
         check = site.get("/api/v1/check", params={"q": "GSPO", "framework": "verl@0.6.1"}).json()
         cohorts = site.get("/api/v1/cohorts").json()["cohorts"]
+        audit = site.get("/api/v1/audit/traits.json").json()["rows"][0]
+        from_a_blog = site.get("/api/v1/methods/tis").json()
     instance.engine.dispose()
     assert check["outcome"] == "available"
     assert sum(each["included"] for each in cohorts) > 0
+    assert audit["included"]["rate"] > audit["others"]["rate"] > 0
+    assert from_a_blog["published"] == "2025-08-05"
 
 
 def test_the_readmes_commands_answer_as_it_says(run):

@@ -73,7 +73,7 @@ class StandIn:
             return list(own)
         share, counts = len(self.papers) / len(self.starter.papers), self.starter.title_words
         words = "".join(f"{word} " * round(count * share) for word, count in counts.items())
-        return [PaperProfile("", words, dt.date.min), *self.profiles(own)]
+        return [PaperProfile("no paper", words, dt.date.min), *self.profiles(own)]
 
     def merged_with(self, findings: Findings) -> Findings:
         return with_starter_code(findings, self.starter, self.frameworks)

@@ -174,3 +174,13 @@ class Explanation(Assessment):
     unread: list[Unread] = Field(description="At most 200, those that matter first.")
     to: Migration | None
     file: str = ""
+
+    @property
+    def unread_that_matter(self) -> list[Unread]:
+        """Less what a problem already tells of."""
+        told = [(one.line, one.key) for one in self.problems if one.code == "ignored"]
+        return [
+            part
+            for part in self.unread
+            if part.matters and not any(part.line == at and key in part.text for at, key in told)
+        ]

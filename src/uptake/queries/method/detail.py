@@ -41,7 +41,9 @@ class MethodDetail(MethodSummary):
 
     @property
     def with_a_story(self) -> list[Support]:
-        return [each for each in self.frameworks if _has_a_story(each)]
+        """Those that have it come first."""
+        told = filter(_has_a_story, self.frameworks)
+        return sorted(told, key=lambda support: support.status not in IN_THE_CODE)
 
     @property
     def without_a_story(self) -> list[Support]:
