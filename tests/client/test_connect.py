@@ -10,6 +10,7 @@ import uptake
 from tests.support.live_site import live_site
 from tests.support.loopback import dead_end
 from tests.support.profiled_instance import TRAIN
+from uptake.store.database import connect
 
 
 def ask_all(client):
@@ -46,8 +47,17 @@ def test_a_new_installation_is_set_up_and_a_dead_server_is_named(tmp_path, monke
     monkeypatch.setenv("UPTAKE_HOME", str(tmp_path))
     with uptake.connect() as client:
         assert client.check("GSPO", "verl").outcome == "unknown"
+        with pytest.raises(uptake.InputError, match="takes one of shell"):
+            client.explain("a=1", "verl", syntax="xml")
     with pytest.raises(uptake.SourceError, match="did not answer"):
         uptake.connect(dead_end()).check("GSPO")
+
+
+def test_a_server_in_trouble_is_no_fault_of_the_question(tmp_path):
+    (tmp_path / "folder.db").mkdir()
+    site = live_site(connect(f"sqlite:///{tmp_path / 'folder.db'}"))
+    with site as address, uptake.connect(address) as client, pytest.raises(uptake.SourceError):
+        client.check("GSPO")
 
 
 def test_a_real_mcp_client_gets_short_answers_with_their_basis_and_date(profiled_instance):

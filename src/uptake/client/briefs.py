@@ -24,13 +24,17 @@ def check_brief(answer: Check) -> Brief:
             name=match.name,
             arxiv_id=match.arxiv_id,
             out_of_scope=match.out_of_scope,
-            frameworks=[_support(support, is_single) for support in match.frameworks],
+            frameworks=[_support(one, is_single) for one in match.frameworks if match.method],
         )
         for match in answer.matches[:MAX_MATCHES]
     ]
     near = [named.method for named in answer.suggestions]
     return _filled(
-        outcome=answer.outcome, matches=matches, did_you_mean=near, assumed=answer.assumed
+        outcome=answer.outcome,
+        matches=matches,
+        did_you_mean=near,
+        assumed=answer.assumed,
+        note=answer.framework and "That is a framework. Pass it as `framework`, with a method.",
     )
 
 
@@ -75,6 +79,8 @@ def compare_brief(comparison: Comparison) -> Brief:
         gained={line.method: line.after.basis for line in comparison.gained},
         lost={line.method: line.after.basis for line in comparison.lost},
         unknown=[line.method for line in comparison.undecided],
+        known_issues_gained=_some([issue.summary for issue in comparison.issues_gained]),
+        known_issues_cured=len(comparison.issues_cured),
         keys=_filled(basis=keys and "detected", not_compared=keys and keys.not_compared, **changes),
     )
 

@@ -1,6 +1,7 @@
 """The read commands over this machine's own database."""
 
 from uptake.client.interface import Client
+from uptake.domain.errors import InputError
 from uptake.domain.vocabulary import Syntax
 from uptake.queries.advisory.listing import AdvisoryFilter, ListedAdvisory, list_advisories
 from uptake.queries.explain.answer import explain
@@ -34,11 +35,15 @@ class LocalClient(Client):
     def explain(
         self, text: str, framework: str, to: str | None = None, syntax: str | None = None
     ) -> Explanation:
+        if syntax and syntax not in list(Syntax):
+            raise InputError(f"`syntax` takes one of {', '.join(Syntax)}.")
         with self._reader.open() as snapshot:
             source = find_real_target(snapshot, framework)
             target = find_real_target(snapshot, to) if to else None
             read_as = Syntax(syntax) if syntax else None
-            return explain(snapshot, decoded(text.encode()), source, target, read_as)
+            return explain(
+                snapshot, decoded(text.encode(errors="replace")), source, target, read_as
+            )
 
     def options(self, framework: str, query: str = "", entry: str | None = None) -> KeyListing:
         with self._reader.open() as snapshot:
@@ -51,7 +56,9 @@ class LocalClient(Client):
 
     def scan(self, text: str, framework: str | None = None) -> Scan:
         with self._reader.open() as snapshot:
-            return scan(snapshot, decoded(text.encode()), find_targets(snapshot, framework))
+            return scan(
+                snapshot, decoded(text.encode(errors="replace")), find_targets(snapshot, framework)
+            )
 
     def close(self) -> None:
         self._reader.engine.dispose()

@@ -75,7 +75,9 @@ class RemoteClient(Client):
             if response.is_success:
                 return answer.model_validate_json(response.content)
             if response.headers.get("content-type") == "application/problem+json":
-                raise InputError(_ErrorBody.model_validate_json(response.content).detail)
+                is_busy = response.is_server_error or response.status_code == 429
+                detail = _ErrorBody.model_validate_json(response.content).detail
+                raise SourceError(detail) if is_busy else InputError(detail)
         except ValidationError:
             pass
         raise SourceError(f"{url.host} gave no answer of Uptake's (HTTP {response.status_code}).")
