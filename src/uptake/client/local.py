@@ -41,9 +41,7 @@ class LocalClient(Client):
             source = find_real_target(snapshot, framework)
             target = find_real_target(snapshot, to) if to else None
             read_as = Syntax(syntax) if syntax else None
-            return explain(
-                snapshot, decoded(text.encode(errors="replace")), source, target, read_as
-            )
+            return explain(snapshot, _as_pasted(text), source, target, read_as)
 
     def options(self, framework: str, query: str = "", entry: str | None = None) -> KeyListing:
         with self._reader.open() as snapshot:
@@ -56,9 +54,7 @@ class LocalClient(Client):
 
     def scan(self, text: str, framework: str | None = None) -> Scan:
         with self._reader.open() as snapshot:
-            return scan(
-                snapshot, decoded(text.encode(errors="replace")), find_targets(snapshot, framework)
-            )
+            return scan(snapshot, _as_pasted(text), find_targets(snapshot, framework))
 
     def close(self) -> None:
         self._reader.engine.dispose()
@@ -66,3 +62,8 @@ class LocalClient(Client):
     def _advisories(self, wanted: AdvisoryFilter) -> Page[ListedAdvisory]:
         with self._reader.open() as snapshot:
             return list_advisories(snapshot, wanted)
+
+
+def _as_pasted(text: str) -> str:
+    """Held to a server's limits, so that both clients answer alike."""
+    return decoded(text.encode(errors="replace"))
