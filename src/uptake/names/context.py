@@ -25,10 +25,10 @@ def linked_id(name: str, text: str, among: Collection[str]) -> str | None:
         in_line = set(_ANY_ID.findall(f"{before} {after}"))
         is_heading = re.fullmatch(_ITEM, before, re.I) and re.match(r"[*} ]*[:|(\]—–;-]", after)
         # In a reference, the title follows the authors.
-        is_heading = is_heading or (re.search(r"[.,] [\"“*]*$", before) and after.startswith(": "))
+        is_title = re.search(r"[.,] [\"“*]*$", before) and after.startswith(": ")
         if following and following[1] in among:
             return following[1]
-        if is_heading and len(in_line) == 1 and (only := in_line.pop()) in among:
+        if (is_heading or is_title) and len(in_line) == 1 and (only := in_line.pop()) in among:
             return str(only)
     return None
 

@@ -132,7 +132,7 @@ def _remedies(snapshot: Snapshot, failure: str, targets: Sequence[Target]) -> li
             summary=method.summary,
             basis=claims[method.slug],
             frameworks=[
-                _switch(cell(snapshot, method, target), keys)
+                _switch(method, cell(snapshot, method, target), keys)
                 for target, keys in zip(targets, selectors, strict=True)
             ],
         )
@@ -157,12 +157,15 @@ def _selectors(snapshot: Snapshot, target: Target) -> dict[str, list[tuple[str, 
     return by_key
 
 
-def _switch(found: Cell, selectors: dict[str, list[tuple[str, MethodSummary]]]) -> Switch:
+def _switch(
+    method: MethodSummary, found: Cell, selectors: dict[str, list[tuple[str, MethodSummary]]]
+) -> Switch:
+    """A preference trainer's `loss_type` is another key than an RL trainer's."""
     others = [
-        Named.of(method)
+        Named.of(other)
         for setting in found.settings[:1]
-        for value, method in selectors.get(setting.key, ())
-        if value.casefold() != str(setting.value).casefold()
+        for value, other in selectors.get(setting.key, ())
+        if other.subject == method.subject and value.casefold() != str(setting.value).casefold()
     ]
     return Switch(**vars(found), same_key=others)
 
