@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.schemas import entry_point, key
 from uptake.domain.schema import OpenPart, Schema, SchemaVariant
 from uptake.renames.key_changes import counterpart, key_changes, with_variants
@@ -128,3 +130,36 @@ def test_the_same_name_that_stood_beside_it_wins_over_a_like_one_that_is_new():
         "rollout.gpu_memory_use",
         same.name,
     )
+
+
+def test_a_key_is_known_again_by_its_help_text_or_a_rare_default_within_its_model():
+    def model(name):
+        return key(name, help_digest="model")
+
+    def folder(name):
+        return key(name, "./ckpt", help_digest="folder")
+
+    before = entry_point(model("--pretrain"), model("--critic_pretrain"), folder("--save"))
+    after = entry_point(model("--critic.path"), model("--actor.path"), folder("--output"))
+    assert changes(before, after) == [
+        ("renamed", "--critic_pretrain", "--critic.path"),
+        ("renamed", "--pretrain", "--actor.path"),
+        ("renamed", "--save", "--output"),
+    ]
+
+
+def test_a_key_that_is_now_given_for_each_model_was_the_actors():
+    after = entry_point(key("--critic.max_norm", 1), key("--actor.max_norm", 1))
+    assert changes(entry_point(key("--max_norm", 1)), after)[0][2] == "--actor.max_norm"
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (key("--no_bias_dropout_fusion", False), key("--bias_dropout_fusion", True)),
+        (key("--keep", False, help_digest="a"), key("--no_drop", False, help_digest="a")),
+        (key("actor.group_reward_norm", False), key("actor.reward_norm", None)),
+    ],
+)
+def test_a_key_whose_value_would_mean_something_else_is_no_successor(old, new):
+    assert changes(entry_point(old), entry_point(new))[0] == ("removed", old.name, None)

@@ -146,3 +146,18 @@ def test_dataclass_flags_are_found_behind_a_parser_that_only_looks_ahead(parser_
     # Only the second is gone if a later release drops both.
     assert entry.keys["--learning_rate"].redeclared
     assert not entry.keys["--max_prompt_length"].redeclared
+
+
+def test_flags_with_one_help_text_have_one_digest_and_the_text_is_not_kept(entry_of):
+    flags = (
+        '"--a", help="Secret words"',
+        '"--b", help="Secret words"',
+        '"--c", help="Other"',
+        '"--d"',
+    )
+    declared = "".join(f"parser.add_argument({flag})\n" for flag in flags)
+    source = f"import argparse\nparser = argparse.ArgumentParser()\n{declared}parser.parse_args()\n"
+    keys = entry_of({"train.py": source}).keys
+    a, b, c, d = (key.help_digest for key in keys.values())
+    assert (a == b != c, d) == (True, "")
+    assert "Secret" not in repr(keys)

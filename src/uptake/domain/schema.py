@@ -73,6 +73,8 @@ class SchemaKey:
     needs_plus: bool = False
     # A dependency defines it too, so it stays valid when this declaration is dropped.
     redeclared: bool = False
+    # Of its help text, by which it is known again under another name.
+    help_digest: str = ""
 
 
 @dataclass(frozen=True, slots=True)

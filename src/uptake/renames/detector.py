@@ -1,5 +1,6 @@
 """The one rename detector: for two commits, a method's settings, or two whole schemas."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -14,9 +15,13 @@ _ALIKE = 0.6
 _MOST = 0.75
 _FEWEST_IN_A_SECTION = 3
 _ROLES = {"actor", "policy", "critic", "ref", "reference", "reward", "teacher", "student"}
+_TRAINED = {"actor", "policy"}
+_NEGATIONS = {"no", "not", "disable", "skip"}
 _SHORTEST_TELLING_HELP = 6
 _BOUNDS = {"high", "higher", "low", "max", "min", "upper", "lower"}
 _OPPOSITES = ({"high", "low"}, {"max", "min"}, {"upper", "lower"}, {"enable", "disable"})
+# A path, a list of numbers, or a name of three words.
+_RARE_DEFAULT = re.compile(r"/\w|\d, -?\d|[a-z]_[a-z]+_[a-z]")
 _COMMON_DEFAULTS = (None, "none", "true", "false", "", "[]", "{}", 0.0, 1.0, -1.0)
 
 
@@ -28,6 +33,7 @@ class KeyRecord:
     default: str | None = None
     help: str = ""
     selects: str | None = None
+    help_digest: str = ""
 
     @cached_property
     def identity(self) -> str:
@@ -49,6 +55,11 @@ class KeyRecord:
         return frozenset(spelled.split()) - SWITCH_WORDS
 
     @cached_property
+    def roles(self) -> frozenset[str]:
+        """The models that it names, other than the one being trained."""
+        return self.telling_words & _ROLES - _TRAINED
+
+    @cached_property
     def help_words(self) -> frozenset[str]:
         return frozenset(words(self.help))
 
@@ -57,6 +68,7 @@ class RenameBasis(IntEnum):
     """The weakest first."""
 
     ALIKE = auto()  # much the same help text or, without one, name
+    SAME_MARK = auto()  # the very same help text, or the same rare default
     SAME_STEM = auto()
     STAND_IN = auto()  # each selects the method, and no more: the old key may well stay
     SAME_ROLE = auto()  # each selects the method, in like words
@@ -93,6 +105,7 @@ def find_renames(
         if name in new
     ]
     found += _moved_with_section(gone, arrived)
+    found += _marked_alike(gone, arrived)
     candidates = sorted(filter(None, found), key=_strength, reverse=True)
     renames: list[Rename] = []
     while candidates:
@@ -156,6 +169,31 @@ def _moved_with_section(gone: list[KeyRecord], arrived: list[KeyRecord]) -> Iter
             yield from (Rename(*pair, RenameBasis.SECTION_RENAMED, share) for pair in pairs)
 
 
+def _marked_alike(gone: list[KeyRecord], arrived: list[KeyRecord]) -> Iterator[Rename]:
+    """A mark counts where one key of a model has lost it, and one key of that model has got it."""
+    sides: dict[tuple[object, ...], tuple[list[KeyRecord], ...]] = defaultdict(lambda: ([], []))
+    for side, keys in enumerate((gone, arrived)):
+        for key in keys:
+            is_rare = _RARE_DEFAULT.search(key.default or "")
+            for mark in filter(None, (key.help_digest, is_rare and key.default)):
+                sides[mark, key.roles][side].append(key)
+    pairs = ((olds[0], news[0]) for olds, news in sides.values() if len(olds) == len(news) == 1)
+    for old, new in dict.fromkeys(pairs):
+        if not _take_other_values(old, new):
+            yield Rename(old, new, RenameBasis.SAME_MARK)
+
+
+def _take_other_values(old: KeyRecord, new: KeyRecord) -> bool:
+    """The user's value would be refused under the new name, or mean the opposite."""
+    was, now = {*old.leaf_words}, {*new.leaf_words}
+    is_switch = {_plain(key.default) in ("true", "false") for key in (old, new) if key.default}
+    return (
+        len(is_switch) > 1
+        or was.isdisjoint(_NEGATIONS) != now.isdisjoint(_NEGATIONS)
+        or any(pair <= was ^ now for pair in _OPPOSITES)
+    )
+
+
 def _shared_ending(old: KeyRecord, new: KeyRecord) -> int:
     """In parts of the name."""
     parts = zip(reversed(old.name.split(".")), reversed(new.name.split(".")), strict=False)
@@ -201,10 +239,12 @@ def _replacement(old: KeyRecord, new: KeyRecord, of_one_method: bool) -> Rename 
     whole = _overlap(was | old.section_words, now | new.section_words)
     is_telling = len(was) > 1 or whole >= _ALIKE or not old.section_words
     if whole == 1 or (was == now and is_telling):
-        return Rename(old, new, RenameBasis.MOVED, whole)
+        # A key that is now given for each model was the trained one's.
+        is_trained = not new.roles and not new.section_words.isdisjoint(_TRAINED)
+        return Rename(old, new, RenameBasis.MOVED, whole + is_trained / 1000)
     # One key that is split into two bounds is something new.
     is_split = now & _BOUNDS and not was & _BOUNDS
-    if is_split or any(pair <= was ^ now for pair in _OPPOSITES):
+    if is_split or _take_other_values(old, new):
         return None
     if min(len(old.help_words), len(new.help_words)) >= _SHORTEST_TELLING_HELP:
         likeness = _overlap({*old.help_words}, {*new.help_words})

@@ -226,7 +226,8 @@ def _live(entry: EntryPoint) -> dict[str, SchemaKey]:
 
 def _record(key: SchemaKey) -> KeyRecord:
     default = key.default if isinstance(key.default, str) else json.dumps(key.default)
-    return _shared_record(key.name, default if key.default_is_known else None)
+    known = default if key.default_is_known else None
+    return _shared_record(key.name, known, help_digest=key.help_digest)
 
 
 # Entry points and releases share most keys, and a record keeps the words of its name.

@@ -43,6 +43,7 @@ def _field_key(name: str, field: ClassField, is_enforced: bool) -> SchemaKey:
         required=not (declaration.has_default or field_type.may_be_left_out),
         read=True,
         aliases=tuple(prefix + alias for alias in declaration.aliases if alias != field.name),
+        help_digest=declaration.help_digest,
     )
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from uptake.domain.schema import JsonValue, OpenPart, SchemaKey
 from uptake.schema.class_keys import ClassKeys
 from uptake.schema.key_sets import KeySet
-from uptake.schema.python.declarations import MAX_EXPRESSION
+from uptake.schema.python.declarations import MAX_EXPRESSION, help_digest
 from uptake.schema.python.loaders import ArgumentParser
 from uptake.schema.python.source import Statement
 from uptake.schema.python.values import UNKNOWN, CallSite, External, Opaque, as_json
@@ -72,7 +72,8 @@ def _flag(site: CallSite, class_keys: ClassKeys) -> SchemaKey | None:
     is_redeclared = isinstance(helper, Statement) and "._actions" in helper.text
     if (is_redeclared and switch is None) or "**" in settings:
         default = default if "default" in settings else UNKNOWN
-    node = next((word.value for word in site.node.keywords if word.arg == "default"), None)
+    nodes = {word.arg: word.value for word in site.node.keywords}
+    node = nodes.get("default")
     is_positional = not names[0].startswith("-")
     is_required = settings.get("required") is True or (
         is_positional and settings.get("nargs") not in ("?", "*")
@@ -95,6 +96,7 @@ def _flag(site: CallSite, class_keys: ClassKeys) -> SchemaKey | None:
         switch=True if is_negatable else switch,
         read=True,
         redeclared=is_redeclared,
+        help_digest=help_digest(nodes.get("help")),
     )
 
 

@@ -10,7 +10,7 @@ from uptake.schema.ranking import centrality
 from uptake.schema.usage.marking import with_usage
 
 # Raise this when the same tree would give another schema; every release is then read again.
-SCHEMA_VERSION = 8
+SCHEMA_VERSION = 9
 
 
 class SchemaReader:

@@ -2,6 +2,7 @@
 
 import ast
 import dataclasses
+import zlib
 from dataclasses import dataclass, replace
 
 from uptake.domain.schema import JsonValue, SchemaKey
@@ -31,10 +32,16 @@ class Declaration:
     listed_choices: tuple[JsonValue, ...] = ()
     discriminator: str = ""
     is_settable: bool = True
+    help_digest: str = ""
     # The keys made of it, by name, path, line and whether the type is enforced.
     keys: dict[tuple[str, str, int, bool], SchemaKey] = dataclasses.field(
         default_factory=dict, init=False
     )
+
+
+def help_digest(node: ast.expr | None) -> str:
+    text = node.value if isinstance(node, ast.Constant) else None
+    return f"{zlib.crc32(ascii(text).encode()):x}" if text and isinstance(text, str) else ""
 
 
 class DeclarationReader:
@@ -87,6 +94,7 @@ class DeclarationReader:
         aliases = settings.get("aliases", settings.get("alias"))
         choices = as_json(self.tracer.iterated(settings.get("choices")))
         discriminator = settings.get("discriminator")
+        described = nodes.get("help", nodes.get("description"))
         return replace(
             declaration,
             aliases=tuple(
@@ -99,4 +107,5 @@ class DeclarationReader:
             if isinstance(discriminator, str)
             else declaration.discriminator,
             is_settable=settings.get("init") is not False,
+            help_digest=help_digest(described) or declaration.help_digest,
         )
