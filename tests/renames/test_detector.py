@@ -28,7 +28,7 @@ def test_a_key_that_moved_or_was_respelled(old, new):
         ("critic.micro_batch_size", "teacher.micro_batch_size"),
         ("vllm_is_clip_min", "vllm_is_clip_max"),
         ("policy_eps_clip", "policy_eps_clip_high"),
-        ("--num_nodes", "--actor.num_nodes --critic.num_nodes"),
+        ("--num_nodes", "--ref.num_nodes --critic.num_nodes"),
         ("max_prompt_length max_completion_length", "max_completion_length"),
         ("vllm_server_host=None", "vllm_server_port=None"),
         ("--loss-type", "loss_type"),
