@@ -79,7 +79,9 @@ def _is_code(function: ChangedFunction) -> bool:
     """Not the fields of a class, nor the flags of a parser."""
     name = function.scope[-1].lstrip("_") if function.scope else ""
     changed = function.removed + function.added
-    return name[:1].islower() and not all("add_argument(" in one.text for one in changed)
+    return name[:1].islower() and not all(
+        "add_argument(" in statement.text for statement in changed
+    )
 
 
 def _area(function: ChangedFunction, scrutiny: Scrutiny) -> CodeArea | None:
@@ -143,11 +145,17 @@ def _without(
 
 def _drop_moves(functions: list[ChangedFunction]) -> None:
     """A statement that left one function for another is no change."""
-    gone = {_meaning(one) for function in functions for one in function.removed}
-    moved = gone.intersection(_meaning(one) for function in functions for one in function.added)
+    gone = {_meaning(statement) for function in functions for statement in function.removed}
+    moved = gone.intersection(
+        _meaning(statement) for function in functions for statement in function.added
+    )
     for function in functions:
-        function.removed = [one for one in function.removed if _meaning(one) not in moved]
-        function.added = [one for one in function.added if _meaning(one) not in moved]
+        function.removed = [
+            statement for statement in function.removed if _meaning(statement) not in moved
+        ]
+        function.added = [
+            statement for statement in function.added if _meaning(statement) not in moved
+        ]
 
 
 def _drop_renames(function: ChangedFunction) -> None:
@@ -155,7 +163,7 @@ def _drop_renames(function: ChangedFunction) -> None:
     if not (function.removed and function.added):
         return
     old, new = (
-        set(IDENTIFIER.findall(" ".join(one.text for one in side)))
+        set(IDENTIFIER.findall(" ".join(statement.text for statement in side)))
         for side in (function.before, function.after)
     )
     renamed = old ^ new

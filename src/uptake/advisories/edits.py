@@ -62,7 +62,7 @@ def _names(statements: Iterable[FlatStatement]) -> set[str]:
 def _neighbours(added: list[FlatStatement], function: ChangedFunction) -> list[FlatStatement]:
     """Where statements were only added, the flaw is in the code around them."""
     had, came = {statement.text for statement in function.before}, set(added)
-    kept = [one for one in function.after if one in came or one.text in had]
+    kept = [statement for statement in function.after if statement in came or statement.text in had]
     pairs = [pair for pair in pairwise(kept) if (pair[0] in came) != (pair[1] in came)]
     return [statement for pair in pairs for statement in pair if statement not in came]
 

@@ -52,7 +52,7 @@ def _guards(test: ast.expr, holds: bool) -> list[Guard]:
             parts = [_guards(value, holds) for value in values]
             if isinstance(op, ast.And) == holds:
                 return [guard for part in parts for guard in part]
-            return [tuple(each for part in parts for each in part[0])]
+            return [tuple(item for part in parts for item in part[0])]
         case ast.Compare(left=left, ops=[op], comparators=[right]):
             return _compared(_key(left), op, right, holds)
     return _switched(_key(test), holds)
@@ -76,7 +76,9 @@ def _compared(key: str, op: ast.cmpop, right: ast.expr, holds: bool) -> list[Gua
 
 
 def choice(key: str, values: list[ast.expr]) -> list[Guard]:
-    found = tuple(f"{key}={value}" if (value := value_of(each)) else "?" for each in values)
+    found = tuple(
+        f"{key}={value}" if (value := value_of(value_node)) else "?" for value_node in values
+    )
     return [found] if found else _UNKNOWN
 
 

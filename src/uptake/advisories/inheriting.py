@@ -22,16 +22,18 @@ class Upstream:
     commits: Sequence[GitCommit] = ()
 
     def last_shared(self, marks: Collection[str]) -> dt.date | None:
-        known = [(one.commit, one.date) for one in self.advisories]
-        known += [(one.commit, one.date) for one in self.releases]
-        known += [(one.sha, one.date) for one in self.commits]
+        known = [(advisory.commit, advisory.date) for advisory in self.advisories]
+        known += [(release.commit, release.date) for release in self.releases]
+        known += [(commit.sha, commit.date) for commit in self.commits]
         return max((day for sha, day in known if commit_mark(sha) in marks), default=None)
 
     def releases_around(self, marks: Collection[str]) -> tuple[str, ...]:
         """The last release before a tree left, and the next unless it left right at that one."""
         if not (shared := self.last_shared(marks)):
             return ()
-        last = max((n for n, one in enumerate(self.releases) if one.date <= shared), default=0)
+        last = max(
+            (n for n, release in enumerate(self.releases) if release.date <= shared), default=0
+        )
         around = self.releases[last : last + 2]
         if self.commits and around and around[0].date == shared:
             around = around[:1] if commit_mark(around[0].commit) in marks else around
@@ -49,7 +51,7 @@ def lacked_fixes(
         tag: (tagged[commit],) if commit in tagged else upstream.releases_around(marks[tag])
         for tag, commit in trees.items()
     }
-    causes = {one.fixed_by: one for one in upstream.advisories if one.fixed_by}
+    causes = {advisory.fixed_by: advisory for advisory in upstream.advisories if advisory.fixed_by}
 
     def has_fault(tag: str, fix: Advisory) -> bool | None:
         """None where the fault came between two releases, as the tree did."""
@@ -58,7 +60,7 @@ def lacked_fixes(
         found = [release in fix.affected for release in around[tag]]
         return any(found) and (found[0] or None)
 
-    for fix in (one for one in upstream.advisories if one.kind is AdvisoryKind.FIX):
+    for fix in (advisory for advisory in upstream.advisories if advisory.kind is AdvisoryKind.FIX):
         holding = [tag for tag in trees if _holds(marks[tag], fix)]
         verdicts = {tag: has_fault(tag, fix) for tag in trees if tag not in holding}
         if not (affected := [tag for tag in verdicts if verdicts[tag] is not False]):
@@ -78,7 +80,9 @@ def lacked_fixes(
 
 def with_cure(own: Advisory, upstream: Upstream, lacked: Sequence[Advisory]) -> Advisory:
     """A regression whose fix the fork lacks is one issue with that fix, as it is upstream."""
-    cure = next((one.fixed_by for one in upstream.advisories if one.commit == own.commit), None)
+    cure = next(
+        (theirs.fixed_by for theirs in upstream.advisories if theirs.commit == own.commit), None
+    )
     return replace(own, fixed_by=cure) if any(fix.commit == cure for fix in lacked) else own
 
 

@@ -48,13 +48,15 @@ def _centrality(function: ChangedFunction) -> tuple[int, bool]:
 
 def _lines(function: ChangedFunction) -> Iterator[str]:
     """Those that name an area come first, a removed statement beside what replaces it."""
-    changes = [("-", one, function.added) for one in function.removed]
-    changes += [("+", one, function.removed) for one in function.added]
+    changes = [("-", statement, function.added) for statement in function.removed]
+    changes += [("+", statement, function.removed) for statement in function.added]
     targets = list(dict.fromkeys(_target(statement) for _, statement, _ in changes))
     changes.sort(key=lambda c: (area_of([c[1].text]) is None, targets.index(_target(c[1]))))
     guard = None
     for sign, statement, others in changes:
-        inside = next((one for one in reversed(statement.guards) if one != statement.text), None)
+        inside = next(
+            (guard for guard in reversed(statement.guards) if guard != statement.text), None
+        )
         if inside and inside != guard:
             yield f"  [{inside[: _WIDTH // 2]}]"
         guard = inside

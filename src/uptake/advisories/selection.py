@@ -98,7 +98,9 @@ def _differing(old: bytes, new: bytes) -> tuple[list[ScopedCode], list[ScopedCod
         for side in (before, after)
     )
     kept = set(gone) & set(come)
-    return [one for one in gone if one not in kept], [one for one in come if one not in kept]
+    return [statement for statement in gone if statement not in kept], [
+        statement for statement in come if statement not in kept
+    ]
 
 
 def _name(piece: ScopedCode) -> tuple[str, ...]:

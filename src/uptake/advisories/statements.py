@@ -69,8 +69,10 @@ def statements_of(piece: bytes, scope: tuple[str, ...] = ()) -> tuple[FlatStatem
         if role is _Role.DEFINITION:
             scope = (*scope, name)
             # To add or drop such a decorator changes every gradient that the function feeds.
-            stops = (one for one in decorators if _STOPS_GRADIENTS.search(one))
-            found += (FlatStatement(scope, guards, f"{one} def {name}") for one in stops)
+            stops = (decorator for decorator in decorators if _STOPS_GRADIENTS.search(decorator))
+            found += (
+                FlatStatement(scope, guards, f"{decorator} def {name}") for decorator in stops
+            )
             guards, decorators = (*guards, *decorators), ()
         elif role is _Role.CONDITION:
             guards = (*guards, text)

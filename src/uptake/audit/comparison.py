@@ -92,5 +92,5 @@ def from_outside(
         paper
         for paper in papers
         if (traits := known.get(paper.arxiv_id)) and traits.companies is not None
-        if not any(each in companies for each in traits.companies)
+        if not any(company in companies for company in traits.companies)
     ]

@@ -37,13 +37,17 @@ class Pool:
         return cls(screened, general, included)
 
     def between(self, first: dt.date | None, last: dt.date | None) -> "Pool":
-        return Pool(*(_between(each, first, last) for each in self._lists))
+        return Pool(*(_between(papers, first, last) for papers in self._lists))
 
     def in_frameworks(self, frameworks: Collection[str]) -> "Pool":
         included = [
             PoolPaper(paper.arxiv_id, paper.submitted, True, paper.component, landings)
             for paper in self.included
-            if (landings := tuple(each for each in paper.landings if each.framework in frameworks))
+            if (
+                landings := tuple(
+                    landing for landing in paper.landings if landing.framework in frameworks
+                )
+            )
         ]
         return Pool(self.screened, self.general, included)
 
@@ -78,9 +82,9 @@ def _between(
 
 def _first_per_framework(landings: Iterable[Landing]) -> tuple[Landing, ...]:
     groups: dict[str, list[Landing]] = defaultdict(list)
-    for each in sorted(landings, key=attrgetter("date", "date_is_upper_bound", "method")):
-        groups[each.framework].append(each)
+    for landing in sorted(landings, key=attrgetter("date", "date_is_upper_bound", "method")):
+        groups[landing.framework].append(landing)
     return tuple(
-        replace(group[0], is_default=any(each.is_default for each in group))
+        replace(group[0], is_default=any(landing.is_default for landing in group))
         for group in groups.values()
     )

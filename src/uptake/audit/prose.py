@@ -18,8 +18,8 @@ MAX_SENTENCE = 2000
 
 
 def sentences(text: str) -> list[str]:
-    return [each[:MAX_SENTENCE] for each in _SENTENCE_END.split(text)]
+    return [sentence[:MAX_SENTENCE] for sentence in _SENTENCE_END.split(text)]
 
 
 def own_passages(passages: Iterable[Passage]) -> Iterator[Passage]:
-    return (each for each in passages if not _OTHERS_WORK.search(each.headings))
+    return (passage for passage in passages if not _OTHERS_WORK.search(passage.headings))

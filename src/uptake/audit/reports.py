@@ -48,8 +48,8 @@ class ReportReader:
             for slug, usage in self._usages(sentence, arxiv_id, written)
         ]
         strongest: dict[str | None, MethodStatement] = {}
-        for each in sorted(found, key=lambda statement: _RANK(statement.usage)):
-            strongest.setdefault(each.method, each)
+        for stated in sorted(found, key=lambda statement: _RANK(statement.usage)):
+            strongest.setdefault(stated.method, stated)
         return tuple(strongest.values())
 
     def _usages(
@@ -91,9 +91,9 @@ class MethodNames:
             return None
         # The rest picks one of its parts, or spells its name out.
         fitting = [
-            each.slug
-            for each in self._parts.get(whole.slug) or [whole]
-            if any(set(rest) <= set(_words(spelling)) for spelling in _names(each))
+            part.slug
+            for part in self._parts.get(whole.slug) or [whole]
+            if any(set(rest) <= set(_words(spelling)) for spelling in _names(part))
         ]
         return fitting[0] if len(fitting) == 1 else None
 
@@ -103,7 +103,7 @@ class MethodNames:
 
 
 def _names(method: Method) -> list[str]:
-    return [each for each in (method.name, method.expansion, *method.aliases) if each]
+    return [name for name in (method.name, method.expansion, *method.aliases) if name]
 
 
 def _words(name: str) -> list[str]:

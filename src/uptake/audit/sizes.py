@@ -71,7 +71,7 @@ def largest_policy(passages: Iterable[Passage]) -> PolicySize | None:
         if _OURS.search(sentence) or _SETUP.search(passage.headings)
         for size in _trained_sizes(sentence, passage.headings.lower() == "abstract")
     )
-    return max(found, key=lambda each: each.billions, default=None)
+    return max(found, key=lambda size: size.billions, default=None)
 
 
 def _trained_sizes(sentence: str, in_abstract: bool) -> Iterator[float]:
@@ -111,7 +111,7 @@ def _is_trained(before: str, after: str, in_abstract: bool) -> bool:
         trained_already = cues and cues[-1]["trains"] and role[0].lower().startswith("to ")
         return bool(role["trains"] or trained_already)
     # "Models trained by others", in a comparison, are still theirs.
-    start = max((each.start() for each in _OURS.finditer(before)), default=0)
+    start = max((match.start() for match in _OURS.finditer(before)), default=0)
     own = [cue for cue in cues if cue.start() >= start] or cues[-1:]
     if any(re.fullmatch(_COMPARES, cue[0], re.IGNORECASE) for cue in own):
         return bool(own[-1]["trains"]) and bool(re.search(r"\bon\s\S*$", before))

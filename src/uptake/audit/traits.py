@@ -129,4 +129,6 @@ def _named(text: str, companies: Collection[str]) -> tuple[str, ...]:
         spellings = [re.escape(company).replace(r"\ ", " ?"), _SIGNATURES.get(company)]
         return rf"(?<![a-z])(?:{'|'.join(filter(None, spellings))})(?![a-z])"
 
-    return tuple(sorted(each for each in companies if re.search(pattern(each), text, re.I)))
+    return tuple(
+        sorted(company for company in companies if re.search(pattern(company), text, re.I))
+    )

@@ -40,12 +40,12 @@ def says_where(sentence: Sentence) -> bool:
 def precedents(implementations: Iterable[Implementation], as_of: dt.date) -> tuple[Precedent, ...]:
     """The places that hold the most of one framework's recent methods."""
     held = defaultdict(list)
-    for each in implementations:
-        is_recent = not each.date_is_upper_bound and as_of - each.date <= _RECENT
-        if is_recent and each.status is not Status.REMOVED and each.evidence:
-            now = each.evidence[0]
-            held[now.repository, _place(each.framework, now.repository, now.path)].append(
-                each.method
+    for found in implementations:
+        is_recent = not found.date_is_upper_bound and as_of - found.date <= _RECENT
+        if is_recent and found.status is not Status.REMOVED and found.evidence:
+            now = found.evidence[0]
+            held[now.repository, _place(found.framework, now.repository, now.path)].append(
+                found.method
             )
     ranked = sorted(held.items(), key=lambda item: (-len(item[1]), item[0]))
     return tuple(Precedent(*place, tuple(sorted(m))) for place, m in ranked[:_MAX_PRECEDENTS])

@@ -48,12 +48,14 @@ def contribution_rules(
             places += said
             demands += asked
             if file.kind is DocumentKind.METHOD_GUIDE:
-                documents += [Document(file.kind, file.path, each.line) for each in said[:1]]
+                documents += [
+                    Document(file.kind, file.path, sentence.line) for sentence in said[:1]
+                ]
             elif file.kind is not DocumentKind.README:
                 documents.append(document)
-            elif asked or all(each.kind is not DocumentKind.GUIDE for each in documents):
+            elif asked or all(document.kind is not DocumentKind.GUIDE for document in documents):
                 documents.append(Document(file.kind, file.path, read[0].line))
-    own_methods = (each for each in implementations if each.framework == framework)
+    own_methods = (found for found in implementations if found.framework == framework)
     return ContributionRules(
         framework=framework,
         commit=found.commit,
@@ -82,14 +84,20 @@ def _sentences(file: RuleFile, text: str) -> list[Sentence]:
     is_template = file.kind is DocumentKind.PULL_REQUEST_TEMPLATE
     read = list(sentences(text if is_template else without_comments(text)))
     if file.kind is DocumentKind.README:
-        return [each for each in read if any(map(_ON_CONTRIBUTING.search, each.headings))]
+        return [
+            sentence for sentence in read if any(map(_ON_CONTRIBUTING.search, sentence.headings))
+        ]
     return read
 
 
 def _demands(file: RuleFile, read: Sequence[Sentence]) -> Iterator[Demand]:
     """For each topic the strongest sentence, and of equals one that speaks of methods."""
-    found = [(topic, strength, each) for each in read for topic, strength in demands_in(each)]
-    found.sort(key=lambda each: (list(Strength).index(each[1]), not is_about_methods(each[2])))
+    found = [
+        (topic, strength, sentence) for sentence in read for topic, strength in demands_in(sentence)
+    ]
+    found.sort(
+        key=lambda demand: (list(Strength).index(demand[1]), not is_about_methods(demand[2]))
+    )
     seen = set()
     for topic, strength, sentence in found:
         if topic not in seen:
@@ -99,8 +107,8 @@ def _demands(file: RuleFile, read: Sequence[Sentence]) -> Iterator[Demand]:
 
 def _places(file: RuleFile, read: Sequence[Sentence]) -> list[PlacementRule]:
     """A sentence says more than a heading, so it goes first."""
-    found = sorted(filter(says_where, read), key=lambda each: each.is_heading)
-    return [PlacementRule(file.path, each.line, _quote(each)) for each in found[:1]]
+    found = sorted(filter(says_where, read), key=lambda sentence: sentence.is_heading)
+    return [PlacementRule(file.path, sentence.line, _quote(sentence)) for sentence in found[:1]]
 
 
 def _quote(sentence: Sentence) -> str:

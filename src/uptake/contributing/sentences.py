@@ -54,7 +54,7 @@ def sentences(text: str) -> Iterator[Sentence]:
             paragraph = []
         if heading:
             level, title = heading
-            outline = {depth: each for depth, each in outline.items() if depth < level}
+            outline = {depth: heading for depth, heading in outline.items() if depth < level}
             outline[level] = _plain(title)
             yield Sentence(outline[level], number, tuple(outline.values()), is_heading=True)
         elif is_prose and line.startswith("|"):

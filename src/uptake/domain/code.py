@@ -143,5 +143,5 @@ class RepositoryFacts:
 
     @property
     def missing_blobs(self) -> list[str]:
-        spans = (span for each in (self.history, self.head, self.released) for span in each.spans)
+        spans = (span for track in (self.history, self.head, self.released) for span in track.spans)
         return sorted({span.option.missing_blob for span in spans} - {""})

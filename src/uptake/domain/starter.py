@@ -70,7 +70,7 @@ class Starter:
 
     @property
     def newest_paper(self) -> dt.date:
-        return max(each.profile.submitted for each in self.papers)
+        return max(paper.profile.submitted for paper in self.papers)
 
 
 @dataclass(frozen=True)

@@ -25,10 +25,10 @@ def stable_version(tag: str) -> str | None:
 
 def in_version_order(releases: Iterable[ReleaseTag]) -> list[ReleaseTag]:
     """By version within a tag prefix. A new prefix starts its numbers again, so it is later."""
-    parsed = [(each, found) for each in releases if (found := _STABLE.fullmatch(each.tag))]
-    began = {found[1]: each.date for each, found in sorted(parsed, key=_date, reverse=True)}
+    parsed = [(release, found) for release in releases if (found := _STABLE.fullmatch(release.tag))]
+    began = {found[1]: release.date for release, found in sorted(parsed, key=_date, reverse=True)}
     parsed.sort(key=lambda pair: (began[pair[1][1]], Version(pair[1][2]), pair[0].tag))
-    return [each for each, _ in parsed]
+    return [release for release, _ in parsed]
 
 
 def _date(pair: tuple[ReleaseTag, object]) -> int:

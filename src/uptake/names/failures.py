@@ -145,7 +145,7 @@ def _joined(folded: str, outwards: Sequence[_Word]) -> list[_Word]:
     """The first quantity, and those that a list joins to it."""
     subjects = [outwards[0]]
     for word in outwards[1:]:
-        left, right = sorted((subjects[-1], word), key=lambda each: each.start)
+        left, right = sorted((subjects[-1], word), key=lambda hit: hit.start)
         gap = folded[left.end : right.start + 1]
         if word.role != "quantity" or gap == " " or not _JOINS.fullmatch(gap):
             break
@@ -169,7 +169,7 @@ def _words(folded: str, roles: tuple[str, ...]) -> list[_Word]:
 
 def _longest(found: list[_Word]) -> list[_Word]:
     kept: list[_Word] = []
-    for word in sorted(found, key=lambda each: (each.start, -each.end)):
+    for word in sorted(found, key=lambda hit: (hit.start, -hit.end)):
         if not kept or word.start >= kept[-1].end:
             kept.append(word)
     return kept
@@ -188,8 +188,10 @@ def _signs() -> dict[tuple[str, str], list[str]]:
 def _automaton(roles: tuple[str, ...]) -> ahocorasick.Automaton:
     catalog = load_failures()
     phrases = {
-        "term": {each.slug: each.terms for each in catalog.failures},
-        "complaint": {each.slug: each.complaints + each.symptoms for each in catalog.failures},
+        "term": {failure.slug: failure.terms for failure in catalog.failures},
+        "complaint": {
+            failure.slug: failure.complaints + failure.symptoms for failure in catalog.failures
+        },
         "quantity": catalog.quantities,
         "movement": catalog.movements,
     }

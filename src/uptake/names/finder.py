@@ -70,14 +70,16 @@ class Finder:
 
         `ignored` holds the keys of names that are to mean nothing.
         """
-        ids = cited_ids(text) + [each for each in _BARE_ID.findall(text) if each in self._papers]
+        ids = cited_ids(text) + [
+            arxiv_id for arxiv_id in _BARE_ID.findall(text) if arxiv_id in self._papers
+        ]
         hits = self._hits(shape(text))
         if ignored:
             hits = {found: hits[found] for found in hits if name_key(found) not in ignored}
         sure = set(ids) | {
             spelling.referent.arxiv_id
             for spellings in hits.values()
-            if len({_identity(each.referent) for each in spellings}) == 1
+            if len({_identity(spelling.referent) for spelling in spellings}) == 1
             for spelling in spellings
             if spelling.clue != Clue.NAME and spelling.referent.arxiv_id
         }
@@ -85,8 +87,10 @@ class Finder:
         named, ambiguous = [], {}
         for words_found, spellings in hits.items():
             chosen = _choose(spellings, sure, written, spelled_out.get(words_found))
-            references = [_reference(each.referent, each.clue, words_found) for each in chosen]
-            if len({_identity(each.referent) for each in chosen}) > 1:
+            references = [
+                _reference(spelling.referent, spelling.clue, words_found) for spelling in chosen
+            ]
+            if len({_identity(spelling.referent) for spelling in chosen}) > 1:
                 ambiguous[name_key(words_found)] = Ambiguity(words_found, tuple(references))
             else:
                 named += references
@@ -95,7 +99,7 @@ class Finder:
             for arxiv_id in ids
             for referent in self._papers.get(arxiv_id, ())
         ]
-        unresolved = tuple(each for each in ids if each not in self._papers)
+        unresolved = tuple(arxiv_id for arxiv_id in ids if arxiv_id not in self._papers)
         return TextReferences(_once_each(cited, named), tuple(ambiguous.values()), unresolved)
 
     def _hits(self, shaped: str) -> dict[str, list[NameVariant]]:
@@ -158,23 +162,29 @@ def _choose(
     spelled_out: str | None,
 ) -> list[NameVariant]:
     """Narrow what some words may mean: by citation, expansion, date and then the catalog."""
-    with_methods = {each.referent.arxiv_id for each in spellings if each.referent.method}
+    with_methods = {
+        spelling.referent.arxiv_id for spelling in spellings if spelling.referent.method
+    }
     by_referent = {
-        (each.referent.method, each.referent.arxiv_id): each
-        for each in spellings
-        if each.referent.method or each.referent.arxiv_id not in with_methods
+        (spelling.referent.method, spelling.referent.arxiv_id): spelling
+        for spelling in spellings
+        if spelling.referent.method or spelling.referent.arxiv_id not in with_methods
     }
     left = list(by_referent.values())
-    if backed := [each for each in left if each.referent.arxiv_id in sure]:
+    if backed := [spelling for spelling in left if spelling.referent.arxiv_id in sure]:
         left = backed
     else:
         if spelled_out:
-            left = [each for each in left if _may_stand_for(each.referent, spelled_out, len(left))]
-        if written:
-            left = [each for each in left if _existed(each.referent, written)] or [
-                each for each in left if each.referent.in_catalog
+            left = [
+                spelling
+                for spelling in left
+                if _may_stand_for(spelling.referent, spelled_out, len(left))
             ]
-    return [each for each in left if each.referent.in_catalog] or left
+        if written:
+            left = [spelling for spelling in left if _existed(spelling.referent, written)] or [
+                spelling for spelling in left if spelling.referent.in_catalog
+            ]
+    return [spelling for spelling in left if spelling.referent.in_catalog] or left
 
 
 def _existed(referent: Referent, day: dt.date) -> bool:
@@ -186,8 +196,8 @@ def _may_stand_for(referent: Referent, spelled_out: str, candidates: int) -> boo
         return candidates == 1 or referent.in_catalog
     # Most expansions share these words, which would make any two look alike.
     ours, theirs = (
-        re.sub("policy|optimi[sz]ation", "", name_key(each))
-        for each in (referent.expansion, spelled_out)
+        re.sub("policy|optimi[sz]ation", "", name_key(words))
+        for words in (referent.expansion, spelled_out)
     )
     return SequenceMatcher(None, ours, theirs).ratio() >= 0.65
 
@@ -214,11 +224,20 @@ def _reference(referent: Referent, clue: Clue, text: str) -> Reference:
 
 def _once_each(cited: Sequence[Reference], named: Sequence[Reference]) -> tuple[Reference, ...]:
     """Of a paper's several methods, an id or a title stands for those that the text names."""
-    by_name = [each for each in named if each.method and each.clue != Clue.TITLE]
-    methods, papers = {each.method for each in by_name}, {each.arxiv_id for each in by_name}
+    by_name = [
+        reference for reference in named if reference.method and reference.clue != Clue.TITLE
+    ]
+    methods, papers = (
+        {reference.method for reference in by_name},
+        {reference.arxiv_id for reference in by_name},
+    )
     kept: dict[str | None, Reference] = {}
-    for each in (*cited, *named):
-        if each.method in methods or each.arxiv_id not in papers:
-            kept.setdefault(each.method or each.arxiv_id, each)
-    with_methods = {each.arxiv_id for each in kept.values() if each.method}
-    return tuple(each for each in kept.values() if each.method or each.arxiv_id not in with_methods)
+    for reference in (*cited, *named):
+        if reference.method in methods or reference.arxiv_id not in papers:
+            kept.setdefault(reference.method or reference.arxiv_id, reference)
+    with_methods = {reference.arxiv_id for reference in kept.values() if reference.method}
+    return tuple(
+        reference
+        for reference in kept.values()
+        if reference.method or reference.arxiv_id not in with_methods
+    )

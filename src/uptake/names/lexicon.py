@@ -76,7 +76,7 @@ class Lexicon:
                 by_paper[method.arxiv_id].append(method)
             else:
                 self._add_method(method)
-        for paper in sorted(papers, key=lambda each: each.submitted):
+        for paper in sorted(papers, key=lambda paper: paper.submitted):
             self._add_paper(paper, by_paper.pop(paper.arxiv_id, []))
         for unlisted in by_paper.values():
             for method in unlisted:
@@ -96,7 +96,7 @@ class Lexicon:
     def _add_paper(self, paper: PaperProfile, discovered: Iterable[Method]) -> None:
         if not paper.title:
             # Titles show which names are plain words, and starter findings have few of them.
-            plain = (each.name for each in paper.names if each.name.isalpha())
+            plain = (coined.name for coined in paper.names if coined.name.isalpha())
             self._earlier_words.update(dict.fromkeys(filter(str.istitle, plain), _COMMON_AFTER))
         for method in discovered:
             self._add_method(method)
@@ -112,9 +112,9 @@ class Lexicon:
             folded = fold(title)
             case = CaseRule.ANY if len(title_words) >= 7 else CaseRule.CAPITALISED
             self.spellings[folded[:_TITLE_PREFIX]] += [
-                NameVariant(title[1:-1], Clue.TITLE, case, each) for each in referents
+                NameVariant(title[1:-1], Clue.TITLE, case, referent) for referent in referents
             ]
-        self._earlier_words.update(set(title_words) - {each.name for each in paper.names})
+        self._earlier_words.update(set(title_words) - {coined.name for coined in paper.names})
 
     def _add_name(self, name: str, referent: Referent) -> None:
         shaped = shape(name)

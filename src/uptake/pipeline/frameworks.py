@@ -58,7 +58,9 @@ def add_framework(
 
 def _repository_called(known: list[Framework], name: str, has_url: bool) -> str:
     repository = typed_name(name)
-    if framework := next((one for one in known if one.is_called(repository)), None):
+    if framework := next(
+        (framework for framework in known if framework.is_called(repository)), None
+    ):
         if has_url and not framework.address and repository.casefold() != framework.name.casefold():
             raise InputError(
                 f"{name} stands for {framework.name}. "

@@ -108,7 +108,7 @@ def sync(
     for name in [source] if source else SOURCES:
         with locking(instance, name, frameworks, wait=wait):
             # A removal or a restore may have come first.
-            tracked = {each.name for each in tracked_frameworks(instance)}
+            tracked = {framework.name for framework in tracked_frameworks(instance)}
             failures += sync_source(instance, name, [e for e in frameworks if e.name in tracked])
     return list(dict.fromkeys(failures))
 
@@ -117,21 +117,25 @@ def locking(
     instance: Instance, source: str, frameworks: Sequence[Framework], *, wait: bool = True
 ) -> AbstractContextManager[object]:
     """Keeps out any other sync of the same thing. A long one holds up no other source."""
-    return holding_syncs(instance, [source], [each.name for each in frameworks], wait=wait)
+    return holding_syncs(
+        instance, [source], [framework.name for framework in frameworks], wait=wait
+    )
 
 
 def sync_source(instance: Instance, source: str, frameworks: Sequence[Framework]) -> list[str]:
     """Fetches, analyses and records the attempt. Call it inside `locking`."""
     scopes: dict[str, tuple[str, ...]] = {"": ("",)}
     if source in PER_FRAMEWORK:
-        scopes = {each.name: each.repositories for each in frameworks}
+        scopes = {framework.name: framework.repositories for framework in frameworks}
     with instance.engine.begin() as connection:
         record_start(connection, source, scopes)
-    everything = [scope for each in scopes.values() for scope in each]
+    everything = [scope for names in scopes.values() for scope in names]
     failures: list[SyncFailure] = []
     with _carrying_on(instance, failures), recording_failure(instance, source, everything):
         # GitHub is not told a private fork's name, which may be a stranger's there.
-        asked = [one for one in frameworks if one.is_on_github or source != "threads"]
+        asked = [
+            framework for framework in frameworks if framework.is_on_github or source != "threads"
+        ]
         if frameworks and not asked:
             instance.progress.note("Threads are not read of a framework at an address of its own.")
         failures += _STEPS[source](instance, asked)
@@ -142,7 +146,7 @@ def sync_source(instance: Instance, source: str, frameworks: Sequence[Framework]
     # A failure that names no repository counts against all.
     subjects = {failure.repository for failure in failures if not failure.is_wait}
     failed = subjects if subjects <= set(everything) else set(everything)
-    succeeded = {name: failed.isdisjoint(each) for name, each in scopes.items()}
+    succeeded = {name: failed.isdisjoint(names) for name, names in scopes.items()}
     with instance.engine.begin() as connection:
         record_end(connection, source, succeeded)
     return [f"{source}: {e}" for e in failures] + [f"{ANALYSIS}: {e}" for e in unanalysed]

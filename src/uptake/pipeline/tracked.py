@@ -17,11 +17,15 @@ def tracked_in(connection: Connection, catalog: Catalog) -> list[Framework]:
     # Facts are stored under the spelling that was added, whatever a later catalog entry has.
     spellings = {name.casefold(): name for name in choices}
     listed = (replace(e, name=spellings.get(e.name.casefold(), e.name)) for e in catalog.frameworks)
-    tracked = [each for each in listed if each.name not in choices or choices[each.name].tracked]
+    tracked = [
+        framework
+        for framework in listed
+        if framework.name not in choices or choices[framework.name].tracked
+    ]
     for name in (name for name, choice in choices.items() if choice.tracked):
-        if not any(each.is_called(name) for each in catalog.frameworks):
+        if not any(known.is_called(name) for known in catalog.frameworks):
             added = describe_framework(name)
-            if any(each.is_called(added.short_name) for each in [*catalog.frameworks, *tracked]):
+            if any(known.is_called(added.short_name) for known in [*catalog.frameworks, *tracked]):
                 added = replace(added, short_name=name.replace("/", "-").lower(), title=name)
             tracked.append(added)
     found = load_upstreams(connection)
@@ -51,5 +55,5 @@ def find_framework(frameworks: Iterable[Framework], name: str) -> Framework:
     for framework in known:
         if framework.is_called(name):
             return framework
-    names = ", ".join(each.short_name for each in known)
+    names = ", ".join(framework.short_name for framework in known)
     raise InputError(f"No tracked framework is called {name!r}. Tracked: {names}.")

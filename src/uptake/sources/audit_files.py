@@ -87,15 +87,15 @@ def _billions(cell: str) -> float:
 
 def _report(row: CsvRow, credit: str) -> ModelReport:
     arxiv_id = read_id(row.cells["arxiv_id"])
-    names, usages = _items(row, "methods"), [as_word(each) for each in _items(row, "usage")]
+    names, usages = _items(row, "methods"), [as_word(word) for word in _items(row, "usage")]
     if len(names) != len(usages):
         raise ValueError(f"methods has {len(names)} entries and usage has {len(usages)}")
-    if wrong := [each for each in usages if each not in _USAGES]:
+    if wrong := [word for word in usages if word not in _USAGES]:
         raise ValueError(f"usage is {wrong[0][:40]!r}; use one of {', '.join(_USAGES)}")
-    statements = tuple(map(MethodStatement, names, (_USAGES[each] for each in usages)))
+    statements = tuple(map(MethodStatement, names, (_USAGES[word] for word in usages)))
     return ModelReport(arxiv_id, row.cells["report"], Basis.IMPORTED, statements, credit)
 
 
 def _items(row: CsvRow, column: str) -> list[str]:
     listed = re.split(r"[;,|\n]", row.cells[column]) if row.word(column) else []
-    return [each.strip() for each in listed if each.strip()]
+    return [item.strip() for item in listed if item.strip()]

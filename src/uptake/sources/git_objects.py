@@ -146,7 +146,7 @@ def read_tags(git: Git) -> list[Tag]:
         if (target_kind or kind) == "commit" and _can_be_a_key(name):
             time = bounded_time(creator.rpartition("> ")[2].partition(" ")[0])
             dated.append((time, Tag(name, target or sha, time.date())))
-    return [tag for _, tag in sorted(dated, key=lambda each: each[0])]
+    return [tag for _, tag in sorted(dated, key=lambda pair: pair[0])]
 
 
 def _can_be_a_key(tag: str) -> bool:

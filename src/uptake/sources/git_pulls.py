@@ -131,7 +131,7 @@ def read_sizes(git: Git, pairs: Sequence[Pair]) -> dict[str, tuple[int, int, int
             # A rename: its two paths follow.
             next(fields), next(fields)
     return {
-        head: (len(files), sum(each[0] for each in files), sum(each[1] for each in files))
+        head: (len(files), sum(file[0] for file in files), sum(file[1] for file in files))
         for head, files in counts.items()
     }
 

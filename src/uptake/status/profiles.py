@@ -25,7 +25,7 @@ def with_profiles(findings: Findings, trees: Iterable[TreeOffers]) -> Findings:
     by_framework: dict[str, dict[str, TreeOffers]] = defaultdict(dict)
     for tree in trees:
         by_framework[tree.framework][tree.release] = tree
-    landed = {(one.method, one.framework): one for one in findings.implementations}
+    landed = {(found.method, found.framework): found for found in findings.implementations}
     states: dict[tuple[str, str], dict[str, ReleaseState]] = defaultdict(dict)
     for state in findings.release_states:
         states[state.method, state.framework][state.release] = state

@@ -25,7 +25,7 @@ def as_row(record: Any) -> dict[str, Any]:
     """A dataclass as column values, with its nested parts ready for JSON columns."""
     return {
         name: to_jsonable_python(value) if _is_nested(value) else value
-        for name, value in ((each.name, getattr(record, each.name)) for each in fields(record))
+        for name, value in ((field.name, getattr(record, field.name)) for field in fields(record))
     }
 
 

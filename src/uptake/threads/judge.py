@@ -61,7 +61,7 @@ class ThreadJudge:
         self._profiles = profiles
         self._spellings = spellings or {}
         self._options = OptionNames(self._spellings)
-        self._methods = {each.slug: each for each in methods}
+        self._methods = {method.slug: method for method in methods}
         names = (method.name for method in methods if method.origin is not Origin.DISCOVERY)
         # Three capitals, or one within the name, seldom spell a word.
         self._acronyms = {
@@ -73,10 +73,10 @@ class ThreadJudge:
             (found.framework, found.method): found.history for found in implementations
         }
         self._landed_by: dict[tuple[str, int], list[str]] = {}
-        for each in implementations:
-            if each.pull_request and not each.date_is_upper_bound:
-                key = (each.repository, each.pull_request)
-                self._landed_by.setdefault(key, []).append(each.method)
+        for landed in implementations:
+            if landed.pull_request and not landed.date_is_upper_bound:
+                key = (landed.repository, landed.pull_request)
+                self._landed_by.setdefault(key, []).append(landed.method)
 
     @cached_property
     def digest(self) -> str:
@@ -100,32 +100,45 @@ class ThreadJudge:
         named = self._methods_among(found, framework, thread.title)
         by_option = self._by_option(thread.title)
         named += [reference for reference in by_option if reference.method not in _slugs(named)]
-        lacked = [each for each in named if not self._had(framework, each.method, day)]
-        ids = cited_ids(text) + [
-            each.arxiv_id
-            for each in found.references
-            if each.clue in {Clue.ID, Clue.TITLE} and each.arxiv_id
+        lacked = [
+            reference for reference in named if not self._had(framework, reference.method, day)
         ]
-        known_papers = {each.arxiv_id for each in named} - {each.arxiv_id for each in lacked}
+        ids = cited_ids(text) + [
+            cited.arxiv_id
+            for cited in found.references
+            if cited.clue in {Clue.ID, Clue.TITLE} and cited.arxiv_id
+        ]
+        known_papers = {reference.arxiv_id for reference in named} - {
+            reference.arxiv_id for reference in lacked
+        }
 
         def named_in(words: str) -> list[Reference]:
             # The whole post has decided what a shared acronym means.
             here = self._finder.find(words, day)
-            options = [*here.references, *(c for each in here.ambiguous for c in each.candidates)]
-            spelled = {each.method: each for each in (*self._by_option(words), *options)}
+            options = [
+                *here.references,
+                *(c for shared in here.ambiguous for c in shared.candidates),
+            ]
+            spelled = {
+                reference.method: reference for reference in (*self._by_option(words), *options)
+            }
             key = name_key(words)
             return [
-                spelled.get(each.method, each)
-                for each in named
-                if each.method in spelled or self._is_spelled_in(each, key)
+                spelled.get(reference.method, reference)
+                for reference in named
+                if reference.method in spelled or self._is_spelled_in(reference, key)
             ]
 
         def names_in(words: str) -> proposals.MethodNaming:
-            new = {each.method for each in lacked}
+            new = {reference.method for reference in lacked}
             here = named_in(words)
             return proposals.MethodNaming(
-                lacked=tuple(self._words(each) for each in here if each.method in new),
-                had=tuple(self._words(each) for each in here if each.method not in new),
+                lacked=tuple(
+                    self._words(reference) for reference in here if reference.method in new
+                ),
+                had=tuple(
+                    self._words(reference) for reference in here if reference.method not in new
+                ),
             )
 
         landed = self._landed_by.get((thread.repository, thread.number)) if thread.is_pull else None
@@ -175,11 +188,13 @@ class ThreadJudge:
         """A name that may be an ordinary word or abbreviation needs something to speak for it."""
         references = list(found.references)
         for ambiguity in found.ambiguous:
-            methods = [each for each in ambiguity.candidates if each.method]
+            methods = [candidate for candidate in ambiguity.candidates if candidate.method]
             # In a training framework's thread, a method is likelier than a benchmark or a model.
             if len(methods) == 1 and is_no_word(ambiguity.text):
                 references += methods
-        return [each for each in references if self._is_credible(each, framework, title)]
+        return [
+            reference for reference in references if self._is_credible(reference, framework, title)
+        ]
 
     def _is_credible(self, reference: Reference, framework: Framework, title: str) -> bool:
         if reference.method is None:
@@ -198,11 +213,11 @@ class ThreadJudge:
         self, title: Title, wished: Sequence[Reference], lacked: Sequence[Reference]
     ) -> tuple[str, ...]:
         """The title's methods, else the cited ones. The others are baselines and hosts."""
-        new = [each for each in lacked if not proposals.is_staple(self._name(each))]
+        new = [reference for reference in lacked if not proposals.is_staple(self._name(reference))]
         slugs = _slugs(wished)
         if chosen := [slug for slug in slugs if slug in _slugs(new)]:
             return tuple(chosen)
-        cited = [each for each in new if each.clue in {Clue.ID, Clue.TITLE}]
+        cited = [reference for reference in new if reference.clue in {Clue.ID, Clue.TITLE}]
         # Where the title asks for a method that we do not know, a name in the body is a baseline.
         unknown = proposals.has_unknown_name(title.wish)
         return _slugs(cited[:1]) if unknown and not slugs else slugs or _slugs(cited or new[:2])
@@ -227,4 +242,4 @@ class ThreadJudge:
 
 
 def _slugs(references: Sequence[Reference]) -> tuple[str, ...]:
-    return tuple(dict.fromkeys(each.method for each in references if each.method))
+    return tuple(dict.fromkeys(reference.method for reference in references if reference.method))

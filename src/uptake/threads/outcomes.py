@@ -65,10 +65,10 @@ def decide(
     all_comments_read: bool = True,
 ) -> ThreadOutcome:
     """`comments` are oldest first. Silence counts only once all of them have been read."""
-    people = [each for each in comments if not is_automated(each)]
-    answers = [each for each in people if not _by_opener(thread, each)]
-    official = [each for each in answers if maintainers.wrote(each)]
-    answers = [each for each in answers if each in official or not only_joins_in(each)]
+    people = [comment for comment in comments if not is_automated(comment)]
+    answers = [comment for comment in people if not _by_opener(thread, comment)]
+    official = [answer for answer in answers if maintainers.wrote(answer)]
+    answers = [answer for answer in answers if answer in official or not only_joins_in(answer)]
     if thread.is_pull and (thread.merged_at or merged_in_git):
         return ThreadOutcome(Outcome.MERGED, None, bool(official))
     if thread.is_open and answers:
@@ -78,10 +78,10 @@ def decide(
     if thread.is_open:
         return ThreadOutcome(Outcome.OPEN_UNANSWERED)
     until = (thread.closed_at or thread.updated_at) + _JUST_AFTER
-    said = [each for each in comments if each.created_at <= until]
+    said = [comment for comment in comments if comment.created_at <= until]
     # GitHub hides private members, so whoever had the last word may speak for the project.
-    last_answer = [each for each in answers if each.created_at <= until][-1:]
-    deciders = official + [each for each in answers if each.author == thread.closed_by]
+    last_answer = [answer for answer in answers if answer.created_at <= until][-1:]
+    deciders = official + [answer for answer in answers if answer.author == thread.closed_by]
     if not deciders and thread.closed_by in {None, thread.author}:
         deciders = last_answer
     outcome, comment = _why_closed(thread, said, deciders)
@@ -152,7 +152,9 @@ def _without_a_reason(thread: Thread, people: Sequence[Comment], by_a_person: bo
         return Outcome.STALE_CLOSED
     if thread.state_reason == "duplicate":
         return Outcome.CLOSED_OTHER
-    answered = any(not (_by_opener(thread, each) or only_joins_in(each)) for each in people)
+    answered = any(
+        not (_by_opener(thread, comment) or only_joins_in(comment)) for comment in people
+    )
     if by_a_person and thread.closed_by == thread.author:
         # Someone who closes an issue after an answer has usually got what they came for.
         settled = people and _SETTLED.search(people[-1].body)

@@ -47,7 +47,7 @@ def is_failure_report(thread: Thread, title: Title, body: str) -> bool:
     if _ABOUT_THE_CODE.search(thread.title) and (title.asks or not in_title):
         return False
     if in_title:
-        sure = any(each.certain for each in in_title)
+        sure = any(sign.certain for sign in in_title)
         reported = sure or not (_PROGRAM_FAULT.search(thread.title) or title.asks)
     elif _PROGRAM_FAULT.search(thread.title):
         return False
@@ -60,8 +60,8 @@ def reported_failures(title: str, body: str, follow_ups: Iterable[str]) -> list[
     """Those of the opening post; where it names none, those of the opener's later comments."""
     found = named_failures(title)
     in_body = symptoms(body)
-    found += [each.failure for each in in_body if each.certain]
-    found = found or [each.failure for each in in_body]
+    found += [sign.failure for sign in in_body if sign.certain]
+    found = found or [sign.failure for sign in in_body]
     found = found or [slug for text in follow_ups for slug in named_failures(text)]
     if _MOE.search(title) and not _INSTABILITIES.isdisjoint(found):
         found.append("moe_instability")
@@ -82,9 +82,9 @@ def _body_reports_one(thread: Thread, title: Title, body: str) -> bool:
         # A request that explains a failure in general is no report of one.
         opening = "\n".join(filter(_OWN_RUN.search, re.split(r"\n|(?<=[.?!]) |(?<=。)", opening)))
     found = symptoms(opening)
-    if any(each.certain for each in found):
+    if any(sign.certain for sign in found):
         return bool(_VAGUE_TROUBLE.search(thread.title) or _EXPERIENCE.search(opening))
-    several = len({each.failure for each in found}) > 1
+    several = len({sign.failure for sign in found}) > 1
     return bool(found and (_VAGUE_TROUBLE if several else _ALARM).search(thread.title))
 
 

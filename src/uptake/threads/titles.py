@@ -96,7 +96,7 @@ def parse_title(title: str) -> Title:
     ask = _ASKS.search(text)
     # What is asked for follows the verb, unless nothing does: "GSPO implementation".
     pieces = _CONTEXT.split(f" {text[ask.end() if ask else 0 :]} ")
-    pieces = [each for each in pieces if has_content(each)]
+    pieces = [piece for piece in pieces if has_content(piece)]
     if ask and (not pieces or _names_its_object_first(text, ask)):
         pieces = [*filter(has_content, _CONTEXT.split(f" {text[: ask.start()]} ")), *pieces]
     wish, *context = pieces or [" ".join(_TAG.findall(title))]

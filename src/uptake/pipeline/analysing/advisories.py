@@ -37,7 +37,7 @@ def with_advisories(findings: Findings, inputs: AnalysisInputs, with_catalog: bo
         keys = (
             typed_keys(profiled.anchored.profile) if (profiled := inputs.profiles.get(name)) else {}
         )
-        advisories += (with_typed_keys(with_wholes(one, wholes), keys) for one in found)
+        advisories += (with_typed_keys(with_wholes(advisory, wholes), keys) for advisory in found)
     findings = replace(findings, advisories=advisories, advisory_coverage=coverage)
     for copy in findings.frameworks:
         if copy.head and copy.framework.name in inputs.forks:
@@ -59,13 +59,13 @@ def _with_inherited(findings: Findings, inputs: AnalysisInputs, fork: FrameworkC
     own = {advisory.commit for advisory in findings.advisories if advisory.framework == name}
     lacked = [fix for fix in lacked_fixes(fork, history, upstream) if fix.commit not in own]
     advisories = [
-        with_cure(one, upstream, lacked) if one.framework == name else one
-        for one in findings.advisories
+        with_cure(advisory, upstream, lacked) if advisory.framework == name else advisory
+        for advisory in findings.advisories
     ]
     # A head that is one of the upstream's releases has no marks of its own.
     marks = set(history.marks.get(fork.head or "", [commit_mark(fork.head or "")]))
     coverage = [
-        shared_coverage(one, upstream.last_shared(marks)) if one.framework == name else one
-        for one in findings.advisory_coverage
+        shared_coverage(looked, upstream.last_shared(marks)) if looked.framework == name else looked
+        for looked in findings.advisory_coverage
     ]
     return replace(findings, advisories=advisories + lacked, advisory_coverage=coverage)

@@ -62,7 +62,9 @@ def analyze(
     with holding(instance, [ANALYSING]), recording_failure(instance, ANALYSIS):
         with instance.engine.connect() as connection:
             choices = framework_choices(connection)
-        with linking_to({name: one.address for name, one in choices.items() if one.address}):
+        with linking_to(
+            {name: choice.address for name, choice in choices.items() if choice.address}
+        ):
             _analyze(instance, catalog, corrections, only_if_changed, accepted or {})
         with instance.engine.begin() as connection:
             forget_source(connection, ANALYSIS, "")

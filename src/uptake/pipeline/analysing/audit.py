@@ -66,7 +66,7 @@ def judge_audit(
     papers = load_papers(connection, {*general, *landings, *readings, *reviewed, *labelled})
     bare = (paper.profile for paper in starter_papers if paper.profile.arxiv_id in reviewed)
     papers = {p.arxiv_id: Paper(p.arxiv_id, p.title, "", p.submitted) for p in bare} | papers
-    companies = {each.company for each in frameworks if each.company}
+    companies = {framework.company for framework in frameworks if framework.company}
     sample = matched_sample(pool)
     traits = {
         key: paper_traits(paper, readings.get(key), reviewed.get(key), companies)
@@ -78,13 +78,13 @@ def judge_audit(
         for key in sorted(labelled & readings.keys() & papers.keys())
         if (traits[key].largest_policy_b or 0) >= LARGE_MODEL_BILLIONS
     ]
-    implemented = {landing.method for each in landings.values() for landing in each}
+    implemented = {landing.method for of_paper in landings.values() for landing in of_paper}
     # Names that only an abstract coins are too often other things in a report's prose.
     notable = [
-        each
-        for each in methods
-        if each.subject == Subject.RL
-        and (each.origin != Origin.DISCOVERY or each.slug in implemented)
+        method
+        for method in methods
+        if method.subject == Subject.RL
+        and (method.origin != Origin.DISCOVERY or method.slug in implemented)
     ]
     imported = dict(_imported_reports(connection, methods, starter))
     read = _read_reports(connection, [p for p in large if p.arxiv_id not in imported], notable)

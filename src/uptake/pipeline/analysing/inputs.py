@@ -77,7 +77,11 @@ def load_inputs(
     stand_in = StandIn.of(starter, frameworks, facts.keys(), held, has_harvested(connection))
     slugs = stand_in.ledger(load_slugs(connection))
     sources = {record.source for record in slugs.values()}
-    read = [one for one in frameworks if one.name in facts or one.name in stand_in.frameworks]
+    read = [
+        framework
+        for framework in frameworks
+        if framework.name in facts or framework.name in stand_in.frameworks
+    ]
     previous = load_findings(connection, frameworks)
     shipped = (tree for found in starter.frameworks.values() for tree in found.offers)
     return AnalysisInputs(

@@ -22,7 +22,7 @@ class CandidateReading:
 
     def __init__(self, settings: Settings, name: str) -> None:
         self._catalog = load_catalog(settings.operator_catalog)
-        known = (one for one in self._catalog.frameworks if one.is_called(name))
+        known = (framework for framework in self._catalog.frameworks if framework.is_called(name))
         self._framework = next(known, None) or describe_framework(name)
         self._read = load_advisories(self._framework, self._catalog)
         self._gits = {

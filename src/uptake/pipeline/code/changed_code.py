@@ -19,7 +19,9 @@ def changed_code(
         for change in read_modifications(git, list(commits))
         if is_compared(change.path, commits[change.commit].is_thorough)
     ]
-    blobs = read_blobs(git, [blob for one in modified for blob in (one.old_blob, one.new_blob)])
+    blobs = read_blobs(
+        git, [blob for change in modified for blob in (change.old_blob, change.new_blob)]
+    )
     versions = zip(modified, blobs, blobs, strict=True)
     for sha, changes in groupby(versions, lambda version: version[0].commit):
         files = (

@@ -32,12 +32,12 @@ def read_patches(
         # Never read, or the branch was rewritten.
         known = PatchFacts()
     patches, shipments = known.patches, known.shipments
-    if any(releases.get(each.tag) != each.commit for each in shipments):
+    if any(releases.get(shipment.tag) != shipment.commit for shipment in shipments):
         # A tag was moved or deleted.
         shipments = []
         for edit in (edit for patch in patches for edit in patch.edits):
             edit.flawed_in = edit.mended_in = 0
-    seen = {each.tag for each in shipments}
+    seen = {shipment.tag for shipment in shipments}
     shipments = shipments + [
         _shipment(git, tag, commit, code.commits, positions)
         for tag, commit in releases.items()

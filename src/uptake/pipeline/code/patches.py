@@ -41,7 +41,7 @@ def _outdated(
     with instance.engine.connect() as connection:
         states, contents = repository_states(connection), store.patch_contents(connection)
     work = []
-    for framework in (each for each in frameworks if each.name in states):
+    for framework in (framework for framework in frameworks if framework.name in states):
         for name in filter(states.__contains__, framework.repositories):
             # A recipe repository ships in the main one's releases.
             content = digest_of(

@@ -128,7 +128,7 @@ class _TreeReader:
             if with_options and _is_read_in_releases(path):
                 if (found := self._parsed.get(change)) is None:
                     found = _options(self._options, self.tracker, change, content)
-                ways_in = [each for each in found if each[1].kind is not OptionKind.CITATION]
+                ways_in = [pair for pair in found if pair[1].kind is not OptionKind.CITATION]
                 self.tracker.see(position, path, ways_in)
             elif not with_options and not is_read_in_history(path) and not examples:
                 # The history notes the other files that are skipped, but never reads examples.

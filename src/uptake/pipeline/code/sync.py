@@ -86,7 +86,7 @@ def _fetch(instance: Instance, name: str, pattern: str | None) -> _SyncTarget:
     with instance.engine.connect() as connection:
         lacked = store.missing_blobs(connection, name)
     contents = read_blobs(copy.git, lacked) if lacked else ()
-    lacks = [blob for blob, each in zip(lacked, contents, strict=True) if each == MISSING]
+    lacks = [blob for blob, content in zip(lacked, contents, strict=True) if content == MISSING]
     return _SyncTarget(name, copy.git, head, stable_tags(copy.git, pattern), as_of, lacked, lacks)
 
 

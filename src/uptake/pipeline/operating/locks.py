@@ -58,7 +58,7 @@ def holding_syncs(
     """Keeps out any other sync of these sources: of those in parallel, only for `frameworks`."""
     with ExitStack() as held:
         # A sync of pulls goes on to take the lock of any code that is unread.
-        for source in sorted(sources, key=lambda each: (each != "pulls", each)):
+        for source in sorted(sources, key=lambda source: (source != "pulls", source)):
             parts = [f" of {name}" for name in frameworks] if source in IN_PARALLEL else [""]
             tasks = (f"the sync of {source}{part}" for part in parts)
             held.enter_context(holding(instance, tasks, wait=wait))

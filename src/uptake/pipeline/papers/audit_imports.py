@@ -37,10 +37,12 @@ def _import(
     save: Callable[[Connection, Iterable[T]], None],
 ) -> ImportReport:
     report = ImportReport()
-    rows = {each.arxiv_id: each for each in good_records(path, items, report, instance.progress)}
+    rows = {
+        record.arxiv_id: record for record in good_records(path, items, report, instance.progress)
+    }
     with instance.engine.begin() as connection:
         known = load(connection)
-        changed = [each for key, each in rows.items() if known.get(key) != each]
+        changed = [record for key, record in rows.items() if known.get(key) != record]
         save(connection, changed)
     report.stored, report.changed = len(rows), len(changed)
     analyze(instance, only_if_changed=True)

@@ -38,12 +38,12 @@ class _FetchQueue:
 
     def __init__(self, wanted: list[str], failed: list[str]) -> None:
         still_wanted = set(wanted)
-        self._failed = [each for each in failed if each in still_wanted]
+        self._failed = [arxiv_id for arxiv_id in failed if arxiv_id in still_wanted]
         untried = still_wanted.difference(failed)
-        self.arxiv_ids = [each for each in wanted if each in untried] + self._failed
+        self.arxiv_ids = [arxiv_id for arxiv_id in wanted if arxiv_id in untried] + self._failed
 
     def put_last(self, connection: Connection, arxiv_id: str) -> None:
-        self._failed = [*(each for each in self._failed if each != arxiv_id), arxiv_id]
+        self._failed = [*(other for other in self._failed if other != arxiv_id), arxiv_id]
         save_cursor(connection, SOURCE, {"failed": self._failed})
 
 
@@ -51,7 +51,7 @@ def sync_fulltext(instance: Instance) -> list[str]:
     """Saves each paper as it comes, and returns the failures. It chooses by the last analysis."""
     with instance.engine.connect() as connection:
         settled = facts.settled_texts(connection, dt.datetime.now(dt.UTC) - ASK_AGAIN_AFTER)
-        wanted = [each for each in _wanted(connection) if each not in settled]
+        wanted = [arxiv_id for arxiv_id in _wanted(connection) if arxiv_id not in settled]
         failed = load_cursor(connection, SOURCE).get("failed", [])
     failures = _fetch(instance, _FetchQueue(wanted, failed))
     with instance.engine.begin() as connection:
@@ -65,7 +65,7 @@ def sync_fulltext(instance: Instance) -> list[str]:
 def _wanted(connection: Connection) -> list[str]:
     """What the comparison needs comes first, then the reports, the largest known model first."""
     pool = Pool.of(store.load_pool(connection), store.load_landings(connection))
-    sizes = {key: each.largest_policy_b for key, each in store.load_traits(connection).items()}
+    sizes = {key: traits.largest_policy_b for key, traits in store.load_traits(connection).items()}
     reports = sorted(facts.labelled_reports(connection), key=lambda k: (-(sizes.get(k) or 0), k))
     included = [paper.arxiv_id for paper in pool.included]
     return list(dict.fromkeys([*included, *sorted(matched_sample(pool)), *reports]))

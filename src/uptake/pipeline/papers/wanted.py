@@ -17,7 +17,9 @@ def wanted_papers(instance: Instance) -> set[str]:
 
 
 def wanted_in(connection: Connection, catalog: Catalog) -> set[str]:
-    names = [name for each in tracked_in(connection, catalog) for name in each.repositories]
+    names = [
+        name for framework in tracked_in(connection, catalog) for name in framework.repositories
+    ]
     in_messages = cited_ids("\n".join(messages_with_links(connection, names)))
     in_git = cited_in_code(connection, names) | cited_in_pulls(connection, names)
     return catalog.arxiv_ids | in_git | set(in_messages)

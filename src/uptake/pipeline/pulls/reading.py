@@ -62,12 +62,12 @@ class HeadReader:
                 _log.warning("Pull request %d at %s is unreadable: %.300r", number, head, error)
                 return [PullHead(number, head, HeadStatus.UNREADABLE)]
         parts = batches(numbered, math.ceil(len(numbered) / _PARTS_OF_A_FAILED_BATCH))
-        return [each for part in parts for each in self.read(dict(part))]
+        return [head for part in parts for head in self.read(dict(part))]
 
     def _read_together(self, heads: Mapping[int, str]) -> list[PullHead]:
         commits = git_pulls.side_commits(self._git, heads.values(), self._default)
         outlines = [self._outline(number, head, commits) for number, head in heads.items()]
-        bases = {each.head: each.base for each in outlines if each.base}
+        bases = {outline.head: outline.base for outline in outlines if outline.base}
         # In order of their bases, so that one version of a file is much like the one before.
         pairs = sorted(bases.items(), key=lambda pair: self._ranks[pair[1]])
         edits = git_pulls.read_edits(self._git, pairs)
@@ -109,9 +109,9 @@ class HeadReader:
             return PullHead(number, head, HeadStatus.TOO_LARGE)
         if base is None or not every:
             return PullHead(number, head, HeadStatus.UNREADABLE)
-        own = [each for each in reversed(every) if _is_own(each, number)]
+        own = [commit for commit in reversed(every) if _is_own(commit, number)]
         first = min(own or every, key=lambda commit: commit.written)
-        messages = "\n".join(each.message[:MAX_MESSAGE_CHARACTERS] for each in own)
+        messages = "\n".join(commit.message[:MAX_MESSAGE_CHARACTERS] for commit in own)
         return PullHead(
             number,
             head,
@@ -155,7 +155,7 @@ def _added_options(
                 continue
             # A statement that is skipped on both sides hides nothing that the head adds.
             if path.endswith(".py") and any(
-                each[0] is OptionKind.SKIPPED for each in old.keys() ^ new.keys()
+                identity[0] is OptionKind.SKIPPED for identity in old.keys() ^ new.keys()
             ):
                 unreadable.add(head)
             lost[head].update(old.keys() - new.keys())
@@ -180,7 +180,7 @@ def _versions(
         path: dict.fromkeys(blob for _, edit in edits for blob in (edit.old, edit.new) if blob)
         for path, edits in by_path.items()
     }
-    contents = read_blobs(git, [blob for each in blobs.values() for blob in each])
+    contents = read_blobs(git, [blob for versions in blobs.values() for blob in versions])
     for path, shas in blobs.items():
         reader = OptionReader()
         yield path, {sha: _options(reader, path, next(contents)) for sha in shas}

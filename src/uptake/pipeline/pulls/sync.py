@@ -32,7 +32,7 @@ def with_unread_code(instance: Instance, frameworks: Sequence[Framework]) -> lis
     """What a head adds means nothing until we know what the default branch has."""
     with instance.engine.connect() as connection:
         read = repository_states(connection).keys()
-    return [each for each in frameworks if not read >= set(each.repositories)]
+    return [framework for framework in frameworks if not read >= set(framework.repositories)]
 
 
 @dataclass(frozen=True)
@@ -98,7 +98,7 @@ def _read_heads(instance: Instance, name: str) -> _Branch:
 def _try_again(instance: Instance, name: str, reader: HeadReader, heads: dict[int, str]) -> None:
     """The cause may have passed, such as a stalled machine or a missing blob."""
     read = reader.read(heads) if heads else []
-    if mended := [each for each in read if each.status is not HeadStatus.UNREADABLE]:
+    if mended := [head for head in read if head.status is not HeadStatus.UNREADABLE]:
         with instance.engine.begin() as connection:
             store.save_heads(connection, name, READER_VERSION, mended)
 

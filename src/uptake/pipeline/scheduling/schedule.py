@@ -92,7 +92,7 @@ def _sync_due(instance: Instance, source: str, names: Collection[str], resume: b
     with locking(instance, source, _among(tracked, names), wait=False):
         with instance.engine.connect() as connection:
             before = {k[1]: v for k, v in load_attempts(connection).items() if k[0] == source}
-        cut_short = [name for name, each in before.items() if resume and not each.ended]
+        cut_short = [name for name, attempt in before.items() if resume and not attempt.ended]
         wanted = {*due(instance).get(source, ()), *cut_short}.intersection(names)
         if not wanted:
             return False
@@ -123,7 +123,7 @@ def _may_begin(
     if (first := _FOLLOWS.get(source)) is None:
         return True
     needed = (attempts.get((first, name)) for name in _names(first, frameworks))
-    return all(each and (each.ended or each.failures > 1) for each in needed)
+    return all(attempt and (attempt.ended or attempt.failures > 1) for attempt in needed)
 
 
 def _names(source: str, frameworks: Sequence[str]) -> Sequence[str]:
@@ -131,7 +131,7 @@ def _names(source: str, frameworks: Sequence[str]) -> Sequence[str]:
 
 
 def _among(frameworks: Sequence[Framework], names: Collection[str]) -> list[Framework]:
-    return [each for each in frameworks if each.name in names or "" in names]
+    return [framework for framework in frameworks if framework.name in names or "" in names]
 
 
 def has_never_synced(instance: Instance) -> bool:

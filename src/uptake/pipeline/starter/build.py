@@ -76,17 +76,17 @@ def _collect(connection: Connection, catalog: Catalog) -> Starter:
     frameworks = {name: _without_prose(found) for name, found in read.items()}
     titled, referred_to = set(), set(sources.values())
     for found in frameworks.values():
-        titled |= {sources[each.method] for each in found.implementations}
-        titled |= {sources[each.method] for each in found.release_states}
-        titled |= {sources[each.method] for each in found.pulls}
-        referred_to |= {each.arxiv_id for each in found.mentions}
-        referred_to |= {arxiv_id for each in found.review_items for arxiv_id in each.candidates}
+        titled |= {sources[record.method] for record in found.implementations}
+        titled |= {sources[state.method] for state in found.release_states}
+        titled |= {sources[pull.method] for pull in found.pulls}
+        referred_to |= {mention.arxiv_id for mention in found.mentions}
+        referred_to |= {arxiv_id for item in found.review_items for arxiv_id in item.candidates}
     papers = store.load_papers(connection)
     ledger = load_slugs(connection)
     return Starter(
         credit=CREDIT,
         versions=versions_behind(connection, frameworks),
-        papers=[_bare(each, titled) for each in _choose(papers, referred_to)],
+        papers=[_bare(paper, titled) for paper in _choose(papers, referred_to)],
         title_words=_title_words(papers, titled),
         slugs={slug: ledger[slug] for slug in sorted(ledger) if followed(ledger, slug) in sources},
         option_keys=option_keys,
@@ -105,8 +105,8 @@ def _choose(papers: list[StarterPaper], referred_to: set[str | None]) -> list[St
             needed.append(paper)
         elif profile.names:
             others.append(paper)
-    others.sort(key=lambda each: each.profile.submitted)
-    return sorted(needed + others[-MAX_OTHER_PAPERS:], key=lambda each: each.profile.arxiv_id)
+    others.sort(key=lambda paper: paper.profile.submitted)
+    return sorted(needed + others[-MAX_OTHER_PAPERS:], key=lambda paper: paper.profile.arxiv_id)
 
 
 def _bare(paper: StarterPaper, titled: set[str | None]) -> StarterPaper:
@@ -119,8 +119,8 @@ def _bare(paper: StarterPaper, titled: set[str | None]) -> StarterPaper:
 
 
 def _title_words(papers: list[StarterPaper], titled: set[str | None]) -> dict[str, int]:
-    profiles = (each.profile for each in papers if each.profile.arxiv_id not in titled)
-    titles = " ".join(each.title for each in profiles if each.subject or each.names)
+    profiles = (paper.profile for paper in papers if paper.profile.arxiv_id not in titled)
+    titles = " ".join(profile.title for profile in profiles if profile.subject or profile.names)
     counts = Counter(re.findall(r"\w+", titles))
     return {word: counts[word] for word in sorted(counts) if counts[word] > 1}
 
@@ -129,13 +129,13 @@ def _without_prose(found: StarterFramework) -> StarterFramework:
     """Commit titles, quotations and people's names are not ours to ship."""
     rules = found.rules and replace(
         found.rules,
-        demands=tuple(replace(each, quote="") for each in found.rules.demands),
-        places=tuple(replace(each, quote="") for each in found.rules.places),
+        demands=tuple(replace(demand, quote="") for demand in found.rules.demands),
+        places=tuple(replace(place, quote="") for place in found.rules.places),
     )
     return replace(
         found,
         advisories=[replace(advisory, title="") for advisory in found.advisories],
-        pulls=[replace(each, title="", author="", merge_problem=None) for each in found.pulls],
+        pulls=[replace(pull, title="", author="", merge_problem=None) for pull in found.pulls],
         rules=rules,
     )
 
@@ -146,7 +146,7 @@ def _warnings(connection: Connection, starter: Starter, catalog: Catalog) -> Ite
         if (found := starter.frameworks.get(framework.name)) is None:
             yield f"{framework.title} is left out: its code has not been read."
             continue
-        if not any(each.heads for each in found.pull_coverage):
+        if not any(count.heads for count in found.pull_coverage):
             yield f"{framework.title} has no pull requests: run `uptake sync pulls`."
         if states[framework.name].extractor_version != EXTRACTOR_VERSION:
             yield f"{framework.title} was read by another release: run `uptake sync code`."

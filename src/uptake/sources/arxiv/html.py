@@ -85,12 +85,12 @@ def _blank_controls(article: HtmlElement) -> None:
 
 def _tidy(article: HtmlElement) -> None:
     unread = [*article.iter(*_UNREAD)]
-    unread += [each for name in _UNREAD_CLASSES for each in article.find_class(name)]
+    unread += [element for name in _UNREAD_CLASSES for element in article.find_class(name)]
     for element in unread:
         if element.getparent() is not None:
             element.drop_tree()
     apart = [*article.iter("br", "sup", "td", "div", "p")]
-    apart += [each for name in _APART_CLASSES for each in article.find_class(name)]
+    apart += [element for name in _APART_CLASSES for element in article.find_class(name)]
     for element in apart:
         element.text, element.tail = f" {element.text or ''}", f" {element.tail or ''}"
     for link in article.iter("a"):
@@ -126,8 +126,8 @@ def _headings(element: HtmlElement) -> str:
 
 
 def _anchor(element: HtmlElement) -> str:
-    ids = (each.get("id", "") for each in (element, *element.iterancestors()))
-    return next((each for each in ids if re.fullmatch(r"[\w.-]{1,80}", each, re.ASCII)), "")
+    ids = (node.get("id", "") for node in (element, *element.iterancestors()))
+    return next((anchor for anchor in ids if re.fullmatch(r"[\w.-]{1,80}", anchor, re.ASCII)), "")
 
 
 def _text(element: HtmlElement) -> str:

@@ -13,7 +13,9 @@ def load_fingerprints(connection: Connection, framework: str) -> dict[str, Finge
     """By commit."""
     query = select(FingerprintRow.commit, FingerprintRow.anchors).filter_by(framework=framework)
     return {
-        commit: {one: AnchoredCode(*code) if code else None for one, code in anchors.items()}
+        commit: {
+            identity: AnchoredCode(*code) if code else None for identity, code in anchors.items()
+        }
         for commit, anchors in connection.execute(query.order_by(FingerprintRow.commit))
     }
 

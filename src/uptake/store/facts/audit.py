@@ -65,7 +65,7 @@ def save_reviewed_traits(connection: Connection, records: Iterable[ReviewedTrait
 
 def load_reviewed_traits(connection: Connection) -> dict[str, ReviewedTraits]:
     records = load_table(connection, ReviewedTraits, ImportedTraitsRow)
-    return {each.arxiv_id: each for each in records}
+    return {record.arxiv_id: record for record in records}
 
 
 def save_reviewed_reports(connection: Connection, records: Iterable[ModelReport]) -> None:
@@ -77,7 +77,9 @@ def save_reviewed_reports(connection: Connection, records: Iterable[ModelReport]
 def load_reviewed_reports(connection: Connection) -> dict[str, ModelReport]:
     rows = connection.execute(select(ImportedReportRow.__table__)).mappings()
     values = [dict(row, basis=Basis.IMPORTED) for row in rows]
-    return {each.arxiv_id: each for each in TypeAdapter(list[ModelReport]).validate_python(values)}
+    return {
+        report.arxiv_id: report for report in TypeAdapter(list[ModelReport]).validate_python(values)
+    }
 
 
 def facts_revision(connection: Connection) -> str:

@@ -73,13 +73,13 @@ def save_facts(
     # First, so that a second writer of this repository waits here.
     upsert(connection, RepositoryRow, [{"name": name, **state}])
     _delete_parts(connection, name)
-    insert_all(connection, CommitRow, (_row(each, repository=name) for each in facts.commits))
-    insert_all(connection, TagRow, (_row(each, repository=name) for each in facts.releases))
+    insert_all(connection, CommitRow, (_row(commit, repository=name) for commit in facts.commits))
+    insert_all(connection, TagRow, (_row(release, repository=name) for release in facts.releases))
     for track_name in _TRACKS:
         track: Track = getattr(facts, track_name)
         place = {"repository": name, "track": track_name}
         insert_all(connection, OptionSpanRow, _span_rows(track, place))
-        configs = (_row(each, number=n, **place) for n, each in enumerate(track.configs))
+        configs = (_row(config, number=n, **place) for n, config in enumerate(track.configs))
         insert_all(connection, ConfigSpanRow, configs)
 
 
@@ -137,7 +137,7 @@ def _delete_parts(connection: Connection, repository: str) -> None:
 
 
 def _columns(model: type[Base], record_type: Any) -> list[Any]:
-    return [getattr(model, each.name) for each in fields(record_type)]
+    return [getattr(model, field.name) for field in fields(record_type)]
 
 
 def _row(record: Any, **more: object) -> dict[str, Any]:

@@ -19,15 +19,20 @@ def save_patches(
     connection: Connection, repository: str, facts: PatchFacts, reader_version: int, content: str
 ) -> None:
     shipments = [
-        [each.tag, each.commit, each.reach, sorted(each.picks)] for each in facts.shipments
+        [shipment.tag, shipment.commit, shipment.reach, sorted(shipment.picks)]
+        for shipment in facts.shipments
     ]
     state = {"reader_version": reader_version, "head": facts.head, "content": content}
     # First, so that a second writer of this repository waits here.
     upsert(connection, PatchStateRow, [{"repository": repository, "shipments": shipments, **state}])
     connection.execute(delete(PatchRow).filter_by(repository=repository))
     rows = (
-        {"repository": repository, "position": each.position, "edits": [*map(_listed, each.edits)]}
-        for each in facts.patches
+        {
+            "repository": repository,
+            "position": patch.position,
+            "edits": [*map(_listed, patch.edits)],
+        }
+        for patch in facts.patches
     )
     insert_all(connection, PatchRow, rows)
 

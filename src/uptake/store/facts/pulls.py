@@ -32,7 +32,7 @@ from uptake.store.tables.pulls import (
 
 # Anyone can open a pull request, and each wanted paper may cost a request to arXiv.
 _MAX_PAPERS_OF_A_HEAD = 20
-_HEAD_FIELDS = [each.name for each in fields(PullHead)]
+_HEAD_FIELDS = [field.name for field in fields(PullHead)]
 
 
 def known_heads(
@@ -166,8 +166,8 @@ def _trial_columns(trial: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _head_row(repository: str, head: PullHead) -> dict[str, Any]:
-    options = [each.option for each in head.options]
-    citations = [each.value for each in options if each.kind is OptionKind.CITATION]
+    options = [added.option for added in head.options]
+    citations = [option.value for option in options if option.kind is OptionKind.CITATION]
     return {name: getattr(head, name) for name in _HEAD_FIELDS} | {
         "repository": repository,
         "papers": " ".join(sorted({*head.cited, *citations})),

@@ -20,8 +20,10 @@ _COMMENTS = select(*(getattr(CommentRow, field.name) for field in fields(Comment
 
 def save(connection: Connection, repository: str, records: Sequence[Thread | Comment]) -> None:
     """Save a page of records. Reading again what we have leaves the revision as it is."""
-    threads = {each.number: each for each in records if isinstance(each, Thread)}
-    comments = {(each.channel, each.id): each for each in records if isinstance(each, Comment)}
+    threads = {record.number: record for record in records if isinstance(record, Thread)}
+    comments = {
+        (record.channel, record.id): record for record in records if isinstance(record, Comment)
+    }
     stored: set[Thread | Comment] = {
         *_threads(connection, repository, ThreadRow.number.in_(threads)),
         *_comments(
@@ -32,8 +34,8 @@ def save(connection: Connection, repository: str, records: Sequence[Thread | Com
         ),
     }
     listed = {"listed_at": dt.datetime.now(dt.UTC)}
-    upsert(connection, ThreadRow, [as_row(each) | listed for each in threads.values()])
-    upsert(connection, CommentRow, [as_row(each) | listed for each in comments.values()])
+    upsert(connection, ThreadRow, [as_row(thread) | listed for thread in threads.values()])
+    upsert(connection, CommentRow, [as_row(comment) | listed for comment in comments.values()])
     if changed := {record.number for record in stored.symmetric_difference(records)}:
         old_posts = {_post(record) for record in stored if isinstance(record, Thread)}
         posts = [number for number, thread in threads.items() if _post(thread) not in old_posts]
@@ -168,7 +170,7 @@ def comments_by_thread(
     """Each thread's comments, oldest first."""
     found = _comments(connection, repository, CommentRow.number.in_(numbers))
     by_thread = defaultdict(list)
-    for comment in sorted(found, key=lambda each: (each.created_at, each.id)):
+    for comment in sorted(found, key=lambda comment: (comment.created_at, comment.id)):
         by_thread[comment.number].append(comment)
     return by_thread
 

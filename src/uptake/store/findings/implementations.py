@@ -59,7 +59,7 @@ def mark_amended(connection: Connection) -> None:
 def save_findings(connection: Connection, findings: Findings) -> None:
     copies = findings.frameworks
     replace_all(connection, tables.FrameworkRow, map(_framework_row, range(len(copies)), copies))
-    replace_all(connection, tables.ReleaseRow, (r for each in copies for r in _release_rows(each)))
+    replace_all(connection, tables.ReleaseRow, (r for copy in copies for r in _release_rows(copy)))
     keys = ({"method": slug, "key": key, "kind": k} for (slug, key), k in findings.keys.items())
     replace_all(connection, tables.MethodKeyRow, keys)
     for part, (model, _) in _PARTS.items():

@@ -22,7 +22,7 @@ def load_entries(connection: Connection) -> list[LedgerEntry]:
 
 def save_entries(connection: Connection, entries: Iterable[LedgerEntry]) -> None:
     rows = (
-        dict(asdict(each.event), id=each.id, updated_at=each.updated_at, standing=each.standing)
-        for each in entries
+        dict(asdict(entry.event), id=entry.id, updated_at=entry.updated_at, standing=entry.standing)
+        for entry in entries
     )
     upsert(connection, ChangeRow, rows)

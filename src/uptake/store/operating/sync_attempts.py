@@ -40,7 +40,7 @@ def forget_attempts(connection: Connection, framework: str) -> None:
 
 def _failures(connection: Connection, source: str) -> dict[str, int]:
     attempts = load_attempts(connection)
-    return {key[1]: each.failures for key, each in attempts.items() if key[0] == source}
+    return {key[1]: attempt.failures for key, attempt in attempts.items() if key[0] == source}
 
 
 def _save(connection: Connection, source: str, failures: Mapping[str, int], ended: bool) -> None:

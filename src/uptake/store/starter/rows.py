@@ -36,7 +36,7 @@ def has_harvested(connection: Connection) -> bool:
 
 def replace_papers(connection: Connection, papers: Sequence[StarterPaper]) -> None:
     """Touches only those that differ, and never a paper that the instance holds itself."""
-    wanted = {each.profile.arxiv_id: (each, zlib.crc32(repr(each).encode())) for each in papers}
+    wanted = {paper.profile.arxiv_id: (paper, zlib.crc32(repr(paper).encode())) for paper in papers}
     query = select(PaperFindingRow.arxiv_id, PaperFindingRow.checksum)
     outdated = []
     for arxiv_id, checksum in connection.execute(query.filter_by(reader_version=STARTER_READER)):
@@ -102,11 +102,13 @@ def save_share(connection: Connection, share: StarterShare) -> None:
     rows = ({"source": key[0], "scope": key[1], "as_of": day} for key, day in parts.items())
     replace_all(connection, StarterPartRow, rows)
     replace_all(connection, StarterBlindSpotRow, ({"method": slug} for slug in share.blind_spots))
-    named = {each.slug: {"name": each.name, "arxiv_id": each.arxiv_id} for each in own.methods}
+    named = {
+        method.slug: {"name": method.name, "arxiv_id": method.arxiv_id} for method in own.methods
+    }
     records = (
-        {"method": each.method, "framework": each.framework}
-        | {"record": as_row(each) | named[each.method] | {"date": each.date.isoformat()}}
-        for each in own.implementations
+        {"method": found.method, "framework": found.framework}
+        | {"record": as_row(found) | named[found.method] | {"date": found.date.isoformat()}}
+        for found in own.implementations
     )
     replace_all(connection, OwnImplementationRow, records)
 
