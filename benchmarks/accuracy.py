@@ -19,6 +19,7 @@ from pathlib import Path
 from typing import Any
 from unittest import mock
 
+from uptake.analysis.inputs import AnalysisInputs
 from uptake.catalog.loading import load_catalog
 from uptake.domain.findings import Findings, Implementation
 from uptake.domain.usage import Setting
@@ -27,7 +28,7 @@ from uptake.matching.known import Knowledge
 from uptake.matching.linking import resolver
 from uptake.matching.linking.context import InferenceRule
 from uptake.matching.matcher import codebases_of, match
-from uptake.pipeline.analysing.inputs import AnalysisInputs, load_inputs
+from uptake.pipeline.analysing.loading import load_inputs
 from uptake.pipeline.papers.wanted import wanted_in
 from uptake.pipeline.starter.file import load_starter
 from uptake.pipeline.startup import open_instance

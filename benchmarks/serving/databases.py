@@ -18,7 +18,7 @@ from uptake.store.backup.dump import dump_tables, restore_tables
 from uptake.store.database import open_database
 from uptake.store.facts import threads
 from uptake.store.findings import audit
-from uptake.store.findings.threads import replace_findings
+from uptake.store.findings.threads import insert_findings, save_judged
 from uptake.store.tables import full_metadata
 
 TABLES = full_metadata().tables
@@ -145,7 +145,8 @@ def generate_threads(url: str, count: int) -> None:
     with writing(url) as connection:
         for name in frameworks:
             threads.save(connection, name, [each for each in facts if each.repository == name])
-        replace_findings(connection, findings)
+        save_judged(connection, [])
+        insert_findings(connection, findings)
         # Until they count as read to the end, the audit leaves threads out.
         today = dt.datetime.now(dt.UTC).date()
         read = {("threads", name): today for name in frameworks}

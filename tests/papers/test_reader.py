@@ -3,8 +3,8 @@ import datetime as dt
 import pytest
 
 from tests.support.papers import make_paper
+from uptake.domain.papers import Label
 from uptake.domain.vocabulary import PaperKind, Subject
-from uptake.papers.labels import Label
 from uptake.papers.reader import read_paper
 
 CLIPPING = make_paper(

@@ -15,6 +15,7 @@ from tests.support.sample_findings import (
     implementation,
     method,
 )
+from uptake.analysis.stand_in import StandIn
 from uptake.domain.audit import (
     Basis,
     ChangeType,
@@ -28,7 +29,6 @@ from uptake.domain.starter import Starter
 from uptake.domain.threads import ThreadFinding
 from uptake.pipeline.analysing.audit import judge_audit, read_full_texts
 from uptake.pipeline.analysing.failures import judge_failures
-from uptake.pipeline.starter.stand_in import StandIn
 from uptake.sources.arxiv.html import parse_page
 from uptake.store.facts import audit as facts
 from uptake.store.findings.audit import save_audit

@@ -13,7 +13,7 @@ from uptake.domain.vocabulary import Outcome, ThreadKind
 from uptake.store.facts.rules import save_rules
 from uptake.store.findings import failures
 from uptake.store.findings.audit import replace_coverage
-from uptake.store.findings.threads import replace_findings
+from uptake.store.findings.threads import insert_findings, save_judged
 from uptake.store.rows import insert_all, upsert
 from uptake.store.tables.failures import PaperFailureRow
 from uptake.store.tables.pulls import PullCoverageRow, PullFindingRow
@@ -50,7 +50,8 @@ def head(number, method, framework=VERL, updated="2026-07-05", **rest):
 
 def set_proposals(engine, found=(), heads=(), synced=(VERL, TRL), on=SYNCED):
     with engine.begin() as connection:
-        replace_findings(connection, found)
+        save_judged(connection, [])
+        insert_findings(connection, found)
         connection.execute(delete(PullFindingRow))
         insert_all(connection, PullFindingRow, heads)
         replace_coverage(connection, {("threads", name): day(on) for name in synced})

@@ -39,6 +39,11 @@ class Catalog:
     harmless: list[HarmlessCommit] = field(default_factory=list)
     settled: list[SettledEntry] = field(default_factory=list)
 
+    def framework(self, name: str) -> Framework:
+        """One that has no entry is described by its name alone."""
+        listed = (framework for framework in self.frameworks if framework.is_called(name))
+        return next(listed, None) or describe_framework(name)
+
     @property
     def objectives_digest(self) -> str:
         """Of all that the profiles' blocks depend on."""

@@ -44,3 +44,39 @@ class PaperProfile:
     subject: Subject | None = None
     kind: PaperKind | None = None
     names: tuple[CoinedName, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Label:
+    """`confidence` is the classifier's probability for `kind`, and None on an imported label."""
+
+    kind: PaperKind
+    component: str | None = None
+    model_report: bool | None = None
+    confidence: float | None = None
+
+    @property
+    def lacks_component(self) -> bool:
+        return self.component is None and self.kind is PaperKind.GENERAL_METHOD
+
+    @property
+    def is_complete(self) -> bool:
+        return self.model_report is not None and not self.lacks_component
+
+
+@dataclass(frozen=True, slots=True)
+class ImportedLabel:
+    arxiv_id: str
+    kind: PaperKind
+    component: str | None
+    model_report: bool | None
+
+
+@dataclass(frozen=True, slots=True)
+class PaperReading:
+    """Outside the pool, only an imported label is given."""
+
+    out_of_pool_reason: str | None
+    names: tuple[CoinedName, ...]
+    subject: Subject | None
+    label: Label | None

@@ -15,6 +15,11 @@ class Setting:
     text: str
     default: str | None = None
 
+    @property
+    def names_program(self) -> bool:
+        """It selects a trainer class or a script, and is no key of a config."""
+        return self.key in ("trainer", "entrypoint")
+
 
 @dataclass(frozen=True, slots=True)
 class Difference:

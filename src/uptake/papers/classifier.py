@@ -9,8 +9,8 @@ from functools import cache
 from operator import mul
 from pathlib import Path
 
+from uptake.domain.papers import Label
 from uptake.domain.vocabulary import PaperKind
-from uptake.papers.labels import Label
 
 MODEL_FILE = Path(__file__).with_name("classifier.json.gz")
 CREDIT = (

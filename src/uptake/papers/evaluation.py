@@ -4,8 +4,8 @@ import random
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from uptake.domain.papers import Label
 from uptake.domain.vocabulary import PaperKind
-from uptake.papers.labels import Label
 from uptake.papers.training import TrainingExample, train
 
 _CONFIDENT = 0.8

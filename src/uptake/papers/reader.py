@@ -1,14 +1,11 @@
 """Everything that is read from one paper's title and abstract."""
 
 import zlib
-from dataclasses import dataclass
 
-from uptake.domain.papers import CoinedName, Paper
-from uptake.domain.vocabulary import Subject
+from uptake.domain.papers import Label, Paper, PaperReading
 from uptake.names.coined import coined_names
 from uptake.papers.classifier import MODEL_FILE, load_classifier
 from uptake.papers.features import features
-from uptake.papers.labels import Label
 from uptake.papers.outline import outline_of
 from uptake.papers.scope import out_of_pool_reason
 from uptake.papers.subjects import (
@@ -21,16 +18,6 @@ from uptake.papers.subjects import (
 
 # Raise this with any change to the rules of scope, names or subjects.
 _RULES_VERSION = 2
-
-
-@dataclass(frozen=True, slots=True)
-class PaperReading:
-    """Outside the pool, only an imported label is given."""
-
-    out_of_pool_reason: str | None
-    names: tuple[CoinedName, ...]
-    subject: Subject | None
-    label: Label | None
 
 
 def reader_version() -> int:

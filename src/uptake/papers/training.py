@@ -15,9 +15,9 @@ from sklearn.linear_model import LogisticRegression
 from sklearn.model_selection import KFold
 from sklearn.svm import LinearSVC
 
+from uptake.domain.papers import Label
 from uptake.domain.vocabulary import PaperKind
 from uptake.papers.classifier import Classifier, Features, LinearModel
-from uptake.papers.labels import Label
 
 _GENERAL, _EMBEDDED = PaperKind.GENERAL_METHOD, PaperKind.EMBEDDED_METHOD
 _APPLIED = PaperKind.APPLICATION

@@ -6,12 +6,11 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from uptake.domain.errors import InputError
-from uptake.domain.papers import Paper
+from uptake.domain.papers import Label, Paper
 from uptake.names.coined import coined_names
 from uptake.papers.classifier import MODEL_FILE
 from uptake.papers.evaluation import cross_validate
 from uptake.papers.features import features
-from uptake.papers.labels import Label
 from uptake.papers.outline import outline_of
 from uptake.papers.training import TrainingExample, train
 from uptake.sources.label_files import read_labels

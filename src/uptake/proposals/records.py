@@ -79,6 +79,13 @@ class Proposal(Record):
         """What follows its number in a sentence."""
         return f"{'was' if self.state == 'closed' else 'is'} {self.note}"
 
+    @property
+    def decision(self) -> str:
+        """What happened on the day that it was `decided`."""
+        if self.state == "open":
+            return "answered"
+        return "closed" if self.outcome in (Outcome.CLOSED_OTHER, Outcome.UNKNOWN) else self.note
+
     def label(self, framework: str) -> str:
         """A recipe repository numbers its threads apart from the framework's own."""
         prefix = "" if self.repository == framework else self.repository.partition("/")[2]

@@ -12,7 +12,6 @@ from uptake.renames.detector import KeyRecord, RenameBasis, default_differs, fin
 
 SettingChangeKind = Literal["renamed", "default_changed", "added", "dropped", "ignored", "read"]
 
-_PROGRAMS = ("trainer", "entrypoint")
 _SENTENCES = {
     "renamed": "`{before}` became `{after}`",
     "default_changed": "The default of `{key}` went from `{before}` to `{after}`",
@@ -125,5 +124,5 @@ def _shown(step: SettingStep) -> Iterator[SettingChange]:
                 before=old.default,
                 after=new.default,
             )
-    elif (setting := old or new) and setting.key not in _PROGRAMS:
+    elif (setting := old or new) and not setting.names_program:
         yield SettingChange(release=tag, kind="added" if new else "dropped", key=setting.key)

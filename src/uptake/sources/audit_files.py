@@ -2,9 +2,8 @@
 
 import re
 import unicodedata
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
-from typing import TypeVar
 
 from uptake.domain.audit import (
     Basis,
@@ -15,11 +14,10 @@ from uptake.domain.audit import (
     Usage,
 )
 from uptake.domain.errors import InputError
-from uptake.sources.csv_files import CsvRow, as_word, read_rows
+from uptake.sources.csv_files import CsvRow, as_word, paper_records, read_rows
 from uptake.sources.paper_fields import read_id
 from uptake.sources.snapshot import BadLine
 
-T = TypeVar("T", ReviewedTraits, ModelReport)
 MAX_BILLIONS = 100_000
 _TRAITS = ("largest_policy_b", "change_type", "code_released", "affiliations")
 _USAGES = {usage.value: usage for usage in Usage} | {"yes": Usage.USED}
@@ -32,32 +30,17 @@ def read_traits(path: Path, credit: str | None) -> Iterator[ReviewedTraits | Bad
     rows = read_rows(path, ("arxiv_id",), (*_TRAITS, "credit"))
     if rows and not any(row.cells[name] for row in rows for name in _TRAITS):
         raise InputError(f"{path} has no value in any of the columns {', '.join(_TRAITS)}")
-    return _records(rows, _traits, credit, path)
+    return paper_records(rows, lambda row: _traits(row, _credit(row, credit, path)), "describes")
 
 
 def read_reports(path: Path, credit: str | None) -> Iterator[ModelReport | BadLine]:
     """One item per row. A report with no methods was read, and states none."""
     rows = read_rows(path, ("arxiv_id", "methods", "usage"), ("report", "credit"))
-    return _records(rows, _report, credit, path)
+    return paper_records(rows, lambda row: _report(row, _credit(row, credit, path)), "describes")
 
 
-def _records(
-    rows: Iterable[CsvRow], read: Callable[[CsvRow, str], T], credit: str | None, path: Path
-) -> Iterator[T | BadLine]:
-    """Of rows that disagree about a paper, the first stands."""
-    seen: dict[str, tuple[int, T]] = {}
-    for row in rows:
-        try:
-            row.require_fit()
-            record = read(row, (credit or "").strip() or row.cells["credit"] or path.name)
-        except ValueError as error:
-            yield BadLine(row.line, str(error))
-            continue
-        first_line, first = seen.setdefault(record.arxiv_id, (row.line, record))
-        if first == record:
-            yield record
-        else:
-            yield BadLine(row.line, f"line {first_line} describes {record.arxiv_id} differently")
+def _credit(row: CsvRow, given: str | None, path: Path) -> str:
+    return (given or "").strip() or row.cells["credit"] or path.name
 
 
 def _traits(row: CsvRow, credit: str) -> ReviewedTraits:

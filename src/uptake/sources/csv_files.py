@@ -4,17 +4,22 @@ import csv
 import io
 import re
 import unicodedata
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from pathlib import Path
+from typing import TypeVar
 
 from rapidfuzz import fuzz, process
 
+from uptake.domain.audit import ModelReport, ReviewedTraits
 from uptake.domain.errors import InputError
+from uptake.domain.papers import ImportedLabel
+from uptake.sources.snapshot import BadLine
 
+T = TypeVar("T", ImportedLabel, ReviewedTraits, ModelReport)
 MAX_BYTES = 50_000_000
 _END_MARK = "\0"
 _SEPARATORS = ",;\t|"
@@ -54,6 +59,25 @@ class CsvRow:
         if cell not in _TRUTH:
             raise ValueError(f"{column} is {self.cells[column]!r}; write true or false")
         return _TRUTH[cell]
+
+
+def paper_records(
+    rows: Iterable[CsvRow], read: Callable[[CsvRow], T], verb: str
+) -> Iterator[T | BadLine]:
+    """One item per row. Of rows that disagree about a paper, the first stands."""
+    seen: dict[str, tuple[int, T]] = {}
+    for row in rows:
+        try:
+            row.require_fit()
+            record = read(row)
+        except ValueError as error:
+            yield BadLine(row.line, str(error))
+            continue
+        first_line, first = seen.setdefault(record.arxiv_id, (row.line, record))
+        if first == record:
+            yield record
+        else:
+            yield BadLine(row.line, f"line {first_line} {verb} {record.arxiv_id} differently")
 
 
 def as_word(text: str) -> str:

@@ -31,6 +31,8 @@ class CopyCase:
     is_placed: bool = True
     adds_keys: bool = False
     selectors: Sequence[Setting] = ()
+    # How a profile offers the method in it, or in the release that stands in.
+    offer: ProfiledOffer | None = None
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,14 @@ class CopyVerdict:
 
 
 def decide_for_copy(case: Case, copy: CopyCase, method_name: str) -> CopyVerdict:
+    """A rule that holds in the copy's own code says more than its keys do."""
+    decided, offer = _without_profile(case, copy, method_name), copy.offer
+    if offer and offer.place and offer.enable.is_whole and not offer.enable.true_of:
+        return replace(decided, verdict=Verdict.of(Status.AVAILABLE, Reason(ReasonCode.SAME_CODE)))
+    return decided
+
+
+def _without_profile(case: Case, copy: CopyCase, method_name: str) -> CopyVerdict:
     """Its own keys decide. Where they cannot, its neighbours do if they agree."""
     verdicts = {tag: decide(case, tag) for tag in copy.neighbours}
     having = [tag for tag, verdict in verdicts.items() if verdict.status in IN_THE_CODE]
@@ -80,13 +90,6 @@ def _lacked(case: Case, copy: CopyCase, tag: str | None, verdict: Verdict) -> st
     return paths[0] if paths and copy.tree and not any(map(copy.tree.locate, paths)) else None
 
 
-def with_offer(verdict: Verdict, offer: ProfiledOffer | None) -> Verdict:
-    """A rule that holds in the copy's own code says more than its keys do."""
-    if offer and offer.place and offer.enable.is_whole and not offer.enable.true_of:
-        return Verdict.of(Status.AVAILABLE, Reason(ReasonCode.SAME_CODE))
-    return verdict
-
-
 def _by_keys(
     case: Case, copy: CopyCase, schema: Schema, having: list[str | None], method_name: str
 ) -> CopyVerdict | None:
@@ -122,7 +125,7 @@ def _takes(schema: Schema | None, setting: Setting) -> bool | None:
     """None where its keys cannot tell, as for a word that the key's choices do not list."""
     if not (schema and schema.entry_points):
         return None
-    if setting.key in ("trainer", "entrypoint"):
+    if setting.names_program:
         return schema.entry_point(setting.value) is not None
     keys = [key for key in _keys(schema, setting) if key.read is not False]
     if not keys:

@@ -8,6 +8,9 @@ from uptake.proposals.records import Proposal
 from uptake.status.case import Case
 from uptake.status.reasons import Reason, ReasonCode, Verdict
 
+CODE_UNREAD = Verdict.of(Status.UNKNOWN, Reason(ReasonCode.CODE_UNREAD))
+OUT_OF_SCOPE = Verdict.of(Status.UNKNOWN, Reason(ReasonCode.OUT_OF_SCOPE))
+
 
 def without_code(case: Case, release: str | None) -> Verdict:
     search = _from_search(case, release)
@@ -61,7 +64,7 @@ def _from_search(case: Case, release: str | None) -> Verdict:
     if case.correction:
         return Verdict.of(Status.ABSENT, Reason(ReasonCode.CORRECTED, subject=case.correction))
     if coverage.as_of is None:
-        return Verdict.of(Status.UNKNOWN, Reason(ReasonCode.CODE_UNREAD))
+        return CODE_UNREAD
     # A newer copy could not change what a release holds.
     if not release and case.published and coverage.as_of < case.published:
         return Verdict.of(Status.UNKNOWN, Reason(ReasonCode.COPY_TOO_OLD, date=case.published))

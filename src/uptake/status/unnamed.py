@@ -22,7 +22,7 @@ def handing_on_key(case: Case, release: str | None) -> str | None:
     if not (before and after and before[-1].settings and after[0].settings):
         return None
     was, now = before[-1].settings[0], after[0].settings[0]
-    is_choice = now.key not in ("trainer", "entrypoint") and _is_word(now.value)
+    is_choice = not now.names_program and _is_word(now.value)
     return now.key if is_choice and name_key(was.key) == name_key(now.key) else None
 
 

@@ -159,6 +159,6 @@ def test_a_component_is_respelled_or_kept_and_a_slip_is_reported(instance, tmp_p
     report = label(instance, tmp_path, "".join(rows))
 
     stored = query(instance, load_labels, ["2501.00001", "2501.00002"])
-    assert sorted(each["component"] for each in stored.values()) == ["offpolicy", "replay"]
+    assert sorted(label.component for label in stored.values()) == ["offpolicy", "replay"]
     slip, split = map(str, report.bad_lines)
     assert "did you mean advantage?" in slip and "more cells than the header" in split

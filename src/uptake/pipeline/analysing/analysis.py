@@ -6,6 +6,7 @@ from importlib.metadata import version
 
 from sqlalchemy import Connection
 
+from uptake.analysis.code import judge_code
 from uptake.catalog.advisories.loading import advisories_digest
 from uptake.catalog.loading import Catalog, load_catalog
 from uptake.catalog.profiles.loading import profiles_digest
@@ -15,9 +16,8 @@ from uptake.domain.digests import digest_of
 from uptake.domain.frameworks import Framework, linking_to
 from uptake.domain.starter import Starter
 from uptake.pipeline.analysing.audit import audit_revision, judge_audit, read_full_texts
-from uptake.pipeline.analysing.code import judge_code
 from uptake.pipeline.analysing.failures import judge_failures
-from uptake.pipeline.analysing.inputs import load_inputs
+from uptake.pipeline.analysing.loading import load_inputs
 from uptake.pipeline.analysing.memory import no_collection
 from uptake.pipeline.analysing.threads import judge_threads, proposals_after
 from uptake.pipeline.instance import Instance
@@ -95,7 +95,7 @@ def _analyze(
         inputs = load_inputs(connection, loaded, frameworks, starter, wanted)
 
     instance.progress.update(_TASK, 1, 3)
-    code = judge_code(inputs, catalog, corrections, accepted)
+    code = judge_code(inputs, catalog, corrections, accepted, dt.datetime.now(dt.UTC))
     findings, stand_in = code.findings, inputs.stand_in
     methods, profiles = findings.methods, stand_in.profiles(inputs.papers)
     # These read texts as they go, and write nothing.

@@ -9,7 +9,7 @@ from uptake.advisories.selection import Scrutiny, is_compared
 from uptake.advisories.titles import title_of
 from uptake.catalog.advisories.format import SHORT_SHA
 from uptake.catalog.advisories.loading import load_advisories
-from uptake.catalog.loading import describe_framework, load_catalog
+from uptake.catalog.loading import load_catalog
 from uptake.pipeline.code.changed_code import changed_code
 from uptake.pipeline.code.reading import stable_tags
 from uptake.settings import Settings
@@ -22,8 +22,7 @@ class CandidateReading:
 
     def __init__(self, settings: Settings, name: str) -> None:
         self._catalog = load_catalog(settings.operator_catalog)
-        known = (framework for framework in self._catalog.frameworks if framework.is_called(name))
-        self._framework = next(known, None) or describe_framework(name)
+        self._framework = self._catalog.framework(name)
         self._read = load_advisories(self._framework, self._catalog)
         self._gits = {
             repository: last_copy(settings.git_url, settings.clones, repository).git

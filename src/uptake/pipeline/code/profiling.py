@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 from pathlib import Path
 
-from uptake.catalog.loading import describe_framework, load_catalog
+from uptake.catalog.loading import load_catalog
 from uptake.catalog.profiles.fingerprints import HEAD, ProfiledTree, format_trees
 from uptake.catalog.profiles.format import Profile
 from uptake.catalog.profiles.loading import load_profile, parse_profile, record_beside
@@ -62,9 +62,7 @@ def anchor_histories(settings: Settings, path: Path, names: Sequence[str]) -> It
 def _excerpts(
     settings: Settings, profile: Profile
 ) -> Iterator[tuple[ReleaseTag, dict[str, Excerpt | None]]]:
-    known = load_catalog(settings.operator_catalog).frameworks
-    framework = next((f for f in known if f.is_called(profile.framework)), None)
-    framework = framework or describe_framework(profile.framework)
+    framework = load_catalog(settings.operator_catalog).framework(profile.framework)
     main, *recipes = (
         last_copy(settings.git_url, settings.clones, name) for name in framework.repositories
     )

@@ -1,6 +1,5 @@
 """Import labels, which overrule the classifier."""
 
-from dataclasses import asdict
 from pathlib import Path
 
 from uptake.pipeline.instance import Instance
@@ -13,10 +12,10 @@ def import_labels(instance: Instance, path: Path) -> ImportReport:
     """Add to the labels imported before. One for a paper not yet stored applies once it is."""
     report = ImportReport()
     records = good_records(path, read_labels(path), report, instance.progress)
-    rows = {record.arxiv_id: asdict(record) | {"kind": record.kind.value} for record in records}
+    labels = {record.arxiv_id: record for record in records}
     with instance.engine.begin() as connection:
-        known = load_labels(connection, rows)
-        changed = [row for arxiv_id, row in rows.items() if known.get(arxiv_id) != row]
+        known = load_labels(connection, labels)
+        changed = [label for arxiv_id, label in labels.items() if known.get(arxiv_id) != label]
         save_labels(connection, changed)
-    report.stored, report.changed = len(rows), len(changed)
+    report.stored, report.changed = len(labels), len(changed)
     return report

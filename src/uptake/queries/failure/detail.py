@@ -28,7 +28,6 @@ from uptake.store.tables.failures import PaperFailureRow
 from uptake.store.tables.threads import ThreadFailureRow, ThreadFindingRow
 
 # These say which program runs, which every method of that program shares or replaces.
-_NOT_OPTIONS = ("trainer", "entrypoint")
 
 
 class ListedFailure(FailureSummary):
@@ -152,7 +151,7 @@ def _selectors(snapshot: Snapshot, target: Target) -> dict[str, list[tuple[str, 
     known, by_key = every_method(snapshot), defaultdict(list)
     for slug in sorted(found_in(snapshot, target).keys() & known.keys()):
         for setting in cell(snapshot, known[slug], target).settings[:1]:
-            if setting.key not in _NOT_OPTIONS and str(setting.value)[:1].isalpha():
+            if not setting.names_program and str(setting.value)[:1].isalpha():
                 by_key[setting.key].append((str(setting.value), known[slug]))
     return by_key
 

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from uptake.domain.objective import AnswerBasis
 from uptake.domain.offers import ProfiledOffer
-from uptake.domain.vocabulary import IN_THE_CODE, Status
+from uptake.domain.vocabulary import IN_THE_CODE
 from uptake.objective.methods import described_methods
 from uptake.objective.tree_offers import TreeOfferMaker
 from uptake.queries.framework.profiles import catalog_of, rulebook_of
@@ -15,8 +15,9 @@ from uptake.queries.implementation.status import case_of
 from uptake.queries.method.summary import MethodSummary
 from uptake.queries.option.schemas import schema_of
 from uptake.queries.snapshot import Snapshot
-from uptake.status.copies import CopyCase, decide_for_copy, with_offer
-from uptake.status.reasons import Reason, ReasonCode, Verdict
+from uptake.status.copies import CopyCase, decide_for_copy
+from uptake.status.no_code import CODE_UNREAD
+from uptake.status.reasons import Verdict
 from uptake.status.wording import in_words
 
 
@@ -25,7 +26,7 @@ def in_copy(
 ) -> tuple[Target | None, dict[str, object]]:
     """The version of ours that gives the details, if any does, and the fields that differ."""
     if target.framework.name not in frameworks(snapshot):
-        return None, _fields(Verdict.of(Status.UNKNOWN, Reason(ReasonCode.CODE_UNREAD)))
+        return None, _fields(CODE_UNREAD)
     ours = {near.tag: near for near in (Target(target.framework, r) for r in copy.neighbours)}
     found = found_in(snapshot, target)
     implementations = (findings.implementation for findings in found.values())
@@ -40,11 +41,11 @@ def in_copy(
         copy.is_placed,
         copy.adds_keys,
         list(selectors.values()),
+        _offer_in(snapshot, method, target),
     )
     case = case_of(snapshot, method, target, found.get(method.slug))
     decided = decide_for_copy(case, copy_case, method.name)
-    offer = _offer_in(snapshot, method, target)
-    verdict = with_offer(decided.verdict, offer)
+    verdict, offer = decided.verdict, copy_case.offer
     fields = _fields(verdict) | {"settings": list(decided.settings), "how": None, "enable": None}
     if offer and (verdict.status in IN_THE_CODE or not offer.enable.is_whole):
         fields |= profiled_fields(offer, verdict.status in IN_THE_CODE)

@@ -20,7 +20,6 @@ from uptake.store.findings.offers import load_offers_of
 from uptake.store.tables.offers import TreeOffersRow
 
 MAY_BE_INCOMPLETE = "This setting was only detected, and may be incomplete."
-_PROGRAMS = ("trainer", "entrypoint")
 
 
 class Offered(Record):
@@ -112,7 +111,7 @@ def _detected(settings: Sequence[Setting]) -> Enable | None:
     lines = [
         EnableSetting(one.key, one.value, one.text, one is first) for one in (first, *switches)
     ]
-    entry = next((one.value for one in settings if one.key in _PROGRAMS), None)
+    entry = next((one.value for one in settings if one.names_program), None)
     return Enable(entry, tuple(lines), first.text, (MAY_BE_INCOMPLETE,))
 
 

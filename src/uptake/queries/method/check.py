@@ -21,7 +21,7 @@ from uptake.queries.method import summary as methods
 from uptake.queries.method.summary import MethodSummary
 from uptake.queries.paper.summary import PaperSummary
 from uptake.queries.snapshot import Snapshot
-from uptake.status.reasons import Reason, ReasonCode, Verdict
+from uptake.status.no_code import OUT_OF_SCOPE
 from uptake.status.wording import in_words
 
 CheckOutcome = Literal["available", "unavailable", "unknown", "ambiguous", "not_found"]
@@ -137,8 +137,7 @@ def _with_parts_noted(support: Support, of_parts: Sequence[Support]) -> Support:
 
 
 def paper_match(paper: PaperSummary, targets: Sequence[Target]) -> Match:
-    code = ReasonCode.OUT_OF_SCOPE
-    note = in_words(Verdict.of(Status.UNKNOWN, Reason(code)))
+    status, note, code = OUT_OF_SCOPE.status, in_words(OUT_OF_SCOPE), OUT_OF_SCOPE.reasons[0].code
     return Match(
         method=None,
         name=paper.title or f"arXiv {paper.arxiv_id}",
@@ -146,7 +145,7 @@ def paper_match(paper: PaperSummary, targets: Sequence[Target]) -> Match:
         description=None,
         withdrawn_on=paper.withdrawn_on,
         out_of_scope=paper.why_no_method,
-        frameworks=[Support.bare(target, Status.UNKNOWN, note, reason=code) for target in targets],
+        frameworks=[Support.bare(target, status, note, reason=code) for target in targets],
     )
 
 

@@ -69,7 +69,7 @@ def _asked(support: Support) -> Iterator[tuple[dt.date, MilestoneKind, str, str]
         yield each.opened, kind, f"{label}{dated_by_git} {each.title}".strip(), each.url
         is_the_landing = each.outcome == Outcome.MERGED and each.url in landed_by
         if each.decided and not is_the_landing:
-            what = "answered" if each.state == "open" else each.note.partition(",")[0]
+            what = each.decision
             yield each.decided, "outcome", f"{label} {what}", each.deciding_url or each.url
 
 

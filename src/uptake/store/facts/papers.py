@@ -6,9 +6,10 @@ from typing import Any
 
 from sqlalchemy import Connection, exists, func, or_, select, update
 
-from uptake.domain.papers import CoinedName, Paper, PaperProfile
+from uptake.domain.papers import CoinedName, ImportedLabel, Paper, PaperProfile
 from uptake.domain.vocabulary import PaperKind, Subject
-from uptake.store.rows import Row, batches, upsert
+from uptake.store.records import load_records
+from uptake.store.rows import Row, as_row, batches, upsert
 from uptake.store.tables.papers import ImportedLabelRow, PaperFindingRow, PaperNameRow, PaperRow
 from uptake.store.tables.starter import STARTER_READER
 
@@ -67,21 +68,19 @@ def mark_withdrawal_asked(connection: Connection, arxiv_id: str) -> None:
     connection.execute(update(PaperRow).filter_by(arxiv_id=arxiv_id).values(withdrawal_asked=True))
 
 
-def load_labels(connection: Connection, arxiv_ids: Iterable[str]) -> dict[str, dict[str, Any]]:
-    return {
-        row["arxiv_id"]: dict(row)
-        for batch in batches(arxiv_ids)
-        for row in connection.execute(
-            select(ImportedLabelRow.__table__).where(ImportedLabelRow.arxiv_id.in_(batch))
-        ).mappings()
-    }
+def load_labels(connection: Connection, arxiv_ids: Iterable[str]) -> dict[str, ImportedLabel]:
+    query = select(ImportedLabelRow.__table__)
+    queries = (query.where(ImportedLabelRow.arxiv_id.in_(batch)) for batch in batches(arxiv_ids))
+    labels = (
+        label for query in queries for label in load_records(connection, ImportedLabel, query)
+    )
+    return {label.arxiv_id: label for label in labels}
 
 
-def save_labels(connection: Connection, rows: Collection[Row]) -> None:
-    arxiv_ids = sorted(row["arxiv_id"] for row in rows)
+def save_labels(connection: Connection, labels: Collection[ImportedLabel]) -> None:
     # Waits for a reader that is at work on these papers, whose result would hide the new labels.
-    held = load_papers(connection, arxiv_ids, lock=True)
-    upsert(connection, ImportedLabelRow, rows)
+    held = load_papers(connection, sorted(label.arxiv_id for label in labels), lock=True)
+    upsert(connection, ImportedLabelRow, map(as_row, labels))
     _mark_unread(connection, held)
 
 

@@ -10,6 +10,7 @@ from typing import Any
 from sqlalchemy import Connection, delete, func, select, update
 
 from uptake.domain.code import Option, OptionKind
+from uptake.domain.digests import digest_of
 from uptake.domain.frameworks import Framework
 from uptake.domain.pulls import (
     AddedOption,
@@ -77,8 +78,9 @@ def forget_pulls(connection: Connection, repository: str) -> None:
         connection.execute(delete(model).filter_by(repository=repository))
 
 
-def pulls_revision(connection: Connection) -> list[tuple[Any, ...]]:
-    return sorted(map(tuple, connection.execute(select(PullRepositoryRow.__table__))))
+def pulls_revision(connection: Connection) -> str:
+    """Changes whenever a repository's heads do."""
+    return digest_of(sorted(map(tuple, connection.execute(select(PullRepositoryRow.__table__)))))
 
 
 def cited_in_pulls(connection: Connection, repositories: Collection[str]) -> set[str]:

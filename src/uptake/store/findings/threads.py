@@ -53,12 +53,6 @@ def save_judged(connection: Connection, judged: Sequence[JudgedThreads]) -> None
     replace_all(connection, ThreadBasisRow, bases)
 
 
-def replace_findings(connection: Connection, findings: Sequence[ThreadFinding]) -> None:
-    """They have no basis, so the next analysis judges every thread."""
-    save_judged(connection, [])
-    insert_findings(connection, findings)
-
-
 def insert_findings(connection: Connection, findings: Sequence[ThreadFinding]) -> None:
     methods, failures, bugs = [], [], []
     for finding in findings:

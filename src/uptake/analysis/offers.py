@@ -1,48 +1,16 @@
 """Work out what the profiles say of each tree. The search is slow, so its results are reused."""
 
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from sqlalchemy import Connection
-
+from uptake.analysis.inputs import ProfileInputs
 from uptake.catalog.loading import Catalog
-from uptake.catalog.profiles.loading import (
-    AnchoredProfile,
-    load_executed,
-    load_profile,
-    profile_file_of,
-    profile_files,
-)
-from uptake.domain.anchors import Fingerprint
 from uptake.domain.digests import digest_of
 from uptake.domain.findings import FrameworkCopy
-from uptake.domain.frameworks import Framework
 from uptake.domain.offers import TreeOffers
 from uptake.matching.codebase import SchemaAt
 from uptake.objective.coverage import covered_tags, rulebook_at
 from uptake.objective.tree_offers import OFFERS_VERSION, TreeOfferMaker
-from uptake.store.facts.anchors import load_fingerprints
-
-
-@dataclass(frozen=True)
-class ProfileInputs:
-    anchored: AnchoredProfile
-    fingerprints: Mapping[str, Fingerprint]
-    executed: Mapping[str, Mapping[str, str]]
-
-
-def load_profile_inputs(
-    connection: Connection, catalog: Catalog, frameworks: Iterable[Framework]
-) -> dict[str, ProfileInputs]:
-    """By framework."""
-    files, executed = profile_files(catalog.profile_files), load_executed()
-    return {
-        name: ProfileInputs(
-            load_profile(path), load_fingerprints(connection, name), executed.get(name, {})
-        )
-        for name, upstream in ((framework.name, framework.upstream) for framework in frameworks)
-        if (path := profile_file_of(files, name, upstream))
-    }
 
 
 def judge_offers(

@@ -6,11 +6,11 @@ from uptake.advisories.curation import coverage_of, curated, with_wholes
 from uptake.advisories.history import RepositoryHistory
 from uptake.advisories.inheriting import Upstream, lacked_fixes, shared_coverage, with_cure
 from uptake.advisories.key_names import typed_keys, with_typed_keys
-from uptake.catalog.advisories.loading import ReadCommits, load_advisories
+from uptake.analysis.inputs import AnalysisInputs
+from uptake.catalog.advisories.loading import ReadCommits
 from uptake.domain.advisories import Advisory
 from uptake.domain.findings import Findings, FrameworkCopy
 from uptake.domain.forks import commit_mark
-from uptake.pipeline.analysing.inputs import AnalysisInputs
 
 
 def with_advisories(findings: Findings, inputs: AnalysisInputs, with_catalog: bool) -> Findings:
@@ -19,7 +19,7 @@ def with_advisories(findings: Findings, inputs: AnalysisInputs, with_catalog: bo
     wholes = {method.slug: method.part_of for method in findings.methods if method.part_of}
     for copy in findings.frameworks:
         name = copy.framework.name
-        read = load_advisories(copy.framework, inputs.catalog) if with_catalog else ReadCommits()
+        read = inputs.read_commits[name] if with_catalog else ReadCommits()
         histories = [
             RepositoryHistory(name, code, inputs.patches[repository], copy.releases)
             for repository in copy.framework.repositories

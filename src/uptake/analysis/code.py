@@ -3,6 +3,9 @@
 import datetime as dt
 from dataclasses import dataclass, replace
 
+from uptake.analysis.advisories import with_advisories
+from uptake.analysis.inputs import AnalysisInputs
+from uptake.analysis.offers import judge_offers
 from uptake.changes.holds import Accepted, judge_holds, with_held_findings
 from uptake.contributing.reader import contribution_rules
 from uptake.domain.findings import Findings, followed
@@ -13,9 +16,6 @@ from uptake.domain.rules import ContributionRules
 from uptake.domain.starter import StarterShare
 from uptake.matching.linking.settled import unsettled
 from uptake.matching.matcher import match
-from uptake.pipeline.analysing.advisories import with_advisories
-from uptake.pipeline.analysing.inputs import AnalysisInputs
-from uptake.pipeline.analysing.profiles import judge_offers
 from uptake.status.corrections import corrected
 from uptake.status.profiles import with_profiles
 
@@ -31,7 +31,11 @@ class CodeJudgement:
 
 
 def judge_code(
-    inputs: AnalysisInputs, with_catalog: bool, with_corrections: bool, accepted: Accepted
+    inputs: AnalysisInputs,
+    with_catalog: bool,
+    with_corrections: bool,
+    accepted: Accepted,
+    now: dt.datetime,
 ) -> CodeJudgement:
     catalog, facts, heads, stand_in = inputs.catalog, inputs.facts, inputs.heads, inputs.stand_in
     papers = stand_in.profiles_to_match(inputs.papers)
@@ -51,7 +55,7 @@ def judge_code(
     )
     hold_state = judge_holds(
         new, inputs.previous, inputs.hold_state, facts.keys(), accepted,
-        with_all_layers=with_corrections, now=dt.datetime.now(dt.UTC),
+        with_all_layers=with_corrections, now=now,
     )  # fmt: skip
     findings = with_held_findings(new, inputs.previous, hold_state.holds, heads)
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
+from uptake.analysis.starter_merging import current_slugs, with_starter_code, with_starter_slugs
 from uptake.domain.findings import Findings, SlugRecord
 from uptake.domain.frameworks import Framework
 from uptake.domain.papers import PaperProfile
@@ -12,7 +13,6 @@ from uptake.domain.pulls import JudgedPull, PullCoverage
 from uptake.domain.rules import ContributionRules
 from uptake.domain.starter import Starter, StarterPaper, StarterShare
 from uptake.domain.vocabulary import IN_THE_CODE, PullState
-from uptake.pipeline.starter.merging import current_slugs, with_starter_code, with_starter_slugs
 
 _NOT_HARVESTED = "It was not among the papers that arXiv gave this instance."
 

@@ -1,26 +1,23 @@
 """Load what an analysis of code starts from."""
 
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterable, Sequence
 
 from sqlalchemy import Connection
 
+from uptake.analysis.inputs import AnalysisInputs, ProfileInputs
+from uptake.analysis.stand_in import StandIn
+from uptake.catalog.advisories.loading import load_advisories
 from uptake.catalog.loading import Catalog
-from uptake.domain.code import RepositoryFacts
-from uptake.domain.findings import Findings, SlugRecord
-from uptake.domain.forks import ForkHistory
+from uptake.catalog.profiles.loading import (
+    load_executed,
+    load_profile,
+    profile_file_of,
+    profile_files,
+)
 from uptake.domain.frameworks import Framework
-from uptake.domain.holds import HoldState
-from uptake.domain.offers import TreeOffers
-from uptake.domain.papers import PaperProfile
-from uptake.domain.patches import PatchFacts
-from uptake.domain.pulls import PullCoverage, PullHead
-from uptake.domain.rules import RuleFiles
 from uptake.domain.starter import Starter
-from uptake.matching.codebase import SchemaAt
-from uptake.pipeline.analysing.profiles import ProfileInputs, load_profile_inputs
 from uptake.pipeline.code.patches import stored_patches
-from uptake.pipeline.starter.stand_in import StandIn
+from uptake.store.facts.anchors import load_fingerprints
 from uptake.store.facts.code import load_facts
 from uptake.store.facts.forks import load_forks
 from uptake.store.facts.papers import load_profiles
@@ -31,37 +28,6 @@ from uptake.store.findings.holds import load_hold_state
 from uptake.store.findings.implementations import load_findings
 from uptake.store.ledger.decisions import load_slugs
 from uptake.store.starter.rows import has_harvested, own_paper_ids
-
-
-@dataclass(frozen=True)
-class AnalysisInputs:
-    """The mappings are by repository. `previous` are the stored findings."""
-
-    catalog: Catalog
-    frameworks: Sequence[Framework]
-    facts: Mapping[str, RepositoryFacts]
-    heads: Mapping[str, Sequence[PullHead]]
-    patches: Mapping[str, PatchFacts]
-    schemas: Mapping[str, SchemaAt]
-    rule_files: Mapping[str, RuleFiles]
-    pull_coverage: Sequence[PullCoverage]
-    papers: Sequence[PaperProfile]
-    slugs: Mapping[str, SlugRecord]
-    stand_in: StandIn
-    profiles: Mapping[str, ProfileInputs]
-    # What was worked out before, here or for the starter findings.
-    earlier_offers: Sequence[TreeOffers]
-    previous: Findings
-    hold_state: HoldState
-    forks: Mapping[str, ForkHistory]
-    starter: Starter
-
-    @property
-    def merged_pulls(self) -> dict[str, set[int]]:
-        return {
-            name: {commit.pull_request for commit in facts.commits if commit.pull_request}
-            for name, facts in self.facts.items()
-        }
 
 
 def load_inputs(
@@ -96,10 +62,27 @@ def load_inputs(
         papers=load_profiles(connection, {*wanted_papers, *sources}),
         slugs=slugs,
         stand_in=stand_in,
-        profiles=load_profile_inputs(connection, catalog, read),
+        profiles=_load_profile_inputs(connection, catalog, read),
+        read_commits={
+            framework.name: load_advisories(framework, catalog) for framework in frameworks
+        },
         earlier_offers=[*shipped, *previous.offers],
         previous=previous,
         hold_state=load_hold_state(connection),
         forks=load_forks(connection),
         starter=starter,
     )
+
+
+def _load_profile_inputs(
+    connection: Connection, catalog: Catalog, frameworks: Iterable[Framework]
+) -> dict[str, ProfileInputs]:
+    """By framework."""
+    files, executed = profile_files(catalog.profile_files), load_executed()
+    return {
+        name: ProfileInputs(
+            load_profile(path), load_fingerprints(connection, name), executed.get(name, {})
+        )
+        for name, upstream in ((framework.name, framework.upstream) for framework in frameworks)
+        if (path := profile_file_of(files, name, upstream))
+    }
