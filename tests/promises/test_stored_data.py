@@ -88,3 +88,14 @@ class TestTheDatabase:
             assert set(RELEASED[f"export {table}"]) <= set(header) & set(row)
         assert uptake("analyze").status == 0
         assert statuses() == expected
+
+    def test_a_question_renews_the_findings_once_and_an_export_does_not(self, uptake):  # noqa: F811
+        commands = [("export", "implementations"), ("check", "ZARPO"), ("check", "ZARPO")]
+        assert ["Analysing" in uptake(*command).err for command in commands] == [False, True, False]
+
+    def test_it_answers_as_before_where_an_analysis_fails(self, uptake, instance, caplog):  # noqa: F811
+        instance.settings.home.mkdir(exist_ok=True)
+        (instance.settings.home / "catalog.toml").write_text("[[")
+        answer = uptake("check", "ZARPO", "--framework", "trl")
+        assert answer.status == 0
+        assert "from before the upgrade" in caplog.text + answer.err

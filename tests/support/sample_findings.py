@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from uptake.catalog.failures import load_failures
 from uptake.domain.advisories import Advisory, AdvisoryCoverage, AdvisoryKind
+from uptake.domain.edition import edition
 from uptake.domain.failures import ClaimBasis
 from uptake.domain.findings import (
     Doubt,
@@ -91,6 +92,7 @@ def add_fix(connection, slug, commit, first_release, missing_from, title="Mask t
 
 def finish_analysis(connection, with_catalog=True):
     row = {"finished_at": dt.datetime.now(dt.UTC), "with_catalog": with_catalog}
+    row["edition"] = edition()
     replace_all(
         connection, tables.AnalysisRow, [row | {"with_corrections": True, "fingerprint": "sample"}]
     )

@@ -17,35 +17,37 @@ if TYPE_CHECKING:
 
 
 @contextmanager
-def working() -> Iterator["Instance"]:
+def working(renewed: bool = False) -> Iterator["Instance"]:
     from uptake.cli.progress import showing_progress
-    from uptake.pipeline.startup import open_instance
+    from uptake.pipeline.startup import open_instance, renew_findings
 
     with showing_progress() as progress:
         instance = open_instance(Settings(), progress)
         with Reader(instance.engine).closing():
+            if renewed:
+                renew_findings(instance)
             yield instance
 
 
 @contextmanager
 def reading(of_starter: str | None = None) -> Iterator[Snapshot]:
     """With `of_starter`, says so where starter findings are in use, and ends with those words."""
-    with analysed() as snapshot:
+    with analysed(renewed=True) as snapshot:
         yield snapshot
         if of_starter and (starter := starter_use(snapshot)):
             warn(f"{starter.summary} {of_starter}")
 
 
 @contextmanager
-def analysed() -> Iterator[Snapshot]:
-    """Loads the pipeline only if there has never been an analysis."""
+def analysed(renewed: bool = False) -> Iterator[Snapshot]:
+    """Loads the pipeline only if there has been no analysis or, with `renewed`, an upgrade."""
     settings = Settings()
     with Reader.of(settings.database, settings.operator_catalog).closing() as reader:
         with reader.open() as snapshot:
-            if snapshot.analysis:
+            if snapshot.is_of_this_release if renewed else snapshot.analysis:
                 yield snapshot
                 return
-        with working():
+        with working(renewed):
             pass
         with reader.open() as snapshot:
             yield snapshot

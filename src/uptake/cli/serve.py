@@ -21,7 +21,7 @@ def serve(
     from uptake.web.app import create_app
     from uptake.web.pages.preparing import preparing
 
-    with working() as instance:
+    with working(renewed=True) as instance:
         settings = instance.settings
         app = create_app(instance.engine, settings.rate_limit, settings.operator_catalog)
     with ExitStack() as running:

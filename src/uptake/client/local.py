@@ -22,11 +22,12 @@ class LocalClient(Client):
     def __init__(self, settings: Settings) -> None:
         self._reader = Reader.of(settings.database, settings.operator_catalog)
         with self._reader.open() as snapshot:
-            is_new = snapshot.analysis is None
-        if is_new:
-            from uptake.pipeline.startup import open_instance
+            is_ready = snapshot.is_of_this_release
+        if not is_ready:
+            from uptake.pipeline.startup import open_instance, renew_findings
 
-            open_instance(settings).engine.dispose()
+            renew_findings(instance := open_instance(settings))
+            instance.engine.dispose()
 
     def check(self, query: str, framework: str | None = None) -> Check:
         with self._reader.open() as snapshot:

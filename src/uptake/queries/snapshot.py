@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from sqlalchemy import Connection, Engine, bindparam, func, select
 
 from uptake.domain import clock
+from uptake.domain.edition import edition
 from uptake.domain.frameworks import linking_to
 from uptake.queries.base import Record, columns, rows_of
 from uptake.store.database import explain_failure, open_database
@@ -47,6 +48,11 @@ class Snapshot:
     # Each source and scope whose last attempt failed, and that has no success that is fresh.
     failing: frozenset[tuple[str, str]] = frozenset()
     operator_catalog: Path | None = None
+    edition: str | None = None
+
+    @property
+    def is_of_this_release(self) -> bool:
+        return self.edition == edition()
 
     def remember(self, load: Callable[["Snapshot"], T]) -> T:
         """The result of `load`, computed once per analysis. It may read findings only."""
@@ -97,7 +103,8 @@ class Reader:
             if row is None or state != seen:
                 analysis, remembered = Analysis(**row._asdict()) if row else None, {}
                 self._latest = (state, analysis, remembered)
-            snapshot = Snapshot(connection, analysis, remembered, failing, self._operator_catalog)
+            made_by, catalog = row.edition if row else None, self._operator_catalog
+            snapshot = Snapshot(connection, analysis, remembered, failing, catalog, made_by)
             with linking_to(snapshot.remember(_load_addresses)):
                 yield snapshot
 

@@ -7,15 +7,15 @@ and no database holds the format, so any release may change it.
 import hashlib
 import lzma
 from functools import lru_cache
-from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
+from uptake.domain.edition import STARTER_FILE
 from uptake.domain.errors import InputError
 from uptake.domain.starter import Starter
 from uptake.settings import Settings
 
-SHIPPED = Path(__file__).with_name("starter.json.xz")
+SHIPPED = STARTER_FILE
 MAX_BYTES = 5_000_000
 
 

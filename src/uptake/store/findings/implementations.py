@@ -10,6 +10,7 @@ from sqlalchemy import Connection, func, select, update
 from uptake.domain import findings as records
 from uptake.domain.advisories import Advisory, AdvisoryCoverage
 from uptake.domain.code import ReleaseTag
+from uptake.domain.edition import edition
 from uptake.domain.findings import Findings, FrameworkCopy
 from uptake.domain.frameworks import Framework
 from uptake.domain.offers import TreeOffers
@@ -47,7 +48,15 @@ def record_analysis(
 ) -> None:
     layers = {"with_catalog": with_catalog, "with_corrections": with_corrections}
     row = {"finished_at": dt.datetime.now(dt.UTC), "fingerprint": fingerprint, **layers}
-    replace_all(connection, tables.AnalysisRow, [row])
+    replace_all(connection, tables.AnalysisRow, [row | {"edition": edition()}])
+
+
+def outdated_layers(connection: Connection) -> tuple[bool, bool] | None:
+    """Whether findings that another release made had the catalog, and corrections."""
+    model = tables.AnalysisRow
+    query = select(model.with_catalog, model.with_corrections)
+    row = connection.execute(query.where(model.edition.is_distinct_from(edition()))).first()
+    return (row.with_catalog, row.with_corrections) if row else None
 
 
 def mark_amended(connection: Connection) -> None:

@@ -19,6 +19,7 @@ class AnalysisRow(Finding):
     fingerprint: ColumnElement[str]
     # Readers keep what they have read for as long as this row stays the same.
     amendments: ColumnElement[int | None]
+    edition: ColumnElement[str | None]
 
 
 class FrameworkRow(Finding):
