@@ -10,7 +10,7 @@ from tests.support.profiled import CODE, LOSS, LOSS_FILE, PROFILE
 from tests.support.pull_requests import NAME
 from tests.support.repositories import Repository
 from tests.support.world import losses, present, released_framework, track_only
-from uptake.pipeline.code.profiling import record_profile
+from uptake.pipeline.authoring.profiles import record_profile
 from uptake.sources.git import Git
 
 pytestmark = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)

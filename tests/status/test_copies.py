@@ -4,9 +4,11 @@ import pytest
 
 from tests.support.schemas import key, schema
 from uptake.domain.findings import Evidence, ReleaseState
+from uptake.domain.objective import AnswerBasis, How
+from uptake.domain.offers import CodePlace, Enable, ProfiledOffer
 from uptake.domain.trees import SourceTree
 from uptake.domain.usage import Setting
-from uptake.domain.vocabulary import Status
+from uptake.domain.vocabulary import Status, Tier
 from uptake.status.case import Case, CodeCoverage, CodeFindings
 from uptake.status.copies import CopyCase, decide_for_copy
 
@@ -52,3 +54,10 @@ def test_a_package_without_the_recipes_does_not_have_their_methods():
 def test_a_general_key_is_no_proof_where_a_neighbour_has_it_without_the_method():
     assert status("0.5", neighbours={"v1": FREE_TEXT}, schema=FREE_TEXT) == "absent"
     assert status("0.5", neighbours={"v1": None}, schema=FREE_TEXT) == "absent"
+
+
+@pytest.mark.parametrize(("true_of", "expected"), [(None, "available"), ("v1", "unknown")])
+def test_a_profile_decides_only_where_the_copys_own_code_is_what_it_read(true_of, expected):
+    enable, place = Enable("train", (), "train", true_of=true_of), CodePlace("c", "loss.py", 3)
+    offer = ProfiledOffer(enable, How.ALWAYS_ON, AnswerBasis.MODEL_READ, Tier.CORE, (), place)
+    assert status(neighbours={"v1": None, "v2": None}, offer=offer) == expected

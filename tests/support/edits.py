@@ -1,6 +1,6 @@
-from uptake.advisories.changes import FileVersions, changed_functions
-from uptake.advisories.edits import edits_of
-from uptake.advisories.selection import Scrutiny
+from uptake.advisories.diffs.changes import FileVersions, changed_functions
+from uptake.advisories.diffs.edits import edits_of
+from uptake.advisories.diffs.selection import Scrutiny
 
 
 def edits_between(path, old, new, title="Fix"):

@@ -8,7 +8,7 @@ import pytest
 from tests.support.frameworks import Lab
 from tests.support.loopback import dead_end
 from tests.support.profiled import ARGUMENTS, CODE, LOSS, LOSS_FILE, PROFILE
-from uptake.pipeline.code.profiling import record_profile
+from uptake.pipeline.authoring.profiles import record_profile
 from uptake.pipeline.instance import Instance
 from uptake.pipeline.sync import sync
 from uptake.queries.snapshot import Reader

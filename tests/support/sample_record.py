@@ -10,9 +10,9 @@ from uptake.domain import rules
 from uptake.domain.failures import ClaimBasis
 from uptake.domain.threads import ThreadFinding
 from uptake.domain.vocabulary import Outcome, ThreadKind
-from uptake.store.facts.rules import save_rules
 from uptake.store.findings import failures
 from uptake.store.findings.audit import replace_coverage
+from uptake.store.findings.rules import save_rules
 from uptake.store.findings.threads import insert_findings, save_judged
 from uptake.store.rows import insert_all, upsert
 from uptake.store.tables.failures import PaperFailureRow

@@ -3,7 +3,7 @@ import datetime as dt
 import pytest
 
 from uptake.domain.threads import Channel, Comment, Thread
-from uptake.threads.outcomes import decide
+from uptake.threads.outcomes import outcome_of
 from uptake.threads.people import Maintainers
 
 STALE = "This issue has been automatically closed due to inactivity."
@@ -20,7 +20,7 @@ def verdict(said, first_merge=1, pull=False, **state):
         Comment("acme/rl", Channel.CONVERSATION, n, 1, body, at(2 + n), at(2 + n), author)
         for n, (author, body) in enumerate(said)
     ]
-    return decide(thread, comments, Maintainers({"keeper": at(first_merge)}))
+    return outcome_of(thread, comments, Maintainers({"keeper": at(first_merge)}))
 
 
 @pytest.mark.parametrize(
@@ -47,7 +47,7 @@ def test_a_maintainers_vote_or_anyones_news_is_an_answer(said):
 def test_a_remark_on_a_line_of_code_refuses_nothing():
     thread = Thread("acme/rl", 1, True, "Add GSPO", "", at(1), at(9), "opener", is_open=False)
     remark = Comment("acme/rl", Channel.INLINE, 1, 1, "We won't add this.", at(2), at(2), "keeper")
-    assert decide(thread, [remark], Maintainers({"keeper": at(1)})).outcome == "closed_other"
+    assert outcome_of(thread, [remark], Maintainers({"keeper": at(1)})).outcome == "closed_other"
 
 
 def test_a_maintainer_is_one_who_had_merged_before_answering():

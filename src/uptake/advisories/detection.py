@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from uptake.advisories.areas import area_of
+from uptake.advisories.diffs.areas import area_of
 from uptake.advisories.titles import (
     named_area,
     says_crash,

@@ -3,9 +3,9 @@
 import json
 from collections.abc import Iterator, Sequence
 
-from uptake.advisories.areas import area_of
-from uptake.advisories.changes import ChangedFunction
-from uptake.advisories.statements import FlatStatement
+from uptake.advisories.diffs.areas import area_of
+from uptake.advisories.diffs.changes import ChangedFunction
+from uptake.advisories.diffs.statements import FlatStatement
 from uptake.domain.advisories import Advisory
 from uptake.options.paths import tier_of
 

@@ -2,7 +2,7 @@
 
 import re
 
-from uptake.advisories.areas import area_of
+from uptake.advisories.diffs.areas import area_of
 from uptake.domain.advisories import CodeArea
 from uptake.domain.code import GitCommit
 from uptake.domain.patches import Shipment

@@ -20,7 +20,7 @@ def candidates(
     lines: Annotated[int, typer.Option(min=0, help="About how many to print of a commit.")] = 14,
 ) -> None:
     """Print what each commit that the catalog has not read changes in the objective's code."""
-    from uptake.pipeline.code.candidates import CandidateReading
+    from uptake.pipeline.authoring.advisories import CandidateReading
     from uptake.settings import Settings
 
     for line in CandidateReading(Settings(), framework).listing(since.date(), lines):
@@ -30,7 +30,7 @@ def candidates(
 @advisories.command()
 def check(framework: FrameworkName) -> None:
     """Check that the commits, releases and methods in its advisories exist. Exit 1 for a fault."""
-    from uptake.pipeline.code.candidates import CandidateReading
+    from uptake.pipeline.authoring.advisories import CandidateReading
     from uptake.settings import Settings
 
     if faults := CandidateReading(Settings(), framework).faults():

@@ -19,7 +19,7 @@ def show(
     anchors: Annotated[list[str] | None, typer.Argument(help="Default: all.")] = None,
 ) -> None:
     """Print the code of a profile's anchors, and each change to it from release to release."""
-    from uptake.pipeline.code.profiling import anchor_histories
+    from uptake.pipeline.authoring.profiles import anchor_histories
     from uptake.settings import Settings
 
     for line in anchor_histories(Settings(), file, anchors or ()):
@@ -29,7 +29,7 @@ def show(
 @profile.command()
 def record(file: ProfileFile) -> None:
     """Record that the rules are true of the code that `show` prints. Exit 1 for a fault."""
-    from uptake.pipeline.code.profiling import record_profile
+    from uptake.pipeline.authoring.profiles import record_profile
     from uptake.settings import Settings
 
     if faults := record_profile(Settings(), file):

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from uptake.sources.git import Git
 
-_PICKED_FROM = re.compile(r"cherry picked from commit ([0-9a-f]{40,64})")
+PICKED_FROM = re.compile(r"cherry picked from commit ([0-9a-f]{40,64})")
 _MAX_SIDE_COMMITS = 2000
 _NEAR = 60
 
@@ -69,7 +69,7 @@ def side_commits(git: Git, commit: str, base: str | None) -> list[SideCommit]:
     )
     records = [record.partition("\n") for record in listing.split("\0") if record]
     return [
-        SideCommit(sha, message.strip().partition("\n")[0][:300], _PICKED_FROM.findall(message))
+        SideCommit(sha, message.strip().partition("\n")[0][:300], PICKED_FROM.findall(message))
         for sha, _, message in records
     ]
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from uptake.domain.threads import Comment, Thread, ThreadFinding
 from uptake.domain.vocabulary import Outcome, ThreadKind
 from uptake.threads import reports
-from uptake.threads.outcomes import decide
+from uptake.threads.outcomes import outcome_of
 from uptake.threads.people import Maintainers, is_automated
 from uptake.threads.prose import prose
 
@@ -45,7 +45,7 @@ def conclude(
         follow_ups = (prose(comment.body) for comment in own if not is_automated(comment))
         failures = reports.reported_failures(thread.title, prose(thread.body), follow_ups)
         kind = ThreadKind.FAILURE_REPORT if failures else kind
-    verdict = decide(
+    verdict = outcome_of(
         thread,
         comments,
         maintainers,

@@ -42,7 +42,7 @@ def may_be_a_proposal(pull: Thread) -> bool:
     title = parse_title(pull.title)
     if title.upkeep or pull.by_bot:
         return False
-    return proposals.may_name_a_method(title.wish) or bool(cited_ids(prose(pull.body)))
+    return proposals.may_name_a_method(title.requested) or bool(cited_ids(prose(pull.body)))
 
 
 class ThreadJudge:
@@ -108,9 +108,8 @@ class ThreadJudge:
             for cited in found.references
             if cited.clue in {Clue.ID, Clue.TITLE} and cited.arxiv_id
         ]
-        known_papers = {reference.arxiv_id for reference in named} - {
-            reference.arxiv_id for reference in lacked
-        }
+        known_papers = {reference.arxiv_id for reference in named}
+        known_papers -= {reference.arxiv_id for reference in lacked}
 
         def named_in(words: str) -> list[Reference]:
             # The whole post has decided what a shared acronym means.
@@ -130,15 +129,10 @@ class ThreadJudge:
             ]
 
         def names_in(words: str) -> proposals.MethodNaming:
-            new = {reference.method for reference in lacked}
-            here = named_in(words)
+            new, here = _slugs(lacked), named_in(words)
             return proposals.MethodNaming(
-                lacked=tuple(
-                    self._words(reference) for reference in here if reference.method in new
-                ),
-                had=tuple(
-                    self._words(reference) for reference in here if reference.method not in new
-                ),
+                lacked=tuple(self._words(name) for name in here if name.method in new),
+                had=tuple(self._words(name) for name in here if name.method not in new),
             )
 
         landed = self._landed_by.get((thread.repository, thread.number)) if thread.is_pull else None
@@ -150,8 +144,8 @@ class ThreadJudge:
         if landed or request:
             kind = ThreadKind.PROPOSAL
             in_title = request == proposals.Request.THE_TITLES_METHOD
-            wished = named_in(title.wish) if in_title else []
-            methods = tuple(landed or self._proposed(title, wished, lacked))
+            requested = named_in(title.requested) if in_title else []
+            methods = tuple(landed or self._proposed(title, requested, lacked))
             ids += filter(None, (self._methods[slug].arxiv_id for slug in methods))
         linked = kind == ThreadKind.PROPOSAL and (methods or ids)
         if not linked and reports.is_failure_report(thread, title, body):
@@ -210,16 +204,16 @@ class ThreadJudge:
         )
 
     def _proposed(
-        self, title: Title, wished: Sequence[Reference], lacked: Sequence[Reference]
+        self, title: Title, requested: Sequence[Reference], lacked: Sequence[Reference]
     ) -> tuple[str, ...]:
         """The title's methods, else the cited ones. The others are baselines and hosts."""
         new = [reference for reference in lacked if not proposals.is_staple(self._name(reference))]
-        slugs = _slugs(wished)
+        slugs = _slugs(requested)
         if chosen := [slug for slug in slugs if slug in _slugs(new)]:
             return tuple(chosen)
         cited = [reference for reference in new if reference.clue in {Clue.ID, Clue.TITLE}]
         # Where the title asks for a method that we do not know, a name in the body is a baseline.
-        unknown = proposals.has_unknown_name(title.wish)
+        unknown = proposals.has_unknown_name(title.requested)
         return _slugs(cited[:1]) if unknown and not slugs else slugs or _slugs(cited or new[:2])
 
     def _had(self, framework: Framework, method: str | None, day: dt.date) -> bool:

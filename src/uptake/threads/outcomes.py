@@ -56,7 +56,7 @@ class ThreadOutcome:
     maintainer_answered: bool = False
 
 
-def decide(
+def outcome_of(
     thread: Thread,
     comments: Sequence[Comment],
     maintainers: Maintainers,

@@ -98,10 +98,10 @@ def find_request(
     requested = title.asks or bool(asked_in_body) or in_template or _is_labelled_a_request(thread)
     if not (requested or thread.is_pull or cites_paper):
         return None
-    names = names_in(title.wish)
-    rest = _without(title.wish, (*names.lacked, *names.had))
+    names = names_in(title.requested)
+    rest = _without(title.requested, (*names.lacked, *names.had))
     is_new = _names_a_new_method(names, rest)
-    is_old = bool(names.had or _STAPLE.search(title.wish))
+    is_old = bool(names.had or _STAPLE.search(title.requested))
     rest = _STAPLE.sub(" ", _SHAPED_LIKE_A_METHOD.sub(" ", rest))
     if is_new:
         wanted = _offers_it(thread, title, rest, requested, cites_paper)
@@ -169,7 +169,7 @@ def is_staple(name: str) -> bool:
 
 def _asks_for_a_staple(thread: Thread, title: Title, names: MethodNaming) -> bool:
     """ "Support GRPO" asks for the method, while "Support GRPO on NPU" asks for something else."""
-    tags = thread.title.partition(title.wish)[0]
+    tags = thread.title.partition(title.requested)[0]
     if thread.is_pull and names.had and (title.context or _PLUMBING.search(tags)):
         return False
     narrowed = _PLUMBING.search(title.context) or len(title.context.split()) > 1

@@ -63,14 +63,14 @@ _FILLER = re.compile(
 
 @dataclass(frozen=True, slots=True)
 class Title:
-    """In "[algo] feat: add GFPO to GRPOTrainer", `wish` is "GFPO" and `context` "GRPOTrainer".
+    """In "[algo] feat: add GFPO to GRPOTrainer", `requested` is "GFPO" and `context` "GRPOTrainer".
 
     It is `upkeep` where it fixes, removes, documents or complains.
     """
 
     asks: bool
     upkeep: bool
-    wish: str
+    requested: str
     context: str
 
 
@@ -99,9 +99,9 @@ def parse_title(title: str) -> Title:
     pieces = [piece for piece in pieces if has_content(piece)]
     if ask and (not pieces or _names_its_object_first(text, ask)):
         pieces = [*filter(has_content, _CONTEXT.split(f" {text[: ask.start()]} ")), *pieces]
-    wish, *context = pieces or [" ".join(_TAG.findall(title))]
+    requested, *context = pieces or [" ".join(_TAG.findall(title))]
     upkeep = tagged_upkeep or bool(_UPKEEP.search(text))
-    return Title(tagged_ask or bool(ask), upkeep, wish.strip(), " ".join(context).strip())
+    return Title(tagged_ask or bool(ask), upkeep, requested.strip(), " ".join(context).strip())
 
 
 def has_content(text: str) -> bool:

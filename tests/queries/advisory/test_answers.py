@@ -9,8 +9,8 @@ import pytest
 from tests.support.frameworks import Lab
 from tests.support.profiled import CODE, LOSS, LOSS_FILE, PROFILE
 from uptake.pipeline.analysing.analysis import analyze
-from uptake.pipeline.code.candidates import CandidateReading
-from uptake.pipeline.code.profiling import record_profile
+from uptake.pipeline.authoring.advisories import CandidateReading
+from uptake.pipeline.authoring.profiles import record_profile
 from uptake.pipeline.sync import sync
 from uptake.queries.advisory.listing import AdvisoryFilter, list_advisories
 from uptake.queries.explain.answer import explain

@@ -33,13 +33,14 @@ from uptake.store.facts.forks import load_forks
 from uptake.store.facts.papers import papers_revision
 from uptake.store.facts.patches import patch_contents
 from uptake.store.facts.pulls import pulls_revision, save_pull_findings
-from uptake.store.facts.rules import rules_revision, save_rules
+from uptake.store.facts.rules import rules_revision
 from uptake.store.facts.schemas import schema_contents, stand_in_packs
 from uptake.store.facts.threads import threads_revision
 from uptake.store.findings.audit import save_audit
 from uptake.store.findings.failures import save_failures
 from uptake.store.findings.holds import save_hold_state
 from uptake.store.findings.implementations import record_analysis, save_findings, stored_fingerprint
+from uptake.store.findings.rules import save_rules
 from uptake.store.findings.threads import save_judged
 from uptake.store.ledger.changes import load_entries, save_entries
 from uptake.store.ledger.decisions import framework_choices

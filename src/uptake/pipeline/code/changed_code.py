@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Mapping
 from itertools import groupby
 
-from uptake.advisories.changes import ChangedFunction, FileVersions, changed_functions
-from uptake.advisories.selection import Scrutiny, is_compared
+from uptake.advisories.diffs.changes import ChangedFunction, FileVersions, changed_functions
+from uptake.advisories.diffs.selection import Scrutiny, is_compared
 from uptake.sources.git import Git
 from uptake.sources.git_objects import read_blobs
 from uptake.sources.git_patches import read_modifications

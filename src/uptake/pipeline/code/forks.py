@@ -1,6 +1,5 @@
 """Find each added framework's upstream, and note which of its commits the fork holds."""
 
-import re
 from collections.abc import Iterator, Sequence
 
 from uptake.advisories.titles import unique_title
@@ -15,11 +14,10 @@ from uptake.pipeline.starter.file import load_starter
 from uptake.pipeline.tracked import tracked_in
 from uptake.sources.git import Git
 from uptake.sources.git_objects import ancestors
+from uptake.sources.git_patches import PICKED_FROM
 from uptake.store.facts.code import branch_commits, released_commits, synced_head
 from uptake.store.facts.forks import forget_fork, save_fork
 from uptake.store.ledger.decisions import framework_choices
-
-_CHERRY_PICKED = re.compile(r"cherry picked from commit ([0-9a-f]{40})")
 
 
 def sync_forks(instance: Instance, frameworks: Sequence[Framework]) -> list[SyncFailure]:
@@ -83,6 +81,6 @@ def _commits(instance: Instance, name: str) -> set[str]:
 def _marks(git: Git, tree: str) -> Iterator[str]:
     for sha, message in ancestors(git, tree):
         yield commit_mark(sha)
-        yield from map(picked_mark, _CHERRY_PICKED.findall(message))
+        yield from map(picked_mark, PICKED_FROM.findall(message))
         if title := unique_title(message.partition("\n")[0]):
             yield title_mark(title)

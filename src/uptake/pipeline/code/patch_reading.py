@@ -3,9 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from uptake.advisories.edits import edits_of
-from uptake.advisories.probes import is_flawed, is_mended, searchable
-from uptake.advisories.selection import Scrutiny
+from uptake.advisories.diffs.edits import edits_of
+from uptake.advisories.diffs.probes import is_flawed, is_mended, searchable
+from uptake.advisories.diffs.selection import Scrutiny
 from uptake.advisories.titles import (
     is_in_history,
     is_worth_comparing,

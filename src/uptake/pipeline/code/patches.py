@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from sqlalchemy import Connection
 
-from uptake.advisories.edits import READER_VERSION
+from uptake.advisories.diffs.edits import READER_VERSION
 from uptake.domain.code import ReleaseTag, RepositoryFacts
 from uptake.domain.digests import digest_of
 from uptake.domain.frameworks import Framework

@@ -78,7 +78,7 @@ def noting_failure(
             record_failure(connection, source, str(error), repository)
 
 
-class Complaints:
+class ErrorLog:
     """Logs the errors of a loop that must go on, without repeating itself."""
 
     def __init__(self, instance: Instance) -> None:
@@ -92,7 +92,7 @@ class Complaints:
             _log.error("%s", line)
 
     @contextmanager
-    def instead_of_errors(self) -> Iterator[None]:
+    def caught(self) -> Iterator[None]:
         try:
             yield
         except Exception as error:

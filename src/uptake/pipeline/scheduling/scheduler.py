@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 
 from uptake.pipeline.instance import Instance
-from uptake.pipeline.operating.faults import Complaints
+from uptake.pipeline.operating.faults import ErrorLog
 from uptake.pipeline.scheduling.jobs import run_job
 from uptake.pipeline.scheduling.processes import start_logging
 from uptake.pipeline.scheduling.schedule import due
@@ -38,10 +38,10 @@ def background_sync(instance: Instance) -> Iterator[None]:
 async def _keep_syncing(instance: Instance) -> None:
     running: set[str] = set()
     finished = asyncio.Event()
-    complaints = Complaints(instance)
+    errors = ErrorLog(instance)
 
     async def run(source: str, names: list[str]) -> None:
-        with complaints.instead_of_errors():
+        with errors.caught():
             if await run_job(instance, source, names):
                 # Another source may have been waiting for this one.
                 finished.set()
@@ -50,7 +50,7 @@ async def _keep_syncing(instance: Instance) -> None:
     async with asyncio.TaskGroup() as jobs:
         while True:
             finished.clear()
-            with complaints.instead_of_errors():
+            with errors.caught():
                 for source, names in due(instance).items():
                     if source not in running:
                         running.add(source)

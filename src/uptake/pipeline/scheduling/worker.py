@@ -11,7 +11,7 @@ from sqlalchemy.exc import ProgrammingError
 
 from uptake.domain.errors import InputError
 from uptake.pipeline.instance import Instance
-from uptake.pipeline.operating.faults import Complaints, one_line
+from uptake.pipeline.operating.faults import ErrorLog, one_line
 from uptake.pipeline.scheduling.processes import start_logging
 from uptake.pipeline.scheduling.worker_health import connection_name, require_queue
 from uptake.pipeline.scheduling.worker_tasks import build_app, plan_now
@@ -51,9 +51,9 @@ async def _work(instance: Instance, concurrency: int) -> None:
     assert task is not None
     for number in (signal.SIGINT, signal.SIGTERM):
         loop.add_signal_handler(number, task.cancel)
-    complaints = Complaints(instance)
+    errors = ErrorLog(instance)
     loop.set_exception_handler(
-        lambda _, about: complaints.log(about.get("exception") or RuntimeError(about["message"]))
+        lambda _, about: errors.log(about.get("exception") or RuntimeError(about["message"]))
     )
     while True:
         try:
@@ -64,7 +64,7 @@ async def _work(instance: Instance, concurrency: int) -> None:
             # Waiting mends neither.
             raise
         except Exception as error:
-            complaints.log(error)
+            errors.log(error)
         if task.cancelling():
             return
         await asyncio.sleep(_RECONNECT_SECONDS)

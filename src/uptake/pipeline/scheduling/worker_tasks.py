@@ -9,7 +9,7 @@ from procrastinate.exceptions import AlreadyEnqueued, UniqueViolation
 from procrastinate.jobs import Job, Status
 
 from uptake.pipeline.instance import Instance
-from uptake.pipeline.operating.faults import Complaints
+from uptake.pipeline.operating.faults import ErrorLog
 from uptake.pipeline.operating.locks import IN_PARALLEL, RECOVERING, BusyError, holding
 from uptake.pipeline.scheduling.jobs import run_job
 from uptake.pipeline.scheduling.schedule import due
@@ -22,12 +22,12 @@ _MAX_RECOVERIES = 2
 def build_app(instance: Instance, connector: BaseConnector) -> App:
     """Jobs take no lock of the queue's, which would outlast a dead worker, but the sync's own."""
     app = App(connector=connector)
-    complaints = Complaints(instance)
+    errors = ErrorLog(instance)
 
     @app.periodic(cron="* * * * *")
     @app.task(name="plan", queueing_lock="plan", priority=1)
     async def plan(timestamp: int) -> None:
-        with complaints.instead_of_errors():
+        with errors.caught():
             await _recover_stalled_jobs(app, instance)
             for source, names in (await asyncio.to_thread(due, instance)).items():
                 for name in names if source in IN_PARALLEL else names[:1]:
@@ -39,7 +39,7 @@ def build_app(instance: Instance, connector: BaseConnector) -> App:
 
     @app.task(name="sync", pass_context=True)
     async def sync(context: JobContext, source: str, framework: str) -> None:
-        with complaints.instead_of_errors():
+        with errors.caught():
             names = {framework}
             if source not in IN_PARALLEL:
                 # They share a quota, which one sync spends best.

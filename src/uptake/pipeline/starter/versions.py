@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from sqlalchemy import Connection
 
-from uptake.advisories import edits
+from uptake.advisories.diffs import edits
 from uptake.catalog.advisories.loading import advisories_digest
 from uptake.catalog.loading import load_catalog
 from uptake.catalog.profiles.loading import profiles_digest

@@ -1,13 +1,11 @@
-"""Save and load the files that hold contribution rules, and the rules found in them."""
-
-from collections.abc import Iterable
+"""Save and load the files that hold contribution rules."""
 
 from sqlalchemy import Connection, delete, select
 
-from uptake.domain.rules import ContributionRules, DocumentKind, RuleFile, RuleFiles
+from uptake.domain.rules import DocumentKind, RuleFile, RuleFiles
 from uptake.store.facts.code import synced_head
-from uptake.store.rows import as_row, replace_all, upsert
-from uptake.store.tables.rules import ContributionRulesRow, RuleFilesRow
+from uptake.store.rows import as_row, upsert
+from uptake.store.tables.rules import RuleFilesRow
 
 
 def rules_revision(connection: Connection) -> dict[str, tuple[int, str]]:
@@ -43,7 +41,3 @@ def load_rule_files(connection: Connection) -> dict[str, RuleFiles]:
 
 def forget_rule_files(connection: Connection, repository: str) -> None:
     connection.execute(delete(RuleFilesRow).filter_by(repository=repository))
-
-
-def save_rules(connection: Connection, rules: Iterable[ContributionRules]) -> None:
-    replace_all(connection, ContributionRulesRow, map(as_row, rules))

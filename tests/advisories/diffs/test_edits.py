@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.support.edits import edits_between
-from uptake.advisories.probes import is_flawed, is_mended, searchable
+from uptake.advisories.diffs.probes import is_flawed, is_mended, searchable
 
 SOURCE = '''
 class Trainer:

@@ -3,9 +3,9 @@
 import datetime as dt
 from collections.abc import Iterator, Sequence
 
+from uptake.advisories.diffs.selection import Scrutiny, is_compared
 from uptake.advisories.faults import advisory_faults
 from uptake.advisories.listing import change_lines
-from uptake.advisories.selection import Scrutiny, is_compared
 from uptake.advisories.titles import title_of
 from uptake.catalog.advisories.format import SHORT_SHA
 from uptake.catalog.advisories.loading import load_advisories

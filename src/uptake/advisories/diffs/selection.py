@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 from rapidfuzz.distance import Postfix, Prefix
 
-from uptake.advisories.areas import area_of_file, area_of_name, computes, may_have_area
-from uptake.advisories.defaults import may_set_a_default
-from uptake.advisories.reporting import is_for_reports
+from uptake.advisories.diffs.areas import area_of_file, area_of_name, computes, may_have_area
+from uptake.advisories.diffs.defaults import may_set_a_default
+from uptake.advisories.diffs.reporting import is_for_reports
 from uptake.advisories.titles import named_area, says_default, says_repair
 from uptake.domain.advisories import CodeArea
 from uptake.domain.vocabulary import Tier

@@ -7,16 +7,16 @@ from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
-from uptake.advisories.areas import area_of, area_of_file
-from uptake.advisories.defaults import (
+from uptake.advisories.diffs.areas import area_of, area_of_file
+from uptake.advisories.diffs.defaults import (
     changed_defaults,
     new_defaults_that_act,
     replaces_a_setting,
     settings_of,
 )
-from uptake.advisories.reporting import working_statements
-from uptake.advisories.selection import ScopedCode, Scrutiny, changed_lines, changed_pieces
-from uptake.advisories.statements import IDENTIFIER, FlatStatement, essence, statements_of
+from uptake.advisories.diffs.reporting import working_statements
+from uptake.advisories.diffs.selection import ScopedCode, Scrutiny, changed_lines, changed_pieces
+from uptake.advisories.diffs.statements import IDENTIFIER, FlatStatement, essence, statements_of
 from uptake.domain.advisories import CodeArea
 
 # A string that is assigned is a value, and another in its place is no rename.

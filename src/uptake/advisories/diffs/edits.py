@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import pairwise
 
-from uptake.advisories.areas import computes
-from uptake.advisories.changes import ChangedFunction
-from uptake.advisories.guards import guards_in, registered_in
-from uptake.advisories.probes import probe
-from uptake.advisories.statements import IDENTIFIER, FlatStatement, squashed
+from uptake.advisories.diffs.areas import computes
+from uptake.advisories.diffs.changes import ChangedFunction
+from uptake.advisories.diffs.guards import guards_in, registered_in
+from uptake.advisories.diffs.probes import probe
+from uptake.advisories.diffs.statements import IDENTIFIER, FlatStatement, squashed
 from uptake.domain.advisories import CodeArea
 from uptake.domain.patches import Edit
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterable
 from functools import lru_cache
 
-from uptake.advisories.statements import IDENTIFIER
+from uptake.advisories.diffs.statements import IDENTIFIER
 from uptake.domain.advisories import CodeArea
 from uptake.options.words import snake
 

@@ -2,7 +2,7 @@
 
 import re
 
-from uptake.advisories.statements import FlatStatement, squashed
+from uptake.advisories.diffs.statements import FlatStatement, squashed
 from uptake.domain.patches import Edit
 
 _COMMENT = re.compile(rb"#[^\n]*")

@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from uptake.advisories.areas import area_of_name
-from uptake.advisories.statements import FlatStatement, squashed
+from uptake.advisories.diffs.areas import area_of_name
+from uptake.advisories.diffs.statements import FlatStatement, squashed
 from uptake.options.words import is_algorithmic, snake
 
 # An annotation can have `=` in it, as in `Annotated[float, Field(ge=0)]`.

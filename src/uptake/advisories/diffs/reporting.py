@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from uptake.advisories.statements import IDENTIFIER, FlatStatement
+from uptake.advisories.diffs.statements import IDENTIFIER, FlatStatement
 
 _REPORTS = re.compile(
     r"(?:import|from|raise|assert|del|pass|global|nonlocal)\b|(?:try|else|finally):"

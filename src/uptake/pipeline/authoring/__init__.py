@@ -1,0 +1,1 @@
+"""Help for whoever writes a profile or advisories. It reads git, and no database."""
