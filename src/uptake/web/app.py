@@ -14,7 +14,7 @@ from uptake.queries.snapshot import Reader
 from uptake.settings import RATE_LIMIT
 from uptake.web.pages.rendering import template_environment
 from uptake.web.protocol import problems
-from uptake.web.protocol.filters import refuse_ignored_filters
+from uptake.web.protocol.filters import answers_programs, refuse_ignored_filters
 from uptake.web.protocol.middleware import Conventions
 from uptake.web.protocol.rate_limit import RateLimit
 from uptake.web.registry import FOOTER, NAVIGATION, ROUTERS
@@ -32,7 +32,6 @@ def create_app(
         # FastAPI's own documentation pages load their scripts from a CDN.
         docs_url=None,
         redoc_url=None,
-        dependencies=[Depends(refuse_ignored_filters)],
         responses=problems.DOCUMENTED,
         generate_unique_id_function=lambda route: route.name,
     )
@@ -40,7 +39,9 @@ def create_app(
     app.state.templates = template_environment(navigation=NAVIGATION, footer=FOOTER)
     app.state.fixed_paths = [path for _, path in (*NAVIGATION, *FOOTER)]
     for router in ROUTERS:
-        app.include_router(router)
+        # Even a dependency that does nothing would take a twentieth of a page's time.
+        is_checked = any(answers_programs(getattr(route, "path", "")) for route in router.routes)
+        app.include_router(router, dependencies=[Depends(refuse_ignored_filters)] * is_checked)
     app.mount("/static", StaticFiles(directory=Path(__file__).with_name("static")))
     problems.install(app)
     if rate_limit:

@@ -11,6 +11,7 @@ from uptake.web.publishing import api_docs, changes, exports, sitemap
 
 ROUTERS = [
     # Routes are tried in order, so the most visited come first.
+    methods.pages,
     methods.router,
     check.router,
     audit.router,

@@ -56,13 +56,17 @@ class OfferFields(TypedDict):
 def stored_offer(
     snapshot: Snapshot, slug: str, framework: str, tag: str | None
 ) -> ProfiledOffer | None:
-    """The default branches are loaded together, since most answers are of them all."""
+    return offers_in(snapshot, framework, tag).get(slug)
+
+
+def offers_in(snapshot: Snapshot, framework: str, tag: str | None) -> dict[str, ProfiledOffer]:
+    """By slug. The default branches are loaded together, since most answers are of them all."""
     if (tag or "") not in profiled_trees(snapshot).get(framework, ()):
-        return None
+        return {}
     kept: dict[object, dict[str, dict[str, ProfiledOffer]]] = snapshot.store(__name__)
     if (key := (framework, tag) if tag else None) not in kept:
         kept[key] = load_offers_of(snapshot.connection, tag or "", framework if tag else None)
-    return kept[key].get(framework, {}).get(slug)
+    return kept[key].get(framework, {})
 
 
 def profiled_trees(snapshot: Snapshot) -> dict[str, dict[str, bool]]:

@@ -26,7 +26,7 @@ from uptake.queries.thread.proposals import Proposal, proposals_of, threads_as_o
 from uptake.renames.setting_changes import SettingChange, setting_changes
 from uptake.status.case import Case, CodeFindings
 from uptake.status.grid import VersionSpan, marked_at, version_spans
-from uptake.status.reasons import ReasonCode
+from uptake.status.reasons import ReasonCode, Verdict
 from uptake.status.verdict import decide
 from uptake.status.wording import in_words
 
@@ -160,18 +160,23 @@ def _support(
 ) -> Support:
     if target.copy:
         return _in_copy(snapshot, method, target, target.copy, found)
-    kept: dict[tuple[str, str], Support] = snapshot.store(__name__)
+    kept: dict[tuple[str | Verdict, str], Support] = snapshot.store(__name__)
     name = target.framework.name
     if not target.release and (method.slug, name) in kept:
         return kept[method.slug, name]
     case = case_of(snapshot, method, target, found)
-    verdict = decide(case, target.tag)
+    verdict, reports = decide(case, target.tag), open_reports(snapshot, method.slug, name)
+    # Thousands of methods have left no trace in a framework, and share what is said of them.
+    has_trace = found or case.proposals or case.correction or reports
+    is_shared = not (has_trace or target.release) and method.origin is Origin.DISCOVERY
+    if is_shared and (shared := kept.get((verdict, name))):
+        return shared
     details: dict[str, object] = {
         "reason": verdict.reasons[0].code,
         "evidence": [Place.of(evidence) for evidence in verdict.evidence],
         "correction": correction(snapshot, method.slug, name),
         "proposals": proposals_of(snapshot, method.slug, name),
-        "open_issues": open_reports(snapshot, method.slug, name),
+        "open_issues": reports,
         "threads_as_of": threads_as_of(snapshot, name),
         "threads_so_far": threads_so_far(snapshot, (name, *target.framework.recipe_repositories)),
     }
@@ -185,8 +190,8 @@ def _support(
     details |= offer_fields(snapshot, method, target, verdict.status, case.found.at(target.tag))
     support = Support.bare(target, verdict.status, in_words(verdict), **details)
     support = _with_issue_status(snapshot, support, method, target, case.usable_releases)
-    if found and not target.release:
-        kept[method.slug, name] = support
+    if is_shared or (found and not target.release):
+        kept[verdict if is_shared else method.slug, name] = support
     return support
 
 

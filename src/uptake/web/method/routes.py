@@ -19,7 +19,7 @@ from uptake.web.pages.pickers import picker
 from uptake.web.pages.rendering import link, reading, render
 from uptake.web.protocol.parameters import API, FrameworkSpec, Limit, VersionParameter, example
 
-router = APIRouter()
+pages, router = APIRouter(), APIRouter()
 
 
 class HomeFilter(MethodFilter):
@@ -28,7 +28,7 @@ class HomeFilter(MethodFilter):
     limit: Limit = 250
 
 
-@router.get("/", include_in_schema=False)
+@pages.get("/", include_in_schema=False)
 def home_page(request: Request, wanted: Annotated[HomeFilter, Query()]) -> Response:
     def build(snapshot: Snapshot) -> Response:
         targets = find_targets(snapshot, wanted.framework, wanted.version)
@@ -49,7 +49,7 @@ def home_page(request: Request, wanted: Annotated[HomeFilter, Query()]) -> Respo
     return cached_page(request, build)
 
 
-@router.get("/methods/{slug}", include_in_schema=False)
+@pages.get("/methods/{slug}", include_in_schema=False)
 def method_page(
     request: Request, slug: str, framework: FrameworkSpec = None, version: VersionParameter = None
 ) -> Response:

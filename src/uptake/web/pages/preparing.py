@@ -4,6 +4,7 @@ import logging
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from itertools import takewhile
 
 from fastapi import FastAPI
 from sqlalchemy import exc
@@ -12,6 +13,7 @@ from uptake.domain.errors import UptakeError
 from uptake.queries.audit.scope import AuditFilter
 from uptake.queries.audit.whole import compute_audit
 from uptake.queries.failure.detail import list_failures
+from uptake.queries.implementation.offers import offers_in, profiled_trees
 from uptake.queries.implementation.rows import slugs_with_code
 from uptake.queries.method.summary import every_method
 from uptake.queries.snapshot import Snapshot
@@ -61,6 +63,9 @@ def _prepare(app: FastAPI, snapshot: Snapshot, stop: threading.Event) -> None:
         if stop.is_set():
             return
         story_of(snapshot, app.state.templates, slug, None)
+    for framework, tags in profiled_trees(snapshot).items():
+        for tag in takewhile(lambda _: not stop.is_set(), tags):
+            offers_in(snapshot, framework, tag)
     list_failures(snapshot)
     compute_audit(snapshot, AuditFilter())
     export_file(snapshot, "papers", "jsonl")

@@ -61,8 +61,14 @@ def site_url(request: Request) -> str:
 
 def link(path: str, parameters: dict[str, Any] | None = None, /, **changes: Any) -> str:
     """`path` with a query string, from which empty values are left out."""
-    values = {name: value for name, value in {**(parameters or {}), **changes}.items() if value}
-    return f"{path}?{urlencode(values, safe='@/')}" if values else path
+    values = {**parameters, **changes} if parameters else changes
+    query = "&".join([_pair(name, str(value)) for name, value in values.items() if value])
+    return f"{path}?{query}" if query else path
+
+
+@lru_cache(4 * MAX_FRAGMENTS)
+def _pair(name: str, value: str) -> str:
+    return urlencode({name: value}, safe="@/")
 
 
 class _Templates(Environment):

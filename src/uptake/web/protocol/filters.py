@@ -21,9 +21,13 @@ _ONE_VALUE = ("framework", "version", "method", "failure", "status", "tier", "ki
 _taken_by_route: dict[str, list[str]] = {}
 
 
+def answers_programs(path: str) -> bool:
+    return path.startswith(API) or path.endswith((".atom", ".svg"))
+
+
 async def refuse_ignored_filters(request: Request) -> None:
-    path, given = request.scope["path"], request.query_params
-    if not (given and (path.startswith(API) or path.endswith((".atom", ".svg")))):
+    given = request.query_params
+    if not (given and answers_programs(request.scope["path"])):
         return
     route = request.scope["route"]
     if route.name not in _taken_by_route:
