@@ -15,6 +15,7 @@ from uptake.domain.findings import (
 from uptake.domain.frameworks import Framework
 from uptake.domain.objective import AnswerBasis, How
 from uptake.domain.offers import CodePlace, Denial, Enable, ProfiledOffer, TreeOffers
+from uptake.domain.usage import Setting
 from uptake.domain.vocabulary import Change, Origin, Status, Subject, Tier
 from uptake.status.case import Case, CodeCoverage, CodeFindings
 from uptake.status.profiles import with_profiles
@@ -118,3 +119,36 @@ def test_part_of_a_recipe_is_not_the_whole():
 def test_a_repository_with_no_python_says_nothing():
     without = replace(case(applied({}), has_python=False), often_unnamed=False)
     assert [decide(without, tag).status for tag in ("v1", None)] == [Status.UNKNOWN] * 2
+
+
+def test_an_option_that_came_later_and_went_does_not_date_the_method():
+    detected = replace(LANDING, status=Status.REMOVED, date=dt.date(2025, 2, 20))
+    [found] = applied({"v2": OFFER, "v3": OFFER, "": OFFER}, detected).implementations
+    assert (found.commit, found.date_is_upper_bound, found.first_release) == ("at-v2", True, "v2")
+
+
+def settings(text):
+    """A star marks a default."""
+    pairs = (part.split("=") for part in text.split())
+    return tuple(
+        Setting(key, value.rstrip("*"), "", value[:-1] if "*" in value else None)
+        for key, value in pairs
+    )
+
+
+@pytest.mark.parametrize(
+    ("detected", "block", "shown"),
+    [
+        ("kind=k3", "use_kl=true kind=k3", "kind=k3 use_kl=true"),
+        ("weight=0.1", "use_kl=true weight=1", "weight=1 use_kl=true"),
+        ("kind=k3*", "use_kl=true", "kind=k3* use_kl=true"),
+        ("low_variance=true*", "loss=plain*", "low_variance=true* loss=plain*"),
+        ("kind=k3", "use_kl=true", "use_kl=true"),
+        ("kind=k3", "use_kl=true kind=low_var", "use_kl=true kind=low_var"),
+        ("bypass=false*", "use_kl=true", "use_kl=true"),
+    ],
+)
+def test_the_setting_that_selects_a_method_leads_its_block(detected, block, shown):
+    offer = replace(OFFER, settings=settings(block))
+    [found] = applied({"": offer}, replace(LANDING, settings=settings(detected))).implementations
+    assert found.settings == settings(shown)

@@ -1,7 +1,7 @@
 """Overrule what was detected with what a profile says, in the trees where one holds."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from uptake.domain.findings import (
@@ -14,7 +14,8 @@ from uptake.domain.findings import (
 )
 from uptake.domain.frameworks import permalink
 from uptake.domain.offers import ProfiledOffer, TreeOffers
-from uptake.domain.vocabulary import IN_THE_CODE, Change, Origin, Status, Tier
+from uptake.domain.usage import Setting
+from uptake.domain.vocabulary import IN_THE_CODE, Change, Origin, Status, Tier, name_key
 from uptake.status.code import found_in_release, found_on_branch
 
 _REASON = "The code that computes it."
@@ -30,12 +31,14 @@ def with_profiles(findings: Findings, trees: Iterable[TreeOffers]) -> Findings:
     for state in findings.release_states:
         states[state.method, state.framework][state.release] = state
     known = {method.slug for method in findings.methods if method.origin is Origin.CATALOG}
+    composites = {method.part_of for method in findings.methods}
     corrections = list(findings.corrections)
     for copy in findings.frameworks:
         own = by_framework[copy.framework.name]
         described = {slug for tree in own.values() for slug in (*tree.offers, *tree.denials)}
         for slug in sorted(described & known):
-            key, method = (slug, copy.framework.name), _ProfiledMethod(slug, copy, own)
+            key = slug, copy.framework.name
+            method = _ProfiledMethod(slug, copy, own, slug in composites)
             detected, detected_states = landed.pop(key, None), states[key]
             states[key] = method.states(detected_states)
             if implementation := method.implementation(detected, detected_states, states[key]):
@@ -56,6 +59,7 @@ class _ProfiledMethod:
     slug: str
     copy: FrameworkCopy
     trees: Mapping[str, TreeOffers]
+    is_composite: bool
 
     def states(self, detected: Mapping[str, ReleaseState]) -> dict[str, ReleaseState]:
         states: dict[str, ReleaseState] = {}
@@ -68,7 +72,7 @@ class _ProfiledMethod:
                 states[tag] = replace(
                     bare,
                     tier=offer.tier,
-                    settings=offer.settings,
+                    settings=self._settings(offer, state.settings if state else ()),
                     example=state.example if state else None,
                     evidence=self._evidence(offer),
                 )
@@ -98,6 +102,9 @@ class _ProfiledMethod:
         if not (runs or usable) and (was_there or not detected):
             return None
         found = detected or self._unnamed(usable)
+        if runs and usable and not was_there:
+            # An option that came after the method and has gone again does not date it.
+            found = min(found, self._unnamed(usable), key=lambda landing: landing.date)
         latest = self.copy.releases[-1].tag if self.copy.releases else None
         in_latest = (state := detected_states.get(latest or "")) and state.status in IN_THE_CODE
         status = found_on_branch(
@@ -119,8 +126,9 @@ class _ProfiledMethod:
         evidence = filter(
             None, (self._evidence(offer), *(e for e in found.evidence if e.reason != _REASON))
         )
+        settings = self._settings(offer, found.settings)
         found = replace(found, is_whole=offer.enable.is_whole)
-        return replace(found, tier=offer.tier, settings=offer.settings, evidence=tuple(evidence))
+        return replace(found, tier=offer.tier, settings=settings, evidence=tuple(evidence))
 
     def stated_lack(self) -> list[Correction]:
         denial = self.trees[""].denials.get(self.slug) if "" in self.trees else None
@@ -134,6 +142,26 @@ class _ProfiledMethod:
         """The nearest block to a recipe serves only where the framework offers that recipe."""
         offer = self.trees[tag].offers.get(self.slug) if tag in self.trees else None
         return offer if offer and (offer.enable.is_whole or is_detected) else None
+
+    def _settings(self, offer: ProfiledOffer, detected: Sequence[Setting]) -> tuple[Setting, ...]:
+        """The one that selects the method first: a block has no such order, and no defaults."""
+        if self.is_composite or not detected:
+            return offer.settings
+        selector = detected[0]
+        if any(setting.key == selector.key for setting in offer.settings):
+            # Another word for the same key is part of another route.
+            is_word = selector.value[:1].isalpha()
+            return tuple(
+                sorted(
+                    offer.settings,
+                    key=lambda s: s.key != selector.key or (is_word and s.value != selector.value),
+                )
+            )
+        is_named = name_key(selector.value) == name_key(self.slug)
+        needs_nothing = bool(offer.settings) and all(map(_is_default, offer.settings))
+        if _is_default(selector) and (is_named or needs_nothing):
+            return selector, *offer.settings
+        return offer.settings
 
     def _denies(self, tag: str, tier: Tier | None) -> bool:
         """A profile leaves most examples unread, and knows nothing of an option added since."""
@@ -161,3 +189,7 @@ class _ProfiledMethod:
     def _evidence(self, offer: ProfiledOffer) -> Evidence | None:
         name, place = self.copy.framework.name, offer.place
         return Evidence(name, place.commit, place.path, place.line, _REASON) if place else None
+
+
+def _is_default(setting: Setting) -> bool:
+    return setting.default is not None and setting.default.lower() == setting.value.lower()
