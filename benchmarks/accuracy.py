@@ -2,7 +2,8 @@
 
     python -m benchmarks.accuracy [MORE_LABELS.jsonl ...] [--errors] [--record] [--leave-out]
 
-It matches the facts of the instance in `UPTAKE_HOME`, with no corrections, and stores nothing.
+It matches the facts of the instance in `UPTAKE_HOME`, applies the profiles but no corrections,
+and stores nothing.
 The unit is a link between a framework and a paper. Links that the labels call `configurable` or
 `unsure`, or whose subject is neither RL, preference nor distillation, are left out.
 """
@@ -20,6 +21,7 @@ from typing import Any
 from unittest import mock
 
 from uptake.analysis.inputs import AnalysisInputs
+from uptake.analysis.offers import judge_offers
 from uptake.catalog.loading import load_catalog
 from uptake.domain.findings import Findings, Implementation
 from uptake.domain.usage import Setting
@@ -34,6 +36,7 @@ from uptake.pipeline.starter.file import load_starter
 from uptake.pipeline.startup import open_instance
 from uptake.pipeline.tracked import tracked_in
 from uptake.settings import Settings
+from uptake.status.profiles import with_profiles
 
 Label = dict[str, Any]
 LABELS = Path(__file__).parent / "labels"
@@ -129,6 +132,18 @@ def load() -> AnalysisInputs:
     return replace(inputs, papers=inputs.stand_in.profiles_to_match(inputs.papers))
 
 
+def find(inputs: AnalysisInputs) -> Findings:
+    """What an export would list."""
+    catalog, schemas = inputs.catalog, inputs.schemas
+    matched = match(inputs.frameworks, inputs.facts, inputs.papers, catalog, {}, schemas=schemas)
+    offers = judge_offers(
+        matched.frameworks, catalog, inputs.profiles, schemas, inputs.earlier_offers
+    )
+    findings = with_profiles(matched, offers)
+    listed = [row for row in findings.implementations if not row.is_combination]
+    return replace(findings, implementations=listed)
+
+
 def outcomes(
     sets: Mapping[str, list[Label]], findings: Findings
 ) -> dict[str, list[tuple[str, str]]]:
@@ -193,10 +208,7 @@ def main() -> int:
     if arguments.leave_out:
         leave_out(sets, inputs)
         return 0
-    findings = match(
-        inputs.frameworks, inputs.facts, inputs.papers, inputs.catalog, {}, schemas=inputs.schemas
-    )
-    recorded, judged, failures = json.loads(RECORD.read_text()), outcomes(sets, findings), []
+    recorded, judged, failures = json.loads(RECORD.read_text()), outcomes(sets, find(inputs)), []
     for name, found in judged.items():
         counts = Counter(outcome for outcome, _ in found)
         print(f"{name:<48}{summary(counts)}")

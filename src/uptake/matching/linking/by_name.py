@@ -62,6 +62,11 @@ def name_uses(occurrence: OptionOccurrence, names: Container[str]) -> Iterator[N
     if in_recipe and (key := folder_name(occurrence, names)):
         rank = Rank.NAMED_SWITCH if signature.shape is Shape.ENTRYPOINT else Rank.CLASS
         yield NameUse(key, rank, True, Rule.FOLDER)
+    elif signature.shape is Shape.ENTRYPOINT and _SCRIPT_WORDS.issuperset(words(signature.value)):
+        # A script called `main` goes by its folder: `apps/grpo/main.py`.
+        key = name_key(PurePosixPath(occurrence.span.path).parent.name)
+        if key in names and key != own_name:
+            yield NameUse(key, Rank.ENTRYPOINT, True)
 
 
 def folder_name(occurrence: OptionOccurrence, names: Container[str]) -> str | None:
