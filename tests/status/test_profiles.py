@@ -144,6 +144,7 @@ def settings(text):
         ("kind=k3*", "use_kl=true", "kind=k3* use_kl=true"),
         ("low_variance=true*", "loss=plain*", "low_variance=true* loss=plain*"),
         ("kind=k3", "use_kl=true", "use_kl=true"),
+        ("kind=k3 weight=1", "use_kl=true weight=1", "weight=1 use_kl=true"),
         ("kind=k3", "use_kl=true kind=low_var", "use_kl=true kind=low_var"),
         ("bypass=false*", "use_kl=true", "use_kl=true"),
     ],

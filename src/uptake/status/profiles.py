@@ -147,21 +147,14 @@ class _ProfiledMethod:
         """The one that selects the method first: a block has no such order, and no defaults."""
         if self.is_composite or not detected:
             return offer.settings
-        selector = detected[0]
-        if any(setting.key == selector.key for setting in offer.settings):
-            # Another word for the same key is part of another route.
-            is_word = selector.value[:1].isalpha()
-            return tuple(
-                sorted(
-                    offer.settings,
-                    key=lambda s: s.key != selector.key or (is_word and s.value != selector.value),
-                )
-            )
+        selector, block = detected[0], offer.settings
         is_named = name_key(selector.value) == name_key(self.slug)
-        needs_nothing = bool(offer.settings) and all(map(_is_default, offer.settings))
-        if _is_default(selector) and (is_named or needs_nothing):
-            return selector, *offer.settings
-        return offer.settings
+        needs_nothing = bool(block) and all(map(_is_default, block))
+        is_left_out = all(setting.key != selector.key for setting in block)
+        if is_left_out and _is_default(selector) and (is_named or needs_nothing):
+            return selector, *block
+        first = next((own for found in detected for own in block if _agree(own, found)), None)
+        return tuple(sorted(block, key=lambda setting: setting is not first))
 
     def _denies(self, tag: str, tier: Tier | None) -> bool:
         """A profile leaves most examples unread, and knows nothing of an option added since."""
@@ -193,3 +186,8 @@ class _ProfiledMethod:
 
 def _is_default(setting: Setting) -> bool:
     return setting.default is not None and setting.default.lower() == setting.value.lower()
+
+
+def _agree(own: Setting, found: Setting) -> bool:
+    """Another number is tuning, but another word is another route."""
+    return own.key == found.key and (own.value == found.value or not found.value[:1].isalpha())

@@ -202,11 +202,10 @@ def test_parts_are_found_one_by_one(lab):
 
 
 def test_a_script_called_main_goes_by_its_folder(lab):
-    lab.store(QUILT, method_paper("2603.00003", "ZZPO", "Zigzag Policy Optimization", "2026-03-04"))
     script = 'def loss(advantages):\n    pass\n\nif __name__ == "__main__":\n    loss([])\n'
-    lab.framework(start=LATER).commit({"apps/qlpo/main.py": script, "apps/zzpo/report.py": script})
+    lab.framework(start=LATER).commit({"apps/grpo/main.py": script, "apps/rloo/report.py": script})
 
     found = lab.run()
 
-    assert list(found) == ["qlpo"]
-    assert typed(found["qlpo"]) == ["python apps/qlpo/main.py"]
+    assert list(found) == ["grpo"]
+    assert typed(found["grpo"]) == ["python apps/grpo/main.py"]
