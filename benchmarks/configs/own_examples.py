@@ -18,6 +18,7 @@ from benchmarks.configs.examples import examples_of, synced, tree_of
 from uptake.checking.config import check_config
 from uptake.domain.problems import Problem, ProblemCode, Severity
 from uptake.options.paths import role_of
+from uptake.queries.explain.run import ConfigRun
 from uptake.queries.framework.targets import Target, find_target, frameworks, releases
 from uptake.queries.option.release_keys import release_keys
 from uptake.queries.snapshot import Snapshot
@@ -54,9 +55,10 @@ def score(snapshot: Snapshot, target: Target, shown: Severity | None) -> None:
         if not check.entry:
             counts["not checked"] += 1
             continue
-        errors = [problem for problem in check.problems if problem.severity is Severity.ERROR]
+        problems = ConfigRun.of(snapshot, target, reading, check).problems
+        errors = [problem for problem in problems if problem.severity is Severity.ERROR]
         false = [problem for problem in errors if not is_real(problem, target, words)]
-        warnings = [problem for problem in check.problems if problem.severity is Severity.WARNING]
+        warnings = [problem for problem in problems if problem.severity is Severity.WARNING]
         counts.update(checked=1, errors=bool(errors), false=bool(false), warned=bool(warnings))
         for problem in false + warnings * (shown is Severity.WARNING):
             cause = f"{problem.severity} {problem.code}: {problem.message}"

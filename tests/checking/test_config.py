@@ -41,6 +41,7 @@ def checked(text, made, name="run.sh"):
         ("+actor.loss_mode=gspo", ("error", "conflict", "actor.loss_mode")),
         ("actor.loss_mode=GSPO", ("error", "invalid_value", "gspo")),
         ("actor.clip_ratio_high=high", ("warning", "invalid_value", None)),
+        ("--actor.loss_mode gspo", ("error", "unknown_key", "actor.loss_mode=gspo")),
         ("filter.enable=true", ("warning", "ignored", None)),
         ("+filter.metric=acc", ("warning", "ignored", None)),
         ("${X:+actor.loss_mode=cispo}", ("warning", "invalid_value", None)),
@@ -119,8 +120,11 @@ def test_an_error_needs_an_entry_point_that_we_know():
     near = check_config(read(RUN + typed), release(made, is_exact=False))
     assert found(near)[0][0] == "warning"
     for check in (checked("python mine.py --other 1", made), checked(RUN + typed, None)):
-        assert (check.summary, check.problems) == ("No key was checked.", [])
+        assert check.summary == "No key was checked."
         assert check.unchecked
+    stranger = checked("python mine.py --other 1", made)
+    assert found(stranger) == [("warning", "unknown_key", "--other", None)]
+    assert checked(RUN + typed, None).problems == []
 
 
 def test_a_saved_config_may_hold_keys_that_nobody_typed():
@@ -197,7 +201,7 @@ def test_a_guess_is_not_written_into_the_users_config():
 def test_an_entry_point_that_is_gone_is_an_error():
     old, new = schema(*KEYS), Schema((entry_point(*KEYS, name="other.start"),))
     check = check_upgrade(read(RUN + "actor.tau=1"), release(old, "v1"), release(new))
-    assert found(check) == [("error", "removed", "trainer.main", None)]
+    assert found(check) == [("error", "removed", "trainer.main", "other.start")]
 
 
 def test_one_key_that_only_an_example_has_does_not_select_it():
@@ -229,3 +233,25 @@ def test_settings_that_one_cut_loses_are_listed_up_to_ten_and_then_counted():
     problems = checked(f"{RUN}actor.tau=1\n{lost}", schema(*KEYS)).problems
     assert [problem.key for problem in problems] == [f"actor.key{number}" for number in range(10)]
     assert "nor 15 more" in problems[-1].message
+
+
+def test_argparse_wants_no_value_after_a_switch_and_one_after_a_number():
+    keys = key("--kl", False, switch=True), key("--lr", 1.0, type="float", type_is_enforced=True)
+    assert found(checked(RUN + "--kl false --lr", schema(*keys, loader=Loader.ARGPARSE))) == [
+        ("error", "invalid_value", "--kl", None),
+        ("warning", "invalid_value", "--lr", None),
+    ]
+
+
+def test_the_keys_of_a_lost_entry_point_are_checked_against_the_most_like_it():
+    def only(*names, keys):
+        entries = (entry_point(*keys, name=name, path=f"{name}.py", **HYDRA) for name in names)
+        return Schema(tuple(entries))
+
+    old = release(only("run_grpo_math", keys=KEYS), "v1")
+    new = release(only("run_dpo", "run_grpo", keys=KEYS[1:]))
+    reading = read("python -m run_grpo_math actor.loss_mode=ppo actor.clip_ratio_high=1")
+    assert found(check_upgrade(reading, old, new)) == [
+        ("error", "removed", "run_grpo_math", "run_grpo"),
+        ("warning", "removed", "actor.clip_ratio_high", None),
+    ]

@@ -12,6 +12,7 @@ PINNED = Installation("verl", "0.6.1")
 AT_COMMIT = Installation("verl", commit="1a2b3c4d")
 LOCK = '[[package]]\nname = "verl"\nversion = "0.6.1"\n'
 UV = '[project]\ndependencies = ["verl>=0.5"]\n[tool.uv.sources]\nVerl = '
+POETRY = "[tool.poetry.group.train.dependencies]\nverl = "
 GIT = "git+https://github.com/volcengine/verl.git"
 
 
@@ -28,6 +29,12 @@ GIT = "git+https://github.com/volcengine/verl.git"
         (f"version = 1\n{LOCK}", PINNED),
         ('[project]\ndependencies = ["verl==0.6.1"]', PINNED),
         (f"verl @ {GIT}@1a2b3c4d", AT_COMMIT),
+        (f'{POETRY}"0.6.1"', PINNED),
+        (f'{POETRY}{{ git = "{GIT}", rev = "1a2b3c4d" }}', AT_COMMIT),
+        (f'{POETRY}"^0.6.1"', Installation("verl", specifier="==0.6.*,>=0.6.1")),
+        (f'{POETRY}{{ version = "^1.2" }}', Installation("verl", specifier="==1.*,>=1.2")),
+        (f'{POETRY}"~1.2.3"', Installation("verl", specifier="==1.2.*,>=1.2.3")),
+        (f'{POETRY}">=0.5, <0.7"', Installation("verl", specifier="<0.7,>=0.5")),
         (f"-e {GIT}@1a2b3c4d#egg=verl", AT_COMMIT),
         ("-e git+ssh://git@github.com/me/fork.git@1a2b3c4d#egg=verl", AT_COMMIT),
         (GIT, Installation("verl", commit="HEAD")),

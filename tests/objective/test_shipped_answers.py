@@ -10,11 +10,12 @@ from uptake.catalog.loading import load_catalog
 from uptake.catalog.profiles.loading import load_executed, load_profile, profile_files
 from uptake.configs.reading import read_config
 from uptake.domain.objective import How
-from uptake.objective.binding import bind
+from uptake.objective.binding import bind, other_mode
 from uptake.objective.causes import shown_keys
-from uptake.objective.methods import methods_on
-from uptake.objective.moves import move
+from uptake.objective.methods import is_kept_in_effect, methods_on
+from uptake.objective.moves import merged_into, move
 from uptake.objective.offers import OfferFinder
+from uptake.objective.problems import failed_checks
 from uptake.objective.rulebook import rulebook_for
 from uptake.objective.tree_offers import TreeOfferMaker
 
@@ -306,3 +307,48 @@ def test_the_blocks_that_were_run_are_still_those_that_are_given(framework):
     latest = [t.name for t in rulebook(name, "head").anchored.trees if t.name in ran][-1]
     maker = TreeOfferMaker(METHODS, ran)
     assert {maker.offer(rulebook(name, latest), slug).basis for slug in ran[latest]} == {"executed"}
+
+
+@pytest.mark.parametrize(
+    ("typed", "expected"),
+    [
+        ("loss_agg_mode=token_mean", [("error", "token-mean")]),
+        ("loss_agg_mode=seq-mean-token-sum", []),
+        ("kl_loss_type=k4 actor_rollout_ref.actor.use_kl_loss=true", [("error", None)]),
+    ],
+)
+def test_a_value_that_no_schema_lists_is_checked_by_the_profile(typed, expected):
+    rules, reading = (
+        rulebook("verl", "v0.9.0"),
+        read_config(f"{VERL}actor_rollout_ref.actor.{typed}"),
+    )
+    problems = failed_checks(rules, bind(rules, reading), reading)
+    assert [(one.severity, one.use) for one in problems] == expected
+
+
+def test_a_command_left_in_another_mode_is_told_what_it_lacks():
+    rules, reading = rulebook("ms-swift", "v4.5.2"), read_config("swift rlhf --num_generations 8")
+    assert (bind(rules, reading), other_mode(rules, reading)) == (None, "--rlhf_type grpo")
+
+
+def test_an_upgrade_overrules_what_the_users_own_keys_now_turn_on():
+    text = "GRPOConfig(use_vllm=True)"
+    before, after = (evaluated("trl", release, text) for release in ("v0.19.0", "v1.9.0"))
+    moved = merged_into(move(before.objective, [], rulebook("trl", "v1.9.0"), METHODS), after)
+    assert "use_vllm=True" in moved.block.text
+    assert evaluated("trl", "v1.9.0", moved.block.text).objective["sampler_correction"] == "none"
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "is_kept"),
+    [
+        ("token_mask", {"sampler_correction": "token_mask"}, True),
+        ("token_mask", {"sampler_correction": "token_truncate"}, False),
+        ("token_mask", {}, False),
+        ("other", {"sampler_correction": "other"}, False),
+    ],
+)
+def test_a_method_is_kept_without_its_name_where_its_facets_are(before, after, is_kept):
+    old = {"surrogate": "clipped", "sampler_correction": before}
+    new = {"surrogate": "clipped"} | after
+    assert is_kept_in_effect(METHODS["decoupled-ppo"], old, new) is is_kept

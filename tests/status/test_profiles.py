@@ -111,6 +111,7 @@ def test_a_detected_option_gives_way_only_to_code_that_was_read(denial, tier, wa
 
 def test_part_of_a_recipe_is_not_the_whole():
     assert applied({"": NEAREST}).implementations == []
+    assert applied({"": NEAREST}, replace(LANDING, origin=Origin.DISCOVERY)).implementations == []
     [offered] = (findings := applied({"": NEAREST}, LANDING)).implementations
     assert offered.is_whole is False
     assert "Only in part. It lacks: R3." in in_words(decide(replace(case(findings), lacks=["R3"])))

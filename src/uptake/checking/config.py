@@ -3,17 +3,24 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from uptake.checking.entry_points import Certainty, Invocation
+from uptake.checking.entry_points import Certainty, EntryPoints, Invocation
 from uptake.checking.history import KeyHistory, ReleaseKeys
 from uptake.checking.keys import KeyCheck
-from uptake.checking.lookup import KeyLookup
+from uptake.checking.lookup import KeyLookup, closest
 from uptake.checking.records import ConfigCheck, Unchecked, UncheckedReason
 from uptake.checking.unset import changed_defaults, missing_keys
 from uptake.configs.records import GapKind, GivenSetting, Reading
 from uptake.domain.problems import Problem, ProblemCode, Severity, SourceLine, worst_first
 from uptake.domain.schema import CONFIG_NAME, Loader
 
-_MALFORMED = (GapKind.SYNTAX, GapKind.NOT_PARSED, GapKind.MISSING_SPACE, GapKind.STRAY_WORD)
+_MALFORMED = {
+    GapKind.SYNTAX: Severity.ERROR,
+    GapKind.NOT_PARSED: Severity.WARNING,
+    GapKind.MISSING_SPACE: Severity.WARNING,
+    GapKind.STRAY_WORD: Severity.WARNING,
+    # Git on Windows may convert them again on the way to the cluster.
+    GapKind.LINE_ENDS: Severity.NOTE,
+}
 _MAX_NEVER_PASSED = 10
 
 
@@ -49,19 +56,35 @@ def check_upgrade(reading: Reading, origin: ReleaseKeys, target: ReleaseKeys) ->
     problems: list[Problem] = []
     for old in origin.entry_points.invocations(reading):
         lookup = old.lookup and target.lookup(old.lookup.entry, old.settings, origin)
+        new = replace(old, lookup=lookup or _heir(old, target.entry_points), rivals=())
         if old.lookup and old.certainty is Certainty.NAMED:
-            problems += _entry_point_changes(
-                old, lookup.entry.name if lookup else None, origin, target
-            )
-            problems += _lost_defaults(old, lookup, origin) if lookup else []
-        elif not lookup:
-            lookup = next(iter(target.entry_points.fitting(old.settings)), None)
-        invocations.append(replace(old, lookup=lookup, rivals=()))
+            if lookup:
+                problems += _lost_defaults(old, lookup, origin)
+            else:
+                new = replace(new, certainty=Certainty.STAND_IN, program=old.lookup.entry.name)
+            problems += _entry_point_changes(old, new, origin, target)
+        invocations.append(new)
         checks.append(check := _checked(invocations[-1], target, (origin, old)))
         if check and old.lookup and old.reading is reading:
             changes = target.changes_since(origin, old.lookup, check.lookup, old.settings)
             problems += changed_defaults(check, changes, origin.label)
     return _gathered(reading, invocations, checks, problems)
+
+
+def _heir(old: Invocation, entry_points: EntryPoints) -> KeyLookup | None:
+    """For a config whose entry point is gone: of those that fit it, the most like that one."""
+    if old.certainty is not Certainty.NAMED:
+        return next(iter(entry_points.fitting(old.settings)), None)
+    if not old.lookup:
+        return None
+    had = old.lookup.entry.keys.keys()
+    alike = {
+        one.entry.name: one
+        for one in reversed(entry_points.fitting(old.settings))
+        if 2 * len(had & one.entry.keys.keys()) > len(had)
+    }
+    name = old.lookup.entry.name
+    return alike.get(closest(name, alike, len(name)) or "")
 
 
 def _checked(
@@ -80,16 +103,19 @@ def _checked(
 
 
 def _entry_point_changes(
-    old: Invocation, new_name: str | None, origin: ReleaseKeys, target: ReleaseKeys
+    old: Invocation, new: Invocation, origin: ReleaseKeys, target: ReleaseKeys
 ) -> Iterator[Problem]:
     assert old.lookup and origin.entry_points and target.entry_points
     entry, before, after = old.lookup.entry, origin.entry_points.schema, target.entry_points.schema
+    new_name = new.lookup.entry.name if new.lookup else None
+    is_renamed = new.certainty is Certainty.NAMED
+    fate = f"is {new_name} in this release" if is_renamed else "we find none in this release"
+    fate += f". The most like it is {new_name}" if new_name and not is_renamed else ""
     for program in old.reading.programs:
         known = before.entry_point(program.name)
         if known and known.name == entry.name and not after.entry_point(program.name):
-            fate = f"is {new_name} in this release" if new_name else "we find none in this release"
             yield Problem(
-                ProblemCode.RENAMED if new_name else ProblemCode.REMOVED,
+                ProblemCode.RENAMED if is_renamed else ProblemCode.REMOVED,
                 # A script is the user's to copy, so it may be there still.
                 Severity.WARNING if program.name.endswith(".py") else Severity.ERROR,
                 program.name,
@@ -144,12 +170,26 @@ def _gathered(
         elif names := dict.fromkeys(setting.key for setting in invocation.settings):
             unchecked.append(Unchecked(UncheckedReason.NO_ENTRY_POINT, tuple(names)))
     main = next(filter(None, checks), None)
+    if not main and reading.settings:
+        problems.append(_unrecognised(reading))
     return ConfigCheck(
         problems=worst_first([*problems, *_faults_of_form(reading)]),
         entry=main.lookup.entry if main else None,
         entry_is_guessed=bool(main and main.invocation.certainty is not Certainty.NAMED),
         keys_checked=len({key for check in checks if check for key in check.checked}),
         unchecked=unchecked,
+    )
+
+
+def _unrecognised(reading: Reading) -> Problem:
+    """Without it, a config of another framework would pass as sound."""
+    first = reading.settings[0]
+    message = (
+        f"We know no entry point of this release that takes `{first.key}` and the other keys, "
+        "so nothing was checked. Is it a config of this framework?"
+    )
+    return Problem(
+        ProblemCode.UNKNOWN_KEY, Severity.WARNING, first.key, message, first.line, first.file
     )
 
 
@@ -162,8 +202,7 @@ def _faults_of_form(reading: Reading) -> Iterator[Problem]:
     """What is wrong in any framework."""
     yield from _never_passed(reading.never_passed)
     for gap in reading.gaps:
-        if gap.kind in _MALFORMED:
-            severity = Severity.ERROR if gap.kind is GapKind.SYNTAX else Severity.WARNING
+        if severity := _MALFORMED.get(gap.kind):
             message = f"`{gap.text}`: {gap.reason}"
             yield Problem(
                 ProblemCode.INVALID_VALUE, severity, gap.text, message, gap.line, gap.file

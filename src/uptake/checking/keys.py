@@ -39,6 +39,8 @@ class KeyCheck:
             is_overruled = last[setting.key] is not setting and not last[setting.key].is_conditional
             if key := self.lookup.find(setting):
                 self._declared(setting, key, is_overruled)
+            elif key := self._typed_as_a_flag(setting):
+                self._dashed(setting, key)
             elif not self._is_for_the_loader(setting, name):
                 undeclared += 1
                 if undeclared > _MAX_UNDECLARED or self._is_shared(setting):
@@ -48,6 +50,18 @@ class KeyCheck:
             self.given.add(key.name if key else name)
             if setting.prefix[:1] == "+" or setting.notation is Notation.FIELD:
                 self._added.update((name, *sections_of(name)))
+
+    def _typed_as_a_flag(self, setting: GivenSetting) -> SchemaKey | None:
+        is_dashed = self.lookup.entry.loader in _DOTTED and setting.notation is Notation.FLAG
+        name = setting.key.removeprefix("--")
+        return self.lookup.entry.keys.get(name) if is_dashed and "." in name else None
+
+    def _dashed(self, setting: GivenSetting, key: SchemaKey) -> None:
+        use = f"{self.lookup.spelling(key, Notation.OVERRIDE)}={setting.value or 'true'}"
+        message = f"{self.lookup.entry.name} takes `{use}`, and no flag `{setting.key}`."
+        severity = ERROR if self.lookup.entry.loader is Loader.HYDRA else WARNING
+        self._report(ProblemCode.UNKNOWN_KEY, severity, setting, message, key, use)
+        self.checked.add(setting.key)
 
     def _is_for_the_loader(self, setting: GivenSetting, name: str) -> bool:
         if name in self.lookup.selectors or name in self.lookup.sections:
@@ -68,11 +82,18 @@ class KeyCheck:
             if key.choices:
                 self._skip(setting, UncheckedReason.UNKNOWN_VALUE)
         elif key.read is not False and (fault := value_fault(setting, key)):
-            message = f"`{setting.key}` takes {fault.expected}, not `{setting.value[:100]}`."
-            severity = ERROR if fault.is_refused else WARNING
+            given = f"not `{setting.value[:100]}`" if setting.value else "and is given none"
+            message = f"`{setting.key}` takes {fault.expected}, {given}."
+            is_stray = key.switch is not None and self._refuses_stray_words()
+            severity = ERROR if fault.is_refused or is_stray else WARNING
             self._report(ProblemCode.INVALID_VALUE, severity, setting, message, key, fault.use)
         if key.read is False and not self._is_passed_on(key):
             self._ignored(setting, key)
+
+    def _refuses_stray_words(self) -> bool:
+        entry = self.lookup.entry
+        is_strict = entry.loader is Loader.ARGPARSE and entry.unknown_keys is UnknownKeys.REFUSED
+        return is_strict and all(name.startswith("-") for name in entry.keys)
 
     def _is_passed_on(self, key: SchemaKey) -> bool:
         """A section of keyword arguments is handed on whole, so no code need name its keys."""
@@ -190,7 +211,10 @@ class KeyCheck:
         entry = self.lookup.entry
         message = f"{entry.name} has no key `{setting.key}`."
         if severity is not ERROR:
-            message = f"{entry.name} declares no key `{setting.key}`, so it may do nothing."
+            fate = "it may do nothing"
+            if self._is_refused(setting, setting.key) and not self._is_hydra_override(setting):
+                fate = "it is refused unless other code defines it"
+            message = f"{entry.name} declares no key `{setting.key}`, so {fate}."
         use = self.lookup.spelling(nearest, setting.notation) if nearest else None
         message += f" The nearest is `{use}`." if use else ""
         self._report(ProblemCode.UNKNOWN_KEY, severity, setting, message, nearest, use)

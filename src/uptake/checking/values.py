@@ -28,6 +28,8 @@ def value_fault(setting: GivenSetting, key: SchemaKey) -> ValueFault | None:
     if setting.notation is Notation.FLAG and key.switch is not None:
         takes_none = value and not key.type_is_enforced and key.type in ("", "bool")
         return ValueFault("no value", is_refused=False) if takes_none else None
+    if setting.notation is Notation.FLAG and not value and key.type in ("int", "float"):
+        return ValueFault(_PLAIN_TYPES[key.type], False) if key.type_is_enforced else None
     if not value or value == "???" or value[:1] in "{<" or same_value(value, key.default):
         return None
     if value.lower() in _NULLS and (key.default is None or "None" in key.type or not key.choices):

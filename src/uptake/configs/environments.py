@@ -15,7 +15,10 @@ from uptake.domain.addresses import without_credentials
 from uptake.domain.errors import InputError
 from uptake.domain.local_copies import Installation
 
-_IS_TOML = re.compile(r"^[ \t]*\[(?:\[packages?\]|project|dependency-groups)\]", re.MULTILINE)
+_IS_TOML = re.compile(
+    r"^[ \t]*\[(?:\[packages?\]|project|dependency-groups|tool\.poetry[\w.-]*)\]", re.MULTILINE
+)
+_POETRY_VERSION = re.compile(r"(?:^|(?<=,))([~^]?)(\d[\w.+*]*)")
 _IS_JSON = re.compile(r"\s*\[\s*\{")
 _COLUMNS = re.compile(r"([A-Za-z][\w.-]*)(?:=|\s+)(\d[\w.+!-]*)(?:[=\s]+(\S.*))?")
 _REPOSITORY = re.compile(r"/([\w.-]+?)(?:\.git)?/?(?:@([^#\s]+))?(?:#(\S*))?$")
@@ -58,6 +61,31 @@ def _in_document(document: Mapping[str, Any]) -> Iterator[Installation | None]:
                 given = sources.get(canonicalize_name(required.name))
                 for source in given if isinstance(given, list) else [given]:
                     yield _from_source(required, source)
+    poetry = _table(document, "tool", "poetry")
+    tables = [
+        _table(group, "dependencies") for group in (poetry, *_table(poetry, "group").values())
+    ]
+    for table in (*tables, _table(poetry, "dev-dependencies")):
+        for name, given in table.items():
+            for source in given if isinstance(given, list) else [given]:
+                yield _from_poetry(name, source)
+
+
+def _from_poetry(name: str, source: object) -> Installation | None:
+    constraint = source.get("version", "*") if isinstance(source, dict) else source
+    specifier = _POETRY_VERSION.sub(_as_specifier, str(constraint)[:200].replace(" ", ""))
+    required = _in_line(name + specifier * (specifier != "*"), None)
+    return required and _from_source(required, source)
+
+
+def _as_specifier(found: re.Match[str]) -> str:
+    """`^0.19.1` keeps its first number that is not 0, and `~1.2.3` its first two."""
+    operator, version = found.groups()
+    if not operator:
+        return f"=={version}"
+    parts = version.split(".")
+    kept = next((n for n, part in enumerate(parts, 1) if part != "0"), len(parts))
+    return f">={version},=={'.'.join(parts[: kept if operator == '^' else 2])}.*"
 
 
 def _table(table: Any, *path: str) -> Mapping[str, Any]:

@@ -28,6 +28,7 @@ class Files:
     open_file: FileOpener | None = None
     includes: list[Include] = field(default_factory=list)
     _written: dict[str, OpenedFile] = field(default_factory=dict)
+    _mounted: dict[str, OpenedFile] = field(default_factory=dict)
     _being_read: list[OpenedFile] = field(default_factory=list)
     _opened: int = 0
 
@@ -38,12 +39,18 @@ class Files:
         elif not appends:
             self._written[name] = OpenedFile(name, file, text, line)
 
+    def mount(self, name: str, text: str, file: str, line: int) -> None:
+        """A file that a job brings with it, and may find in any folder."""
+        self._mounted[name] = OpenedFile(name, file, text, line)
+
     @contextmanager
     def including(
         self, kind: IncludeKind, name: str, line: int, file: str, *directories: str
     ) -> Iterator[OpenedFile | None]:
         """Gives None for a file that cannot be had, or that includes itself."""
-        opened = self._written.get(posixpath.normpath(name)) or self._find(name, file, directories)
+        own = self._written.get(posixpath.normpath(name))
+        own = own or self._mounted.get(posixpath.basename(name))
+        opened = own or self._find(name, file, directories)
         self.includes.append(Include(kind, name, line, file, opened.path if opened else None))
         if not opened or opened in self._being_read:
             yield None

@@ -17,6 +17,8 @@ from uptake.configs.python.reading import read_python
 from uptake.configs.records import (
     MAX_KEY_CHARACTERS,
     FileOpener,
+    Gap,
+    GapKind,
     GivenSetting,
     IncludeKind,
     Notation,
@@ -36,6 +38,7 @@ _FENCE = re.compile(r"^```\w*+[ \t]*+$", re.MULTILINE)
 # What a chat or a word processor does to text.
 _PLAIN = str.maketrans({"“": '"', "”": '"', "‘": "'", "’": "'", "\xa0": " "})
 _PROMPT = re.compile(r"^(?:\$ |!(?=\w))", re.MULTILINE)
+_DOCKER_START = re.compile(r"^(?:CMD|ENTRYPOINT) ++(?:\[(.*)\] *+$)?", re.MULTILINE)
 _CONFIG_FLAG = re.compile(r"--(?:custom[-_])?config(?:[-_](?:file|path))?|--cfg|--yaml[-_]config")
 _NAME_FLAGS = (CONFIG_NAME, "--config_name", "-cn")
 _FOLDER_FLAGS = ("--config-path", "--config_path", "--config-dir", "-cp", "-cd")
@@ -51,6 +54,9 @@ def read_config(
 
     Nothing is run, and without `open_file` no other file is opened.
     """
+    # A form sends every text with such line ends, so only a file's count.
+    broken_line = text[: text.find("\\\r\n") + 1].count("\n") + 1
+    has_broken_line = bool(file_name) and "\\\r\n" in text
     text = _FENCE.sub("", re.sub(r"\r\n?", "\n", storable(text)))
     syntax, files = syntax or guess_syntax(text, file_name), Files(open_file)
     try:
@@ -61,6 +67,8 @@ def read_config(
     except InputError as error:
         raise InputError(f"The input cannot be read as {syntax}: {error}") from error
     reading.syntax, reading.file = syntax, file_name
+    if has_broken_line and syntax is Syntax.SHELL:
+        reading.gaps.append(Gap(GapKind.LINE_ENDS, "CRLF", broken_line, file_name))
     if len({setting.key for setting in reading.settings}) + len(reading.programs) > MAX_SETTINGS:
         raise InputError(f"The input has over {MAX_SETTINGS:,} settings. Send a part of it.")
     runs = any(program.kind is not ProgramKind.FUNCTION for program in reading.programs)
@@ -76,9 +84,8 @@ def read_config(
 def _read(text: str, file: str, syntax: Syntax, files: Files) -> Reading:
     match syntax:
         case Syntax.SHELL:
-            return read_shell(
-                ShellText.of_file(_PROMPT.sub("", text.translate(_PLAIN)), file), files
-            )
+            text = _DOCKER_START.sub(_as_a_command, _PROMPT.sub("", text.translate(_PLAIN)))
+            return read_shell(ShellText.of_file(text, file), files)
         case Syntax.PYTHON:
             return read_python(text.translate(_PLAIN), file)
         case Syntax.YAML:
@@ -86,6 +93,10 @@ def _read(text: str, file: str, syntax: Syntax, files: Files) -> Reading:
         case Syntax.TOML:
             settings = read_layers(parse_toml(text.replace("\xa0", " ")), file, files)
             return Reading(syntax, settings=settings)
+
+
+def _as_a_command(start: re.Match[str]) -> str:
+    return re.sub(r"""("(?:[^"\\]|\\.)*+")|,""", lambda part: part[1] or " ", start[1] or "")
 
 
 def _complete(reading: Reading, files: Files) -> None:

@@ -35,6 +35,7 @@ class GivenSetting:
     owner: str = ""  # The Python class that takes the argument.
     is_known: bool = True
     is_conditional: bool = False
+    is_one_of_several: bool = False  # Conditional in its value alone: the key is always set.
     is_text: bool = False  # Quoted in its file, so `"1"` is no number.
     is_in_list: bool = False  # A key of a table in a list, or in an override's value.
     is_assigned: bool = False  # Set on a Python object after it was made.
@@ -96,8 +97,12 @@ class GapKind(StrEnum):
     MISSING_SPACE = "missing_space"
     STRAY_WORD = "stray_word"
     OTHER_RUN = "other_run"
+    LINE_ENDS = "line_ends"
+    OWN_TRAINER = "own_trainer"
 
 
+_HIDING_NOTHING = {GapKind.CALLER_ARGUMENTS, GapKind.NEVER_PASSED, GapKind.OTHER_RUN}
+_HIDING_NOTHING |= {GapKind.MISSING_SPACE, GapKind.STRAY_WORD, GapKind.LINE_ENDS}
 _REASONS = {
     GapKind.NOT_OPENED: "That file was not read. On the command line, --follow reads it.",
     GapKind.NOT_FOUND: "That file was not found, so it was not read.",
@@ -112,6 +117,9 @@ _REASONS = {
     GapKind.STRAY_WORD: "The program gets this as an argument of its own, and it is no setting. "
     "Look for a space outside quotes, or a long dash.",
     GapKind.OTHER_RUN: "This is another run, with settings of its own.",
+    GapKind.LINE_ENDS: "We read it as if it had Unix line ends. With these, a backslash continues "
+    "no line in bash, so convert the file before you run it.",
+    GapKind.OWN_TRAINER: "Your class has its own code for the loss or the advantages.",
 }
 
 
@@ -131,8 +139,7 @@ class Gap:
     @property
     def may_hide_settings(self) -> bool:
         """False for `"$@"`: a script is read as if it were run with no arguments."""
-        harmless = (GapKind.NEVER_PASSED, GapKind.MISSING_SPACE, GapKind.OTHER_RUN)
-        return self.kind not in (GapKind.CALLER_ARGUMENTS, GapKind.STRAY_WORD, *harmless)
+        return self.kind not in _HIDING_NOTHING
 
 
 @dataclass

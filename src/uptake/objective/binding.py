@@ -7,8 +7,8 @@ from fnmatch import fnmatchcase
 from uptake.catalog.profiles.conditions import all_hold
 from uptake.catalog.profiles.values import UNKNOWN, Unknown, WrittenValue, scalar
 from uptake.configs.records import (
+    GapKind,
     GivenSetting,
-    Include,
     IncludeKind,
     Notation,
     ProgramKind,
@@ -26,14 +26,15 @@ class BoundConfig:
     """`evaluation` takes the last value of each key, and `branches` the others that may apply.
 
     `is_assumed` where the config runs a program that the profile does not name.
-    `unopened` are config files that may set any key, so no default is relied on.
+    `unopened` name what may set any key, so no default is relied on: a config file, or the
+    arguments that we could not work out, where no others bear on the objective.
     """
 
     settings: dict[str, GivenSetting]
     evaluation: Evaluation
     branches: list[Evaluation]
     is_assumed: bool
-    unopened: list[Include]
+    unopened: list[str]
 
     @property
     def objective(self) -> Objective:
@@ -47,15 +48,14 @@ class BoundConfig:
 
 def bind(rulebook: Rulebook, reading: Reading) -> BoundConfig | None:
     """None where the config runs something that the profile does not cover, such as SFT."""
-    programs = [one for one in reading.programs if one.kind is not ProgramKind.FUNCTION]
-    names = [name for one in programs for name in (one.name, f"{one.module}.{one.name}")]
+    names = _program_names(reading)
     matches = {rules: matching(names, rules.entry.matches) for rules in rulebook.entries}
     is_named = any(matches.values())
     if not is_named and matching(names, rulebook.anchored.profile.unread_entries):
         return None
     candidates = []
     for rules, count in matches.items():
-        bound = _bound(rules, reading, is_assumed=bool(programs) and not is_named)
+        bound = _bound(rules, reading, is_assumed=bool(names) and not is_named)
         fits = all_hold(rules.entry.when, bound.evaluation.values)
         by_file = matching([reading.file], rules.entry.matches)
         # Other programs have a section's bare keys too, so only a name selects it.
@@ -65,6 +65,20 @@ def bind(rulebook: Rulebook, reading: Reading) -> BoundConfig | None:
     return max(candidates, key=lambda pair: pair[0])[1] if candidates else None
 
 
+def other_mode(rulebook: Rulebook, reading: Reading) -> str | None:
+    """For a config that does not bind: the setting by which a profiled program runs other code."""
+    for rules in rulebook.entries:
+        if matching(_program_names(reading), rules.entry.matches):
+            for name, condition in rules.entry.when.items():
+                return f"{rules.keys[name].key} {condition.examples[0]}"
+    return None
+
+
+def _program_names(reading: Reading) -> list[str]:
+    programs = [one for one in reading.programs if one.kind is not ProgramKind.FUNCTION]
+    return [name for one in programs for name in (one.name, f"{one.module}.{one.name}")]
+
+
 def plain_key(key: str) -> str:
     """A flag and a field of one name are one key."""
     return key.lstrip("-").replace("-", "_")
@@ -72,7 +86,7 @@ def plain_key(key: str) -> str:
 
 def _bound(rules: EntryRules, reading: Reading, is_assumed: bool) -> BoundConfig:
     unopened = [
-        include
+        include.name
         for include in reading.includes
         if include.path is None
         and include.kind is not IncludeKind.SCRIPT
@@ -85,10 +99,12 @@ def _bound(rules: EntryRules, reading: Reading, is_assumed: bool) -> BoundConfig
     ]
     given = [*functions, *reading.call_arguments, *reading.settings]
     settings, typed = _assign(rules, given)
+    if not settings.keys() - rules.entry.when.keys():
+        unopened += [gap.text for gap in reading.gaps if gap.kind is GapKind.MORE_ARGUMENTS]
     conditional = [setting for setting in given if setting.is_conditional]
     assignments = (
         [
-            _assign(rules, [setting for setting in given if not setting.is_conditional])[1],
+            _assign(rules, [s for s in given if s.is_one_of_several or not s.is_conditional])[1],
             *(typed | _assign(rules, [setting])[1] for setting in conditional[:MAX_CONDITIONS]),
         ]
         if conditional

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from uptake.catalog.entries import MethodEntry
 from uptake.catalog.profiles.conditions import all_hold
 from uptake.catalog.profiles.format import ProfileRule
-from uptake.domain.objective import in_rule_facets
+from uptake.domain.objective import Objective, in_rule_facets, same_value
 from uptake.objective.causes import cause_of
 from uptake.objective.evaluation import Evaluation
 from uptake.objective.rulebook import Rulebook
@@ -36,6 +36,17 @@ def selecting_keys(
     facets = list(method.computes)[: None if of_all_facets else 1]
     causes = filter(None, (cause_of(evaluation, facet) for facet in facets))
     return list(dict.fromkeys(name for cause in causes for name in cause.keys))
+
+
+def is_kept_in_effect(method: MethodEntry, before: Objective, after: Objective) -> bool:
+    """Of a method that the source has only by name, such as a variant of it."""
+    old, new = in_rule_facets(before), in_rule_facets(after)
+    if not method.facets or (method.computes and all_hold(method.computes, old)):
+        return False
+    return all(
+        name in old.keys() & new and old[name] != "other" and same_value(old[name], new[name])
+        for name in method.facets
+    )
 
 
 def described_methods(rulebook: Rulebook, methods: Mapping[str, MethodEntry]) -> set[str]:

@@ -1,7 +1,7 @@
 """Write an objective for another tree, and say what of it cannot be matched there."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import StrEnum
 from operator import itemgetter
 
@@ -18,7 +18,7 @@ from uptake.domain.objective import (
     same_value,
 )
 from uptake.objective.blocks import Block, as_written, write_block
-from uptake.objective.edits import Draft, satisfying
+from uptake.objective.edits import Draft, escaping, satisfying
 from uptake.objective.evaluation import Evaluation
 from uptake.objective.rulebook import EntryRules, Rulebook
 from uptake.objective.solver import FacetGoal, Goal, MethodGoal, Solution, Solver
@@ -87,6 +87,31 @@ def move(
         if not attempts or _may_do_better(rules, min(attempts, key=itemgetter(0))[1], extras):
             attempts += filter(None, [_attempt(Solver(rules), objective, extras, methods)])
     return min(attempts, key=itemgetter(0))[1] if attempts else None
+
+
+def merged_into(moved: Move, own: Evaluation) -> Move:
+    """With what overrules the user's `own` keys, which stay in the config that it is pasted into.
+
+    A move leaves out `use_vllm`, say, where the user's config has it and so gets a correction.
+    """
+    rules, wanted = moved.evaluation.rules, moved.evaluation.objective
+    written = {name: v for name, v in moved.evaluation.typed.items() if v is not UNKNOWN}
+    kept = {name: v for name in own.typed if (v := own.values[name]) is not UNKNOWN}
+    both = {name: as_written(value) for name, value in kept.items()} | written
+    solver = Solver(rules)
+    if own.rules.entry is not rules.entry or solver.evaluate(both).objective == wanted:
+        return moved
+    for name in (name for name in rules.keys if name not in both):
+        for rule in (rule for rule in rules.rules if name in rule.when):
+            for edit in escaping(rules, both, {name: rule.when[name]}):
+                solution = solver.judge(edit, [])
+                is_restored = solution.evaluation.objective == wanted and not solution.is_refused
+                if is_restored and name in edit:
+                    block = write_block(
+                        rules, {n: edit[n] for n in rules.keys if n in edit}, is_whole_config=True
+                    )
+                    return replace(moved, block=block, evaluation=solution.evaluation)
+    return moved
 
 
 def _may_do_better(rules: EntryRules, best: Move, extras: list[str]) -> bool:

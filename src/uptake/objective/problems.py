@@ -1,6 +1,7 @@
 """The checks of a profile that a config fails: a key without its switch, or against another."""
 
 from collections.abc import Iterator
+from difflib import get_close_matches
 
 from uptake.catalog.profiles.format import KeyConstraint
 from uptake.catalog.profiles.values import UNKNOWN
@@ -22,6 +23,9 @@ def failed_checks(rulebook: Rulebook, bound: BoundConfig, reading: Reading) -> I
         if is_unchosen and severity is not Severity.ERROR:
             continue
         citation, message = rulebook.cite(check), check.message
+        choices = _choices(check)
+        message += f" It takes one of {', '.join(choices)}." if choices else ""
+        near = get_close_matches(setting.value[:100].lower(), choices, 1, 0.75) if setting else []
         true_of = citation and citation.true_of
         if true_of:
             message += f" True of {true_of.label}; this code has changed since."
@@ -36,9 +40,14 @@ def failed_checks(rulebook: Rulebook, bound: BoundConfig, reading: Reading) -> I
             message,
             setting.line if setting else None,
             setting.file if setting else reading.file,
-            _remedy(bound, check),
+            near[0] if near else _remedy(bound, check),
             (place,) if place else (),
         )
+
+
+def _choices(check: KeyConstraint) -> list[str]:
+    condition = check.when.get(check.key) if check.code == "invalid_value" else None
+    return [value for value in (condition.none_of if condition else ()) if isinstance(value, str)]
 
 
 def _remedy(bound: BoundConfig, check: KeyConstraint) -> str | None:

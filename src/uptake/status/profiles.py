@@ -40,6 +40,8 @@ def with_profiles(findings: Findings, trees: Iterable[TreeOffers]) -> Findings:
             key = slug, copy.framework.name
             method = _ProfiledMethod(slug, copy, own, slug in composites)
             detected, detected_states = landed.pop(key, None), states[key]
+            if detected and method.is_only_alluded_to(detected):
+                detected, detected_states = None, {}
             states[key] = method.states(detected_states)
             if implementation := method.implementation(detected, detected_states, states[key]):
                 landed[key] = implementation
@@ -129,6 +131,11 @@ class _ProfiledMethod:
         settings = self._settings(offer, found.settings)
         found = replace(found, is_whole=offer.enable.is_whole)
         return replace(found, tier=offer.tier, settings=settings, evidence=tuple(evidence))
+
+    def is_only_alluded_to(self, detected: Implementation) -> bool:
+        """One option that came with a word about a recipe does not offer that recipe in part."""
+        offer = self._offer("", is_detected=True)
+        return bool(offer and not offer.enable.is_whole and detected.origin is Origin.DISCOVERY)
 
     def stated_lack(self) -> list[Correction]:
         denial = self.trees[""].denials.get(self.slug) if "" in self.trees else None

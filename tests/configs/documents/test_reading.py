@@ -131,3 +131,13 @@ def test_a_key_without_a_space_is_noted():
 def test_json_may_hold_an_escaped_emoji():
     reading = read('{"run": "a \\ud83d\\ude80", "beta": 0.1}', "args.json")
     assert values(reading) == {"run": "a \U0001f680", "beta": "0.1"}
+
+
+def test_a_job_runs_the_script_of_its_config_map():
+    reading = read(
+        "apiVersion: v1\nkind: ConfigMap\ndata:\n  run.sh: |\n    python -m pkg.main a.mode=$M\n"
+        "---\napiVersion: v1\nspec:\n  env: [{name: M, value: gspo}]\n"
+        "  command: [bash, /scripts/run.sh]\n",
+        "job.yaml",
+    )
+    assert [(one.text, one.line) for one in reading.settings] == [("a.mode=gspo", 5)]

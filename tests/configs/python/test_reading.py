@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.configs import gaps, read, values
 
 
@@ -72,3 +74,9 @@ def test_a_bracket_that_never_closes_is_named_by_its_line():
     reading = read("import trl\nargs = GRPOConfig(\n  beta=0.1,\n  loss_type='dapo'\n", "t.py")
     assert values(reading) == {"beta": "0.1", "loss_type": "dapo"}
     assert [gap.kind for gap in reading.gaps] == ["syntax"]
+
+
+@pytest.mark.parametrize(("method", "kinds"), [("_compute_loss", ["own_trainer"]), ("log", [])])
+def test_a_trainer_with_a_loss_of_its_own_is_a_gap(method, kinds):
+    text = f"class Mine(GRPOTrainer):\n    def {method}(self): ...\nGRPOConfig(beta=1)"
+    assert [gap.kind for gap in read(text, "run.py").gaps] == kinds

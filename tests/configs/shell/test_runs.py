@@ -33,6 +33,11 @@ RUN = "python3 -m pkg.main a.mode=gspo"
         "uv run --isolated --extra vllm --python python3.12 -m pkg.main a.mode=gspo",
         f"uv run submit.py --cluster x -- source env.sh \\&\\& {RUN}",
         f"nohup timeout 2h env A=1 {RUN} > log 2>&1 &",
+        f'tmux send-keys -t rl "{RUN}" C-m',
+        f"seq 2 | xargs -n 1 -P 2 {RUN}",
+        f"parallel -j2 {RUN} ::: 1 2",
+        f"FROM image\nCMD {RUN}",
+        'FROM image\nENTRYPOINT ["python3", "-m", "pkg.main", "a.mode=gspo"]',
         f"my_wrapper --queue fast {RUN}",
         "$PYTHON -u -m pkg.main a.mode=gspo",
         f'CMD="{RUN}"\neval "$CMD"',
@@ -158,3 +163,29 @@ KL=k3 bash $REPO/ops/inner.sh ${MODEL[@]}"""
 def test_a_script_that_would_never_end_is_refused(script, cause):
     with pytest.raises(InputError, match=cause):
         read(script)
+
+
+@pytest.mark.parametrize(
+    "script", [f"seq 2 | xargs -I{{}} {RUN} a.n={{}}", f"{RUN} -m 'a.n=range(1,3)'"]
+)
+def test_what_a_sweep_fills_in_is_not_known(script):
+    assert [setting.is_known for setting in read(script).settings] == [True, False]
+
+
+def test_hydra_sweeps_over_commas_only_in_a_multirun():
+    typed = " a.n=4,8 a.list=[1,2]"
+    swept = read(f"{RUN} --multirun{typed}").settings[2:]
+    assert [(one.value, one.is_conditional) for one in swept] == [
+        ("4", True),
+        ("8", True),
+        ("[1,2]", False),
+    ]
+    assert read(RUN + typed).settings[1].value == "4,8"
+
+
+def test_windows_line_ends_are_named_where_they_would_break_a_file():
+    script = f"set -x\r\n{RUN} \\\r\n a.n=4\r\n"
+    reading = read(script, "run.sh")
+    assert [setting.text for setting in reading.settings] == ["a.mode=gspo", "a.n=4"]
+    assert [(gap.kind, gap.line) for gap in reading.gaps] == [("line_ends", 2)]
+    assert read(script, "").gaps == []

@@ -125,3 +125,20 @@ def test_without_a_profile_methods_are_only_detected_and_no_config_is_written(re
 
 def test_the_base_whose_values_are_the_defaults_is_no_caveat(read):
     assert read(TRAIN + "--config configs/base.yaml").caveats == []
+
+
+def test_arguments_that_were_not_worked_out_do_not_leave_the_defaults_standing(read):
+    answer = read(TRAIN + "$(cat arguments.txt)")
+    assert "surrogate" not in answer.objective and "no default is relied on" in answer.caveats[0]
+
+
+def test_a_key_that_every_run_of_a_loop_sets_never_has_its_default(read):
+    answer = read(
+        f"for n in 4 8; do for m in gspo cispo; do {TRAIN} --loss $m --samples $n; done; done"
+    )
+    assert {method.method: bool(method.doubt) for method in answer.methods} == {
+        "grpo": False,
+        "gspo": True,
+        "cispo": True,
+    }
+    assert "ppo" not in slugs(answer.on_by_default)

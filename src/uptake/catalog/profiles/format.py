@@ -143,6 +143,8 @@ class Profile(_ProfileModel):
     rules: tuple[ProfileRule, ...]
     checks: tuple[KeyConstraint, ...] = ()
     lacks: tuple[Lack, ...] = ()
+    # New spellings that nothing in the schemas gives away, of keys that no rule reads.
+    successors: dict[str, str] = {}
 
     @property
     def anchored(self) -> tuple[ProfileRule | KeyConstraint | Lack, ...]:

@@ -21,6 +21,10 @@ _WANDB_OWN = ("_wandb", "wandb_version")
 
 def read_yaml(text: str, file: str, files: Files) -> Reading:
     roots = parse_yaml(text)
+    for root in roots:
+        if "apiVersion" in root.fields and (config_map := root.fields.get("data")):
+            for name, node in config_map.fields.items():
+                files.mount(name, node.text, file, node.line + ("\n" in node.text))
     scripts = [script for root in roots for script in job_scripts(root, text, file)]
     jobs = [read_shell(script.code, files, script.environment) for script in scripts]
     job = training_run_of(jobs)

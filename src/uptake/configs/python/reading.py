@@ -29,6 +29,7 @@ _CONFIG_CLASS = re.compile(
 )
 _CONFIG_VARIABLE = re.compile(r"(?:\w*_)?(?:args|config|cfg)")
 _PARSER = re.compile(r"\w+Parser(?:Plus)?")
+_OWN_OBJECTIVE = re.compile(r"def \w{0,50}(?:loss|advantage|score)")
 _BRANCHES = ("for_statement", "while_statement", "except_clause", "case_clause")
 _MAX_ENTRIES = 5000
 
@@ -93,6 +94,8 @@ class _PythonScript:
             return self._if([node, *node.children_by_field_name("alternative")])
         if node.type == "call":
             return self._call(node)
+        if node.type == "class_definition":
+            self._subclass(node)
         if node.type == "keyword_argument" and node.parent and node.parent.is_error:
             self.reading.settings += self._keyword(node)
         if node.type in ("parameters", "for_statement"):
@@ -119,6 +122,13 @@ class _PythonScript:
             program = Program(_kind(name), name, _line(child), self.reading.file, module)
             self.imports[alias or name] = program
             self.imported.append(program)
+
+    def _subclass(self, node: Node) -> None:
+        name, bases = (
+            source_of(node.child_by_field_name(part)) for part in ("name", "superclasses")
+        )
+        if "Trainer" in bases and _OWN_OBJECTIVE.search(source_of(node)):
+            self._gap(GapKind.OWN_TRAINER, f"class {name}{bases}"[:200], node)
 
     def _if(self, clauses: list[Node]) -> None:
         before = self.branches
@@ -201,6 +211,7 @@ class _PythonScript:
         values = values_of(value, self.constants)
         blank = GivenSetting(key, "", line, self.reading.file, Notation.ARGUMENT)
         blank = replace(blank, is_conditional=self.branches > 0 or len(values) > 1)
+        blank = replace(blank, is_one_of_several=not self.branches and len(values) > 1)
         return [
             replace(blank, value=v.text, is_known=v.is_known, is_text=v.is_text) for v in values
         ]

@@ -12,6 +12,7 @@ _FLAG = re.compile(r"(--[A-Za-z][\w.-]*|-c[npd]?)(?:=(.*))?", re.DOTALL | re.ASC
 _OVERRIDE = re.compile(r"(\+{0,2}|~)([A-Za-z_][\w./@-]*)(?:=(.*))?", re.DOTALL | re.ASCII)
 _SHORT_OPTION = re.compile(r"-[A-Za-z]+")
 _CALLER_ARGUMENTS = re.compile(r"\$\{?[@*]")
+_SWEEP_FUNCTION = re.compile(r"[a-z_]+\(")
 _CONFIG_ENDINGS = (".yaml", ".yml", ".toml")
 _LONG_DASHES = ("–", "—")
 _MAX_VALUES = 200
@@ -59,7 +60,24 @@ def read_arguments(words: list[ShellText]) -> tuple[list[GivenSetting], list[Gap
         elif word.is_known and chars.strip() and not skips and _is_out_of_place(chars, settings):
             gaps.append(Gap(GapKind.STRAY_WORD, chars, line, file))
         skips = bool(_SHORT_OPTION.fullmatch(chars))
+    if any(word.chars in ("--multirun", "-m", "hydra.mode=MULTIRUN") for word in words):
+        settings = [one for setting in settings for one in _swept(setting)]
     return settings, gaps
+
+
+def _swept(setting: GivenSetting) -> list[GivenSetting]:
+    """Hydra starts a run for each value of `a,b`, or of a function such as `range(3)`."""
+    if setting.notation is not Notation.OVERRIDE or setting.is_text:
+        return [setting]
+    if _SWEEP_FUNCTION.match(setting.value):
+        return [replace(setting, is_known=False)]
+    values = setting.value.split(",")
+    if len(values) == 1 or re.search(r"[\[{]", setting.value):
+        return [setting]
+    return [
+        replace(setting, value=value, is_conditional=True, is_one_of_several=True)
+        for value in values[:_MAX_VALUES]
+    ]
 
 
 def _is_out_of_place(word: str, settings: list[GivenSetting]) -> bool:

@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from uptake.configs.shell.arithmetic import calculate
 from uptake.configs.shell.quoting import end_of
 from uptake.configs.shell.text import EMPTY, ShellText
-from uptake.configs.shell.variables import ARGUMENTS, Elements, Variables
+from uptake.configs.shell.variables import ARGUMENTS, Elements, Variables, keys_of
 
 _SPECIAL = re.compile(r"""[\\'"$`]""")
 _NAME = re.compile(r"[A-Za-z_]\w*|[\d@*#?$!]", re.ASCII)
@@ -142,7 +142,8 @@ class Expander:
     def _parameter(self, body: ShellText, whole: ShellText, fields: _Fields, quote: str) -> None:
         parts = _PARAMETER.match(body.chars)
         if not parts or parts[1] == "!":
-            fields.parts.append(whole.hidden())
+            keys = self._keys(parts[2], whole) if parts and parts[3] in ("@", "*") else None
+            self._add([whole.hidden()] if keys is None else keys, fields, quote)
             return
         name, subscript, operator = parts[2], parts[3], parts[4] or ""
         operand, value = body[parts.end() :], self._value(name, subscript, whole)
@@ -172,6 +173,12 @@ class Expander:
             value = [ShellText.joined(value, " ")]
         self._add([whole.hidden()] if value is None else value, fields, quote)
 
+    def _keys(self, name: str, whole: ShellText) -> Elements | None:
+        keys, value = self.variables.get(keys_of(name)), self.variables.get(name)
+        if keys is None and value is not None and all(text.is_known for text in value):
+            return [whole.saying(str(index)) for index in range(len(value))]
+        return keys
+
     def _value(self, name: str, subscript: str | None, whole: ShellText) -> Elements | None:
         if name in ("@", "*", "#") or (name.isdecimal() and name != "0"):
             arguments = self.variables.get(ARGUMENTS)
@@ -184,6 +191,11 @@ class Expander:
         value = self.variables.get("0" if name == "BASH_SOURCE" else name)
         if value is None or subscript in ("@", "*"):
             return value
+        if subscript and (keys := self.variables.get(keys_of(name))) is not None:
+            self.count_characters(len(keys))
+            key = self.string(whole.saying(subscript))
+            found = [v for k, v in zip(keys, value, strict=False) if k.chars == key.chars]
+            return found if found or all(one.is_known for one in (key, *keys)) else None
         index = self.number(whole.saying(subscript)) if subscript else 0
         is_lost = index is None or (index != 0 and not all(text.is_known for text in value))
         return None if is_lost else value[index:][:1]

@@ -16,6 +16,7 @@ from uptake.configs.shell.redirections import Redirections, redirections_of
 from uptake.configs.shell.state import ASSIGNMENT, Jump, ShellState, Success
 from uptake.configs.shell.syntax import ParsedScript
 from uptake.configs.shell.text import ShellText
+from uptake.configs.shell.variables import keys_of
 
 _MAX_ROUNDS = 12
 _NONE = Redirections()
@@ -88,6 +89,7 @@ class Shell(ShellState):
 
     def _declare(self, script: ParsedScript, node: Node) -> None:
         keyword, variables = node.children[0].type, self.variables
+        is_associative = False
         for child in node.named_children:
             word = script.source(child)
             name = re.split(r"[+=\[]", word.chars.strip("\"'"))[0]
@@ -95,6 +97,12 @@ class Shell(ShellState):
                 self.frames[-1].setdefault(name, variables.alternatives.get(name))
             if keyword == "export":
                 variables.exported |= {name}
+            if word.chars.startswith("-"):
+                is_associative |= "A" in word.chars
+                continue
+            if is_associative:
+                variables.set(name, [[]])
+                variables.set(keys_of(name), [[]])
             if child.type == "variable_assignment":
                 self._assignment(script, child)
             elif keyword in ("unset", "local"):

@@ -3,6 +3,7 @@
 import posixpath
 import re
 from dataclasses import dataclass, field
+from itertools import takewhile
 
 from uptake.configs.records import Program, ProgramKind
 from uptake.configs.shell.text import ShellText
@@ -11,7 +12,10 @@ from uptake.configs.shell.text import ShellText
 _LAUNCHERS = {
     **dict.fromkeys(("srun", "sbatch", "salloc", "mpirun", "mpiexec", "torchrun", "deepspeed"), 0),
     **dict.fromkeys(("env", "nohup", "time", "sudo", "exec", "nice", "setsid", "stdbuf"), 0),
-    **dict.fromkeys(("numactl", "xvfb-run", "uvx", "pdsh", "bsub", "command"), 0),
+    **dict.fromkeys(
+        ("numactl", "xvfb-run", "uvx", "pdsh", "bsub", "command", "xargs", "parallel"), 0
+    ),
+    "tmux send-keys": 1,
     **dict.fromkeys(("torch.distributed.run", "torch.distributed.launch", "debugpy", "pdb"), 0),
     **dict.fromkeys(("accelerate.commands.launch", "deepspeed.launcher.runner", "cProfile"), 0),
     **dict.fromkeys(("ssh", "timeout", "taskset", "accelerate launch", "nsys profile"), 1),
@@ -39,6 +43,8 @@ _SHORT_SWITCHES = {
     "sudo": "EHi",
     "uv": "qv",
 }
+# Where xargs and parallel put each of their inputs.
+_INPUT = re.compile(r"\{[\d#%./]*\}")
 _NAMING_OPTIONS = ("--python", "-p", "--name", "--job-name", "-J", "--with")
 _PYTHON = re.compile(r"i?python[\d.]*|\$\{?\w*PY(?:THON)?\w*\}?", re.IGNORECASE)
 _SHELLS = ("bash", "sh", "zsh", "dash")
@@ -101,6 +107,7 @@ def _step(words: list[ShellText], launch: Launch) -> list[ShellText]:
             return _program(ProgramKind.SCRIPT, rest[0].shown, rest[0], rest[1:], launch)
         return rest if rest and rest[0].chars == "-m" else []
     elif launcher in _LAUNCHERS:
+        rest = _without_own_words(launcher, rest)
         command = _after_options(rest, _LAUNCHERS[launcher], launch, _SHORT_SWITCHES.get(name, ""))
         launch.reads_code_from_input = not command
         reads_input = [word.chars for word in command if word.chars != "-s"] in (["bash"], ["sh"])
@@ -124,6 +131,20 @@ def _step(words: list[ShellText], launch: Launch) -> list[ShellText]:
         name = f"{name} {rest[0].chars}" if has_subcommand else name
         return _program(ProgramKind.COMMAND, name, head, rest[has_subcommand:], launch)
     return []
+
+
+def _without_own_words(launcher: str, words: list[ShellText]) -> list[ShellText]:
+    """Some launchers have words of their own within the command, or after it."""
+    if launcher == "tmux send-keys":
+        return [word for word in words if word.chars not in ("C-m", "Enter", "ENTER")]
+    if launcher not in ("xargs", "parallel"):
+        return words
+    command = takewhile(lambda word: not word.chars.startswith(":::"), words)
+    return [ShellText(_INPUT.sub(_hidden, word.chars), word.origins) for word in command]
+
+
+def _hidden(found: re.Match[str]) -> str:
+    return ShellText(found[0], []).hidden().chars
 
 
 def _program(

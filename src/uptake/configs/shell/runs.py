@@ -131,7 +131,11 @@ def _merged(variants: list[list[GivenSetting]]) -> list[GivenSetting]:
         for key, setting in settings.items():
             if (key, setting.value) not in merged:
                 is_certain = all(key in one and one[key].value == setting.value for one in last)
-                merged[key, setting.value] = replace(setting, is_conditional=not is_certain)
+                merged[key, setting.value] = replace(
+                    setting,
+                    is_conditional=not is_certain,
+                    is_one_of_several=not is_certain and all(key in one for one in last),
+                )
     return list(merged.values())
 
 

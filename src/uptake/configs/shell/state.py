@@ -13,7 +13,7 @@ from uptake.configs.shell.quoting import split_words
 from uptake.configs.shell.syntax import ParsedScript
 from uptake.configs.shell.text import EMPTY, ShellText
 from uptake.configs.shell.trace import Trace
-from uptake.configs.shell.variables import Elements, Variables
+from uptake.configs.shell.variables import Elements, Variables, keys_of
 
 T = TypeVar("T")
 # Whether a command succeeds; None where only running it would tell.
@@ -104,6 +104,10 @@ class ShellState:
         name, subscript, appends = parts.groups()
         if elements is None and word.chars[parts.end() :].startswith("("):
             elements = split_words(word[parts.end() + 1 : -1])
+        if keys_of(name) in self.variables.alternatives:
+            pairs = [word[len(name) :]] if elements is None else elements
+            self._assign_by_key(name, pairs, keeps=elements is None or bool(appends))
+            return name
 
         def value() -> Elements:
             expander = self.expander()
@@ -123,6 +127,24 @@ class ShellState:
         if self.exports_all:
             self.variables.exported |= {name}
         return name
+
+    def _assign_by_key(self, name: str, pairs: list[ShellText], keeps: bool) -> None:
+        """Each pair is `[key]=value`, as typed."""
+
+        def table() -> tuple[Elements, Elements]:
+            string = self.expander().string
+            keys, values = (self.variables.get(one) or [] for one in (keys_of(name), name))
+            items = {k.chars: (k, v) for k, v in zip(keys, values, strict=False) if keeps}
+            for pair in pairs:
+                if (end := pair.chars.find("]=")) > 0:
+                    key = string(pair[1:end])
+                    items[key.chars] = key, string(pair[end + 2 :])
+            self.trace.count_characters(len(items))
+            return [key for key, _ in items.values()], [value for _, value in items.values()]
+
+        keys, values = self.variants(lambda: table()[0]), self.variants(lambda: table()[1])
+        self.variables.set(keys_of(name), keys)
+        self.variables.set(name, values)
 
     def restore(self, hidden: dict[str, list[Elements] | None]) -> None:
         for name, values in hidden.items():

@@ -11,6 +11,11 @@ ARGUMENTS = "@"
 MAX_ALTERNATIVES = 6
 
 
+def keys_of(name: str) -> str:
+    """The variable that holds the keys of an associative array, in the order of its values."""
+    return f"!{name}"
+
+
 @dataclass
 class Variables:
     """A command is expanded once for each `choice`, which picks the same alternative of all.

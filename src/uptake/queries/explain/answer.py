@@ -38,7 +38,7 @@ def explain_reading(
 ) -> Explanation:
     keys = release_keys(snapshot, source)
     reading = without_shipped_includes(reading, keys)
-    run = ConfigRun(snapshot, source, reading, check_config(reading, keys))
+    run = ConfigRun.of(snapshot, source, reading, check_config(reading, keys))
     methods = list(in_use(run, run.methods))
     unread = sorted(_unread(run), key=lambda part: (not part.matters, part.line or 0))
     return Explanation(

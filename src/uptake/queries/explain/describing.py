@@ -145,6 +145,8 @@ def _caveats(run: ConfigRun) -> Iterator[str]:
         uncovered = f"the profile of {label} does not cover what this runs"
         cause = uncovered if run.rulebook else f"no profile holds for {label}"
         yield f"We cannot say what it computes, since {cause}."
+        if run.lacked_mode:
+            yield f"If it is meant to train with RL, it lacks `{run.lacked_mode}`."
         return
     if bound.is_assumed:
         program, entry = run.reading.programs[0].name[:MAX_SHOWN], bound.evaluation.rules.entry
@@ -153,7 +155,7 @@ def _caveats(run: ConfigRun) -> Iterator[str]:
     hidden = [gap.text for gap in run.reading.gaps if gap.may_hide_settings]
     hidden = [text for text in hidden if not matching([text], bound.evaluation.rules.entry.base)]
     if bound.unopened:
-        yield f"`{bound.unopened[0].name[:MAX_SHOWN]}` was not read, so no default is relied on."
+        yield f"`{bound.unopened[0][:MAX_SHOWN]}` was not read, so no default is relied on."
     elif hidden:
         yield f"`{hidden[0][:MAX_SHOWN]}` was not read, and may overrule what is shown."
     if len(run.objective) < len(bound.evaluation.objective):

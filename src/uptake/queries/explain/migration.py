@@ -3,16 +3,15 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
-from uptake.catalog.profiles.conditions import all_hold
 from uptake.checking.config import check_config, check_upgrade
 from uptake.checking.rewriting import as_it_would_start, respelt
 from uptake.configs.reading import read_config
 from uptake.configs.records import GivenSetting
-from uptake.domain.objective import FACETS, facet_words, in_rule_facets, same_value
+from uptake.domain.objective import FACETS, facet_words
 from uptake.domain.usage import Setting
 from uptake.domain.vocabulary import IN_THE_CODE, Status, Tier
-from uptake.objective.moves import FacetDifference, Mismatch, Move, differences, move
-from uptake.objective.upgrades import with_successors
+from uptake.objective.methods import is_kept_in_effect
+from uptake.objective.moves import FacetDifference, Mismatch, Move, differences, merged_into, move
 from uptake.queries.explain.describing import (
     assessment,
     in_use,
@@ -51,6 +50,7 @@ def migrate(before: ConfigRun, text: str, target: Target) -> Migration:
         after = replace(
             unchanged, reading=as_it_would_start(before.reading, unchanged.check.problems)
         )
+        moved = _restoring(moved, before, after) if moved else None
     elif moved:
         # The answer is of the text itself, as the user would run it.
         reading = read_config(moved.block.text, "", moved.block.syntax)
@@ -87,9 +87,7 @@ def _upgraded(before: ConfigRun, target: Target) -> ConfigRun:
     snapshot = before.snapshot
     origin, keys = (release_keys(snapshot, release) for release in (before.target, target))
     check = check_upgrade(before.reading, origin, keys)
-    if before.bound and (rulebook := rulebook_of(snapshot, target)):
-        check = replace(check, problems=with_successors(check.problems, before.bound, rulebook))
-    return ConfigRun(snapshot, target, before.reading, check)
+    return ConfigRun.of(snapshot, target, before.reading, check)
 
 
 def _is_upgrade(before: ConfigRun, after: ConfigRun) -> bool:
@@ -102,6 +100,12 @@ def _move(before: ConfigRun, target: Target) -> Move | None:
     named = [slug for slug in before.bound.evaluation.switched_on if slug in before.methods]
     certain = [slug for slug in named if not before.methods[slug].doubt]
     return move(before.objective, certain, rulebook, catalog_of(before.snapshot).methods)
+
+
+def _restoring(moved: Move, before: ConfigRun, after: ConfigRun) -> Move:
+    if not (after.bound and differences(before.objective, after.objective)):
+        return moved
+    return merged_into(moved, after.bound.evaluation)
 
 
 def _without_config(before: ConfigRun, target: Target) -> Assessment:
@@ -172,7 +176,8 @@ def _fate(
     """Kept is what takes effect in the target, wherever we can tell that."""
     if after and slug in after.methods:
         return "kept", after.methods[slug].doubt or ""
-    if after and _has_its_facets(slug, before, after):
+    method = catalog_of(before.snapshot).methods.get(slug)
+    if after and method and is_kept_in_effect(method, before.objective, after.objective):
         return "kept", "The target does the same, without that name."
     if support.status not in IN_THE_CODE:
         return "undecided" if support.status is Status.UNKNOWN else "lost", support.note
@@ -184,15 +189,3 @@ def _fate(
         return "kept", "It is in the code, but we know no setting for it."
     recipe = " It takes a recipe's entry point." if support.tier is Tier.RECIPE else ""
     return "kept", f"No config was written for it, so this setting is yours to add.{recipe}"
-
-
-def _has_its_facets(slug: str, before: ConfigRun, after: ConfigRun) -> bool:
-    """Of a method that the source has only by name, such as a variant of it."""
-    method = catalog_of(before.snapshot).methods.get(slug)
-    old, new = in_rule_facets(before.objective), in_rule_facets(after.objective)
-    if not (method and method.facets) or (method.computes and all_hold(method.computes, old)):
-        return False
-    return all(
-        name in old.keys() & new and old[name] != "other" and same_value(old[name], new[name])
-        for name in method.facets
-    )

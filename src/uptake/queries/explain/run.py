@@ -1,8 +1,9 @@
 """One config in one release: its objective, the methods that take effect, and its problems."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 from uptake.catalog.profiles.format import ProfileRule
 from uptake.checking.records import ConfigCheck
@@ -10,12 +11,13 @@ from uptake.configs.records import GivenSetting, Program, Reading
 from uptake.domain.objective import Objective
 from uptake.domain.problems import Problem, ProblemCode, Severity, worst_first
 from uptake.domain.vocabulary import Tier
-from uptake.objective.binding import BoundConfig, bind
+from uptake.objective.binding import BoundConfig, bind, other_mode
 from uptake.objective.detected import given_for, is_amount, selecting
 from uptake.objective.evaluation import Evaluation
 from uptake.objective.methods import described_methods, methods_on, selecting_keys
 from uptake.objective.problems import failed_checks
 from uptake.objective.rulebook import Rulebook
+from uptake.objective.upgrades import with_successors
 from uptake.queries.explain.method_keys import (
     MethodKeyFault,
     method_key_faults,
@@ -49,6 +51,12 @@ class ConfigRun:
     reading: Reading
     check: ConfigCheck
 
+    @classmethod
+    def of(cls, snapshot: Snapshot, target: Target, reading: Reading, check: ConfigCheck) -> Self:
+        rulebook = rulebook_of(snapshot, target)
+        problems = with_successors(check.problems, reading, check.entry, rulebook)
+        return cls(snapshot, target, reading, replace(check, problems=problems))
+
     @cached_property
     def rulebook(self) -> Rulebook | None:
         return rulebook_of(self.snapshot, self.target)
@@ -58,13 +66,17 @@ class ConfigRun:
         return bind(self.rulebook, self.reading) if self.rulebook else None
 
     @cached_property
+    def lacked_mode(self) -> str | None:
+        return other_mode(self.rulebook, self.reading) if self.rulebook and not self.bound else None
+
+    @cached_property
     def objective(self) -> Objective:
         return self.bound.objective if self.bound else {}
 
     @cached_property
     def described(self) -> set[str]:
         """The methods of which the profile has the last word."""
-        if not (self.rulebook and self.bound):
+        if not (self.rulebook and (self.bound or self.lacked_mode)):
             return set()
         return described_methods(self.rulebook, catalog_of(self.snapshot).methods)
 
