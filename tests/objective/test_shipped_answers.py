@@ -1,5 +1,6 @@
 """What the shipped profiles say of settings that are easily got wrong."""
 
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -352,3 +353,19 @@ def test_a_method_is_kept_without_its_name_where_its_facets_are(before, after, i
     old = {"surrogate": "clipped", "sampler_correction": before}
     new = {"surrogate": "clipped"} | after
     assert is_kept_in_effect(METHODS["decoupled-ppo"], old, new) is is_kept
+
+
+def test_a_default_that_crashes_is_an_error_only_in_a_whole_command():
+    rules = rulebook("verl", "v0.6.1")
+    command = read_config("python -m recipe.dapo.main_dapo algorithm.filter_groups.enable=false")
+    bound, file = bind(rules, command), replace(command, programs=[])
+    found = ([one.severity for one in failed_checks(rules, bound, r)] for r in (command, file))
+    assert list(found) == [["error"], ["warning"]]
+
+
+def test_a_moved_length_follows_the_users_limit_and_not_an_example():
+    plain = evaluated("verl", "v0.9.0", VERL + "algorithm.adv_estimator=rloo").objective
+    penalty = {"overlong_limit": 2048, "overlong_buffer": 512, "overlong_factor": 1}
+    objective = plain | penalty | {"overlong": "penalty", "group_size": 8}
+    text = move(objective, [], rulebook("verl", "v0.9.0"), METHODS).block.text
+    assert "data.max_response_length=2048" in text.split()

@@ -11,7 +11,7 @@ _LINES = {
     Syntax.SHELL: r"[+\"']{0,3}[\w.]++=\S*+(?<!,)(?:\s|$)|--\w|(?:export|set|source|cd) "
     r"|(?:python[\d.]*|ray|srun|sbatch|ssh|docker|torchrun|accelerate|deepspeed|uv|bash"
     r"|swift|trl) [^=]",
-    Syntax.YAML: r"[{\"-]{0,2} ?[\w.-]++\"?:(?:\s|$)",
+    Syntax.YAML: r"[{\"'-]{0,2} ?[\w.-]++[\"']?:(?:\s|$)",
     Syntax.TOML: r"\[{1,2}[\w.\"-]++\]|[\w.-]++ ++= ",
 }
 _LINE_OF = {syntax: re.compile(rf"^[ \t]*+(?:{line})", re.M) for syntax, line in _LINES.items()}

@@ -7,7 +7,7 @@ from operator import itemgetter
 
 from uptake.catalog.entries import MethodEntry
 from uptake.catalog.profiles.formulas import references
-from uptake.catalog.profiles.values import UNKNOWN
+from uptake.catalog.profiles.values import UNKNOWN, is_number
 from uptake.domain.objective import (
     FACETS,
     RULE_FACETS,
@@ -141,6 +141,7 @@ def _attempt(
     solution = solver.solve(goals, None if is_revised else solution.draft)
     if solution.is_refused:
         return None
+    solution = _refitted(solver, solution, goals)
     solution = solver.judge(_with_companions(solver, solution), goals)
     evaluation = solver.evaluate(draft := _spelled_out(solver, solution, goals))
     lost = sum(slug not in evaluation.switched_on for slug in extras)
@@ -210,6 +211,16 @@ def _revised(objective: Objective, after: Objective, withheld: list[str]) -> Obj
     if is_borrowed and wanted.get("group_size", 1) == 1:
         wanted["group_size"] = _USUAL_GROUP
     return wanted
+
+
+def _refitted(solver: Solver, solution: Solution, goals: list[Goal]) -> Solution:
+    """A number that a check asked for may have been fitted to an example, and not to the user's."""
+    for name in [name for name, value in solution.draft.items() if is_number(value)]:
+        others = {key: value for key, value in solution.draft.items() if key != name}
+        again = solver.judge(solver.repaired(others), goals)
+        if again.rank == solution.rank and again.evaluation.given == solution.evaluation.given:
+            solution = again
+    return solution
 
 
 def _with_companions(solver: Solver, solution: Solution) -> Draft:

@@ -30,6 +30,8 @@ def failed_checks(rulebook: Rulebook, bound: BoundConfig, reading: Reading) -> I
         if true_of:
             message += f" True of {true_of.label}; this code has changed since."
         is_certain = all(check in branch.failed_checks for branch in bound.branches)
+        # What a file leaves at its default, the command line that loads it may still set.
+        is_certain &= bool(setting or reading.programs)
         if severity is Severity.ERROR and (true_of or bound.is_assumed or not is_certain):
             severity = Severity.WARNING
         place = citation and SourceLine(*citation.code[1:], true_of.name if true_of else "")

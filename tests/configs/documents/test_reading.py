@@ -141,3 +141,8 @@ def test_a_job_runs_the_script_of_its_config_map():
         "job.yaml",
     )
     assert [(one.text, one.line) for one in reading.settings] == [("a.mode=gspo", 5)]
+
+
+def test_a_config_that_python_printed_is_read():
+    reading = read("{'actor': {'clip': 0.28},\n 'algorithm': {'name': 'grpo'}}", "log.txt")
+    assert [one.text for one in reading.settings] == ["actor.clip=0.28", "algorithm.name=grpo"]
