@@ -13,6 +13,7 @@ from tests.support.requirements import REQUIRED, missing
 from uptake.domain import clock
 from uptake.pipeline.instance import Instance
 from uptake.settings import Settings
+from uptake.sources.github import client as github_client
 from uptake.store.database import open_database
 
 hypothesis.settings.register_profile(
@@ -63,6 +64,12 @@ def _within_one_day(monkeypatch):
     """Findings and pages carry today's date, which must not change halfway through a test."""
     today = clock.today()
     monkeypatch.setattr(clock, "today", lambda: today)
+
+
+@pytest.fixture(autouse=True)
+def _no_waiting_for_fakes(monkeypatch):
+    monkeypatch.setattr(github_client, "_SECONDS_BETWEEN_REQUESTS", None)
+    monkeypatch.setattr(github_client, "_FIRST_RETRY_SECONDS", 0.01)
 
 
 @pytest.fixture(scope="session")

@@ -8,16 +8,10 @@ from tests.support.virtual_clock import virtual_clock
 from tests.support.world import errors, track_only
 from uptake.pipeline.scheduling.schedule import due, sync_due
 from uptake.pipeline.sync import sync
-from uptake.sources.github import client
 from uptake.store.tables.threads import ThreadFindingRow, ThreadRow
 
 pytestmark = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 OTHER = "acme/other"
-
-
-@pytest.fixture(autouse=True)
-def no_spacing(monkeypatch):
-    monkeypatch.setattr(client, "_SECONDS_BETWEEN_REQUESTS", None)
 
 
 def fill(repository):

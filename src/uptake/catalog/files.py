@@ -1,6 +1,7 @@
 """Read a file of the catalog. A mistake is an `InputError` that names the file and the entry."""
 
 import re
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -23,11 +24,14 @@ def read_catalog_file(path: Path) -> str:
         raise InputError(f"{path}: cannot be read as UTF-8 text: {error}") from error
 
 
-def framework_named_in(path: Path, text: str) -> str:
-    """Without parsing the file, which is slow."""
-    if not (named := _FRAMEWORK.search(text)):
-        raise InputError(f'{path}: it needs a line framework = "OWNER/NAME"')
-    return named[1]
+def by_framework(paths: Iterable[Path]) -> dict[str, Path]:
+    """By the name that each gives, in lower case. None is parsed: that is slow."""
+    files = {}
+    for path in paths:
+        if not (named := _FRAMEWORK.search(read_catalog_file(path))):
+            raise InputError(f'{path}: it needs a line framework = "OWNER/NAME"')
+        files[named[1].casefold()] = path
+    return files
 
 
 def parse_catalog_file(path: Path, text: str) -> dict[str, Any]:

@@ -3,12 +3,12 @@
 import datetime as dt
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cache
 from pathlib import Path
 
 from uptake.catalog.advisories.format import SHORT_SHA, AdvisoryEntry, AdvisoryFile
 from uptake.catalog.files import (
-    framework_named_in,
+    by_framework,
     parse_catalog_file,
     read_catalog_file,
     validated,
@@ -42,6 +42,7 @@ class ReadCommits:
         return sha[:SHORT_SHA] in self.entries or sha[:SHORT_SHA] in self.harmless
 
 
+@cache
 def advisories_digest() -> str:
     return digest_of(*map(read_catalog_file, sorted(SHIPPED.glob("*.toml"))))
 
@@ -53,9 +54,9 @@ def load_advisories(framework: Framework, catalog: Catalog) -> ReadCommits:
         return framework.is_called(name) or name.casefold() == (framework.upstream or "").casefold()
 
     read = ReadCommits()
-    for path in sorted(SHIPPED.glob("*.toml")):
-        if is_about(framework_named_in(path, text := read_catalog_file(path))):
-            ours = _parse(path, text)
+    for name, path in _shipped_files().items():
+        if is_about(name):
+            ours = _parse(path)
             read.since, read.through = ours.since, ours.through
             read.add(ours.advisories, ours.harmless)
     read.add(
@@ -65,6 +66,11 @@ def load_advisories(framework: Framework, catalog: Catalog) -> ReadCommits:
     return read
 
 
-@lru_cache(32)
-def _parse(path: Path, text: str) -> AdvisoryFile:
-    return validated(AdvisoryFile, path, parse_catalog_file(path, text))
+@cache
+def _shipped_files() -> dict[str, Path]:
+    return by_framework(sorted(SHIPPED.glob("*.toml")))
+
+
+@cache
+def _parse(path: Path) -> AdvisoryFile:
+    return validated(AdvisoryFile, path, parse_catalog_file(path, read_catalog_file(path)))

@@ -1,13 +1,12 @@
 """Load a framework's profile, and the record of the code that it was read from."""
 
 import json
-import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
-from uptake.catalog.files import parse_catalog_file, read_catalog_file, validated
+from uptake.catalog.files import by_framework, parse_catalog_file, read_catalog_file, validated
 from uptake.catalog.profiles.fingerprints import ProfiledTree, parse_trees
 from uptake.catalog.profiles.format import Profile
 from uptake.domain.digests import digest_of
@@ -15,7 +14,6 @@ from uptake.domain.errors import InputError
 
 SHIPPED = Path(__file__).with_name("frameworks")
 EXECUTED = Path(__file__).with_name("executed.json")
-_FRAMEWORK = re.compile(r"""^framework\s*=\s*["']([^"']+)["']""", re.MULTILINE)
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,13 +26,13 @@ class AnchoredProfile:
 
 
 def profile_files(operator_files: Iterable[Path] = ()) -> dict[str, Path]:
-    """By framework, in lower case. An operator's replaces ours. None is parsed: that is slow."""
-    files = {}
-    for path in (*sorted(SHIPPED.glob("*.toml")), *operator_files):
-        if not (named := _FRAMEWORK.search(read_catalog_file(path))):
-            raise InputError(f'{path}: a profile needs a line framework = "OWNER/NAME"')
-        files[named[1].casefold()] = path
-    return files
+    """By framework, in lower case. An operator's replaces ours."""
+    return _shipped_files() | by_framework(operator_files)
+
+
+@cache
+def _shipped_files() -> dict[str, Path]:
+    return by_framework(sorted(SHIPPED.glob("*.toml")))
 
 
 def profile_file_of(files: Mapping[str, Path], name: str, upstream: str | None) -> Path | None:
@@ -43,8 +41,16 @@ def profile_file_of(files: Mapping[str, Path], name: str, upstream: str | None) 
 
 
 def profiles_digest(operator_files: Iterable[Path] = ()) -> str:
-    paths = [*profile_files(operator_files).values()]
-    paths += [EXECUTED, *map(record_beside, paths)]
+    return digest_of(_shipped_digest(), _digest(list(operator_files)))
+
+
+@cache
+def _shipped_digest() -> str:
+    return _digest([*_shipped_files().values(), EXECUTED])
+
+
+def _digest(files: list[Path]) -> str:
+    paths = [*files, *map(record_beside, files)]
     return digest_of(*(read_catalog_file(path) for path in paths if path.exists()))
 
 

@@ -39,7 +39,7 @@ def request_policy_for(base_url: str | None) -> RequestPolicy:
         is_local = host == "localhost" or ipaddress.ip_address(host).is_loopback
     except ValueError:
         is_local = False
-    return RequestPolicy(0.0, (0.05, 0.1, 0.2, 0.4), 20.0) if is_local else RequestPolicy()
+    return RequestPolicy(0.0, (0.01, 0.02, 0.04, 0.08), 20.0) if is_local else RequestPolicy()
 
 
 class RequestLock(Protocol):

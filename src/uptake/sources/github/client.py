@@ -19,6 +19,7 @@ from uptake.sources.pauses import LONGEST_WAIT_SECONDS, Pause, Paused, retry_aft
 # For each read from the socket: PyGithub has no deadline for a whole reply.
 SILENCE_SECONDS = 30
 _ATTEMPTS = 4
+_FIRST_RETRY_SECONDS = 0.5
 # The secondary limit allows 900 requests a minute.
 _SECONDS_BETWEEN_REQUESTS = 60 / 900
 # What a page that is too heavy gives.
@@ -111,7 +112,7 @@ class GitHubClient:
                 self._progress.note(f"GitHub's rate limit: waiting {wait:.0f} s.")
                 self._sleep(wait)
             elif may_pass and not is_last:
-                self._sleep(0.25 * 2**attempt)
+                self._sleep(_FIRST_RETRY_SECONDS * 2 ** (attempt - 1))
             else:
                 raise self._refusal(status, body)
 

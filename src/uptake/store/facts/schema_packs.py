@@ -38,7 +38,8 @@ from uptake.domain.trees import Mount
 _ENUMS = {"kind": EntryKind, "loader": Loader, "unknown_keys": UnknownKeys}
 _PARTS = {"entry_points": EntryPoint, "variants": SchemaVariant, "open_parts": OpenPart}
 # The default preset takes ten times as long on text as repetitive as this.
-_FILTERS = [{"id": lzma.FILTER_LZMA2, "preset": 3, "dict_size": 1 << 24, "pb": 0}]
+_FILTER = {"id": lzma.FILTER_LZMA2, "preset": 3, "pb": 0}
+_SMALLEST_WINDOW, _LARGEST_WINDOW = 1 << 12, 1 << 24
 # A server holds every framework's reader, so what it keeps of each is bounded.
 _KEYS_KEPT = 20_000
 _TABLES_KEPT = 128
@@ -202,7 +203,10 @@ def unpack_names(names: bytes) -> SchemaNames:
 
 
 def _compressed(lines: Iterable[str]) -> bytes:
-    return lzma.compress("\n".join(lines).encode(), filters=_FILTERS)
+    content = "\n".join(lines).encode()
+    # Clearing a large window costs more than compressing a small text.
+    window = min(max(len(content), _SMALLEST_WINDOW), _LARGEST_WINDOW)
+    return lzma.compress(content, filters=[_FILTER | {"dict_size": window}])
 
 
 @cache
