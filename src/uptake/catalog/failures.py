@@ -57,5 +57,5 @@ def _phrases(patterns: Iterable[str]) -> tuple[str, ...]:
     for pattern in patterns:
         for alternative in _OUTER_BAR.split(pattern):
             choices = [part.split("|") for part in re.split("[()]", alternative)]
-            phrases += [" ".join("".join(each).split()) for each in product(*choices)]
+            phrases += [" ".join("".join(words).split()) for words in product(*choices)]
     return tuple(phrases)

@@ -100,7 +100,7 @@ def _combine(files: tuple[tuple[Path, str], ...]) -> Catalog:
             if problem := _broken_reference(slug, catalog.methods, failures):
                 raise InputError(f"{path}: methods.{slug}: {problem}")
         if parsed.frameworks:
-            catalog.frameworks = [describe_framework(*each) for each in frameworks.items()]
+            catalog.frameworks = [describe_framework(*named) for named in frameworks.items()]
             _refuse_shared_names(path, catalog.frameworks)
     catalog.digest = digest.hexdigest()
     return catalog
@@ -163,13 +163,16 @@ def _extended(
 
 def _refuse_shared_names(path: Path, frameworks: list[Framework]) -> None:
     owners: dict[str, str] = {}
-    for each in frameworks:
-        advice = {each.name: "extend that entry", each.short_name: "choose another short_name"}
+    for framework in frameworks:
+        advice = {
+            framework.name: "extend that entry",
+            framework.short_name: "choose another short_name",
+        }
         for name in advice:
             if owner := owners.get(name.casefold()):
                 problem = f"{name} is a name of {owner}; {advice[name]}"
-                raise InputError(f"{path}: frameworks.{each.name}: {problem}")
-        owners |= dict.fromkeys(each.folded_names, each.name)
+                raise InputError(f"{path}: frameworks.{framework.name}: {problem}")
+        owners |= dict.fromkeys(framework.folded_names, framework.name)
 
 
 def _refuse_unclear(

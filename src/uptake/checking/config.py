@@ -79,9 +79,9 @@ def _heir(old: Invocation, entry_points: EntryPoints) -> KeyLookup | None:
         return None
     had = old.lookup.entry.keys.keys()
     alike = {
-        one.entry.name: one
-        for one in reversed(entry_points.fitting(old.settings))
-        if 2 * len(had & one.entry.keys.keys()) > len(had)
+        candidate.entry.name: candidate
+        for candidate in reversed(entry_points.fitting(old.settings))
+        if 2 * len(had & candidate.entry.keys.keys()) > len(had)
     }
     name = old.lookup.entry.name
     return alike.get(closest(name, alike, len(name)) or "")

@@ -127,9 +127,15 @@ class EntryPoints:
                 lookup = self.lookup(entry, choice)
                 fits[lookup] = sum(map(lookup.knows, distinct))
         # Examples and experiments keep keys that the core has dropped: one more key is no sign.
-        ranks = {one: n - (tier_of(one.entry.path) is not Tier.CORE) for one, n in fits.items()}
+        ranks = {
+            candidate: n - (tier_of(candidate.entry.path) is not Tier.CORE)
+            for candidate, n in fits.items()
+        }
         least = max(len(distinct) * _LEAST_FIT, max(ranks.values(), default=0) * _NEARLY, 1)
-        return sorted((one for one in fits if fits[one] >= least), key=lambda one: -ranks[one])
+        return sorted(
+            (candidate for candidate in fits if fits[candidate] >= least),
+            key=lambda candidate: -ranks[candidate],
+        )
 
 
 _SELECTOR = GivenSetting(CONFIG_NAME, "", 0)

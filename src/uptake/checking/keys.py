@@ -166,7 +166,7 @@ class KeyCheck:
                 setting, slip or self.lookup.nearest(name), ERROR if is_refused else WARNING
             )
         elif holder or part:
-            owners = [one.defined_by for one in entry.open_parts if one.covers(name)]
+            owners = [part.defined_by for part in entry.open_parts if part.covers(name)]
             names = dict.fromkeys(filter(None, owners))
             self._skip(setting, UncheckedReason.OPEN_PART, " or ".join(list(names)[:3]))
             return

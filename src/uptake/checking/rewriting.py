@@ -16,7 +16,7 @@ _MOVES = (ProblemCode.RENAMED, ProblemCode.IGNORED)
 def respelt(text: str, reading: Reading, problems: Iterable[Problem]) -> str | None:
     """None if nothing can be changed. Removed keys, guesses and values are left alone."""
     lines = text.split("\n")
-    settings = {(one.key, one.line, one.file): one for one in reading.settings}
+    settings = {(setting.key, setting.line, setting.file): setting for setting in reading.settings}
     taken = {setting.key for setting in reading.settings}
     new_keys: dict[str, str] = {}
     for problem in problems:
@@ -43,7 +43,9 @@ def as_it_would_start(reading: Reading, problems: Iterable[Problem]) -> Reading:
     }
     if not any(setting.key in new_keys for setting in reading.settings):
         return reading
-    settings = [replace(one, key=new_keys.get(one.key, one.key)) for one in reading.settings]
+    settings = [
+        replace(setting, key=new_keys.get(setting.key, setting.key)) for setting in reading.settings
+    ]
     return replace(reading, settings=settings)
 
 
@@ -60,11 +62,15 @@ def _respelt_line(line: str, setting: GivenSetting, use: str) -> str:
 
 def _differs_only_by(new_keys: dict[str, str], text: str, changed: str, reading: Reading) -> bool:
     try:
-        before, after = (read_config(one, reading.file, reading.syntax) for one in (text, changed))
+        before, after = (
+            read_config(version, reading.file, reading.syntax) for version in (text, changed)
+        )
     except InputError:
         return False
 
     def held(config: Reading) -> Counter[tuple[str, str]]:
-        return Counter((new_keys.get(one.key, one.key), one.value) for one in config.settings)
+        return Counter(
+            (new_keys.get(setting.key, setting.key), setting.value) for setting in config.settings
+        )
 
     return held(before) == held(after)

@@ -19,7 +19,8 @@ def report(answer: Check, verbose: bool = False) -> None:
     elif answer.outcome == "ambiguous":
         say(f"“{answer.query}” is ambiguous. Ask again with one of these:", bold=True)
         say_table(
-            [_key(each, answer.matches), _standing(each), _about(each)] for each in answer.matches
+            [_key(match, answer.matches), _standing(match), _about(match)]
+            for match in answer.matches
         )
     else:
         for index, match in enumerate(answer.matches):
@@ -28,7 +29,7 @@ def report(answer: Check, verbose: bool = False) -> None:
             report_match(match, verbose)
         _report_rest(answer, verbose)
     if answer.suggestions:
-        warn(f"Did you mean {', '.join(each.method or '' for each in answer.suggestions)}?")
+        warn(f"Did you mean {', '.join(near.method or '' for near in answer.suggestions)}?")
 
 
 def report_match(match: Match, verbose: bool = False) -> None:
@@ -42,9 +43,13 @@ def report_match(match: Match, verbose: bool = False) -> None:
         say_table(answer_rows(match.frameworks[0], verbose))
     else:
         say_table(row for support in match.frameworks for row in summary_rows(support, verbose))
-        unread = [one for one in match.frameworks if not (one.history or one.threads_as_of)]
+        unread = [
+            support
+            for support in match.frameworks
+            if not (support.history or support.threads_as_of)
+        ]
         if unread:
-            say(f"  Threads not synced yet: {', '.join(one.short_name for one in unread)}")
+            say(f"  Threads not synced yet: {', '.join(support.short_name for support in unread)}")
     _report_parts(match, verbose)
     _report_differences(match, verbose)
 
@@ -102,7 +107,7 @@ def _standing(match: Match) -> str:
         return "out of scope"
     if len(match.frameworks) == 1:
         return match.frameworks[0].status
-    statuses = [each.status for each in match.frameworks]
+    statuses = [support.status for support in match.frameworks]
     proposed = f", proposed in {count}" if (count := statuses.count(Status.PROPOSED)) else ""
     return f"available in {statuses.count(Status.AVAILABLE)}{proposed}"
 
@@ -110,7 +115,7 @@ def _standing(match: Match) -> str:
 def _key(named: Named, listed: Sequence[Named]) -> str:
     """What to ask for. A plain slug would be the shared name again, and a shared id the paper."""
     plain = name_key(named.method or named.name) == name_key(named.name)
-    has_own_id = sum(each.arxiv_id == named.arxiv_id for each in listed) == 1
+    has_own_id = sum(other.arxiv_id == named.arxiv_id for other in listed) == 1
     return (named.arxiv_id if plain and has_own_id else None) or named.method or ""
 
 

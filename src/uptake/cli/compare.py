@@ -50,19 +50,20 @@ def compare(
     for assumed in filter(None, (result.before.assumed, result.after.assumed)):
         say(assumed)
     groups = {
-        "Gained": [[each.name, _spelling(each.after)] for each in result.gained],
-        "Lost": [[each.name, each.after.status, each.after.note] for each in result.lost],
+        "Gained": [[method.name, _spelling(method.after)] for method in result.gained],
+        "Lost": [[method.name, method.after.status, method.after.note] for method in result.lost],
         "Unknown on one side": [
-            [each.name, each.before.status, "->", each.after.status] for each in result.undecided
+            [method.name, method.before.status, "->", method.after.status]
+            for method in result.undecided
         ],
         "Kept, under another setting": [
             [
-                each.name,
-                f"{_spelling(each.before, each.after)}  ->  {_spelling(each.after, each.before)}",
+                row.name,
+                f"{_spelling(row.before, row.after)}  ->  {_spelling(row.after, row.before)}",
             ]
-            for each in result.respelled
+            for row in result.respelled
         ],
-        "Kept as it is": [[each.name, _spelling(each.after)] for each in result.kept],
+        "Kept as it is": [[method.name, _spelling(method.after)] for method in result.kept],
         "Known issues gained": [_issue_row(issue) for issue in result.issues_gained],
         "Known issues cured": [_issue_row(issue) for issue in result.issues_cured],
     }
@@ -121,8 +122,10 @@ def _key_row(change: "ChangedKey") -> list[str]:
 
 def _spelling(cell: "Cell", beside: "Cell | None" = None) -> str:
     """The selecting setting or, `beside` another spelling, the first that differs from it."""
-    settings = [one.text for one in cell.settings[: 1 if cell.basis == "detected" else None]]
-    shared = {one.text for one in beside.settings} if beside else set()
+    settings = [
+        setting.text for setting in cell.settings[: 1 if cell.basis == "detected" else None]
+    ]
+    shared = {setting.text for setting in beside.settings} if beside else set()
     text = min(settings, key=shared.__contains__, default="(no setting known)")
     text += f" and {len(settings) - 1} more" * (len(settings) > 1)
     text = "(always on)" if cell.how == "always_on" else text

@@ -45,11 +45,15 @@ def gated_problems(answer: Explanation) -> list[ConfigProblem]:
     """Those of the input itself. A move to another framework assesses a config that we wrote."""
     problems = list(answer.problems)
     if answer.to and answer.to.target.framework == answer.source.framework:
-        known = {(one.code, one.severity, one.key, one.line) for one in problems}
+        known = {
+            (problem.code, problem.severity, problem.key, problem.line) for problem in problems
+        }
         problems += [
-            one.model_copy(update={"message": f"In {answer.to.target.label}: {one.message}"})
-            for one in answer.to.problems
-            if (one.code, one.severity, one.key, one.line) not in known
+            problem.model_copy(
+                update={"message": f"In {answer.to.target.label}: {problem.message}"}
+            )
+            for problem in answer.to.problems
+            if (problem.code, problem.severity, problem.key, problem.line) not in known
         ]
     return sorted(problems, key=lambda problem: list(Severity).index(problem.severity))
 

@@ -34,4 +34,4 @@ def export(
         write_export(snapshot, name, sys.stdout, as_csv=as_csv, with_starter=with_starter)
         if notice := left_out_of(snapshot, name, with_starter, "--with-starter"):
             warn(notice)
-        warn_held(each.framework for each in holds(snapshot))
+        warn_held(hold.framework for hold in holds(snapshot))

@@ -42,7 +42,9 @@ def list_tracked() -> None:
         tracked = tracked_frameworks(instance)
     with reading() as snapshot:
         dates = {
-            each.name: f"as of {each.as_of}" for each in frameworks(snapshot).values() if each.as_of
+            framework.name: f"as of {framework.as_of}"
+            for framework in frameworks(snapshot).values()
+            if framework.as_of
         }
     rows = (
         [

@@ -45,7 +45,7 @@ def accept(
     with working() as instance:
         accepted = accepting.accept(instance, framework)
     with analysed() as snapshot:
-        still_held = {each.framework for each in holds(snapshot)}.intersection(accepted)
+        still_held = {hold.framework for hold in holds(snapshot)}.intersection(accepted)
     for name, dropped in accepted.items():
         if name not in still_held:
             slugs, tags = split_losses(dropped)

@@ -60,8 +60,8 @@ def _report(answer: "Scan") -> None:
     for shared in answer.ambiguous:
         say(f"“{shared.text}” is ambiguous. {shared.why} It may be:", bold=True)
         say_table(
-            [each.arxiv_id or each.method or "", each.description or each.name]
-            for each in shared.candidates[:MAX_CANDIDATES]
+            [candidate.arxiv_id or candidate.method or "", candidate.description or candidate.name]
+            for candidate in shared.candidates[:MAX_CANDIDATES]
         )
         if more := len(shared.candidates[MAX_CANDIDATES:]):
             say(f"  and {more} more, which --json lists")
@@ -70,7 +70,7 @@ def _report(answer: "Scan") -> None:
         say(f"Not stored here, so not checked: {', '.join(answer.unresolved)}")
     for match in answer.matches[:1]:
         dates = (
-            f"{one.short_name}{f'@{one.release}' if one.release else ''} {one.as_of or 'not read'}"
-            for one in match.frameworks
+            f"{row.short_name}{f'@{row.release}' if row.release else ''} {row.as_of or 'not read'}"
+            for row in match.frameworks
         )
         say(f"As of: {', '.join(dates)}")

@@ -10,10 +10,10 @@ from contextlib import contextmanager
 def unwinding_on_signals() -> Iterator[None]:
     """SIGTERM and SIGHUP leave the block as Ctrl-C does. One that `nohup` ignores stays so."""
     fatal = [e for e in (signal.SIGTERM, signal.SIGHUP) if signal.getsignal(e) is signal.SIG_DFL]
-    for each in fatal:
-        signal.signal(each, lambda number, _frame: sys.exit(128 + number))
+    for fatal_signal in fatal:
+        signal.signal(fatal_signal, lambda number, _frame: sys.exit(128 + number))
     try:
         yield
     finally:
-        for each in fatal:
-            signal.signal(each, signal.SIG_DFL)
+        for fatal_signal in fatal:
+            signal.signal(fatal_signal, signal.SIG_DFL)

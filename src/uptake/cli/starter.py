@@ -30,6 +30,6 @@ def build(
     say(
         f"Wrote {built.path}: {built.size:,} bytes. Papers: {len(built.starter.papers):,}. "
         f"Frameworks: {len(frameworks)}. "
-        f"Implementations: {sum(len(each.implementations) for each in frameworks):,}."
+        f"Implementations: {sum(len(framework.implementations) for framework in frameworks):,}."
     )
     warn("This database is now analysed without corrections. `uptake analyze` puts them back.")

@@ -34,9 +34,11 @@ def status_rows(supports: Sequence[Support], verbose: bool = False) -> Iterator[
         yield [_status(supports[0]), _sentence(supports[0], verbose)]
         yield from (["", line] for line in _summary_lines(supports[0], verbose))
         return
-    in_order = sorted(supports, key=lambda one: (list(Status).index(one.status), one.is_partial))
+    in_order = sorted(
+        supports, key=lambda support: (list(Status).index(support.status), support.is_partial)
+    )
     for status, alike in groupby(in_order, _status):
-        yield [status, ", ".join(one.short_name for one in alike)]
+        yield [status, ", ".join(support.short_name for support in alike)]
 
 
 def answer_rows(support: Support, verbose: bool) -> Iterator[list[str]]:

@@ -80,7 +80,7 @@ def _summarize() -> None:
 
     with reading() as snapshot:
         found = instance_status(snapshot)
-    read = sum(each.as_of is not None for each in found.frameworks)
+    read = sum(framework.as_of is not None for framework in found.frameworks)
     read -= len(found.starter.code) if found.starter else 0
     say(
         f"Papers: {found.papers:,}. Methods: {found.methods:,}, of which implemented: "

@@ -24,7 +24,9 @@ def check_brief(answer: Check) -> Brief:
             name=match.name,
             arxiv_id=match.arxiv_id,
             out_of_scope=match.out_of_scope,
-            frameworks=[_support(one, is_single) for one in match.frameworks if match.method],
+            frameworks=[
+                _support(support, is_single) for support in match.frameworks if match.method
+            ],
         )
         for match in answer.matches[:MAX_MATCHES]
     ]
@@ -41,12 +43,14 @@ def check_brief(answer: Check) -> Brief:
 def explain_brief(answer: Explanation) -> Brief:
     brief = _side(answer.source) | _assessment(answer)
     methods = (*answer.methods, *answer.on_by_default)
-    brief |= _filled(methods=[one.name + " (not certain)" * bool(one.doubt) for one in methods])
+    brief |= _filled(
+        methods=[method.name + " (not certain)" * bool(method.doubt) for method in methods]
+    )
     if move := answer.to:
         brief["to"] = _side(move.target) | _assessment(move)
         brief["to"] |= _filled(
             config=move.config,
-            differences={one.facet: one.note for one in move.differences},
+            differences={difference.facet: difference.note for difference in move.differences},
             lost={method.method: method.note for method in (*move.lost, *move.undecided)},
         )
     return brief

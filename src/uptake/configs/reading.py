@@ -138,7 +138,7 @@ def _with_config_files(reading: Reading, files: Files) -> list[GivenSetting]:
             found = read_included(opened, files, section) if opened else []
         # slime's custom config is applied after its flags are parsed.
         (after if "custom" in key else before).extend(
-            replace(one, is_conditional=setting.is_conditional) for one in found
+            replace(inner, is_conditional=setting.is_conditional) for inner in found
         )
     return before + typed + after
 

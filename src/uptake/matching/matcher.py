@@ -66,7 +66,7 @@ def match(
         links = resolved.with_settled(settled_links(resolved.codebase, knowledge, decisions))
         states = list(release_states(links))
         found = list(implementations(links, states))
-        implemented = {knowledge.paper_of(each.method) for each in found}
+        implemented = {knowledge.paper_of(implementation.method) for implementation in found}
         findings.implementations += found
         findings.release_states += states
         findings.advisories += detected_advisories(links, patches or {}, found)
@@ -75,7 +75,9 @@ def match(
         queue = review_items(resolved, catalog.not_methods)
         findings.review_items += unsettled(queue, [decided.entry for decided in links.settled])
         copies[links.codebase.framework] = _copy(links.codebase)
-    findings.frameworks = [copies.get(each) or FrameworkCopy(each) for each in frameworks]
+    findings.frameworks = [
+        copies.get(framework) or FrameworkCopy(framework) for framework in frameworks
+    ]
     knowledge = knowledge.with_cited(cited_by(heads or {}))
     findings.pulls += pull_findings(branches, heads or {}, findings.implementations, knowledge)
     _name_methods(findings, knowledge, catalog, ledger)
@@ -107,9 +109,9 @@ def _name_methods(
     findings: Findings, knowledge: Knowledge, catalog: Catalog, ledger: Mapping[str, SlugRecord]
 ) -> None:
     """Turns targets into slugs, and lists the methods with the keys that lead to them."""
-    linked = {each.method for each in findings.implementations}
-    linked |= {each.method for each in findings.release_states}
-    linked |= {each.method for each in findings.pulls}
+    linked = {found.method for found in findings.implementations}
+    linked |= {state.method for state in findings.release_states}
+    linked |= {pull.method for pull in findings.pulls}
     # A method that once had a page keeps it.
     had_a_slug = {record.source for slug, record in ledger.items() if slug not in catalog.methods}
     discovered = [
@@ -135,8 +137,8 @@ def _name_methods(
         for alias in filter(None, (method.expansion, *method.aliases)):
             findings.keys.setdefault((method.slug, name_key(alias)), "alias")
     wholes = {method.part_of for method in findings.methods}
-    selecting = [(each.method, each.settings) for each in findings.implementations]
-    selecting += [(each.method, each.settings) for each in findings.release_states]
+    selecting = [(found.method, found.settings) for found in findings.implementations]
+    selecting += [(state.method, state.settings) for state in findings.release_states]
     for slug, setting in {(slug, s) for slug, settings in selecting for s in settings[:2]}:
         for key in _option_keys(setting) if slug not in wholes else ():
             if len(key) <= _MAX_KEY_CHARACTERS:

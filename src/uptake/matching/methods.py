@@ -52,7 +52,7 @@ class Slugs:
             whole = knowledge.target_of(arxiv_id) or knowledge.slugs_of_paper[arxiv_id][0]
             self._redirect(earlier, self.of[whole], arxiv_id)
         papers = [knowledge.papers[arxiv_id] for arxiv_id in discovered]
-        for paper in sorted(papers, key=lambda each: (each.submitted, each.arxiv_id)):
+        for paper in sorted(papers, key=lambda paper: (paper.submitted, paper.arxiv_id)):
             self._give(
                 paper.arxiv_id, self._discovered_slug(paper, given, reserved), paper.arxiv_id
             )
@@ -110,6 +110,8 @@ def _from_catalog(target: str, entry: MethodEntry, knowledge: Knowledge, slugs: 
         aliases=entry.aliases,
         part_of=slugs.of[entry.part_of] if entry.part_of else None,
         failures=entry.failures,
-        differences=tuple(Difference(each.note, each.links) for each in entry.differences),
+        differences=tuple(
+            Difference(difference.note, difference.links) for difference in entry.differences
+        ),
         often_unnamed=entry.often_unnamed,
     )

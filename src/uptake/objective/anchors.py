@@ -40,7 +40,10 @@ def excerpts_in(tree: SourceTree, anchors: Iterable[Anchor]) -> dict[str, Excerp
 
 
 def fingerprint_of(tree: SourceTree, anchors: Iterable[Anchor]) -> Fingerprint:
-    return {one: found.code if found else None for one, found in excerpts_in(tree, anchors).items()}
+    return {
+        identity: found.code if found else None
+        for identity, found in excerpts_in(tree, anchors).items()
+    }
 
 
 @lru_cache(512)

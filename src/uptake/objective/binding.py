@@ -75,8 +75,10 @@ def other_mode(rulebook: Rulebook, reading: Reading) -> str | None:
 
 
 def _program_names(reading: Reading) -> list[str]:
-    programs = [one for one in reading.programs if one.kind is not ProgramKind.FUNCTION]
-    return [name for one in programs for name in (one.name, f"{one.module}.{one.name}")]
+    programs = [program for program in reading.programs if program.kind is not ProgramKind.FUNCTION]
+    return [
+        name for program in programs for name in (program.name, f"{program.module}.{program.name}")
+    ]
 
 
 def plain_key(key: str) -> str:
@@ -93,9 +95,9 @@ def _bound(rules: EntryRules, reading: Reading, is_assumed: bool) -> BoundConfig
         and not matching([include.name], rules.entry.base)
     ]
     functions = [
-        GivenSetting(one.name, "true", one.line, one.file, Notation.ARGUMENT)
-        for one in reading.programs
-        if one.kind is ProgramKind.FUNCTION
+        GivenSetting(program.name, "true", program.line, program.file, Notation.ARGUMENT)
+        for program in reading.programs
+        if program.kind is ProgramKind.FUNCTION
     ]
     given = [*functions, *reading.call_arguments, *reading.settings]
     settings, typed = _assign(rules, given)
@@ -134,7 +136,9 @@ def _assign(
             for name in [n for n in settings if plain_key(settings[n].key).startswith(f"{path}.")]:
                 del settings[name], typed[name]
         spellings = [path, *(pattern for pattern in patterns if fnmatchcase(path, pattern))]
-        for name in dict.fromkeys(name for one in spellings for name in names.get(one, ())):
+        for name in dict.fromkeys(
+            name for spelling in spellings for name in names.get(spelling, ())
+        ):
             earlier = typed.get(name)
             is_added = setting.is_in_list and isinstance(earlier, str)
             value = "null" if setting.prefix == "~" else f"{earlier} {value}" if is_added else value

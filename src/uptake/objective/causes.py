@@ -32,7 +32,11 @@ def cause_of(evaluation: Evaluation, facet: str) -> Cause | None:
             break
         if not earlier.write:
             continue
-        failed = (n for n, one in earlier.when.items() if one.holds(n, evaluation.values) is False)
+        failed = (
+            n
+            for n, condition in earlier.when.items()
+            if condition.holds(n, evaluation.values) is False
+        )
         names.append(next(failed))
     keys = evaluation.rules.keys
     return Cause(rule, [name for name in dict.fromkeys(names) if keys[name].fixed is None])

@@ -9,7 +9,9 @@ from uptake.objective.binding import plain_key
 def selecting(reading: Reading, setting: Setting) -> GivenSetting | Program | None:
     """What in the config is that setting, with a value that turns it on."""
     if setting.names_program or "(...)" in setting.text:
-        return next((one for one in reading.programs if _runs(one, setting.value)), None)
+        return next(
+            (program for program in reading.programs if _runs(program, setting.value)), None
+        )
     given = given_for(reading, setting)
     return given if given and given.is_known and _turns_on(given, setting) else None
 

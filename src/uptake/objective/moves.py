@@ -116,8 +116,12 @@ def merged_into(moved: Move, own: Evaluation) -> Move:
 
 def _may_do_better(rules: EntryRules, best: Move, extras: list[str]) -> bool:
     """Only by a rule of its own for something that `best` misses."""
-    known = (one for one in best.differences if one.reason is not Mismatch.UNKNOWN_BEFORE)
-    missed = tuple(one.facet for one in known if one.facet not in _CONVENTIONS)
+    known = (
+        difference
+        for difference in best.differences
+        if difference.reason is not Mismatch.UNKNOWN_BEFORE
+    )
+    missed = tuple(difference.facet for difference in known if difference.facet not in _CONVENTIONS)
     lost = set(extras) - best.evaluation.switched_on.keys()
     tried = set(map(id, best.evaluation.rules.rules))
     return any(
@@ -146,10 +150,10 @@ def _attempt(
     evaluation = solver.evaluate(draft := _spelled_out(solver, solution, goals))
     lost = sum(slug not in evaluation.switched_on for slug in extras)
     unmatched = differences(objective, evaluation.objective, withheld, bool(lost) or not extras)
-    gravity = sum(one.facet in _ALGORITHM for one in unmatched)
+    gravity = sum(difference.facet in _ALGORITHM for difference in unmatched)
     gravity += _has_critic(objective) != _has_critic(evaluation.objective)
     gravity += lost if objective.get("surrogate") == "other" else 0
-    missed = lost + sum(one.facet not in _CONVENTIONS for one in unmatched)
+    missed = lost + sum(difference.facet not in _CONVENTIONS for difference in unmatched)
     distance = gravity, missed, solver.rules.entry.tier.rank
     block = write_block(solver.rules, draft, is_whole_config=True)
     return distance, Move(block, evaluation, unmatched)

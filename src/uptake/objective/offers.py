@@ -66,7 +66,7 @@ class OfferFinder:
             routes = (
                 self._by(solver, slug, goals) for goals in _routes(solver.rules, slug, method)
             )
-            if offer := next((one for one in routes if one and one.is_whole), None):
+            if offer := next((route for route in routes if route and route.is_whole), None):
                 offers.append(offer)
                 if offer.tier.rank <= Tier.CORE.rank and not offer.lacking:
                     break

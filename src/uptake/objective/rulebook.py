@@ -155,7 +155,7 @@ class Rulebook:
     def _rules_of(self, entry: ProfiledEntry) -> EntryRules:
         profile, keys = self.anchored.profile, {}
         for name, variants in profile.keys.items():
-            if key := next((one for one in variants if self.applies(one, entry)), None):
+            if key := next((variant for variant in variants if self.applies(variant, entry)), None):
                 own = self.own_defaults.get((entry.name, name))
                 keys[name] = key if own is None else key.model_copy(update={"default": own})
         visible = set(keys)
@@ -191,7 +191,10 @@ def rulebook_for(
             return Rulebook(anchored, tree, commit, tree.anchors)
 
     def likeness(tree: ProfiledTree) -> int:
-        return sum(_digest(tree.anchors, one) == _digest(fingerprint, one) for one in tree.anchors)
+        return sum(
+            _digest(tree.anchors, identity) == _digest(fingerprint, identity)
+            for identity in tree.anchors
+        )
 
     nearest = max(reversed(anchored.trees), key=likeness)
     expected = [identity for identity, code in nearest.anchors.items() if code]

@@ -125,7 +125,11 @@ class Solver:
         yield draft
         decider = self.evaluate(draft).deciders.get(facet)
         if depth and decider and decider is not rule:
-            free = {name: one for name, one in decider.when.items() if one != rule.when.get(name)}
+            free = {
+                name: condition
+                for name, condition in decider.when.items()
+                if condition != rule.when.get(name)
+            }
             for edited in escaping(self.rules, draft, free):
                 yield from self._unshadowed(edited, rule, facet, depth - 1)
 
@@ -137,7 +141,11 @@ class Solver:
             for check in failed:
                 # A conflict with a default, which the draft never asked for, is ours to lift.
                 if not check.needs:
-                    defaults = {name: one for name, one in check.when.items() if name not in draft}
+                    defaults = {
+                        name: condition
+                        for name, condition in check.when.items()
+                        if name not in draft
+                    }
                     mended += escaping(self.rules, draft, defaults)
             if (better := next((m for m in mended if m is not None and m != draft), None)) is None:
                 break

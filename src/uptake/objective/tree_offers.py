@@ -65,7 +65,9 @@ class TreeOfferMaker:
         lines, method = offer.block.lines, self._methods[slug]
         enable = Enable(
             offer.block.entry,
-            tuple(EnableSetting(one.key, one.value, one.text, one.is_required) for one in lines),
+            tuple(
+                EnableSetting(line.key, line.value, line.text, line.is_required) for line in lines
+            ),
             offer.block.text,
             tuple(offer.notes),
             {name: self._lacked(name, slug, finder) for name in offer.lacking},

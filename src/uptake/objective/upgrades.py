@@ -14,7 +14,7 @@ _GONE = (ProblemCode.REMOVED, ProblemCode.IGNORED)
 def with_successors(
     problems: list[Problem], reading: Reading, entry: EntryPoint | None, rulebook: Rulebook | None
 ) -> list[Problem]:
-    if not rulebook or not any(one.code in _GONE and not one.use for one in problems):
+    if not rulebook or not any(problem.code in _GONE and not problem.use for problem in problems):
         return problems
     profile = rulebook.anchored.profile
     successors = {
@@ -32,7 +32,9 @@ def with_successors(
             for spelling in (old.key, *old.also)
             if plain_key(spelling) not in map(plain_key, (key.key, *key.also))
         }
-    return [_with_successor(one, successors.get(plain_key(one.key))) for one in problems]
+    return [
+        _with_successor(problem, successors.get(plain_key(problem.key))) for problem in problems
+    ]
 
 
 def _with_successor(problem: Problem, use: str | None) -> Problem:

@@ -156,7 +156,7 @@ def _flag(code: bytes, comment: str) -> tuple[Option, ...]:
     call = _first(_parse(b"parser" + code), "call")
     arguments = _arguments(call)
     names = [_scalar(arguments.get(position)) or "" for position in "012"]
-    name = next((each for each in names if each.startswith("--")), None)
+    name = next((name for name in names if name.startswith("--")), None)
     if call is None or name is None:
         return ()
     default = _scalar(arguments.get("default"))
@@ -216,12 +216,14 @@ def _arguments(call: Node | None) -> dict[str, Node | None]:
     if call is not None and call.type == "parenthesized_expression":
         call = call.named_child(0)
     listed = call.child_by_field_name("arguments") if call and call.type == "call" else None
-    given = [each for each in listed.named_children if each.type != "comment"] if listed else []
+    given = [child for child in listed.named_children if child.type != "comment"] if listed else []
     return {
-        _field(each, "name") if each.type == "keyword_argument" else str(position): (
-            each.child_by_field_name("value") if each.type == "keyword_argument" else each
+        _field(argument, "name") if argument.type == "keyword_argument" else str(position): (
+            argument.child_by_field_name("value")
+            if argument.type == "keyword_argument"
+            else argument
         )
-        for position, each in enumerate(given)
+        for position, argument in enumerate(given)
     }
 
 

@@ -85,4 +85,4 @@ def _passages(note: str, values: list[str]) -> dict[str, str]:
 def _mentions(note: str, values: list[str]) -> list[tuple[int, str]]:
     wanted = set(values)
     found = re.finditer(r"[\w+-]+", note)
-    return [(each.start(), each[0]) for each in found if each[0] in wanted]
+    return [(match.start(), match[0]) for match in found if match[0] in wanted]

@@ -73,7 +73,7 @@ class SpanTracker:
     def see_configs(self, position: int, path: str, configs: list[ConfigSpan]) -> None:
         before, now = self._configs.pop(path, []), []
         for config in configs:
-            same = next((each for each in before if each.settings == config.settings), None)
+            same = next((span for span in before if span.settings == config.settings), None)
             if same is None:
                 config.first = position
                 self.track.configs.append(config)

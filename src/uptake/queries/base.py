@@ -13,9 +13,9 @@ from uptake.store.tables.base import Base
 
 def build_schemas(model: type[Record] = Record) -> None:
     """A server calls this first, because two threads must not build one schema at once."""
-    for each in model.__subclasses__():
-        each.model_rebuild()
-        build_schemas(each)
+    for subclass in model.__subclasses__():
+        subclass.model_rebuild()
+        build_schemas(subclass)
 
 
 class Place(Record):

@@ -106,7 +106,7 @@ def all_hold(conditions: Mapping[str, Condition], values: KeyValues) -> bool | N
 
 
 def keys_in(conditions: Mapping[str, Condition]) -> set[str]:
-    return {key for name, one in conditions.items() for key in (name, *one.other_keys)}
+    return {key for name, condition in conditions.items() for key in (name, *condition.other_keys)}
 
 
 def _is_among(value: KeyValue, choices: tuple[Scalar, ...]) -> bool:

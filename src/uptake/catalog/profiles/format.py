@@ -123,7 +123,7 @@ class Lack(Scoped):
 def _variants(written: Any) -> Any:
     """A variant that names no key, and is not fixed, is the key before it with another default."""
     variants = [written] if isinstance(written, dict) else written
-    if not (isinstance(variants, list) and all(isinstance(one, dict) for one in variants)):
+    if not (isinstance(variants, list) and all(isinstance(variant, dict) for variant in variants)):
         return variants
     filled: list[dict[str, Any]] = []
     for variant in variants:

@@ -21,7 +21,7 @@ def read_included(opened: OpenedFile, files: Files, prefix: str = "") -> list[Gi
     if package := _PACKAGE.match(opened.text):
         prefix = package[1].removeprefix("_global_").lstrip(".")
     roots = [parse_toml(text)] if opened.name.endswith(".toml") else parse_yaml(text)
-    return [one for root in roots for one in read_layers(root, opened.path, files, prefix)]
+    return [setting for root in roots for setting in read_layers(root, opened.path, files, prefix)]
 
 
 def read_layers(
@@ -47,7 +47,11 @@ def read_layers(
         if setting.key.endswith(_REPLACES_SECTION) and setting.value.lower() == "true"
     )
     inherited = [setting for setting in before if not setting.key.startswith(replaced)]
-    return [one for one in (*inherited, *own, *after) if not one.key.endswith(_REPLACES_SECTION)]
+    return [
+        setting
+        for setting in (*inherited, *own, *after)
+        if not setting.key.endswith(_REPLACES_SECTION)
+    ]
 
 
 def _parents(root: DocumentNode) -> Iterator[tuple[str, str, int]]:

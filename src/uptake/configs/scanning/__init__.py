@@ -40,7 +40,12 @@ def parse_config(text: str, syntax: Syntax) -> ParsedConfig:
 
 
 def _of_documents(roots: Iterable[DocumentNode]) -> ParsedConfig:
-    settings = (one for root in roots for one in flattened(root) if one.value not in ("[]", "{}"))
+    settings = (
+        setting
+        for root in roots
+        for setting in flattened(root)
+        if setting.value not in ("[]", "{}")
+    )
     return ParsedConfig(
-        [ScannedSetting(one.key, one.value or "null", one.line) for one in settings]
+        [ScannedSetting(setting.key, setting.value or "null", setting.line) for setting in settings]
     )

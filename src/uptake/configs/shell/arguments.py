@@ -61,7 +61,7 @@ def read_arguments(words: list[ShellText]) -> tuple[list[GivenSetting], list[Gap
             gaps.append(Gap(GapKind.STRAY_WORD, chars, line, file))
         skips = bool(_SHORT_OPTION.fullmatch(chars))
     if any(word.chars in ("--multirun", "-m", "hydra.mode=MULTIRUN") for word in words):
-        settings = [one for setting in settings for one in _swept(setting)]
+        settings = [swept for setting in settings for swept in _swept(setting)]
     return settings, gaps
 
 

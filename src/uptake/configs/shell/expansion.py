@@ -195,7 +195,7 @@ class Expander:
             self.count_characters(len(keys))
             key = self.string(whole.saying(subscript))
             found = [v for k, v in zip(keys, value, strict=False) if k.chars == key.chars]
-            return found if found or all(one.is_known for one in (key, *keys)) else None
+            return found if found or all(part.is_known for part in (key, *keys)) else None
         index = self.number(whole.saying(subscript)) if subscript else 0
         is_lost = index is None or (index != 0 and not all(text.is_known for text in value))
         return None if is_lost else value[index:][:1]

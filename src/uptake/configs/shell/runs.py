@@ -40,13 +40,17 @@ def read_shell(
     if reading.programs or reading.settings:
         passed = {(setting.key, setting.value) for setting in reading.settings}
         for settings in lost:
-            unpassed = [one for one in settings if (one.key, one.value) not in passed]
+            unpassed = [
+                setting for setting in settings if (setting.key, setting.value) not in passed
+            ]
             reading.never_passed += unpassed
             for first in unpassed[:1]:
                 reading.gaps.append(Gap(GapKind.NEVER_PASSED, first.text, first.line, first.file))
     else:
         # An excerpt: settings with no program before them.
-        reading.settings = sorted((one for group in lost for one in group), key=lambda s: s.line)
+        reading.settings = sorted(
+            (setting for group in lost for setting in group), key=lambda s: s.line
+        )
     reading.never_passed = list(dict.fromkeys(reading.never_passed))
     reading.gaps += trace.gaps
     if not any(gap.may_hide_settings for gap in files.gaps()):
@@ -130,11 +134,13 @@ def _merged(variants: list[list[GivenSetting]]) -> list[GivenSetting]:
     for settings in last:
         for key, setting in settings.items():
             if (key, setting.value) not in merged:
-                is_certain = all(key in one and one[key].value == setting.value for one in last)
+                is_certain = all(
+                    key in settings and settings[key].value == setting.value for settings in last
+                )
                 merged[key, setting.value] = replace(
                     setting,
                     is_conditional=not is_certain,
-                    is_one_of_several=not is_certain and all(key in one for one in last),
+                    is_one_of_several=not is_certain and all(key in settings for settings in last),
                 )
     return list(merged.values())
 

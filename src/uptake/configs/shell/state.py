@@ -133,7 +133,9 @@ class ShellState:
 
         def table() -> tuple[Elements, Elements]:
             string = self.expander().string
-            keys, values = (self.variables.get(one) or [] for one in (keys_of(name), name))
+            keys, values = (
+                self.variables.get(variable) or [] for variable in (keys_of(name), name)
+            )
             items = {k.chars: (k, v) for k, v in zip(keys, values, strict=False) if keeps}
             for pair in pairs:
                 if (end := pair.chars.find("]=")) > 0:

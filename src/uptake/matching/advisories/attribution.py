@@ -34,16 +34,16 @@ class Attribution:
     def __init__(self, marks: Mapping[str, Marks], is_recipe_repository: bool) -> None:
         self._is_recipes = is_recipe_repository
         self._marks = marks
-        self._by_condition = self._index(lambda each: each.conditions)
-        self._by_registered = self._index(lambda each: each.registered)
-        self._by_function = self._index(lambda each: each.functions)
-        self._by_name = self._index(lambda each: each.names)
-        self._by_stem = self._index(lambda each: each.stems)
-        self._by_key = self._index(lambda each: each.keys)
-        self._by_home = self._index(lambda each: each.homes)
-        guests = self._index(lambda each: {occurrence.span.path for occurrence in each.occurrences})
+        self._by_condition = self._index(lambda own: own.conditions)
+        self._by_registered = self._index(lambda own: own.registered)
+        self._by_function = self._index(lambda own: own.functions)
+        self._by_name = self._index(lambda own: own.names)
+        self._by_stem = self._index(lambda own: own.stems)
+        self._by_key = self._index(lambda own: own.keys)
+        self._by_home = self._index(lambda own: own.homes)
+        guests = self._index(lambda own: {occurrence.span.path for occurrence in own.occurrences})
         self._hosts = {path for path, found in guests.items() if len(found) > _GUESTS_OF_A_HOST}
-        self._general = {t for t, each in marks.items() if each.names & _NAMESAKES_OF_SHARED_CODE}
+        self._general = {t for t, own in marks.items() if own.names & _NAMESAKES_OF_SHARED_CODE}
 
     def methods(self, title: str, edits: Sequence[Edit]) -> dict[str, list[Edit]]:
         """The methods that a patch fixes, each with the edits to its code."""
@@ -80,7 +80,7 @@ class Attribution:
         owners |= titled & _look_up(self._by_key, edit.new_names)
         by_stem = self._of_stem(edit)
         # Methods can share their code, as R2 and R3 do. The title or a condition may choose.
-        values = (each.partition("=")[2] for guard in edit.guards for each in guard)
+        values = (condition.partition("=")[2] for guard in edit.guards for condition in guard)
         chosen = named | owners | _look_up(self._by_name, values)
         return owners | (by_stem & chosen or by_stem)
 
@@ -88,7 +88,7 @@ class Attribution:
         if len(guard) > _MAX_ALTERNATIVES:
             return set()
         found = _look_up(self._by_condition, guard)
-        for key, _, value in (each.partition("=") for each in guard):
+        for key, _, value in (condition.partition("=") for condition in guard):
             if "estimator" in key:
                 found |= _look_up(self._by_name, [value.replace("_", "")])
                 found |= _look_up(self._by_registered, [value])
@@ -97,8 +97,8 @@ class Attribution:
     def _of_function(self, edit: Edit, named: set[str]) -> set[str]:
         found = _look_up(self._by_registered, edit.registered)
         found |= _look_up(self._by_function, [(edit.path, name) for name in edit.scope[:1]])
-        is_variant = any("_type=" in each for guard in edit.guards for each in guard)
-        for name in (each for each in edit.scope if not each[0].isupper()):
+        is_variant = any("_type=" in condition for guard in edit.guards for condition in guard)
+        for name in (name for name in edit.scope if not name[0].isupper()):
             if _ESTIMATOR.search(name):
                 found |= self._named(name)
             elif not _SET_UP.search(name) and not is_variant:

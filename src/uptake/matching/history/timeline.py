@@ -14,7 +14,7 @@ _MOVE = dt.timedelta(days=45)
 
 def timeline(occurrences: Sequence[OptionOccurrence]) -> list[tuple[Event, OptionOccurrence]]:
     """The landing first. Each event comes with an occurrence that shows it."""
-    stretches = sorted(_stretches(occurrences), key=lambda each: each[0].added.time)
+    stretches = sorted(_stretches(occurrences), key=lambda pair: pair[0].added.time)
     opener, closer = stretches[0]
     events = [_event(Change.LANDED, opener, opener.added)]
     for first, last in stretches[1:]:
@@ -37,7 +37,9 @@ def _stretches(
 ) -> list[tuple[OptionOccurrence, OptionOccurrence]]:
     """The first and last occurrence of each unbroken run within one repository."""
     runs: list[tuple[OptionOccurrence, OptionOccurrence]] = []
-    for occurrence in sorted(occurrences, key=lambda each: (each.facts.name, each.span.first)):
+    for occurrence in sorted(
+        occurrences, key=lambda occurrence: (occurrence.facts.name, occurrence.span.first)
+    ):
         first, last = runs[-1] if runs else (occurrence, occurrence)
         end = last.span.end
         if (

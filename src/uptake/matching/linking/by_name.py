@@ -56,7 +56,7 @@ def name_uses(occurrence: OptionOccurrence, names: Container[str]) -> Iterator[N
         return
     # Longest first, so that `dr_grpo` is not also GRPO.
     own_name = _repository_key(occurrence.facts.name)
-    use = next((each for each in _possible_uses(signature, own_name) if each.key in names), None)
+    use = next((use for use in _possible_uses(signature, own_name) if use.key in names), None)
     if use and use.key != own_name:
         yield use
     if in_recipe and (key := folder_name(occurrence, names)):

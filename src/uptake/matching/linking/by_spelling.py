@@ -39,7 +39,7 @@ class _Pattern:
 class SpellingIndex:
     def __init__(self, spellings: Iterable[tuple[Spelling, MethodLink]]) -> None:
         self._patterns = [_compile(spelling, link) for spelling, link in spellings]
-        literals = sorted({re.escape(each.literal) for each in self._patterns})
+        literals = sorted({re.escape(pattern.literal) for pattern in self._patterns})
         self._any_literal = re.compile("|".join(literals) or "(?!)")
         self._fitting: dict[Signature, list[_Pattern]] = {}
 
@@ -47,7 +47,9 @@ class SpellingIndex:
         if (fitting := self._fitting.get(signature)) is None:
             text = signature.value or signature.keys[-1]
             likely = self._patterns if self._any_literal.search(text) else []
-            fitting = [each for each in likely if each.literal in text and each.fits(signature)]
+            fitting = [
+                pattern for pattern in likely if pattern.literal in text and pattern.fits(signature)
+            ]
             self._fitting[signature] = fitting
         for pattern in fitting:
             if _kind_agrees(pattern.spelling, span):

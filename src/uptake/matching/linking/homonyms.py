@@ -70,12 +70,16 @@ class NameUsage:
         """The candidates with the most support in this framework, if any has some."""
         beside = self.cited_beside()
         text = name_key(" ".join(self._notes()))
-        support = {each: self._support(each, beside, text) for each in candidates}
+        support = {candidate: self._support(candidate, beside, text) for candidate in candidates}
         best = max(support.values(), default=NameSupport.NONE)
-        if best is NameSupport.CITED_SOMEWHERE and any(each.in_catalog for each in candidates):
+        if best is NameSupport.CITED_SOMEWHERE and any(
+            candidate.in_catalog for candidate in candidates
+        ):
             # A reading list does not take a name from the method that is known by it.
-            return [each for each in candidates if support[each] and each.in_catalog]
-        return [each for each in candidates if best and support[each] == best]
+            return [
+                candidate for candidate in candidates if support[candidate] and candidate.in_catalog
+            ]
+        return [candidate for candidate in candidates if best and support[candidate] == best]
 
     def cited_beside(self) -> set[str]:
         first = min(
@@ -151,9 +155,9 @@ class NameUsage:
 
     def _spells_out_another(self, candidate: MethodCandidate) -> bool:
         phrases = [found for note in self._notes() for found in _SPELLED_OUT.findall(note)]
-        own = [each for each in phrases if _initials(each).endswith(self.key)]
+        own = [phrase for phrase in phrases if _initials(phrase).endswith(self.key)]
         expected = name_key(candidate.expansion or "")[:6]
-        return bool(own and expected) and not any(expected in name_key(each) for each in own)
+        return bool(own and expected) and not any(expected in name_key(phrase) for phrase in own)
 
 
 def _initials(phrase: str) -> str:
@@ -190,23 +194,25 @@ def _choose(
     """
     is_strong = usage.is_whole and not usage.is_only_a_file_name
     candidates = [
-        each
-        for each in candidates
-        if is_strong or not each.is_common or (usage.is_whole and each.in_catalog)
-        if each.in_catalog or not usage.is_only_in_plain_keys
+        candidate
+        for candidate in candidates
+        if is_strong or not candidate.is_common or (usage.is_whole and candidate.in_catalog)
+        if candidate.in_catalog or not usage.is_only_in_plain_keys
     ]
     if supported := usage.supported(candidates):
-        known = [each for each in supported if each.in_catalog]
+        known = [candidate for candidate in supported if candidate.in_catalog]
         return (
             known or [c for c in supported if c.target == established.get(usage.key)] or supported
         )
     for favoured in (
-        [each for each in candidates if each.in_catalog],
-        [each for each in candidates if each.target == established.get(usage.key)],
+        [candidate for candidate in candidates if candidate.in_catalog],
+        [candidate for candidate in candidates if candidate.target == established.get(usage.key)],
     ):
-        if possible := [each for each in favoured if usage.could_mean(each, usage.since)]:
+        if possible := [
+            candidate for candidate in favoured if usage.could_mean(candidate, usage.since)
+        ]:
             return possible
-    return [each for each in candidates if usage.could_mean(each, oldest_use)]
+    return [candidate for candidate in candidates if usage.could_mean(candidate, oldest_use)]
 
 
 def _needs_no_support(usage: NameUsage, candidate: MethodCandidate, knowledge: Knowledge) -> bool:

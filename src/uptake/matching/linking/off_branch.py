@@ -34,8 +34,8 @@ def links_off_the_branch(
 def _releases_as_history(codebase: Codebase) -> Codebase:
     main = codebase.main
     commits = [
-        GitCommit(each.position, each.commit, _midnight(each.date), "", "", None, 0, 0)
-        for each in main.releases
+        GitCommit(release.position, release.commit, _midnight(release.date), "", "", None, 0, 0)
+        for release in main.releases
     ]
     facts = RepositoryFacts(main.name, main.as_of, commits, main.released)
     releases = Codebase(codebase.framework, [facts])

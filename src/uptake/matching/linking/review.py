@@ -18,7 +18,9 @@ _MAX_CANDIDATES = 6
 
 
 def review_items(links: FrameworkLinks, not_methods: Iterable[Spelling]) -> list[ReviewItem]:
-    settled = SpellingIndex((each, MethodLink("", Rule.SPELLING, 0)) for each in not_methods)
+    settled = SpellingIndex(
+        (spelling, MethodLink("", Rule.SPELLING, 0)) for spelling in not_methods
+    )
     undecided = dict.fromkeys(
         occurrence
         for occurrence in links.unlinked
@@ -38,7 +40,9 @@ def review_items(links: FrameworkLinks, not_methods: Iterable[Spelling]) -> list
                 option=describe(occurrence.span),
                 date=links.codebase.birth(occurrence).added.date,
                 evidence=occurrence.evidence(reason),
-                candidates=tuple(each.arxiv_id for each in candidates if each.arxiv_id),
+                candidates=tuple(
+                    candidate.arxiv_id for candidate in candidates if candidate.arxiv_id
+                ),
                 catalog_lines=settling_lines(links.codebase.framework.name, occurrence, candidates),
             ),
         )

@@ -35,13 +35,15 @@ class Intent:
     @property
     def naming_subjects(self) -> list[str]:
         keys = {name_key(name) for name in self.knowledge.names_of(self.target)}
-        naming = [each for each in self.head.subjects if not keys.isdisjoint(phrases(each))]
+        naming = [
+            subject for subject in self.head.subjects if not keys.isdisjoint(phrases(subject))
+        ]
         return naming if len(naming) * _SUBJECTS_FOR_EACH_NAMING >= len(self.head.subjects) else []
 
     @property
     def title(self) -> str:
         subjects = self.naming_subjects or self.head.subjects
-        return min(subjects, key=lambda each: not ADDS.search(each), default="")
+        return min(subjects, key=lambda subject: not ADDS.search(subject), default="")
 
     def meant(self, linked: Sequence[LinkedOption]) -> list[LinkedOption]:
         """The links that the head's own words, citations or size bear out."""
@@ -54,9 +56,11 @@ class Intent:
         if is_cited and self._is_within(_FOCUSED_COMMITS, _FOCUSED_FILES):
             # Catalog papers are cited for many things, and the catalog knows their options.
             rules = {Rule.NAME, Rule.FOLDER, Rule.SPELLING if in_catalog else Rule.CITATION}
-            return [each for each in linked if each.link.rule in rules]
+            return [option for option in linked if option.link.rule in rules]
         if in_catalog and self._is_within(_SMALL_COMMITS, _SMALL_FILES):
-            return [each for each in linked if _is_core_setting(each) and self._speaks_of(each)]
+            return [
+                option for option in linked if _is_core_setting(option) and self._speaks_of(option)
+            ]
         return []
 
     def _is_cited(self) -> bool:
@@ -68,7 +72,7 @@ class Intent:
 
     def _is_announced(self) -> bool:
         """An acronym that its paper writes in mixed case may be a word in any other: RePO."""
-        subjects = [each for each in self.naming_subjects if not _ONLY_CHANGES.match(each)]
+        subjects = [subject for subject in self.naming_subjects if not _ONLY_CHANGES.match(subject)]
         return any(
             name in subject
             if len(name) <= _LONGEST_ACRONYM and not name.isupper()

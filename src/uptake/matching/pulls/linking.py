@@ -65,7 +65,7 @@ def _findings(
 ) -> Iterator[PullFinding]:
     # All at once: one head's citation says what the same name means in another.
     resolved = resolve([as_codebase(b.framework, name, h) for b, name, h in unmerged], knowledge)
-    landed = {(each.framework, each.method): each for each in implementations}
+    landed = {(found.framework, found.method): found for found in implementations}
     seen: dict[tuple[str, str], set[str]] = defaultdict(set)
     for (branch, repository, head), links in zip(unmerged, resolved, strict=True):
         assert head.started
@@ -81,7 +81,7 @@ def _findings(
             if state is None or (state is not PullState.UNMERGED and not is_first):
                 continue
             occurrence, link = min(
-                linked, key=lambda each: (each.link.rank, each.occurrence.tier.rank)
+                linked, key=lambda option: (option.link.rank, option.occurrence.tier.rank)
             )
             yield PullFinding(
                 method=target,
@@ -104,8 +104,9 @@ def _new_options(
     found = defaultdict(list)
     for occurrence, link in links.linked:
         if not any(
-            each.added.date < started and (each.removed is None or each.removed.date >= started)
-            for each in branch.by_identity.get(occurrence.signature.identity, ())
+            earlier.added.date < started
+            and (earlier.removed is None or earlier.removed.date >= started)
+            for earlier in branch.by_identity.get(occurrence.signature.identity, ())
         ):
             found[link.target].append(LinkedOption(occurrence, link))
     return found

@@ -40,9 +40,11 @@ def example_of(
                 scored.append(((*order, config.path, config.line), config, setting))
     if not scored:
         return None
-    _, config, setting = min(scored, key=lambda each: each[0])
-    shown = {leaf(each.key) for each in settings if each.key == setting.key or each.value == "true"}
-    others = [each for each in _tuning(config) if leaf(each.key) not in shown]
+    _, config, setting = min(scored, key=lambda pair: pair[0])
+    shown = {
+        leaf(shown.key) for shown in settings if shown.key == setting.key or shown.value == "true"
+    }
+    others = [tuned for tuned in _tuning(config) if leaf(tuned.key) not in shown]
     return Example(config.path, tree.commit, tuple(others[:MAX_COMPANIONS]))
 
 
@@ -63,7 +65,7 @@ def _tuning(config: ConfigSpan) -> list[Setting]:
         is_wanted = is_excerpt or (rank is not None and not {"grad", "max", "value"} & set(found))
         if is_wanted and "$" not in value and key != MODULE_KEY:
             ranked.append((len(_COMPANION_WORDS) if rank is None else rank, key, value))
-    ranked.sort(key=lambda each: each[0])
+    ranked.sort(key=lambda pair: pair[0])
     return [_as_in(config, key, value) for _, key, value in ranked]
 
 

@@ -116,26 +116,28 @@ def _key_of_chain(
 ) -> TypedKey | None:
     name = leaf(chain)
     declared = tree.declared.get(name, [])
-    flags = [each for each in declared if each.kind is OptionKind.FLAG]
-    if flags := [each for each in flags if _ends_alike(each.key, chain)]:
+    flags = [option for option in declared if option.kind is OptionKind.FLAG]
+    if flags := [flag for flag in flags if _ends_alike(flag.key, chain)]:
         return whole_key(tree, flags[0])
     uses = _agreeing(tree.tallied(name), [chain])
-    owners = {each.owner for each in declared}
+    owners = {option.owner for option in declared}
     called = sorted(owner for owner in owners if is_called_in_python(tree, owner))
     if called:
         # Several trainers may share the key; the file and the value say whose it is.
         described = tree.of_kind[OptionKind.DOCUMENTED] + tree.of_kind[OptionKind.FIELD]
-        takers = {each.owner for each in described if each.key == name and each.value == value}
+        takers = {
+            option.owner for option in described if option.key == name and option.value == value
+        }
         owner = min(
             called,
-            key=lambda each: (
-                name_key(each.removesuffix("Config")) not in name_key(path),
-                each not in takers,
+            key=lambda owner: (
+                name_key(owner.removesuffix("Config")) not in name_key(path),
+                owner not in takers,
             ),
         )
-        return _key_of_field(tree, next(each for each in declared if each.owner == owner))
+        return _key_of_field(tree, next(option for option in declared if option.owner == owner))
     if best := _commonest(uses, value):
-        known = default or next((each.default for each in declared if len(owners) == 1), None)
+        known = default or next((option.default for option in declared if len(owners) == 1), None)
         return _as_used(tree, best.key, uses, known)
     if "_" in name and declared:
         return whole_key(tree, declared[0]._replace(value=value))
@@ -148,7 +150,9 @@ def _key_of_registry(tree: TreeIndex, entry: Option) -> TypedKey | None:
         return _key_of_field(tree, fields[0]._replace(value=entry.value))
     if entry.key in tree.declared:
         return _key_of_chain(tree, entry.key, entry.value, None)
-    values = {snake(each.value) for each in tree.of_kind[entry.kind] if each.key == entry.key}
+    values = {
+        snake(sibling.value) for sibling in tree.of_kind[entry.kind] if sibling.key == entry.key
+    }
     registry_words = {word[:3] for word in words(entry.key) if word not in _EMPTY_WORDS}
     takers: dict[str, list[KeyUse]] = defaultdict(list)
     for value in values:

@@ -37,12 +37,12 @@ def by_target(
     """A composite method gets the options of its parts too."""
     grouped: dict[str, list[LinkedOption]] = defaultdict(list)
     parts: dict[str, list[LinkedOption]] = defaultdict(list)
-    for each in linked:
-        grouped[each.link.target].append(each)
-        if whole := knowledge.whole_of(each.link.target):
+    for option in linked:
+        grouped[option.link.target].append(option)
+        if whole := knowledge.whole_of(option.link.target):
             # An option that selects the whole comes before those of its parts.
-            link = each.link._replace(rank=each.link.rank + Rank.COMMON_NAME_AS_VALUE)
-            parts[whole].append(each._replace(link=link))
+            link = option.link._replace(rank=option.link.rank + Rank.COMMON_NAME_AS_VALUE)
+            parts[whole].append(option._replace(link=link))
     for whole, found in parts.items():
         if whole in grouped or len({link.target for _, link in found}) >= PARTS_OF_A_WHOLE:
             grouped[whole] += found
@@ -53,21 +53,23 @@ def presence(
     tree: TreeIndex, linked: list[LinkedOption], related: Iterable[LinkedOption]
 ) -> Presence | None:
     """None where all that is left is a helper class, which often outlives its setting."""
-    live = [each for each in linked if not _is_dead(tree, each.occurrence)]
-    dead = [each for each in linked if _is_dead(tree, each.occurrence)]
+    live = [option for option in linked if not _is_dead(tree, option.occurrence)]
+    dead = [option for option in linked if _is_dead(tree, option.occurrence)]
     ignored = [candidate.setting.key for candidate in settings_of(tree, dead)] if dead else []
     if dead and all(occurrence.in_recipe_repository for occurrence, _ in live):
         # The framework itself accepts the key and ignores it, whatever another repository does.
         live = []
     if not live:
         return Presence([], ignored, dead[0].occurrence.tier, [], dead[0])
-    tier = min((_tier(tree, occurrence) for occurrence, _ in live), key=lambda each: each.rank)
-    usable = [each for each in related if not _is_dead(tree, each.occurrence)]
+    tier = min((_tier(tree, occurrence) for occurrence, _ in live), key=lambda tier: tier.rank)
+    usable = [option for option in related if not _is_dead(tree, option.occurrence)]
     found = settings_of(tree, [*live, *usable])
     if not found and all(map(_is_left_over, live)):
         return None
-    best = [each for each in live if found and each.occurrence is found[0].occurrence]
-    shown = (best or [min(live, key=lambda each: (each.occurrence.tier.rank, each.link.rank))])[0]
+    best = [option for option in live if found and option.occurrence is found[0].occurrence]
+    shown = (
+        best or [min(live, key=lambda option: (option.occurrence.tier.rank, option.link.rank))]
+    )[0]
     settings = [candidate.setting for candidate in found]
     is_composite = len({link.target for _, link in live}) > 1
     if tier is Tier.CORE and best and not is_composite and _is_on_by_default(settings[0], shown):

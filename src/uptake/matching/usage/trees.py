@@ -199,13 +199,13 @@ class TreeIndex:
     @cached_property
     def typed_as(self) -> dict[str, list[Option]]:
         """The fields whose annotation names a class, directly or through an alias."""
-        aliases = {each.key: each.type for each in self.of_kind[OptionKind.TYPE_ALIAS]}
+        aliases = {alias.key: alias.type for alias in self.of_kind[OptionKind.TYPE_ALIAS]}
         found = defaultdict(list)
         for fields in self.fields_of.values():
             for field in fields:
                 for name in _class_names(field.type):
-                    for each in {name, *_class_names(aliases.get(name, ""))}:
-                        found[each].append(field)
+                    for type_name in {name, *_class_names(aliases.get(name, ""))}:
+                        found[type_name].append(field)
         return dict(found)
 
     @cached_property

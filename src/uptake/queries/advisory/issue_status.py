@@ -53,7 +53,7 @@ def issue_status(
         len(shared),
         open_reports,
         lowest_release_without(issues, usable),
-        lowest_release_without((one for one in issues if method.slug in one.methods), usable),
+        lowest_release_without((issue for issue in issues if method.slug in issue.methods), usable),
         nearest,
         sum(nearest in issue.affected for issue in issues),
     )

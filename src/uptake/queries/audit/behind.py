@@ -54,7 +54,9 @@ class CountedPapers(Page[CountedPaper]):
 def papers_behind(snapshot: Snapshot, wanted: GroupPageFilter) -> CountedPapers:
     computed = compute_audit(snapshot, wanted)
     title, papers = _group(computed, wanted.group)
-    shown, cursor = sort_and_cut(papers, lambda each: each.arxiv_id, wanted.cursor, wanted.limit)
+    shown, cursor = sort_and_cut(
+        papers, lambda counted: counted.arxiv_id, wanted.cursor, wanted.limit
+    )
     items, scope = _describe(snapshot, computed, shown), computed.audit.scope
     return CountedPapers(
         items=items, next_cursor=cursor, title=title, total=len(papers), scope=scope
@@ -63,14 +65,14 @@ def papers_behind(snapshot: Snapshot, wanted: GroupPageFilter) -> CountedPapers:
 
 def every_paper_behind(snapshot: Snapshot, wanted: GroupFilter) -> list[CountedPaper]:
     computed = compute_audit(snapshot, wanted)
-    papers = sorted(_group(computed, wanted.group)[1], key=lambda each: each.arxiv_id)
+    papers = sorted(_group(computed, wanted.group)[1], key=lambda counted: counted.arxiv_id)
     return _describe(snapshot, computed, papers)
 
 
 def _group(computed: Computed, group: str) -> tuple[str, Sequence[PoolPaper]]:
     groups = computed.tally.groups
     if group not in groups:
-        alike = [each for each in groups if each.partition(".")[0] == group.partition(".")[0]]
+        alike = [other for other in groups if other.partition(".")[0] == group.partition(".")[0]]
         message = f"The audit has no count {group} for these dates and frameworks."
         raise NotFoundError(computed.selection.lacks_code or message, alike[:10])
     return groups[group]
@@ -80,27 +82,31 @@ def _describe(
     snapshot: Snapshot, computed: Computed, papers: Sequence[PoolPaper]
 ) -> list[CountedPaper]:
     titles: dict[str, str] = {}
-    for batch in batches(each.arxiv_id for each in papers):
+    for batch in batches(counted.arxiv_id for counted in papers):
         query = select(paper.arxiv_id, paper.title).where(paper.arxiv_id.in_(batch))
         titles |= {row.arxiv_id: row.title for row in snapshot.connection.execute(query)}
-    landings = {each.arxiv_id: each.landings for each in computed.selection.pool.included}
-    short_names = {each.name: each.short_name for each in computed.selection.frameworks}
+    landings = {
+        included.arxiv_id: included.landings for included in computed.selection.pool.included
+    }
+    short_names = {
+        framework.name: framework.short_name for framework in computed.selection.frameworks
+    }
     return [
         CountedPaper(
-            arxiv_id=each.arxiv_id,
-            title=titles.get(each.arxiv_id) or None,
-            submitted=each.submitted,
-            component=each.component,
+            arxiv_id=counted.arxiv_id,
+            title=titles.get(counted.arxiv_id) or None,
+            submitted=counted.submitted,
+            component=counted.component,
             landings=[
                 CountedLanding(
                     framework=short_names[landing.framework],
                     method=landing.method,
                     date=landing.date,
                     date_is_upper_bound=landing.date_is_upper_bound,
-                    lag_days=each.lag(landing),
+                    lag_days=counted.lag(landing),
                 )
-                for landing in landings.get(each.arxiv_id, ())
+                for landing in landings.get(counted.arxiv_id, ())
             ],
         )
-        for each in papers
+        for counted in papers
     ]

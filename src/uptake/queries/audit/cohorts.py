@@ -45,21 +45,21 @@ def cohort_table(snapshot: Snapshot, wanted: CohortFilter | None = None) -> Coho
 def cohort_figure(selection: Selection, tally: Tally) -> Figure[QuarterCohort]:
     window, has_code = selection.scope.window_days, bool(selection.frameworks)
     rows = []
-    for each in cohorts(selection.pool, window, selection.horizon, selection.scope.dates):
-        group, title = f"cohorts.{each.quarter}", f"General-method papers of {each.quarter}"
-        papers = tally.count(f"{group}.papers", title, each.papers)
+    for cohort in cohorts(selection.pool, window, selection.horizon, selection.scope.dates):
+        group, title = f"cohorts.{cohort.quarter}", f"General-method papers of {cohort.quarter}"
+        papers = tally.count(f"{group}.papers", title, cohort.papers)
         included = None
         if has_code:
             title += f" included within {window} days"
-            included = tally.count(f"{group}.included", title, each.included)
-        their_papers, their_included = published.COHORTS.get(each.quarter, (None, None))
+            included = tally.count(f"{group}.included", title, cohort.included)
+        their_papers, their_included = published.COHORTS.get(cohort.quarter, (None, None))
         rows.append(
             QuarterCohort(
-                quarter=each.quarter,
+                quarter=cohort.quarter,
                 papers=papers,
                 included=included,
-                complete=each.complete,
-                whole_quarter=each.is_whole_quarter,
+                complete=cohort.complete,
+                whole_quarter=cohort.is_whole_quarter,
                 published_papers=their_papers,
                 published_included=their_included,
                 **rate(included or 0, papers if has_code else 0),
@@ -73,7 +73,9 @@ def funnel_figure(selection: Selection, tally: Tally) -> Figure[FunnelStage]:
     if not pool.screened:
         return Figure[FunnelStage](unavailable=selection.lacks_papers)
     wide = [paper for paper in pool.included if len(paper.landings) >= WIDELY_INCLUDED]
-    default = [paper for paper in pool.included if any(each.is_default for each in paper.landings)]
+    default = [
+        paper for paper in pool.included if any(landing.is_default for landing in paper.landings)
+    ]
     stages = [
         ("screened", "Screened", pool.screened, True),
         ("general", "General methods", pool.general, True),

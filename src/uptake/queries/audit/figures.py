@@ -36,7 +36,9 @@ def rate(part: int, whole: int) -> Rate:
 def estimated(estimate: Estimate | None) -> Rate:
     if estimate is None:
         return Rate(rate=None, low=None, high=None)
-    value, low, high = (round(each, 6) for each in (estimate.value, estimate.low, estimate.high))
+    value, low, high = (
+        round(number, 6) for number in (estimate.value, estimate.low, estimate.high)
+    )
     return Rate(rate=value, low=low, high=high)
 
 

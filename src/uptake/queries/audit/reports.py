@@ -64,17 +64,21 @@ def reports_figure(snapshot: Snapshot, selection: Selection) -> ReportFigure:
     # An id starts with the year and month, and dates a report whose paper is not stored.
     first, last = (day and f"{day:%y%m}" for day in (scope.submitted_from, scope.submitted_to))
     reports = [
-        each
-        for each in snapshot.remember(_load_reports)
-        if (first or "") <= each.arxiv_id[:4] <= (last or "~")
+        report
+        for report in snapshot.remember(_load_reports)
+        if (first or "") <= report.arxiv_id[:4] <= (last or "~")
     ]
     if not reports:
         return ReportFigure(unavailable=_UNSYNCED)
-    read = {each.arxiv_id for each in reports}
+    read = {report.arxiv_id for report in reports}
     rows = []
     for slug, name, count in _widely_included(snapshot, selection):
-        said = [each for each in statements_about(snapshot, slug) if each.arxiv_id in read]
-        used_by = sum(each.usage.is_use for each in said)
+        said = [
+            statement
+            for statement in statements_about(snapshot, slug)
+            if statement.arxiv_id in read
+        ]
+        used_by = sum(statement.usage.is_use for statement in said)
         rows.append(
             ReportedMethod(
                 method=slug, name=name, frameworks=count, used_by=used_by, statements=said
@@ -83,14 +87,14 @@ def reports_figure(snapshot: Snapshot, selection: Selection) -> ReportFigure:
     return ReportFigure(
         rows=sorted(rows, key=lambda row: (-row.used_by, -row.frameworks, row.method)),
         used=sum(row.used_by > 0 for row in rows),
-        reports=[_summary(each) for each in reports],
-        credits=sorted({each.credit for each in reports if each.credit}),
+        reports=[_summary(report) for report in reports],
+        credits=sorted({report.credit for report in reports if report.credit}),
     )
 
 
 def _widely_included(snapshot: Snapshot, selection: Selection) -> list[tuple[str, str, int]]:
     known, present = every_method(snapshot), snapshot.remember(_load_presence)
-    chosen = {each.name for each in selection.frameworks}
+    chosen = {framework.name for framework in selection.frameworks}
     wholes = composite_slugs(snapshot)
     first = selection.scope.submitted_from or published.FIRST_DAY
     return [
@@ -104,7 +108,7 @@ def _widely_included(snapshot: Snapshot, selection: Selection) -> list[tuple[str
 
 
 def _summary(report: ModelReport) -> ReadReport:
-    untracked = [each.name for each in report.statements if each.method is None]
+    untracked = [statement.name for statement in report.statements if statement.method is None]
     return ReadReport(
         report=report.name, arxiv_id=report.arxiv_id, basis=report.basis, untracked=untracked
     )

@@ -93,9 +93,9 @@ def select_scope(snapshot: Snapshot, wanted: CohortFilter) -> Selection:
     if first and last and first > last:
         raise InputError(f"The first day, {first}, is after the last, {last}.")
     chosen, named = _choose(snapshot, wanted.frameworks)
-    read = [each for each in chosen if each.as_of]
-    unread = [each for each in chosen if not each.as_of]
-    as_of = min((each.as_of for each in read if each.as_of), default=None)
+    read = [framework for framework in chosen if framework.as_of]
+    unread = [framework for framework in chosen if not framework.as_of]
+    as_of = min((framework.as_of for framework in read if framework.as_of), default=None)
     is_harvesting = coverage(snapshot).get(("papers", ""), True) is None
     cautions = []
     if read and unread:
@@ -106,15 +106,19 @@ def select_scope(snapshot: Snapshot, wanted: CohortFilter) -> Selection:
         cautions.append(f"Papers counted from the starter findings: {starter.papers_in_pool:,}.")
     scope = Scope(
         window_days=wanted.window_days,
-        frameworks=[each.short_name for each in read],
-        unread=[each.short_name for each in unread],
+        frameworks=[framework.short_name for framework in read],
+        unread=[framework.short_name for framework in unread],
         as_of=as_of,
         submitted_from=first,
         submitted_to=last,
         cautions=cautions,
     )
-    pool = whole_pool(snapshot).between(first, last).in_frameworks({each.name for each in read})
-    has_gaps = is_harvesting or any(each.name in named for each in unread)
+    pool = (
+        whole_pool(snapshot)
+        .between(first, last)
+        .in_frameworks({framework.name for framework in read})
+    )
+    has_gaps = is_harvesting or any(framework.name in named for framework in unread)
     return Selection(scope, read, pool, None if has_gaps else as_of)
 
 
@@ -125,7 +129,7 @@ def count_between(days: list[dt.date], scope: Scope) -> int:
 
 
 def titles(chosen: list[FrameworkSummary]) -> str:
-    return ", ".join(each.title for each in chosen)
+    return ", ".join(framework.title for framework in chosen)
 
 
 def whole_pool(snapshot: Snapshot) -> Pool:
@@ -143,7 +147,7 @@ def _choose(snapshot: Snapshot, specs: list[str]) -> tuple[list[FrameworkSummary
     if any("@" in word for word in words):
         raise InputError("The audit follows default branches. Name frameworks without a version.")
     named = {find_target(snapshot, word).framework.name for word in sorted(words - {ALL, AUDITED})}
-    has_audited = any(each.in_audit and each.as_of for each in tracked)
+    has_audited = any(framework.in_audit and framework.as_of for framework in tracked)
     if not words or ALL in words or (words == {AUDITED} and not has_audited):
         return tracked, named
     return [f for f in tracked if f.name in named or (f.in_audit and AUDITED in words)], named

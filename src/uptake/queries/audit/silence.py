@@ -63,11 +63,13 @@ def silence(snapshot: Snapshot, selection: Selection, tally: Tally) -> Silence:
             failures=Figure[FailureGap](unavailable=reason),
         )
     activities = [activity_in(snapshot, name) for name in days]
-    unread = titles([each for each in selection.frameworks if each.name not in days])
+    unread = titles([framework for framework in selection.frameworks if framework.name not in days])
     as_of = min(days.values())
     waiting = selection.pool.between(None, as_of).not_included()
     return Silence(
-        threads_of=[each.short_name for each in selection.frameworks if each.name in days],
+        threads_of=[
+            framework.short_name for framework in selection.frameworks if framework.name in days
+        ],
         as_of=as_of,
         caution=f"The threads of {unread} have not been read, and may name more."
         if unread
@@ -81,8 +83,8 @@ def silence(snapshot: Snapshot, selection: Selection, tally: Tally) -> Silence:
 def _attention(
     waiting: list[PoolPaper], activities: list[ThreadActivity], tally: Tally
 ) -> list[Attention]:
-    proposed = set[str]().union(*(each.proposed for each in activities))
-    named = set[str]().union(*(each.named for each in activities))
+    proposed = set[str]().union(*(activity.proposed for activity in activities))
+    named = set[str]().union(*(activity.named for activity in activities))
     unnamed: list[PoolPaper] = []
     heard_of: list[PoolPaper] = []
     for paper in waiting:
@@ -110,11 +112,11 @@ def _proposals(
 ) -> list[ProposalOutcome]:
     first, last = selection.scope.dates
     by_outcome = defaultdict(list)
-    for each in (each for activity in activities for each in activity.proposals):
-        if first <= each.opened <= last:
-            by_outcome[each.outcome].append(each.papers)
+    for proposal in (proposal for activity in activities for proposal in activity.proposals):
+        if first <= proposal.opened <= last:
+            by_outcome[proposal.outcome].append(proposal.papers)
     total = sum(map(len, by_outcome.values()))
-    named = set[str]().union(*(each.proposed for each in activities))
+    named = set[str]().union(*(activity.proposed for activity in activities))
     proposed = [paper for paper in selection.pool.general if paper.arxiv_id in named]
     rows = []
     for outcome in Outcome:
@@ -138,12 +140,13 @@ def _failures(
 ) -> list[FailureGap]:
     failure_titles, by_failure, naming_any = snapshot.remember(_load_failures)
     scope, pool = selection.scope, selection.pool
-    reports = sum(count_between(each.reports, scope) for each in activities)
+    reports = sum(count_between(activity.reports, scope) for activity in activities)
     naming = len(pool.among(naming_any).general)
     rows = []
     for slug, title in failure_titles.items():
         count = sum(
-            count_between(each.reports_by_failure.get(slug, []), scope) for each in activities
+            count_between(activity.reports_by_failure.get(slug, []), scope)
+            for activity in activities
         )
         papers = pool.among(by_failure.get(slug, [])).general
         rows.append(

@@ -63,21 +63,23 @@ class Committer(Rated):
 
 
 def landings_figure(selection: Selection, tally: Tally) -> Figure[QuarterLandings]:
-    pairs = [(paper, each) for paper in selection.pool.included for each in paper.landings]
+    pairs = [(paper, landing) for paper in selection.pool.included for landing in paper.landings]
     if reason := selection.lacks_landings:
         return Figure[QuarterLandings](unavailable=reason)
-    days = [each.date for _, each in pairs]
+    days = [landing.date for _, landing in pairs]
     rows = []
     for quarter in quarters(min(days), max(days)):
-        landed = [(paper, each) for paper, each in pairs if quarter_of(each.date) == quarter]
+        landed = [
+            (paper, landing) for paper, landing in pairs if quarter_of(landing.date) == quarter
+        ]
         papers = list(dict.fromkeys(paper for paper, _ in landed))
-        firsts = [paper for paper, each in landed if each is paper.landings[0]]
+        firsts = [paper for paper, landing in landed if landing is paper.landings[0]]
         group = f"landings.{quarter}"
         rows.append(
             QuarterLandings(
                 quarter=quarter,
                 landings=len(landed),
-                upper_bounds=sum(each.date_is_upper_bound for _, each in landed),
+                upper_bounds=sum(landing.date_is_upper_bound for _, landing in landed),
                 papers=tally.count(f"{group}.papers", f"Landed in {quarter}", papers),
                 first_landings=tally.count(
                     f"{group}.first_landings", f"First landed in {quarter}", firsts
@@ -122,13 +124,17 @@ def lags_figure(selection: Selection, tally: Tally) -> Figure[FrameworkLag]:
     rows = []
     for framework in selection.frameworks:
         landed = {
-            paper: each
+            paper: landing
             for paper in selection.pool.included
-            for each in paper.landings
-            if each.framework == framework.name
+            for landing in paper.landings
+            if landing.framework == framework.name
         }
-        lags = sorted(p.lag(each) for p, each in landed.items() if not each.date_is_upper_bound)
-        firsts = [paper for paper, each in landed.items() if each.date == paper.landings[0].date]
+        lags = sorted(
+            p.lag(landing) for p, landing in landed.items() if not landing.date_is_upper_bound
+        )
+        firsts = [
+            paper for paper, landing in landed.items() if landing.date == paper.landings[0].date
+        ]
         group, title = f"lags.{framework.short_name}", framework.title
         rows.append(
             FrameworkLag(
@@ -181,9 +187,9 @@ def committers_figure(selection: Selection, tally: Tally) -> Figure[Committer]:
         return Figure[Committer](unavailable=reason)
     # The commit behind an upper bound is an import of much else, and not the landing itself.
     pairs = [
-        (paper, None if each.date_is_upper_bound else each.by_author)
+        (paper, None if landing.date_is_upper_bound else landing.by_author)
         for paper in selection.pool.included
-        for each in paper.landings
+        for landing in paper.landings
     ]
     rows = []
     for by_author, (name, title) in _COMMITTERS.items():

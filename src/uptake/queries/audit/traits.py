@@ -65,7 +65,7 @@ def traits_figure(
     included, others = selection.pool.included, others_among(sorted_out.credited)
     name, lack = "traits", "No full text of these papers has been read"
     if outside:
-        companies = {each.company for each in selection.frameworks}
+        companies = {framework.company for framework in selection.frameworks}
         included = from_outside(included, companies, known)
         others = from_outside(others_among(sorted_out.affiliated), companies, known)
         name, lack = "outside_traits", "No paper is yet known to come from outside these companies"
@@ -106,7 +106,7 @@ def _share(found: Split, tally: Tally, group: str, title: str) -> TraitShare:
 
 def _credits(papers: Sequence[PoolPaper], known: dict[str, Traits]) -> list[str]:
     read = (known[paper.arxiv_id] for paper in papers if paper.arxiv_id in known)
-    return sorted({each.credit for each in read if each.credit})
+    return sorted({traits.credit for traits in read if traits.credit})
 
 
 def _sort_out(snapshot: Snapshot) -> _SortedOut:

@@ -98,7 +98,9 @@ def _compute(snapshot: Snapshot, selection: Selection) -> Computed:
     audit = Audit(
         scope=selection.scope,
         imported_labels=count_between(snapshot.remember(_load_labelled_days), selection.scope),
-        companies=sorted({each.company for each in selection.frameworks if each.company}),
+        companies=sorted(
+            {framework.company for framework in selection.frameworks if framework.company}
+        ),
         published=PublishedAudit(),
         funnel=funnel_figure(selection, tally),
         cohorts=cohort_figure(selection, tally),

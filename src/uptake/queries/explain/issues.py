@@ -41,7 +41,9 @@ def changed_results(before: ConfigRun, after: ConfigRun) -> list[RunAdvisory]:
     ]
     # A key that only one release has, or whose default changed, shows in only one of the runs.
     found = [*_applying(before, between), *_applying(after, between)]
-    surest = {change.commit: change for change in sorted(found, key=lambda one: one.is_certain)}
+    surest = {
+        change.commit: change for change in sorted(found, key=lambda change: change.is_certain)
+    }
     return sorted(surest.values(), key=_rank)
 
 
@@ -118,7 +120,9 @@ def _rank(advisory: RunAdvisory) -> tuple[bool, ...]:
 
 
 def _facts(run: ConfigRun, typed: dict[str, GivenSetting], profiled: KeyValues) -> RunFacts:
-    programs = [one.name for one in run.reading.programs if one.kind is not ProgramKind.FUNCTION]
+    programs = [
+        program.name for program in run.reading.programs if program.kind is not ProgramKind.FUNCTION
+    ]
     if run.bound:
         programs.append(run.bound.evaluation.rules.entry.entry)
     elif entry := run.check.entry:
@@ -144,7 +148,9 @@ def _value(
         is_known = setting.is_known and not setting.is_conditional
         return scalar(setting.value or "true") if is_known else UNKNOWN
     unopened = (
-        one for one in run.reading.includes if one.kind is not IncludeKind.SCRIPT and not one.path
+        include
+        for include in run.reading.includes
+        if include.kind is not IncludeKind.SCRIPT and not include.path
     )
     if not (entry := run.check.entry) or (run.bound.unopened if run.bound else any(unopened)):
         return UNKNOWN

@@ -49,7 +49,7 @@ def usable_cells(snapshot: Snapshot, target: Target) -> dict[str, Cell]:
         known, release = every_method(snapshot), replace(target, copy=None)
         slugs = (slug for slug in found_in(snapshot, target) if slug in known)
         cells = {slug: cell(snapshot, known[slug], release) for slug in slugs}
-        kept[key] = {slug: one for slug, one in cells.items() if one.status in IN_THE_CODE}
+        kept[key] = {slug: usable for slug, usable in cells.items() if usable.status in IN_THE_CODE}
     return kept[key]
 
 
@@ -63,20 +63,22 @@ def method_key_faults(
     # The nearest release only stands in for a copy, which may well have the method.
     foreign = [] if target.copy else kept[key]
     faults: dict[GivenSetting, MethodKeyFault] = {}
-    for one in foreign:
-        is_key = one.successor and is_amount(one.setting)
-        given = (given_for if is_key else selecting)(reading, one.setting)
-        if not isinstance(given, GivenSetting) or _still_serves(one, given, check):
+    for other in foreign:
+        is_key = other.successor and is_amount(other.setting)
+        given = (given_for if is_key else selecting)(reading, other.setting)
+        if not isinstance(given, GivenSetting) or _still_serves(other, given, check):
             continue
-        if one.slug not in on or one.is_deprecated:
-            faults.setdefault(given, _fault(snapshot, target, one, given))
+        if other.slug not in on or other.is_deprecated:
+            faults.setdefault(given, _fault(snapshot, target, other, given))
     return list(faults.values())
 
 
 def _still_serves(foreign: _ForeignSetting, given: GivenSetting, check: ConfigCheck) -> bool:
     """It no longer selects the method, but is as good a setting as any."""
     key = KeyLookup(check.entry).find(given) if check.entry else None
-    is_faulty = any(one.key == given.key and one.code in _NOT_TAKEN for one in check.problems)
+    is_faulty = any(
+        problem.key == given.key and problem.code in _NOT_TAKEN for problem in check.problems
+    )
     if not key or key.read is False or is_faulty:
         return False
     if foreign.basis is RenameBasis.NEW_VALUE:
@@ -89,7 +91,7 @@ def with_faults(problems: list[Problem], faults: list[MethodKeyFault]) -> list[P
     problems = list(problems)
     for fault in faults:
         given = fault.given
-        at = next((i for i, one in enumerate(problems) if one.key == given.key), None)
+        at = next((i for i, problem in enumerate(problems) if problem.key == given.key), None)
         if at is None:
             problems += _own_problem(fault)
         elif (problem := problems[at]).code in _NOT_TAKEN:

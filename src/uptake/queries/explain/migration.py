@@ -67,8 +67,8 @@ def migrate(before: ConfigRun, text: str, target: Target) -> Migration:
     had, has = known_issues(before) if stays else [], assessed.known_issues
     return Migration(
         **vars(assessed),
-        cures=[issue for issue in had if issue.commit not in {one.commit for one in has}],
-        brings_in=[issue for issue in has if issue.commit not in {one.commit for one in had}],
+        cures=[issue for issue in had if issue.commit not in {other.commit for other in has}],
+        brings_in=[issue for issue in has if issue.commit not in {other.commit for other in had}],
         changes_results=changed_results(before, after) if after and stays else [],
         kept=groups["kept"],
         lost=groups["lost"],
@@ -120,20 +120,20 @@ def _without_config(before: ConfigRun, target: Target) -> Assessment:
 def _differences(
     before: ConfigRun, after: ConfigRun | None, moved: Move | None, target: Target
 ) -> Iterator[ChangedFacet]:
-    found = {one.facet: one for one in moved.differences} if moved else {}
+    found = {difference.facet: difference for difference in moved.differences} if moved else {}
     drift: list[FacetDifference] = []
     if after and _is_upgrade(before, after) and before.bound and after.bound:
         drift = differences(before.objective, after.objective)
-        drift = [one for one in drift if one.facet in before.objective]
+        drift = [difference for difference in drift if difference.facet in before.objective]
         # A facet that was not known has not changed for being written down.
-        found = {name: one for name, one in found.items() if name in before.objective}
-    for one in drift:
-        template = _DRIFT if one.reason is Mismatch.NO_MATCH else _NOTES[one.reason]
-        remedy = " The written config keeps it." if moved and one.facet not in found else ""
-        found.pop(one.facet, None)
-        yield _changed(one, template + remedy, target)
-    for one in found.values():
-        yield _changed(one, _NOTES[one.reason], target)
+        found = {name: difference for name, difference in found.items() if name in before.objective}
+    for difference in drift:
+        template = _DRIFT if difference.reason is Mismatch.NO_MATCH else _NOTES[difference.reason]
+        remedy = " The written config keeps it." if moved and difference.facet not in found else ""
+        found.pop(difference.facet, None)
+        yield _changed(difference, template + remedy, target)
+    for difference in found.values():
+        yield _changed(difference, _NOTES[difference.reason], target)
 
 
 def _changed(difference: FacetDifference, template: str, target: Target) -> ChangedFacet:
@@ -154,8 +154,8 @@ def _methods(
     for method, support in standing(before.snapshot, target, before.methods):
         group, note = _fate(method.slug, support, before, after)
         use = after.methods.get(method.slug) if after else None
-        typed = [one for one in use.causes if isinstance(one, GivenSetting)] if use else []
-        own = [Setting(one.key, one.value or "true", one.text) for one in typed]
+        typed = [cause for cause in use.causes if isinstance(cause, GivenSetting)] if use else []
+        own = [Setting(given.key, given.value or "true", given.text) for given in typed]
         moved = Moved(
             **vars(Named.of(method)),
             was_default=not before.methods[method.slug].causes,

@@ -139,7 +139,7 @@ class Assessment(Record):
 
     @property
     def config_problems(self) -> list[ConfigProblem]:
-        return [one for one in self.problems if one.code is not ProblemCode.KNOWN_ISSUE]
+        return [problem for problem in self.problems if problem.code is not ProblemCode.KNOWN_ISSUE]
 
 
 class Migration(Assessment):
@@ -178,7 +178,9 @@ class Explanation(Assessment):
     @property
     def unread_that_matter(self) -> list[Unread]:
         """Less what a problem already tells of."""
-        told = [(one.line, one.key) for one in self.problems if one.code == "ignored"]
+        told = [
+            (problem.line, problem.key) for problem in self.problems if problem.code == "ignored"
+        ]
         return [
             part
             for part in self.unread

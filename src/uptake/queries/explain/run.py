@@ -95,17 +95,27 @@ class ConfigRun:
         if self.rulebook and self.bound:
             # The profile has read the code behind a key that no schema declares.
             read = {setting.key for setting in self.bound.settings.values()}
-            problems = [one for one in problems if not (one.key in read and _is_a_guess(one))]
-            said = {(one.key, one.code) for one in problems if one.severity is not Severity.NOTE}
+            problems = [
+                problem
+                for problem in problems
+                if not (problem.key in read and _is_a_guess(problem))
+            ]
+            said = {
+                (problem.key, problem.code)
+                for problem in problems
+                if problem.severity is not Severity.NOTE
+            }
             failed = failed_checks(self.rulebook, self.bound, self.reading)
-            problems += (one for one in failed if (one.key, one.code) not in said)
+            problems += (problem for problem in failed if (problem.key, problem.code) not in said)
         return worst_first(problems)
 
     def _profiled(self) -> Iterator[tuple[str, MethodUse]]:
         if not (bound := self.bound):
             return
         entries = catalog_of(self.snapshot).methods
-        branches = [(one, methods_on(one, entries)) for one in (bound.evaluation, *bound.branches)]
+        branches = [
+            (branch, methods_on(branch, entries)) for branch in (bound.evaluation, *bound.branches)
+        ]
         for slug in dict.fromkeys(slug for _, on in branches for slug in on):
             having = [(evaluation, on[slug]) for evaluation, on in branches if slug in on]
             evaluation, rules = having[0]
@@ -135,8 +145,8 @@ class ConfigRun:
                 continue
             setting = cell.settings[0]
             # A trainer of its own selects a method too, but a script may run several.
-            trainers = (one for one in cell.settings[1:] if one.key == "trainer")
-            causes = (selecting(self.reading, one) for one in (setting, *trainers))
+            trainers = (other for other in cell.settings[1:] if other.key == "trainer")
+            causes = (selecting(self.reading, selector) for selector in (setting, *trainers))
             cause = next(filter(None, causes), None)
             if isinstance(cause, Program):
                 yield slug, MethodUse([cause])

@@ -76,7 +76,9 @@ def list_failures(snapshot: Snapshot) -> list[ListedFailure]:
     return [
         ListedFailure(
             **vars(failure),
-            method_count=sum(known[each].implemented_in > 0 for each in _claims(snapshot, slug)),
+            method_count=sum(
+                known[claimant].implemented_in > 0 for claimant in _claims(snapshot, slug)
+            ),
             paper_count=len(snapshot.remember(_load_papers).get(slug, [])),
             report_count=len(reports.get(slug, [])) if read else None,
         )
@@ -87,23 +89,23 @@ def list_failures(snapshot: Snapshot) -> list[ListedFailure]:
 def failure_detail(snapshot: Snapshot, slug: str, targets: Sequence[Target]) -> FailureDetail:
     if not (failure := every_failure(snapshot).get(slug)):
         near = described_by(snapshot, slug.replace("-", " ").replace("_", " "))
-        slugs = [each.slug for each in near] or every_failure(snapshot)
+        slugs = [failure.slug for failure in near] or every_failure(snapshot)
         raise NotFoundError(f"No failure has the slug {slug}.", slugs)
-    names = {each.framework.name for each in targets}
+    names = {target.framework.name for target in targets}
     reports = snapshot.remember(_load_reports).get(slug, [])
     return FailureDetail(
         **vars(failure),
         methods=_remedies(snapshot, slug, targets),
         unmerged_papers=snapshot.remember(_load_papers).get(slug, []),
-        reports=[each for each in reports if each.framework in names],
+        reports=[report for report in reports if report.framework in names],
         trackers=[
             Tracker(
-                framework=each.framework.name,
-                title=each.framework.title,
-                threads_as_of=threads_as_of(snapshot, each.framework.name),
-                report_url=report_url(each.framework.name, failure.title),
+                framework=target.framework.name,
+                title=target.framework.title,
+                threads_as_of=threads_as_of(snapshot, target.framework.name),
+                report_url=report_url(target.framework.name, failure.title),
             )
-            for each in targets
+            for target in targets
         ],
     )
 
@@ -139,9 +141,9 @@ def _remedies(snapshot: Snapshot, failure: str, targets: Sequence[Target]) -> li
     ]
     return sorted(
         remedies,
-        key=lambda each: (
-            not any(switch.status in IN_THE_CODE for switch in each.frameworks),
-            each.basis != ClaimBasis.CATALOG,
+        key=lambda remedy: (
+            not any(switch.status in IN_THE_CODE for switch in remedy.frameworks),
+            remedy.basis != ClaimBasis.CATALOG,
         ),
     )
 
@@ -185,9 +187,9 @@ def _load_papers(snapshot: Snapshot) -> dict[str, list[UnmergedPaper]]:
     newest_first = query.order_by(paper.submitted.desc(), paper.arxiv_id.desc())
     for row in snapshot.connection.execute(newest_first).mappings():
         own = by_paper[row["arxiv_id"]]
-        slugs = {each.slug for each in own}
+        slugs = {method.slug for method in own}
         if adopted.isdisjoint(slugs):
-            methods, asked = [Named.of(each) for each in own], not proposed.isdisjoint(slugs)
+            methods, asked = [Named.of(method) for method in own], not proposed.isdisjoint(slugs)
             found[row["failure"]].append(UnmergedPaper(**row, methods=methods, proposed=asked))
     return dict(found)
 

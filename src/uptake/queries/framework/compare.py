@@ -86,7 +86,7 @@ def _issues_of_one(snapshot: Snapshot, target: Target, other: Target) -> list[Li
 def _group(old: Cell, new: Cell) -> str | None:
     had, has = old.status in IN_THE_CODE, new.status in IN_THE_CODE
     if had and has:
-        selectors = [[each.text for each in side.settings[:1]] for side in (old, new)]
+        selectors = [[setting.text for setting in side.settings[:1]] for side in (old, new)]
         return "kept" if selectors[0] == selectors[1] else "respelled"
     if not had and not has:
         return None

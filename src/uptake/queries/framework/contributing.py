@@ -79,17 +79,17 @@ def _load(snapshot: Snapshot) -> dict[str, Rules]:
 def _rules(snapshot: Snapshot, row: Any) -> Rules:
     linked: dict[str, Any] = {
         name: [
-            each | {"url": permalink(row.framework, row.commit, each["path"], each["line"])}
-            for each in getattr(row, name)
+            rule | {"url": permalink(row.framework, row.commit, rule["path"], rule["line"])}
+            for rule in getattr(row, name)
         ]
         for name in ("documents", "demands", "places", "stale_periods")
     }
     known = every_method(snapshot)
     homes = []
-    for each in row.precedents:
+    for precedent in row.precedents:
         # Only the main repository's commit is recorded.
-        commit = row.commit if each["repository"] == row.framework else "HEAD"
-        url = repository_url(each["repository"], f"tree/{commit}/{quote(each['path'])}")
-        methods = [Named.of(known[slug]) for slug in each["methods"] if slug in known]
-        homes.append(RecentHome(**each | {"methods": methods}, url=url))
+        commit = row.commit if precedent["repository"] == row.framework else "HEAD"
+        url = repository_url(precedent["repository"], f"tree/{commit}/{quote(precedent['path'])}")
+        methods = [Named.of(known[slug]) for slug in precedent["methods"] if slug in known]
+        homes.append(RecentHome(**precedent | {"methods": methods}, url=url))
     return Rules(commit=row.commit, as_of=row.as_of, precedents=homes, **linked)

@@ -70,7 +70,9 @@ def frameworks_starting(snapshot: Snapshot, entry_point: str) -> list[FrameworkS
 def is_package_of(snapshot: Snapshot, package: str, among: Sequence[FrameworkSummary]) -> bool:
     """A fork's package keeps its upstream's name."""
     called = framework_called(snapshot, package)
-    return any(called and called.name in (one.name, one.upstream) for one in among)
+    return any(
+        called and called.name in (framework.name, framework.upstream) for framework in among
+    )
 
 
 def listed_in(
@@ -98,7 +100,9 @@ def _under_its_forks_name(
 
     def has_release(framework: FrameworkSummary) -> bool:
         known = releases(snapshot, framework.name)
-        return any(package.version == one.version or package.commit == one.tag for one in known)
+        return any(
+            package.version == release.version or package.commit == release.tag for release in known
+        )
 
     for fork in among:
         if not called or fork.upstream != called.name:

@@ -130,7 +130,7 @@ def find_targets(
         return [find_target(snapshot, spec, version)]
     if version:
         raise InputError("A version needs a framework.")
-    return [Target(each) for each in frameworks(snapshot).values()]
+    return [Target(framework) for framework in frameworks(snapshot).values()]
 
 
 def find_target(snapshot: Snapshot, spec: str, version: str | None = None) -> Target:
@@ -176,7 +176,7 @@ def framework_called(snapshot: Snapshot, name: str) -> FrameworkSummary | None:
 def find_framework(snapshot: Snapshot, name: str) -> FrameworkSummary:
     if found := framework_called(snapshot, name):
         return found
-    names = [each.short_name for each in frameworks(snapshot).values()]
+    names = [framework.short_name for framework in frameworks(snapshot).values()]
     raise UnknownFrameworkError(
         f"No tracked framework is called {name}. Tracked: {', '.join(names) or 'none'}. "
         "`uptake framework add OWNER/NAME` tracks another.",
@@ -200,8 +200,8 @@ def _find_release(
         if bare in (release.tag.casefold().removeprefix("v"), release.version):
             return release
     number = _number(bare)
-    ordered = sorted(known, key=lambda each: _number(each.version))
-    middle = bisect(ordered, number, key=lambda each: _number(each.version))
+    ordered = sorted(known, key=lambda release: _number(release.version))
+    middle = bisect(ordered, number, key=lambda release: _number(release.version))
     if middle and _number(ordered[middle - 1].version) == number != _NO_NUMBER:
         return ordered[middle - 1]
     nearest = ordered[max(middle - NEAREST_EACH_SIDE, 0) : middle + NEAREST_EACH_SIDE]
@@ -250,13 +250,13 @@ def _load_held(snapshot: Snapshot) -> list[str]:
 def _index_frameworks(snapshot: Snapshot) -> dict[str, FrameworkSummary]:
     """Of two that share a name, the first has it."""
     found: dict[str, FrameworkSummary] = {}
-    for each in frameworks(snapshot).values():
-        names = (each.name, each.short_name, each.title, *each.former_names)
-        for name in filter(None, (*names, each.renamed_to, *each.recipe_repositories)):
-            found.setdefault(name.casefold(), each)
-    for each in frameworks(snapshot).values():
-        for package in filter(None, map(_package_of, releases(snapshot, each.name))):
-            found.setdefault(package, each)
+    for framework in frameworks(snapshot).values():
+        names = (framework.name, framework.short_name, framework.title, *framework.former_names)
+        for name in filter(None, (*names, framework.renamed_to, *framework.recipe_repositories)):
+            found.setdefault(name.casefold(), framework)
+    for framework in frameworks(snapshot).values():
+        for package in filter(None, map(_package_of, releases(snapshot, framework.name))):
+            found.setdefault(package, framework)
     return found
 
 

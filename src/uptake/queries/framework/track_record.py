@@ -50,7 +50,7 @@ def track_record(snapshot: Snapshot, target: Target) -> TrackRecord:
         and not link.date_is_upper_bound
     ]
     offers = _offers(snapshot, name)
-    counts = Counter(each.outcome for each in offers)
+    counts = Counter(offer.outcome for offer in offers)
     judged, read = len(offers) - counts[Outcome.UNKNOWN], threads_as_of(snapshot, name)
     return TrackRecord(
         methods_taken=len(taken),

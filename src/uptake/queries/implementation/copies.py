@@ -31,7 +31,9 @@ def in_copy(
     found = found_in(snapshot, target)
     implementations = (findings.implementation for findings in found.values())
     selectors = {
-        one.settings[0].key: one.settings[0] for one in implementations if one and one.settings
+        landed.settings[0].key: landed.settings[0]
+        for landed in implementations
+        if landed and landed.settings
     }
     copy_case = CopyCase(
         {tag: copy.schema and schema_of(snapshot, near) for tag, near in ours.items()},

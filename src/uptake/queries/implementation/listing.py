@@ -65,13 +65,13 @@ def list_implementations(
     targets = find_targets(snapshot, wanted.framework, wanted.version)
     slugs = slugs_named(snapshot, wanted.method) if wanted.method else None
     chosen = [
-        each
+        listed
         for target in targets
-        for each in _implementations_in(snapshot, target)
-        if (slugs is None or each.method in slugs)
-        and wanted.status in (None, each.status)
-        and wanted.tier in (None, each.tier)
-        and each.date >= (wanted.since or dt.date.min)
+        for listed in _implementations_in(snapshot, target)
+        if (slugs is None or listed.method in slugs)
+        and wanted.status in (None, listed.status)
+        and wanted.tier in (None, listed.tier)
+        and listed.date >= (wanted.since or dt.date.min)
     ]
     items, next_cursor = sort_and_cut(chosen, _order, wanted.cursor, wanted.limit)
     return Page[ListedImplementation](items=items, next_cursor=next_cursor)

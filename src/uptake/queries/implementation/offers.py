@@ -110,12 +110,13 @@ def _detected(settings: Sequence[Setting]) -> Enable | None:
         return None
     first, *others = settings
     switches = [
-        one for one in others if one.value == "true" and one.default not in ("true", "True")
+        other for other in others if other.value == "true" and other.default not in ("true", "True")
     ]
     lines = [
-        EnableSetting(one.key, one.value, one.text, one is first) for one in (first, *switches)
+        EnableSetting(setting.key, setting.value, setting.text, setting is first)
+        for setting in (first, *switches)
     ]
-    entry = next((one.value for one in settings if one.names_program), None)
+    entry = next((setting.value for setting in settings if setting.names_program), None)
     return Enable(entry, tuple(lines), first.text, (MAY_BE_INCOMPLETE,))
 
 

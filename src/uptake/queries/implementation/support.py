@@ -226,7 +226,7 @@ def _with_issue_status(
 ) -> Support:
     if support.status not in IN_THE_CODE:
         return support
-    programs = [one.value for one in support.settings if one.names_program]
+    programs = [setting.value for setting in support.settings if setting.names_program]
     programs += [support.enable.entry] if support.enable and support.enable.entry else []
     reports = len(support.open_issues) if support.threads_as_of or support.open_issues else None
     status = issue_status(snapshot, method, target, usable, programs, reports)

@@ -93,10 +93,10 @@ def list_changes(snapshot: Snapshot, wanted: ChangeFilter) -> ChangePage:
     """The latest to happen first or, with `since`, the latest to be found."""
     chosen = _matching(snapshot, wanted)
     if not wanted.since:
-        chosen = [each for each in chosen if not each.withdrawn]
+        chosen = [entry for entry in chosen if not entry.withdrawn]
     order = _by_news if wanted.since else _by_date
     items, next_cursor = sort_and_cut(chosen, order, wanted.cursor, wanted.limit)
-    latest = max((each.updated_at for each in snapshot.remember(_load)), default=None)
+    latest = max((entry.updated_at for entry in snapshot.remember(_load)), default=None)
     return ChangePage(items=items, next_cursor=next_cursor, total=len(chosen), next_since=latest)
 
 
@@ -114,22 +114,22 @@ def _matching(snapshot: Snapshot, wanted: ChangeFilter) -> list[ChangeEntry]:
     if wanted.method:
         slug = find_method(snapshot, methods.current_slug(snapshot, wanted.method.lower())).slug
         slugs = {slug, *(part.slug for part in methods.parts_of(snapshot, slug))}
-        chosen = [each for each in chosen if slugs.intersection((each.method, *each.methods))]
+        chosen = [entry for entry in chosen if slugs.intersection((entry.method, *entry.methods))]
     if wanted.framework:
         if "@" in wanted.framework:
             raise InputError("Changes span releases. Name the framework without a version.")
         name = find_target(snapshot, wanted.framework).framework.name
-        chosen = [each for each in chosen if each.framework == name]
+        chosen = [entry for entry in chosen if entry.framework == name]
     if wanted.failure:
         if wanted.failure not in (known := failure_titles(snapshot)):
             raise NotFoundError(f"No failure has the slug {wanted.failure}.", known)
         slugs = snapshot.remember(_load_remedies).get(wanted.failure, set())
-        chosen = [each for each in chosen if each.method in slugs]
+        chosen = [entry for entry in chosen if entry.method in slugs]
     if since := wanted.since:
         since = since if since.tzinfo else since.replace(tzinfo=dt.UTC)
-        chosen = [each for each in chosen if each.updated_at > since]
+        chosen = [entry for entry in chosen if entry.updated_at > since]
     first = wanted.date_from or dt.date.min
-    return [each for each in chosen if wanted.kind in (None, each.kind) and each.date >= first]
+    return [entry for entry in chosen if wanted.kind in (None, entry.kind) and entry.date >= first]
 
 
 def _by_date(entry: ChangeEntry) -> str:

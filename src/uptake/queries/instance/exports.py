@@ -33,7 +33,7 @@ def _every_paper(snapshot: Snapshot, with_starter: bool) -> Iterator[ListedPaper
     cursor, not_ours = None, set() if with_starter else starter_paper_ids(snapshot)
     while True:
         page = list_papers(snapshot, limit=PAPERS_PER_QUERY, cursor=cursor)
-        yield from (each for each in page.items if each.arxiv_id not in not_ours)
+        yield from (paper for paper in page.items if paper.arxiv_id not in not_ours)
         if not (cursor := page.next_cursor):
             return
 

@@ -82,7 +82,7 @@ class InstanceStatus(Record):
 
 def staleness(snapshot: Snapshot) -> Staleness:
     tracked = frameworks(snapshot).values()
-    dates = [each.as_of for each in tracked if each.as_of]
+    dates = [framework.as_of for framework in tracked if framework.as_of]
     today = clock.today()
     failing = {source for source, scope in snapshot.failing if _is_tracked(snapshot, scope)}
     return Staleness(
@@ -92,7 +92,7 @@ def staleness(snapshot: Snapshot) -> Staleness:
         oldest=min(dates, default=None),
         newest=max(dates, default=None),
         starter=starter_use(snapshot),
-        held=[each.framework for each in holds(snapshot)],
+        held=[hold.framework for hold in holds(snapshot)],
         behind={
             name: day for name, day in snapshot.remember(_read_through) if today - day > STALE_AFTER
         },
@@ -109,7 +109,9 @@ def _is_tracked(snapshot: Snapshot, scope: str) -> bool:
 
 def _repositories(snapshot: Snapshot) -> set[str]:
     tracked = frameworks(snapshot).values()
-    return {name for each in tracked for name in (each.name, *each.recipe_repositories)}
+    return {
+        name for framework in tracked for name in (framework.name, *framework.recipe_repositories)
+    }
 
 
 def _read_through(snapshot: Snapshot) -> list[tuple[str, dt.date]]:
@@ -122,8 +124,8 @@ def _read_through(snapshot: Snapshot) -> list[tuple[str, dt.date]]:
 def _own_papers() -> Executable:
     """Their number and newest date, from indexes alone. A harvest moves both between analyses."""
     stored, of_starter = (
-        select(func.count()).select_from(each).scalar_subquery()
-        for each in (paper.id.table, STARTER_PAPER_IDS.subquery())
+        select(func.count()).select_from(table).scalar_subquery()
+        for table in (paper.id.table, STARTER_PAPER_IDS.subquery())
     )
     dates = select(paper.submitted).where(paper.arxiv_id.not_in(STARTER_PAPER_IDS))
     newest = dates.order_by(paper.submitted.desc()).limit(1)
@@ -140,7 +142,7 @@ def instance_status(snapshot: Snapshot) -> InstanceStatus:
     stored, newest = execute(_own_papers()).one()
     sources = execute(rows_of(SourceStateRow).order_by(state.source, state.scope)).mappings().all()
     states = [_source_state(row) for row in sources if _is_tracked(snapshot, row["scope"])]
-    succeeded = {(one.source, one.scope) for one in states if one.succeeded_at}
+    succeeded = {(state.source, state.scope) for state in states if state.succeeded_at}
     repositories = sorted(snapshot.remember(_repositories))
     on_github = [name for name in repositories if is_at_github(name, repository_url(name))]
     age = staleness(snapshot)
@@ -152,11 +154,11 @@ def instance_status(snapshot: Snapshot) -> InstanceStatus:
         methods=facets(snapshot).methods,
         implemented_methods=facets(snapshot).implemented,
         stale=bool(age.stale or age.has_gaps or (age.starter and age.starter.code)),
-        analysis_failure=next((each for each in states if each.source == ANALYSIS), None),
+        analysis_failure=next((state for state in states if state.source == ANALYSIS), None),
         starter=age.starter,
         holds=holds(snapshot),
         queue=queue(snapshot),
-        sources=[each for each in states if each.source != ANALYSIS],
+        sources=[state for state in states if state.source != ANALYSIS],
         frameworks=list_frameworks(snapshot),
         unfinished=list(unfinished_sources(succeeded, repositories, on_github)),
     )

@@ -36,7 +36,7 @@ def holds(snapshot: Snapshot) -> list[Hold]:
 
 
 def held_among(snapshot: Snapshot, targets: Iterable[Target]) -> list[str]:
-    asked = {each.framework.name for each in targets}
+    asked = {target.framework.name for target in targets}
     return [name for name in held_frameworks(snapshot) if name in asked]
 
 

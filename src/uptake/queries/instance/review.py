@@ -64,7 +64,7 @@ def review_queue(snapshot: Snapshot, wanted: ReviewFilter) -> ReviewPage:
     targets = find_targets(snapshot, wanted.framework)
     if any(target.release for target in targets):
         raise InputError("The queue is of default branches. Name the framework without a version.")
-    titles = {each.framework.name: each.framework.title for each in targets}
+    titles = {target.framework.name: target.framework.title for target in targets}
     rows = [
         row
         for row in snapshot.connection.execute(rows_of(ReviewItemRow))
@@ -76,8 +76,8 @@ def review_queue(snapshot: Snapshot, wanted: ReviewFilter) -> ReviewPage:
         wanted.cursor,
         wanted.limit,
     )
-    cited = papers.by_id(snapshot, {each for row in page for each in row.candidates})
-    paper_titles = {each.arxiv_id: each.title for each in cited}
+    cited = papers.by_id(snapshot, {arxiv_id for row in page for arxiv_id in row.candidates})
+    paper_titles = {paper.arxiv_id: paper.title for paper in cited}
     items = [
         OpenQuestion(
             doubt=row.doubt,

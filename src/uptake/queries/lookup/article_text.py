@@ -75,4 +75,4 @@ def _in_place_of_tag(tag: re.Match[str]) -> str:
 def _ids_of(link: str) -> str:
     """The other words of an address name nothing."""
     address = _ENDLESS_WORD.sub(" ", unquote(link))
-    return "".join(f" arXiv:{each}; " for each in cited_ids(address)) or " "
+    return "".join(f" arXiv:{arxiv_id}; " for arxiv_id in cited_ids(address)) or " "

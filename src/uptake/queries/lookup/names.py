@@ -53,7 +53,7 @@ class Resolution:
     @property
     def headline(self) -> MethodSummary | None:
         """The one method that the paper's title names, which then answers for the paper."""
-        titled = [each for each in self.methods if _is_in_title(each)]
+        titled = [method for method in self.methods if _is_in_title(method)]
         return titled[0] if self.one_paper and len(titled) == 1 else None
 
 
@@ -124,7 +124,7 @@ def _by_name(snapshot: Snapshot, name: str) -> Resolution:
         return Resolution() if is_everyday(name, is_main_name=is_known) else report
     if found := own or ([] if main else found):
         # A paper may coin, for something else, a word that frameworks use as an option.
-        by_name = [each for each in found if each.slug in named]
+        by_name = [method for method in found if method.slug in named]
         return _choose(by_name if any(map(is_established, by_name)) else found, key)
     return _of_papers(snapshot, main or [row.arxiv_id for row in coined])
 
@@ -139,14 +139,14 @@ def _is_called(method: MethodSummary, key: str) -> bool:
 
 def _choose(candidates: list[MethodSummary], key: str) -> Resolution:
     """The plain slug answers for a shared name if it is curated or alone in being implemented."""
-    plain = [each for each in candidates if name_key(each.slug) == key]
-    implemented = [each for each in candidates if each.implemented_in]
-    chosen = [each for each in plain if _is_curated(each) or implemented == [each]]
+    plain = [method for method in candidates if name_key(method.slug) == key]
+    implemented = [method for method in candidates if method.implemented_in]
+    chosen = [method for method in plain if _is_curated(method) or implemented == [method]]
     if not plain and len(implemented) <= 1:
-        chosen = [each for each in implemented if _is_curated(each)]
+        chosen = [method for method in implemented if _is_curated(method)]
     if len(chosen) != 1:
         return Resolution(candidates)
-    return Resolution(chosen, namesakes=[each for each in candidates if each not in chosen])
+    return Resolution(chosen, namesakes=[method for method in candidates if method not in chosen])
 
 
 def _is_curated(method: MethodSummary) -> bool:
@@ -172,13 +172,13 @@ def _by_title(snapshot: Snapshot, query: str) -> Resolution:
     # A few words can only be a whole title, which is then about as long as they are.
     longest = None if len(query.split()) >= MIN_WORDS_OF_PARTIAL_TITLE else 2 * len(query)
     keys = {
-        each: name_key(title)
-        for each, title in papers.titles(snapshot, row_ids).items()
+        row_id: name_key(title)
+        for row_id, title in papers.titles(snapshot, row_ids).items()
         if longest is None or len(title) <= longest
     }
-    if whole := [each for each, title in keys.items() if title == key]:
+    if whole := [row_id for row_id, title in keys.items() if title == key]:
         return _of_papers(snapshot, whole)
-    partial = [each for each, title in keys.items() if key in title]
+    partial = [row_id for row_id, title in keys.items() if key in title]
     if len(partial) == 1 and longest is None:
         return _of_papers(snapshot, partial)
     return Resolution()
@@ -186,13 +186,15 @@ def _by_title(snapshot: Snapshot, query: str) -> Resolution:
 
 def _of_papers(snapshot: Snapshot, arxiv_ids: list[str]) -> Resolution:
     found = methods.of_papers(snapshot, arxiv_ids)
-    slugs = {each.slug for each in found}
-    wholes = [each for each in found if each.part_of not in slugs]
+    slugs = {method.slug for method in found}
+    wholes = [method for method in found if method.part_of not in slugs]
     if len(arxiv_ids) == 1 and len(wholes) > 1:
         coined = snapshot.connection.scalars(_COINED_BY, {"id": arxiv_ids[0]}).all()
-        wholes.sort(key=lambda one: (not _is_in_title(one), name_key(one.name) not in coined))
+        wholes.sort(
+            key=lambda method: (not _is_in_title(method), name_key(method.name) not in coined)
+        )
     return Resolution(
         wholes,
-        papers.by_id(snapshot, set(arxiv_ids).difference(each.arxiv_id for each in found)),
+        papers.by_id(snapshot, set(arxiv_ids).difference(method.arxiv_id for method in found)),
         one_paper=len(arxiv_ids) == 1,
     )

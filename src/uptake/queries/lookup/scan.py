@@ -64,9 +64,9 @@ def scan(snapshot: Snapshot, article: str, targets: Sequence[Target]) -> Scan:
     _refuse_too_many(len({*cited_ids(text), *listed}))
     with _BUILDING:
         finder, known = snapshot.remember(_build_finder)
-    text = "\n".join([text, *(f"arXiv:{each}" for each in listed)])
+    text = "\n".join([text, *(f"arXiv:{arxiv_id}" for arxiv_id in listed)])
     found = finder.find(text)
-    distinct = {each.arxiv_id or each.method for each in found.references}
+    distinct = {reference.arxiv_id or reference.method for reference in found.references}
     _refuse_too_many(len(distinct) + len(found.unresolved) + len(found.ambiguous))
     if doubted := doubted_names(found, text, known):
         # Their papers may still be named by title or expansion.
@@ -94,21 +94,27 @@ def _sightings(
     snapshot: Snapshot, references: Sequence[Reference], targets: Sequence[Target]
 ) -> list[Sighting]:
     known = every_method(snapshot)
-    methods = [known[each.method] for each in references if each.method]
-    matches = {each.method: each for each in method_matches(snapshot, methods, targets)}
-    ids = [each.arxiv_id for each in references if each.arxiv_id and not each.method]
-    matches |= {each.arxiv_id: paper_match(each, targets) for each in papers.by_id(snapshot, ids)}
+    methods = [known[reference.method] for reference in references if reference.method]
+    matches = {match.method: match for match in method_matches(snapshot, methods, targets)}
+    ids = [
+        reference.arxiv_id
+        for reference in references
+        if reference.arxiv_id and not reference.method
+    ]
+    matches |= {
+        paper.arxiv_id: paper_match(paper, targets) for paper in papers.by_id(snapshot, ids)
+    }
     return [
-        Sighting(**vars(match), found_by=each.clue, found_as=each.text)
-        for each in references
-        if (match := matches.get(each.method or each.arxiv_id))
+        Sighting(**vars(match), found_by=reference.clue, found_as=reference.text)
+        for reference in references
+        if (match := matches.get(reference.method or reference.arxiv_id))
     ]
 
 
 def _shared_names(snapshot: Snapshot, undecided: Sequence[DoubtedName]) -> list[SharedName]:
     known = every_method(snapshot)
-    ids = {ref.arxiv_id for each in undecided for ref in each.candidates if ref.arxiv_id}
-    titles = {each.arxiv_id: each.title for each in papers.by_id(snapshot, ids)}
+    ids = {ref.arxiv_id for shared in undecided for ref in shared.candidates if ref.arxiv_id}
+    titles = {paper.arxiv_id: paper.title for paper in papers.by_id(snapshot, ids)}
 
     def named(reference: Reference) -> Named:
         if reference.method:
@@ -118,26 +124,28 @@ def _shared_names(snapshot: Snapshot, undecided: Sequence[DoubtedName]) -> list[
 
     return [
         SharedName(
-            text=each.text, candidates=[*map(named, each.candidates)], linked_id=each.linked_id
+            text=shared.text,
+            candidates=[*map(named, shared.candidates)],
+            linked_id=shared.linked_id,
         )
-        for each in undecided
+        for shared in undecided
     ]
 
 
 def _build_finder(snapshot: Snapshot) -> tuple[Finder, KnownNames]:
     methods = [
         Method(
-            each.slug,
-            each.name,
-            each.origin,
-            each.subject,
-            each.published,
-            each.arxiv_id,
-            expansion=each.expansion,
-            aliases=tuple(each.aliases),
-            part_of=each.part_of,
+            method.slug,
+            method.name,
+            method.origin,
+            method.subject,
+            method.published,
+            method.arxiv_id,
+            expansion=method.expansion,
+            aliases=tuple(method.aliases),
+            part_of=method.part_of,
         )
-        for each in every_method(snapshot).values()
+        for method in every_method(snapshot).values()
     ]
     stored = snapshot.connection.scalars(select(papers.paper.arxiv_id)).all()
     profiles = list(load_profiles(snapshot.connection, stored, with_starter=True))

@@ -84,7 +84,7 @@ def search(snapshot: Snapshot, query: str, limit: int = DEFAULT_RESULTS) -> Sear
     query = tidy(query)
     asked = _read(snapshot, query)
     named, exact, words, framework = asked.named, asked.exact, asked.words, asked.framework
-    shown = {each.arxiv_id for each in exact} | {each.arxiv_id for each in named.papers}
+    shown = {method.arxiv_id for method in exact} | {paper.arxiv_id for paper in named.papers}
 
     def holding(text: str) -> tuple[list[MethodSummary], list[PaperSummary]]:
         related = _related_methods(snapshot, text, exact)[:limit]
@@ -145,15 +145,17 @@ def suggest(snapshot: Snapshot, typed: str) -> list[Suggestion]:
     suggestions += of_methods([method for method in likely if method.implemented_in])
     suggestions += [
         Suggestion(
-            name=each.title or typed, description=each.arxiv_id, path=f"/papers/{each.arxiv_id}"
+            name=paper.title or typed, description=paper.arxiv_id, path=f"/papers/{paper.arxiv_id}"
         )
-        for each in asked.named.papers
+        for paper in asked.named.papers
     ]
     suggestions += [
         Suggestion(
-            name=each.title, description=each.summary, path=f"/failures/{each.slug}{asked_of}"
+            name=failure.title,
+            description=failure.summary,
+            path=f"/failures/{failure.slug}{asked_of}",
         )
-        for each in failures
+        for failure in failures
     ]
     suggestions += of_methods(list({method.slug: method for method in found}.values()))
     return list({shown.path: shown for shown in suggestions}.values())[:SUGGESTIONS]
@@ -178,11 +180,11 @@ def _related_methods(
     snapshot: Snapshot, words: str, exact: Iterable[MethodSummary]
 ) -> list[MethodSummary]:
     known = methods.every_method(snapshot)
-    slugs = {each.slug for each in spelling.starting_with(snapshot, words)}
+    slugs = {method.slug for method in spelling.starting_with(snapshot, words)}
     slugs.update(full_text.method_slugs(snapshot.connection, words))
-    first = [each.slug for each in named_in(snapshot, words)]
+    first = [method.slug for method in named_in(snapshot, words)]
     first += _by_prominence(known, selected_in_words(snapshot, words))
-    shown = {each.slug for each in exact}
+    shown = {method.slug for method in exact}
     ranked = dict.fromkeys(first + _by_prominence(known, slugs))
     return [known[slug] for slug in ranked if slug not in shown]
 
@@ -199,11 +201,11 @@ def _papers(
     titles = papers.titles(snapshot, full_text.paper_ids(connection, words, title_only=True))
     ranked = sorted(
         titles.keys() - shown,
-        key=lambda each: (phrase not in titles[each].casefold(), len(titles[each]), each),
+        key=lambda row_id: (phrase not in titles[row_id].casefold(), len(titles[row_id]), row_id),
     )[:limit]
     if len(ranked) < limit:
         wanted = limit + len(shown)
         row_ids = full_text.paper_ids(connection, words, title_only=False, limit=wanted)
         others = papers.titles(snapshot, row_ids).keys() - shown - titles.keys()
         ranked += sorted(others, reverse=True)[: limit - len(ranked)]
-    return sorted(papers.by_id(snapshot, ranked), key=lambda each: ranked.index(each.arxiv_id))
+    return sorted(papers.by_id(snapshot, ranked), key=lambda paper: ranked.index(paper.arxiv_id))

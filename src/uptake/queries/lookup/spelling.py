@@ -29,7 +29,9 @@ class _KeyIndex:
 def starting_with(snapshot: Snapshot, query: str) -> list[MethodSummary]:
     key, lexicon = name_key(query), snapshot.remember(_load)
     start = bisect_left(lexicon.keys, key)
-    following = takewhile(lambda each: each.startswith(key), islice(lexicon.keys, start, None))
+    following = takewhile(
+        lambda known_key: known_key.startswith(key), islice(lexicon.keys, start, None)
+    )
     return _methods(snapshot, list(islice(following, MAX_KEYS))) if key else []
 
 
@@ -46,7 +48,9 @@ def spelled_like(snapshot: Snapshot, query: str, limit: int = 5) -> list[MethodS
         score_cutoff=allowed,
         limit=MAX_KEYS,
     )
-    return _methods(snapshot, [each for each, edits, _ in near if edits == near[0][1]])[:limit]
+    return _methods(snapshot, [near_key for near_key, edits, _ in near if edits == near[0][1]])[
+        :limit
+    ]
 
 
 def adopted_with_letters_swapped(
@@ -89,7 +93,9 @@ def corrected(snapshot: Snapshot, query: str) -> str:
 def _load_vocabulary(snapshot: Snapshot) -> list[str]:
     """The commonest first, which wins a tie."""
     known = methods.every_method(snapshot).values()
-    texts = (text for each in known for text in (each.expansion, each.summary, each.paper_title))
+    texts = (
+        text for method in known for text in (method.expansion, method.summary, method.paper_title)
+    )
     words = Counter(_LONG_WORD.findall(" ".join(filter(None, texts)).lower()))
     return [word for word, _ in words.most_common()]
 

@@ -71,4 +71,7 @@ def split_framework(snapshot: Snapshot, query: str) -> tuple[str, Target | None]
 
 
 def _load_keys(snapshot: Snapshot) -> dict[str, str]:
-    return {name_key(each.short_name): each.name for each in frameworks(snapshot).values()}
+    return {
+        name_key(framework.short_name): framework.name
+        for framework in frameworks(snapshot).values()
+    }

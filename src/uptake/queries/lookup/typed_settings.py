@@ -39,7 +39,7 @@ def selected_by(snapshot: Snapshot, text: str) -> list[MethodSummary]:
         # The key is no answer where a word is given: `loss_mode=unheard_of` selects nothing.
         word = key.split(".")[-2] if value in ("", _ANY_NUMBER, "true") else value
         slugs = set(snapshot.connection.scalars(_BY_KEY, {"key": word}))
-        return [each for each in methods.by_slug(snapshot, slugs) if each.implemented_in]
+        return [method for method in methods.by_slug(snapshot, slugs) if method.implemented_in]
     return methods.by_slug(snapshot, slugs)
 
 

@@ -31,7 +31,7 @@ def method_badge(
     method = find_method(snapshot, slug)
     found = supports(snapshot, [method], find_targets(snapshot, framework, version))[slug]
     status, message = _verdict(found)
-    dates: list[dt.date] = sorted({each.as_of for each in found if each.as_of})
+    dates: list[dt.date] = sorted({support.as_of for support in found if support.as_of})
     span = " to ".join(map(str, dict.fromkeys(dates[:1] + dates[-1:])))
     is_long = len(method.name) > MAX_NAME_LENGTH
     return Badge(
@@ -44,11 +44,13 @@ def method_badge(
 
 def _verdict(found: list[Support]) -> tuple[Status, str]:
     for status in _BEST_FIRST:
-        if having := [one for one in found if one.status == status and not one.is_partial]:
+        if having := [
+            support for support in found if support.status == status and not support.is_partial
+        ]:
             return status, f"{status} {'from' if status == 'removed' else 'in'} {_where(having)}"
-        if partly := [one for one in found if one.status == status]:
+        if partly := [support for support in found if support.status == status]:
             return status, f"only in part in {_where(partly)}"
-    absent = [each for each in found if each.status == Status.ABSENT]
+    absent = [support for support in found if support.status == Status.ABSENT]
     if not absent:
         return Status.UNKNOWN, "not known yet"
     # It counts only those that we have looked at.
@@ -58,4 +60,4 @@ def _verdict(found: list[Support]) -> tuple[Status, str]:
 def _where(having: list[Support]) -> str:
     if len(having) > MAX_FRAMEWORKS_NAMED:
         return f"{len(having)} frameworks"
-    return " and ".join(f"{each.title} {each.release or ''}".strip() for each in having)
+    return " and ".join(f"{support.title} {support.release or ''}".strip() for support in having)

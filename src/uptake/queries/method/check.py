@@ -89,13 +89,13 @@ def check(snapshot: Snapshot, query: str, targets: Sequence[Target]) -> Check:
     resolution = resolve(snapshot, name)
     framework = None if resolution else target_named(snapshot, query)
     matches = method_matches(snapshot, resolution.methods, targets)
-    matches += [paper_match(each, targets) for each in resolution.papers]
+    matches += [paper_match(paper, targets) for paper in resolution.papers]
     return Check(
         query=query,
         framework=framework.spec if framework else None,
         outcome=_outcome(resolution, matches),
         matches=matches,
-        others=[Named.of(each) for each in resolution.namesakes],
+        others=[Named.of(namesake) for namesake in resolution.namesakes],
         suggestions=[] if framework else _suggestions(snapshot, name, resolution),
         held=held_among(snapshot, targets),
         assumed=next((target.assumed for target in targets), None),
@@ -105,7 +105,7 @@ def check(snapshot: Snapshot, query: str, targets: Sequence[Target]) -> Check:
 def method_matches(
     snapshot: Snapshot, wholes: Sequence[MethodSummary], targets: Sequence[Target]
 ) -> list[Match]:
-    parts = {each.slug: methods.parts_of(snapshot, each.slug) for each in wholes}
+    parts = {whole.slug: methods.parts_of(snapshot, whole.slug) for whole in wholes}
     every_part = [part for group in parts.values() for part in group]
     found = supports(snapshot, [*wholes, *every_part], targets)
     for slug, group in parts.items():
@@ -126,7 +126,7 @@ def method_matches(
 
 
 def _with_parts_noted(support: Support, of_parts: Sequence[Support]) -> Support:
-    present = sum(each.status in IN_THE_CODE for each in of_parts)
+    present = sum(part.status in IN_THE_CODE for part in of_parts)
     is_judged = support.is_partial or (support.enable and not support.is_only_detected)
     if is_judged or (not present and not (of_parts and support.status in IN_THE_CODE)):
         return support

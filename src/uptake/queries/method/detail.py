@@ -47,11 +47,11 @@ class MethodDetail(MethodSummary):
 
     @property
     def without_a_story(self) -> list[Support]:
-        return [each for each in self.frameworks if not _has_a_story(each)]
+        return [support for support in self.frameworks if not _has_a_story(support)]
 
     @property
     def silent(self) -> list[Discussion]:
-        return [each for each in self.discussions if each.attention == "none"]
+        return [discussion for discussion in self.discussions if discussion.attention == "none"]
 
     @property
     def unread(self) -> list[Discussion]:
@@ -59,7 +59,7 @@ class MethodDetail(MethodSummary):
 
     @property
     def talking(self) -> list[Discussion]:
-        return [each for each in self.discussions if each.mentions]
+        return [discussion for discussion in self.discussions if discussion.mentions]
 
 
 def _has_a_story(support: Support) -> bool:
@@ -72,7 +72,7 @@ def find_method(snapshot: Snapshot, slug: str) -> MethodSummary:
     if slug not in known:
         if (current := methods.current_slug(snapshot, slug.lower())) in known:
             raise MethodMovedError(slug, current)
-        near = [each.slug for each in spelled_like(snapshot, slug)]
+        near = [method.slug for method in spelled_like(snapshot, slug)]
         raise NotFoundError(f"No method has the slug {slug}.", near)
     return known[slug]
 
@@ -82,8 +82,8 @@ def method_detail(snapshot: Snapshot, slug: str, targets: Sequence[Target]) -> M
     [match] = method_matches(snapshot, [method], targets)
     namesakes = snapshot.remember(_load_names).get(name_key(method.name), set())
     on_branches = match.frameworks
-    if any(each.release for each in targets):
-        branches = [Target(each.framework) for each in targets]
+    if any(target.release for target in targets):
+        branches = [Target(target.framework) for target in targets]
         on_branches = supports(snapshot, [method], branches)[slug]
     talk = discussions(snapshot, method, on_branches)
     return MethodDetail(
@@ -96,7 +96,9 @@ def method_detail(snapshot: Snapshot, slug: str, targets: Sequence[Target]) -> M
         frameworks=match.frameworks,
         parts=match.parts,
         whole=Named.of(known[method.part_of]) if method.part_of in known else None,
-        namesakes=[Named.of(known[each]) for each in sorted(namesakes - {slug}) if each in known],
+        namesakes=[
+            Named.of(known[other]) for other in sorted(namesakes - {slug}) if other in known
+        ],
         mentions=mentions.of_paper(snapshot, method.arxiv_id),
         model_reports=statements_about(snapshot, slug),
     )
@@ -119,7 +121,7 @@ def _how_complete(match: Match) -> str:
         return ""
     parts = match.parts
     by_framework = zip(*(part.frameworks for part in parts), strict=True)
-    counts = [sum(each.status in IN_THE_CODE for each in column) for column in by_framework]
+    counts = [sum(support.status in IN_THE_CODE for support in column) for column in by_framework]
     if not any(counts):
         return ""
     if len(counts) == 1:
@@ -134,8 +136,10 @@ def summarize(supports: Sequence[Support]) -> str:
         where = f"{only.title} {only.release or ''}".strip()
         is_partial = only.is_partial and only.status in IN_THE_CODE
         return f"{'Only in part' if is_partial else only.status.capitalize()} in {where}."
-    partly = [one for one in supports if one.is_partial and one.status in IN_THE_CODE]
-    statuses = [one.status for one in supports if one not in partly]
+    partly = [
+        support for support in supports if support.is_partial and support.status in IN_THE_CODE
+    ]
+    statuses = [support.status for support in supports if support not in partly]
     total, unknown = len(supports), statuses.count(Status.UNKNOWN)
     if unknown == total:
         return "We cannot tell yet for any framework."
@@ -144,7 +148,7 @@ def summarize(supports: Sequence[Support]) -> str:
     elif partly:
         opening = f"Whole in none of {total} frameworks"
     elif Status.UNRELEASED in statuses:
-        was_released = any(each.first_release for each in supports)
+        was_released = any(support.first_release for support in supports)
         opening = "In no latest release" if was_released else "In no release yet"
     elif (absent := statuses.count(Status.ABSENT)) < total:
         opening = f"Absent from {absent} of {total} frameworks"

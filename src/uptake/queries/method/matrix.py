@@ -66,29 +66,35 @@ def list_methods(snapshot: Snapshot, wanted: MethodFilter) -> MethodPage:
         and (not wanted.component or method.component == wanted.component)
         and (
             not wanted.status
-            or any(verdict_of(snapshot, method, each).status == wanted.status for each in targets)
+            or any(
+                verdict_of(snapshot, method, target).status == wanted.status for target in targets
+            )
         )
     ]
 
     def last_landing(method: MethodSummary) -> dt.date | None:
         dates = landings.get(method.slug, {})
-        names = [each.framework.name for each in targets]
+        names = [target.framework.name for target in targets]
         return max((dates[name] for name in names if name in dates), default=None)
 
     orders: dict[Sort, Callable[[MethodSummary], str]] = {
-        "adoption": lambda each: f"{999_999 - each.implemented_in} {_newest_first(each.published)}",
-        "name": lambda each: each.name.casefold(),
-        "published": lambda each: _newest_first(each.published),
-        "landed": lambda each: _newest_first(last_landing(each)),
+        "adoption": lambda method: (
+            f"{999_999 - method.implemented_in} {_newest_first(method.published)}"
+        ),
+        "name": lambda method: method.name.casefold(),
+        "published": lambda method: _newest_first(method.published),
+        "landed": lambda method: _newest_first(last_landing(method)),
     }
     page, next_cursor = sort_and_cut(
         chosen,
-        lambda each: f"{orders[wanted.sort](each)}  {each.slug}",
+        lambda method: f"{orders[wanted.sort](method)}  {method.slug}",
         wanted.cursor,
         wanted.limit,
     )
     items = [
-        MethodLine(**vars(method), frameworks=[cell(snapshot, method, each) for each in targets])
+        MethodLine(
+            **vars(method), frameworks=[cell(snapshot, method, target) for target in targets]
+        )
         for method in page
     ]
     return MethodPage(items=items, next_cursor=next_cursor, total=len(chosen))
@@ -115,8 +121,8 @@ def _load_facets(snapshot: Snapshot) -> Facets:
     known = every_method(snapshot).values()
     return Facets(
         methods=len(known),
-        implemented=sum(each.implemented_in > 0 for each in known),
-        failures=[(each.slug, each.title) for each in every_failure(snapshot).values()],
-        components=sorted({each.component for each in known if each.component}),
+        implemented=sum(method.implemented_in > 0 for method in known),
+        failures=[(failure.slug, failure.title) for failure in every_failure(snapshot).values()],
+        components=sorted({method.component for method in known if method.component}),
         any_corrected=bool(corrections(snapshot)),
     )

@@ -38,10 +38,10 @@ def discussions(
 ) -> list[Discussion]:
     """Here and below, `supports` are those of default branches."""
     found = []
-    for support in (each for each in supports if each.status not in IN_THE_CODE):
-        proposed = {each.url for each in support.proposals}
+    for support in (support for support in supports if support.status not in IN_THE_CODE):
+        proposed = {proposal.url for proposal in support.proposals}
         named = mentioning(snapshot, method.slug, support.framework)
-        named = [each for each in named if each.url not in proposed]
+        named = [thread for thread in named if thread.url not in proposed]
         read = support.threads_as_of
         attention: ThreadAttention = "not_synced"
         if proposed or named:
@@ -71,10 +71,10 @@ def standing(method: MethodSummary, supports: Sequence[Support], talk: Sequence[
 
 
 def _landing(method: MethodSummary, supports: Sequence[Support]) -> str:
-    landed = [each for each in supports if each.history]
+    landed = [support for support in supports if support.history]
     if not landed:
         return ""
-    support = min(landed, key=lambda each: each.history[0].date)
+    support = min(landed, key=lambda support: support.history[0].date)
     event = support.history[0]
     opening = f"it {'first ' if len(landed) > 1 else ''}landed in {support.title}"
     if event.date_is_upper_bound:
@@ -84,32 +84,36 @@ def _landing(method: MethodSummary, supports: Sequence[Support]) -> str:
         if days := (event.date - (method.published or event.date)).days:
             side = "after" if days > 0 else "before"
             opening += f", {counted(abs(days), 'day')} {side} it was published"
-    removed = [each.title for each in landed if each.status == Status.REMOVED]
+    removed = [support.title for support in landed if support.status == Status.REMOVED]
     where = f" from {_some(removed)}" if len(landed) > 1 else ""
     return opening + (f", and has since been removed{where}" if removed else "")
 
 
 def _proposed(supports: Sequence[Support]) -> str:
-    asked = [(each, *leading(each.proposals)) for each in supports if each.proposals]
-    asked = [each for each in asked if not each[0].history]
+    asked = [(support, *leading(support.proposals)) for support in supports if support.proposals]
+    asked = [entry for entry in asked if not entry[0].history]
     if not asked:
         return ""
     # A state that GitHub gave says more than a head from git.
-    asked.sort(key=lambda each: (_MOST_TELLING.index(each[1]), each[2].state == "unknown"))
+    asked.sort(key=lambda entry: (_MOST_TELLING.index(entry[1]), entry[2].state == "unknown"))
     (support, _, proposal), *rest = asked
     clause = f"in {support.title}, {proposal.label(support.framework)} {proposal.predicate}"
-    others = _some([each[0].title for each in rest])
+    others = _some([entry[0].title for entry in rest])
     return clause + (f"; it was also proposed to {others}" if rest else "")
 
 
 def _quiet(talk: Sequence[Discussion]) -> list[str]:
     clauses = []
-    if naming := [each.title for each in talk if each.mentions]:
-        count = counted(sum(each.mentions for each in talk), "thread")
+    if naming := [discussion.title for discussion in talk if discussion.mentions]:
+        count = counted(sum(discussion.mentions for discussion in talk), "thread")
         clauses.append(f"it is only named, in {count} of {_some(naming)}")
-    if silent := [each.title for each in talk if each.attention == "none"]:
+    if silent := [discussion.title for discussion in talk if discussion.attention == "none"]:
         clauses.append(f"no thread's title or opening post mentions it in {_some(silent)}")
-    if unread := [each.title for each in talk if each.attention == "not_synced" or not each.as_of]:
+    if unread := [
+        discussion.title
+        for discussion in talk
+        if discussion.attention == "not_synced" or not discussion.as_of
+    ]:
         clauses.append(f"the threads of {_some(unread)} are not synced yet")
     return clauses
 

@@ -45,7 +45,7 @@ class MethodSummary(Record):
     @property
     def description(self) -> str | None:
         texts = (self.expansion, self.summary, self.paper_title)
-        found = next((each for each in texts if each and each.lower() != self.name.lower()), None)
+        found = next((text for text in texts if text and text.lower() != self.name.lower()), None)
         return found and found.removeprefix(f"{self.name}: ").replace("`", "")
 
 
@@ -120,6 +120,6 @@ def _load_all(snapshot: Snapshot) -> dict[str, MethodSummary]:
 
 def _load_parts(snapshot: Snapshot) -> dict[str, list[MethodSummary]]:
     parts: dict[str, list[MethodSummary]] = {}
-    for each in _load(snapshot, _ALL.where(columns(MethodRow).part_of.is_not(None))):
-        parts.setdefault(each.part_of or "", []).append(each)
+    for part in _load(snapshot, _ALL.where(columns(MethodRow).part_of.is_not(None))):
+        parts.setdefault(part.part_of or "", []).append(part)
     return parts

@@ -57,20 +57,20 @@ def timeline(
         url = abstract_url(method.arxiv_id) if method.arxiv_id else method.url
         text = f"Published as arXiv {method.arxiv_id}" if method.arxiv_id else "Published"
         events.append(Milestone(date=method.published, kind="paper", text=text, url=url))
-    return sorted(events, key=lambda each: (each.date, get_args(MilestoneKind).index(each.kind)))
+    return sorted(events, key=lambda event: (event.date, get_args(MilestoneKind).index(event.kind)))
 
 
 def _asked(support: Support) -> Iterator[tuple[dt.date, MilestoneKind, str, str]]:
-    landed_by = {each.pull_request_url for each in support.history}
-    for each in reversed(support.proposals):
-        label = each.label(support.framework)
-        kind: MilestoneKind = "pull_request" if each.is_pull else "request"
-        dated_by_git = " (its first commit)" if each.state == "unknown" else ""
-        yield each.opened, kind, f"{label}{dated_by_git} {each.title}".strip(), each.url
-        is_the_landing = each.outcome == Outcome.MERGED and each.url in landed_by
-        if each.decided and not is_the_landing:
-            what = each.decision
-            yield each.decided, "outcome", f"{label} {what}", each.deciding_url or each.url
+    landed_by = {commit.pull_request_url for commit in support.history}
+    for proposal in reversed(support.proposals):
+        label = proposal.label(support.framework)
+        kind: MilestoneKind = "pull_request" if proposal.is_pull else "request"
+        dated_by_git = " (its first commit)" if proposal.state == "unknown" else ""
+        yield proposal.opened, kind, f"{label}{dated_by_git} {proposal.title}".strip(), proposal.url
+        is_the_landing = proposal.outcome == Outcome.MERGED and proposal.url in landed_by
+        if proposal.decided and not is_the_landing:
+            url = proposal.deciding_url or proposal.url
+            yield proposal.decided, "outcome", f"{label} {proposal.decision}", url
 
 
 def _built(

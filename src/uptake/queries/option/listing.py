@@ -86,7 +86,7 @@ def list_keys(
     schema = found or Schema()
     entries = [find_entry_point(schema, target, entry)] if entry and found else schema.entry_points
     uses = _uses(entries, text)
-    positions, rank = {one.name: n for n, one in enumerate(entries)}, closeness(text)
+    positions, rank = {entry.name: n for n, entry in enumerate(entries)}, closeness(text)
     names, next_cursor = sort_and_cut(
         uses,
         lambda name: f"{rank(name)} {positions[uses[name][0].entries[0].name]:05} {name}",
@@ -124,7 +124,9 @@ def list_keys(
         in_other_releases=[key for key in elsewhere if found and key.key not in present][
             :MAX_IN_OTHER_RELEASES
         ],
-        entry_points=[_listed_entry(one, link(one.path, one.line)) for one in schema.entry_points],
+        entry_points=[
+            _listed_entry(entry, link(entry.path, entry.line)) for entry in schema.entry_points
+        ],
         unread_files=list(schema.unread_files),
     )
 

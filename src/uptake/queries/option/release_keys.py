@@ -20,7 +20,9 @@ def release_keys(snapshot: Snapshot, target: Target) -> ReleaseKeys:
         known = releases(snapshot, target.framework.name)
         end = known.index(target.release) + bool(target.copy) if target.release else len(known)
         pack = pack_of(snapshot, target.framework.name)
-        every = [ReleaseKeys(one.tag, partial(pack.schema, one.commit)) for one in known]
+        every = [
+            ReleaseKeys(release.tag, partial(pack.schema, release.commit)) for release in known
+        ]
         later = every[end + (not target.copy) :]
         label = target.release.tag if target.release and not target.copy else target.label
         is_exact = not target.copy or target.copy.schema is not None

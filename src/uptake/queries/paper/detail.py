@@ -56,14 +56,14 @@ def paper_detail(snapshot: Snapshot, spelled_id: str) -> PaperDetail:
         raise NotFoundError(f"{spelled_id} is not an arXiv id, such as 2507.18071.")
     row = snapshot.connection.execute(_ONE, {"id": arxiv_id}).mappings().first()
     if row is None:
-        slugs = [each.slug for each in methods.of_papers(snapshot, [arxiv_id])]
+        slugs = [method.slug for method in methods.of_papers(snapshot, [arxiv_id])]
         raise NotFoundError(
             f"The paper {arxiv_id} is not stored here. Uptake keeps papers that mention "
             "reinforcement learning or language models; `uptake sync papers` fetches new ones.",
             slugs,
         )
     summary, own = PaperSummary.of(row), methods.of_papers(snapshot, [arxiv_id])
-    own.sort(key=lambda each: each.part_of is not None)
+    own.sort(key=lambda method: method.part_of is not None)
     found = supports(snapshot, own, find_targets(snapshot))
     return PaperDetail(
         **vars(summary),
@@ -72,7 +72,7 @@ def paper_detail(snapshot: Snapshot, spelled_id: str) -> PaperDetail:
         categories=row["categories"].split(),
         names=list(snapshot.connection.scalars(_NAMES, {"id": arxiv_id})),
         out_of_scope=None if own else summary.why_no_method,
-        methods=[Part(**vars(Named.of(each)), frameworks=found[each.slug]) for each in own],
+        methods=[Part(**vars(Named.of(method)), frameworks=found[method.slug]) for method in own],
         mentions=mentions.of_paper(snapshot, arxiv_id),
         traits=paper_traits(snapshot, arxiv_id),
     )

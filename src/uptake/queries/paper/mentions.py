@@ -46,13 +46,13 @@ def of_paper(snapshot: Snapshot, arxiv_id: str | None) -> list[Citation]:
 
 
 def in_framework(snapshot: Snapshot, framework: str) -> list[Citation]:
-    return [each for each in snapshot.remember(_load) if each.framework == framework]
+    return [mention for mention in snapshot.remember(_load) if mention.framework == framework]
 
 
 def _load_by_paper(snapshot: Snapshot) -> dict[str, list[Citation]]:
     by_paper: dict[str, list[Citation]] = {}
-    for each in snapshot.remember(_load):
-        by_paper.setdefault(each.arxiv_id, []).append(each)
+    for mention in snapshot.remember(_load):
+        by_paper.setdefault(mention.arxiv_id, []).append(mention)
     return by_paper
 
 

@@ -72,7 +72,7 @@ def _answer(snapshot: Snapshot, form: dict[str, str]) -> Explanation:
     # A version alone is another release of the same framework.
     to = form.get("to") or (source.framework.name if "to_version" in form else None)
     target = find_real_target(snapshot, to, form.get("to_version")) if to else None
-    syntax = next((each for each in Syntax if each == form.get("syntax")), None)
+    syntax = next((syntax for syntax in Syntax if syntax == form.get("syntax")), None)
     return explain(snapshot, form["text"], source, target, syntax)
 
 

@@ -39,33 +39,33 @@ class _Gauges(Collector):
         yield _gauge("stale", "1 while pages warn of old or missing data.", status.stale)
         yield _gauge("analysis_timestamp_seconds", "When the findings were made.", finished)
         yield _gauge("analysis_failed", "1 if the last one failed.", bool(status.analysis_failure))
-        sources = {(each.source, each.scope): each for each in status.sources}
+        sources = {(state.source, state.scope): state for state in status.sources}
         # No alert can fire on a series that is missing, as when no worker ever started.
         untried = dict.fromkeys(_expected_sources(status), 0)
         yield _gauges(
             "source_success_timestamp_seconds",
             "The last successful sync, or 0.",
             ["source", "repository"],
-            untried | {key: _seconds(each.succeeded_at) for key, each in sources.items()},
+            untried | {key: _seconds(state.succeeded_at) for key, state in sources.items()},
         )
         yield _gauges(
             "source_failed",
             "1 if the last sync failed.",
             ["source", "repository"],
-            untried | {key: each.error is not None for key, each in sources.items()},
+            untried | {key: state.error is not None for key, state in sources.items()},
         )
         yield _gauges(
             "framework_as_of_timestamp_seconds",
             "The day of the copy behind the findings, or 0.",
             ["framework"],
-            {(each.name,): _seconds(each.as_of) for each in status.frameworks},
+            {(framework.name,): _seconds(framework.as_of) for framework in status.frameworks},
         )
-        held = {each.framework for each in status.holds}
+        held = {hold.framework for hold in status.holds}
         yield _gauges(
             "framework_held",
             "1 while its new findings await `uptake accept`.",
             ["framework"],
-            {(each.name,): each.name in held for each in status.frameworks},
+            {(framework.name,): framework.name in held for framework in status.frameworks},
         )
         if queue := status.queue:
             jobs = {("waiting",): queue.waiting, ("running",): queue.running}
@@ -75,7 +75,9 @@ class _Gauges(Collector):
 
 def _expected_sources(status: InstanceStatus) -> Iterator[tuple[str, str]]:
     repositories = [
-        name for each in status.frameworks for name in (each.name, *each.recipe_repositories)
+        name
+        for framework in status.frameworks
+        for name in (framework.name, *framework.recipe_repositories)
     ]
     for source in SOURCES:
         for scope in repositories if source in PER_FRAMEWORK else [""]:

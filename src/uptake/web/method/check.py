@@ -42,4 +42,4 @@ def look_up_methods(
     """Check many queries at once. The results keep their order."""
     with reading(request) as snapshot:
         targets = find_real_targets(snapshot, framework, version)
-        return Batch(results=[check(snapshot, each, targets) for each in q])
+        return Batch(results=[check(snapshot, query, targets) for query in q])

@@ -35,6 +35,8 @@ def picker(snapshot: Snapshot, target: Target | None) -> Picker:
         versions.insert(0, asked)
     return Picker(
         target,
-        tuple((each.short_name, each.title) for each in frameworks(snapshot).values()),
+        tuple(
+            (framework.short_name, framework.title) for framework in frameworks(snapshot).values()
+        ),
         tuple((version, version) for version in versions),
     )

@@ -76,7 +76,7 @@ def install(app: FastAPI) -> None:
 
     @app.exception_handler(RequestValidationError)
     async def bad_parameter(request: Request, error: RequestValidationError) -> Response:
-        faults = (f"`{each['loc'][:2][-1]}`: {each['msg']}." for each in error.errors())
+        faults = (f"`{fault['loc'][:2][-1]}`: {fault['msg']}." for fault in error.errors())
         return problem_response(request, 422, " ".join(faults))
 
     @app.exception_handler(HTTPException)

@@ -43,7 +43,7 @@ def _type_of(schema: dict[str, Any], schemas: dict[str, Any]) -> str:
         name = schema["$ref"].rpartition("/")[2]
         return _type_of(schemas[name], schemas) if "enum" in schemas[name] else str(name)
     if "anyOf" in schema:
-        return " | ".join(_type_of(each, schemas) for each in schema["anyOf"])
+        return " | ".join(_type_of(option, schemas) for option in schema["anyOf"])
     if "enum" in schema:
         return " | ".join(map(str, schema["enum"]))
     if "items" in schema:

@@ -37,7 +37,7 @@ def get_implementations(
 @router.get(
     f"{API}/export/{{name}}.{{format}}",
     response_class=StreamingResponse,
-    responses={200: {"content": {each: {} for each in MEDIA_TYPES.values()}}},
+    responses={200: {"content": {media_type: {} for media_type in MEDIA_TYPES.values()}}},
     openapi_extra=example("/export/implementations.csv"),
 )
 @_exporting

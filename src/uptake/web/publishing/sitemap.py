@@ -21,11 +21,14 @@ def sitemap(request: Request) -> Response:
         known = every_method(snapshot).values()
         paths = [
             *request.app.state.fixed_paths,
-            *(f"/frameworks/{each.short_name}" for each in frameworks(snapshot).values()),
-            *(f"/frameworks/{each.short_name}/options" for each in frameworks(snapshot).values()),
+            *(f"/frameworks/{framework.short_name}" for framework in frameworks(snapshot).values()),
+            *(
+                f"/frameworks/{framework.short_name}/options"
+                for framework in frameworks(snapshot).values()
+            ),
             *(f"/failures/{slug}" for slug in every_failure(snapshot)),
-            *(f"/methods/{each.slug}" for each in known),
-            *dict.fromkeys(f"/papers/{each.arxiv_id}" for each in known if each.paper_title),
+            *(f"/methods/{method.slug}" for method in known),
+            *dict.fromkeys(f"/papers/{method.arxiv_id}" for method in known if method.paper_title),
         ]
     site = escape(site_url(request))
     urls = "".join(f"<url><loc>{site}{quote(path)}</loc></url>\n" for path in paths[:MAX_URLS])
