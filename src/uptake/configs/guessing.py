@@ -9,8 +9,8 @@ _ENDINGS |= {"yaml": Syntax.YAML, "yml": Syntax.YAML, "json": Syntax.YAML, "toml
 # How a line of each syntax begins. The syntax with the most lines wins.
 _LINES = {
     Syntax.SHELL: r"[+\"']{0,3}[\w.]++=\S*+(?<!,)(?:\s|$)|--\w|(?:export|set|source|cd) "
-    r"|(?:python[\d.]*|ray|srun|sbatch|ssh|docker|torchrun|accelerate|deepspeed|uv|bash"
-    r"|swift|trl) [^=]",
+    r"|(?:python[\d.]*|ray|srun|sbatch|ssh|docker|torchrun|accelerate|deepspeed|uv|bash) [^=]"
+    r"|\w++ \w++ (?:--|\\$)",
     Syntax.YAML: r"[{\"'-]{0,2} ?[\w.-]++[\"']?:(?:\s|$)",
     Syntax.TOML: r"\[{1,2}[\w.\"-]++\]|[\w.-]++ ++= ",
 }

@@ -125,9 +125,7 @@ class _ProfiledMethod:
         found = replace(found, status=status, first_release=first, events=events)
         if not offer:
             return found if runs else replace(found, settings=())
-        evidence = filter(
-            None, (self._evidence(offer), *(e for e in found.evidence if e.reason != _REASON))
-        )
+        evidence = dict.fromkeys(filter(None, (self._evidence(offer), *found.evidence)))
         settings = self._settings(offer, found.settings)
         found = replace(found, is_whole=offer.enable.is_whole)
         return replace(found, tier=offer.tier, settings=settings, evidence=tuple(evidence))
