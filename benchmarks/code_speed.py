@@ -1,6 +1,6 @@
 """Reading and matching framework histories, against `git log -p` over the same text files.
 
-    python benchmarks/code_speed.py PAPERS_FILE
+    python benchmarks/code_speed.py PAPERS_FILE [--no-starter | --histories]
 
 UPTAKE_GIT_URL must name local git directories. All figures come from this one run. CPU time
 counts child processes, and memory is the peak sum over all of them.
@@ -12,8 +12,7 @@ import subprocess
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 
 import psutil
@@ -27,7 +26,6 @@ from uptake.pipeline.instance import Instance
 from uptake.pipeline.startup import open_instance
 from uptake.pipeline.sync import sync
 from uptake.settings import Settings
-from uptake.store.facts.code import delete_facts
 
 ENDINGS = ("py", "yaml", "yml", "toml", "sh", "slurm", "md", "mdx", "rst")
 
@@ -76,37 +74,29 @@ def histories_alone(instance: Instance, repositories: list[str]) -> list[str]:
     return list(map(str, failures))
 
 
-@contextmanager
-def installation(papers: Path, *, starter: bool) -> Iterator[Instance]:
-    with tempfile.TemporaryDirectory() as home:
-        instance = open_instance(Settings(home=Path(home), database_url=None, starter=starter))
-        import_papers(instance, papers)
-        yield instance
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("papers", type=Path, help="arXiv metadata, as for `uptake import papers`")
-    papers = parser.parse_args().papers
+    parser.add_argument("--no-starter", action="store_true", help="read every schema and block")
+    parser.add_argument("--histories", action="store_true", help="only read and match histories")
+    wanted = parser.parse_args()
     assert all(role_of(f"file.{ending}") for ending in ENDINGS)
-    with installation(papers, starter=True) as instance:
+    with tempfile.TemporaryDirectory() as home:
+        starter = not (wanted.no_starter or wanted.histories)
+        instance = open_instance(Settings(home=Path(home), database_url=None, starter=starter))
+        import_papers(instance, wanted.papers)
         names = [name for each in tracked_frameworks(instance) for name in each.repositories]
         places = (name.split("/") for name in names)
         git_url = instance.settings.git_url
         directories = [git_url.format(owner=owner, name=name) for owner, name in places]
         git = measure("git log -p -U0 --first-parent", lambda: plain_git_log(directories))
-        first = measure("first sync code", lambda: sync(instance, "code"))
-        again = measure("sync code, nothing new", lambda: sync(instance, "code"))
-    with installation(papers, starter=False) as instance:
-        histories = measure("read and match, no releases", lambda: histories_alone(instance, names))
-        with instance.engine.begin() as connection:
-            for name in names:
-                delete_facts(connection, name)
-        unaided = measure("first sync code, no starter", lambda: sync(instance, "code"))
-    print(f"histories / git: {histories / git:.2f}")
-    print(f"first sync / git: {first / git:.2f}")
-    print(f"first sync with no starter / git: {unaided / git:.2f}")
-    print(f"nothing new / first sync: {again / first:.3f}")
+        if wanted.histories:
+            first = measure("read and match, no releases", lambda: histories_alone(instance, names))
+        else:
+            first = measure("first sync code", lambda: sync(instance, "code"))
+            again = measure("sync code, nothing new", lambda: sync(instance, "code"))
+            print(f"nothing new / first sync: {again / first:.3f}")
+    print(f"over git: {first / git:.2f}")
 
 
 if __name__ == "__main__":
