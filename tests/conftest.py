@@ -29,6 +29,12 @@ hypothesis.settings.load_profile("quick")
 pytest_plugins = ["tests.support.databases", "tests.support.profiled_instance"]
 
 
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since tests often wait for a disk or a server."""
+    return (os.cpu_count() or 1) + 1
+
+
 def pytest_sessionstart(session):
     if "chromium" in REQUIRED and not shutil.which("chromium"):
         pytest.exit("Chromium is not installed, and UPTAKE_TEST_REQUIRE asks for it", returncode=1)

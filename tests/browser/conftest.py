@@ -15,7 +15,7 @@ expect.set_options(timeout=30_000)
 
 
 # Playwright runs an event loop while it is open, so it must close before other packages' tests.
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     program = next(filter(None, map(shutil.which, PROGRAMS)), None) or missing("Chromium")
     with sync_playwright() as playwright, playwright.chromium.launch(executable_path=program) as it:
