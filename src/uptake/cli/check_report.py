@@ -66,7 +66,7 @@ def heading(named: Named) -> str:
 def _report_parts(match: Match, verbose: bool) -> None:
     """A profile's block for the whole already holds them."""
     whole, *others = match.frameworks
-    is_pasted = whole.enable and not (whole.is_only_detected or whole.is_partial)
+    is_pasted = whole.has_profiled_block and not whole.is_partial
     if not match.parts or (is_pasted and not (others or verbose)):
         return
     say()

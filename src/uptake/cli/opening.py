@@ -44,7 +44,8 @@ def analysed(renewed: bool = False) -> Iterator[Snapshot]:
     settings = Settings()
     with Reader.of(settings.database, settings.operator_catalog).closing() as reader:
         with reader.open() as snapshot:
-            if snapshot.is_of_this_release if renewed else snapshot.analysis:
+            is_ready = snapshot.is_of_this_release if renewed else snapshot.analysis is not None
+            if is_ready:
                 yield snapshot
                 return
         with working(renewed):

@@ -234,7 +234,7 @@ def _replacement(old: KeyRecord, new: KeyRecord, of_one_method: bool) -> Rename 
     if new.name.startswith(f"{old.name}.") and old.default in (None, "null", "{}"):
         return None
     # The actor's key is not the critic's, however alike they are.
-    if not (old.section_words <= new.section_words or new.section_words <= old.section_words):
+    if _are_apart(old, new):
         return None
     whole = _overlap(was | old.section_words, now | new.section_words)
     is_telling = len(was) > 1 or whole >= _ALIKE or not old.section_words
@@ -267,12 +267,15 @@ def _replacement(old: KeyRecord, new: KeyRecord, of_one_method: bool) -> Rename 
     return None
 
 
+def _are_apart(old: KeyRecord, new: KeyRecord) -> bool:
+    """Neither's section lies within the other's."""
+    return not (old.section_words <= new.section_words or new.section_words <= old.section_words)
+
+
 def _are_namesakes(old: KeyRecord, new: KeyRecord) -> bool:
     """Many sections have a `name`."""
-    is_apart = not (
-        old.section_words <= new.section_words or new.section_words <= old.section_words
-    )
-    return len(old.leaf_words) == 1 and is_apart and _plain(old.selects) != _plain(new.selects)
+    is_other_value = _plain(old.selects) != _plain(new.selects)
+    return len(old.leaf_words) == 1 and _are_apart(old, new) and is_other_value
 
 
 def _select_alike(old: KeyRecord, new: KeyRecord) -> bool:

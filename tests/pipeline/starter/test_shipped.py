@@ -9,7 +9,8 @@ import pytest
 from tests.support.live_site import visiting
 from uptake.catalog.loading import load_catalog
 from uptake.cli import main
-from uptake.pipeline.starter.file import MAX_BYTES, SHIPPED, load_starter
+from uptake.domain.edition import STARTER_FILE
+from uptake.pipeline.starter.file import MAX_BYTES, load_starter
 from uptake.pipeline.startup import open_instance
 from uptake.settings import Settings
 
@@ -37,7 +38,7 @@ def run(new_home, tmp_path, monkeypatch, capsys):
 
 def test_it_is_small_and_covers_every_shipped_framework():
     starter = load_starter(Settings(starter=True))
-    assert SHIPPED.stat().st_size < MAX_BYTES
+    assert STARTER_FILE.stat().st_size < MAX_BYTES
     assert list(starter.frameworks) == [each.name for each in load_catalog().frameworks]
     assert all(each.implementations and each.rules for each in starter.frameworks.values())
     assert any(each.pulls for each in starter.frameworks.values())

@@ -44,7 +44,7 @@ class ReadCommits:
 
 @cache
 def advisories_digest() -> str:
-    return digest_of(*map(read_catalog_file, sorted(SHIPPED.glob("*.toml"))))
+    return digest_of(*map(read_catalog_file, _shipped_files().values()))
 
 
 def load_advisories(framework: Framework, catalog: Catalog) -> ReadCommits:

@@ -9,13 +9,14 @@ from pathlib import Path
 from sqlalchemy import Connection
 
 from uptake.catalog.loading import Catalog, load_catalog
+from uptake.domain.edition import STARTER_FILE
 from uptake.domain.errors import InputError
 from uptake.domain.findings import followed
 from uptake.domain.starter import Starter, StarterFramework, StarterPaper
 from uptake.options.reader import EXTRACTOR_VERSION
 from uptake.pipeline.analysing.analysis import analyze
 from uptake.pipeline.instance import Instance
-from uptake.pipeline.starter.file import SHIPPED, encode
+from uptake.pipeline.starter.file import encode
 from uptake.pipeline.starter.versions import versions_behind
 from uptake.schema.reader import SCHEMA_VERSION
 from uptake.store.facts.audit import load_reviewed_reports, load_reviewed_traits
@@ -55,7 +56,7 @@ def build_starter(instance: Instance, path: Path | None = None) -> Built:
         warnings = list(_warnings(connection, starter, catalog))
     if not (starter.papers and starter.frameworks):
         raise InputError("The starter findings need papers and code. Run `uptake sync` first.")
-    content, path = encode(starter), path or SHIPPED
+    content, path = encode(starter), path or STARTER_FILE
     try:
         partial = path.with_name(f"{path.name}.partial")
         partial.write_bytes(content)

@@ -15,7 +15,6 @@ from uptake.domain.errors import InputError
 from uptake.domain.starter import Starter
 from uptake.settings import Settings
 
-SHIPPED = STARTER_FILE
 MAX_BYTES = 5_000_000
 
 
@@ -29,8 +28,8 @@ def load_starter(settings: Settings) -> Starter:
         return _decode(content) if (content := _content(settings)) else Starter()
     except (lzma.LZMAError, ValidationError):
         raise InputError(
-            f"{settings.starter_file or SHIPPED} holds no starter findings of this release. Build "
-            "it with `uptake starter build`, or set UPTAKE_STARTER=off."
+            f"{settings.starter_file or STARTER_FILE} holds no starter findings of this release. "
+            "Build it with `uptake starter build`, or set UPTAKE_STARTER=off."
         ) from None
 
 
@@ -42,9 +41,9 @@ def encode(starter: Starter) -> bytes:
 
 
 def _content(settings: Settings) -> bytes:
-    if not settings.starter or not (settings.starter_file or SHIPPED.exists()):
+    if not settings.starter or not (settings.starter_file or STARTER_FILE.exists()):
         return b""
-    path = settings.starter_file or SHIPPED
+    path = settings.starter_file or STARTER_FILE
     try:
         return path.read_bytes()
     except OSError as error:

@@ -42,7 +42,7 @@ _REFUSED = "As it stands it is refused. The objective is that of its keys under 
 
 def migrate(before: ConfigRun, text: str, target: Target) -> Migration:
     snapshot, moved = before.snapshot, _move(before, target)
-    keys, stays = release_keys(snapshot, target), before.target.framework == target.framework
+    stays = before.target.framework == target.framework
     after: ConfigRun | None = None
     unchanged = _upgraded(before, target) if stays else None
     if unchanged:
@@ -54,7 +54,8 @@ def migrate(before: ConfigRun, text: str, target: Target) -> Migration:
     elif moved:
         # The answer is of the text itself, as the user would run it.
         reading = read_config(moved.block.text, "", moved.block.syntax)
-        after = ConfigRun(snapshot, target, reading, check_config(reading, keys))
+        check = check_config(reading, release_keys(snapshot, target))
+        after = ConfigRun(snapshot, target, reading, check)
     groups: dict[str, list[Moved]] = {"kept": [], "lost": [], "undecided": []}
     for group, method in _methods(before, after, target):
         groups[group].append(method)

@@ -114,6 +114,10 @@ class Support(Offered):
         return bool(self.enable) and self.basis == "detected"
 
     @property
+    def has_profiled_block(self) -> bool:
+        return bool(self.enable) and self.basis != "detected"
+
+    @property
     def notable_changes(self) -> list[SettingChange]:
         """A key that merely joins or leaves a profile's block changes nobody's config."""
         noise = () if self.is_only_detected else ("added", "dropped")

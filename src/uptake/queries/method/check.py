@@ -127,7 +127,7 @@ def method_matches(
 
 def _with_parts_noted(support: Support, of_parts: Sequence[Support]) -> Support:
     present = sum(part.status in IN_THE_CODE for part in of_parts)
-    is_judged = support.is_partial or (support.enable and not support.is_only_detected)
+    is_judged = support.is_partial or support.has_profiled_block
     if is_judged or (not present and not (of_parts and support.status in IN_THE_CODE)):
         return support
     only_parts = support.status == Status.ABSENT and not (support.history or support.proposals)

@@ -117,7 +117,7 @@ def _how_complete(match: Match) -> str:
 
     Where a profile has judged that, the verdict says it already.
     """
-    if any(support.enable and not support.is_only_detected for support in match.frameworks):
+    if any(support.has_profiled_block for support in match.frameworks):
         return ""
     parts = match.parts
     by_framework = zip(*(part.frameworks for part in parts), strict=True)
